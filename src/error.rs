@@ -1,0 +1,200 @@
+//! Everything that can go wrong. Each message gives the cause and, where there is one, the remedy.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::text::{counted, size};
+
+/// Why an operation could not be done.
+///
+/// A board with no solution is an answer, not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is not a board of this puzzle.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+
+    /// The input is not a move that can be made on this board.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Move {
+        /// What is wrong, and which moves there are.
+        message: String,
+    },
+
+    /// A puzzle's name, goal or file, or the options of a problem, make no sense.
+    #[error("{}{}{message}", prefix(path), line.map_or(String::new(), |n| format!("line {n}: ")))]
+    #[non_exhaustive]
+    Definition {
+        /// The puzzle file, if there is one.
+        path: Option<PathBuf>,
+        /// The line of the mistake, counted from 1.
+        line: Option<usize>,
+        /// What is wrong, and what to write instead.
+        message: String,
+    },
+
+    /// A table cannot be used. Build it again.
+    #[error("{}{fault}", prefix(path))]
+    #[non_exhaustive]
+    Table {
+        /// The table's file, unless it is held in memory.
+        path: Option<PathBuf>,
+        /// What is wrong with it.
+        fault: TableFault,
+    },
+
+    /// The work was refused because it does not fit in memory.
+    #[error("{task} needs {} of memory, but only {} is available", size(*needed), size(*available))]
+    #[non_exhaustive]
+    Memory {
+        /// What was to be done.
+        task: String,
+        /// Bytes needed.
+        needed: u64,
+        /// Bytes free, or allowed.
+        available: u64,
+    },
+
+    /// The table was refused because it does not fit on the disk.
+    #[error(
+        "{}: the table needs {} of disk, but only {} is free; make room or choose another folder",
+        path.display(), size(*needed), size(*available)
+    )]
+    #[non_exhaustive]
+    Disk {
+        /// The file that was to be written.
+        path: PathBuf,
+        /// Bytes needed.
+        needed: u64,
+        /// Bytes free.
+        available: u64,
+    },
+
+    /// The operating system refused.
+    #[error("cannot {action}: {cause}")]
+    #[non_exhaustive]
+    Io {
+        /// What was to be done, and to which file.
+        action: String,
+        /// The system's reason.
+        cause: io::Error,
+    },
+}
+
+impl Error {
+    pub(crate) fn definition(message: impl Into<String>) -> Self {
+        Self::Definition { path: None, line: None, message: message.into() }
+    }
+
+    pub(crate) fn on_line(line: usize, message: impl Into<String>) -> Self {
+        Self::Definition { path: None, line: Some(line), message: message.into() }
+    }
+
+    /// For `map_err`: names what could not be done to which file.
+    pub(crate) fn io<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
+        move |cause| Self::Io { action: format!("{verb} {}", path.display()), cause }
+    }
+}
+
+fn prefix(path: &Option<PathBuf>) -> String {
+    path.as_ref().map_or(String::new(), |path| format!("{}: ", path.display()))
+}
+
+/// Why some input is not a board of a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// Too few tiles, or too many.
+    #[error("{}, but {puzzle} has {expected}{}", counted(*found, "tile"), advice(suggestion))]
+    #[non_exhaustive]
+    Count {
+        /// The puzzle's name.
+        puzzle: String,
+        /// Tiles in the input.
+        found: usize,
+        /// Cells in the puzzle.
+        expected: usize,
+        /// A built-in puzzle that the input would fit.
+        suggestion: Option<String>,
+    },
+
+    /// The rows contradict the puzzle's shape.
+    #[error("{found}, but {puzzle} has {expected}{}", advice(suggestion))]
+    #[non_exhaustive]
+    Shape {
+        /// The puzzle's name.
+        puzzle: String,
+        /// The input's rows, in words.
+        found: String,
+        /// The puzzle's rows, in words.
+        expected: String,
+        /// A built-in puzzle that the input would fit.
+        suggestion: Option<String>,
+    },
+
+    /// A tile is repeated, missing or foreign.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Tiles {
+        /// Which tiles.
+        message: String,
+    },
+
+    /// The text cannot be split into tiles.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Syntax {
+        /// What is wrong with it.
+        message: String,
+    },
+}
+
+fn advice(suggestion: &Option<String>) -> String {
+    suggestion.as_ref().map_or(String::new(), |name| format!("; try -p {name}"))
+}
+
+/// What is wrong with a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableFault {
+    /// The file does not begin as a table does.
+    #[error("not a permtable table")]
+    Foreign,
+
+    /// The table uses something that only a later version knows.
+    #[error("the table has {feature}, which this version of permtable cannot read")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The format version, kind of table, kind of index or encoding.
+        feature: String,
+    },
+
+    /// The file was cut short or added to.
+    #[error(
+        "the table is {}: it has {found} bytes, but needs {expected}",
+        if found < expected { "truncated" } else { "too long" }
+    )]
+    #[non_exhaustive]
+    Length {
+        /// Bytes in the file.
+        found: u64,
+        /// Bytes called for by as much of the header as there is.
+        expected: u64,
+    },
+
+    /// A checksum fails, or the table contradicts itself.
+    #[error("the table is damaged: {detail}")]
+    #[non_exhaustive]
+    Damaged {
+        /// Where, and how.
+        detail: String,
+    },
+}
+
+impl TableFault {
+    pub(crate) fn damaged(detail: impl Into<String>) -> Self {
+        Self::Damaged { detail: detail.into() }
+    }
+}

@@ -1,0 +1,163 @@
+//! How much memory there is, and large zeroed arrays that fail with an error instead of an abort.
+
+use std::fs;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use crate::Error;
+
+/// Below this, asking the system would take a good part of the time that the work does.
+const NOT_WORTH_ASKING: u64 = 16 << 20;
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Refuses a task that needs more than `limit`, or more than the machine or container has free.
+pub(crate) fn require(task: &str, needed: u64, limit: Option<u64>) -> Result<(), Error> {
+    let free = (needed > NOT_WORTH_ASKING).then(|| free_bytes(Path::new("/"))).flatten();
+    match free.into_iter().chain(limit).min() {
+        Some(available) if needed > available => {
+            Err(Error::Memory { task: task.to_owned(), needed, available })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Reads Linux's figures. Elsewhere there are none, and a failed allocation is the only guard.
+fn free_bytes(root: &Path) -> Option<u64> {
+    let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
+    let field = |text: &str, name: &str| -> Option<u64> {
+        text.lines()
+            .find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
+    };
+    let machine = field(&read(&root.join("proc/meminfo")), "MemAvailable:").map(|kib| kib * 1024);
+    let mut limits = Vec::from_iter(machine);
+    for line in read(&root.join("proc/self/cgroup")).lines() {
+        let (mount, [limit, usage, cache], group) = match line.splitn(3, ':').collect::<Vec<_>>()[..]
+        {
+            [_, "", group] => ("", ["memory.max", "memory.current", "inactive_file "], group),
+            [_, "memory", group] => {
+                let names =
+                    ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "];
+                ("memory", names, group)
+            }
+            _ => continue,
+        };
+        // Every enclosing group's limit applies, and a container may see only the outermost.
+        for group in Path::new(group.trim_start_matches('/')).ancestors() {
+            let folder = root.join("sys/fs/cgroup").join(mount).join(group);
+            let number = |file: &str| field(&read(&folder.join(file)), "");
+            let Some(limit) = number(limit) else { continue };
+            let reclaimable = field(&read(&folder.join("memory.stat")), cache).unwrap_or(0);
+            let used = number(usage).unwrap_or(0).saturating_sub(reclaimable);
+            limits.push(limit.saturating_sub(used));
+        }
+    }
+    limits.into_iter().min()
+}
+
+/// A zeroed array, in huge pages where the system has them: a search touches all of it.
+pub(crate) struct Zeroed<T> {
+    map: MmapMut,
+    bytes: std::ops::Range<usize>,
+    item: PhantomData<T>,
+}
+
+impl<T: Pod> Zeroed<T> {
+    pub fn new(len: u64) -> Result<Self, Error> {
+        let wanted = len.saturating_mul(size_of::<T>() as u64);
+        let refused =
+            |cause| Error::Io { action: format!("allocate {}", crate::text::size(wanted)), cause };
+        let bytes = usize::try_from(wanted).unwrap_or(usize::MAX);
+        // A huge page must lie wholly inside the map, so leave room to round both ends.
+        let slack = if bytes >= HUGE_PAGE / 4 { 2 * HUGE_PAGE } else { 1 };
+        let map = MmapMut::map_anon(bytes.saturating_add(slack)).map_err(refused)?;
+        let mut start = 0;
+        if slack > 1 {
+            start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+            // Only advice: without huge pages the array is the same, and slower to fill.
+            #[cfg(target_os = "linux")]
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Self { map, bytes: start..start + bytes, item: PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for Zeroed<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map[self.bytes.clone()])
+    }
+}
+
+impl<T: Pod> DerefMut for Zeroed<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map[self.bytes.clone()])
+    }
+}
+
+macro_rules! shared_view {
+    ($($integer:ty => $atomic:ty),*) => {$(
+        impl Zeroed<$integer> {
+            /// The same array, for many threads to write at once.
+            #[allow(unsafe_code)]
+            pub fn atomic(&mut self) -> &[$atomic] {
+                // SAFETY: an atomic has its integer's size and values, the array starts on a page
+                // boundary, and the exclusive borrow keeps plain accesses out while this lives.
+                unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
+            }
+        }
+    )*};
+}
+shared_view!(u8 => AtomicU8, u32 => AtomicU32, u64 => AtomicU64);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn free_with(files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        free_bytes(root.path())
+    }
+
+    const MACHINE: (&str, &str) = ("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:  8000 kB\n");
+
+    #[test]
+    fn without_a_container_the_machine_decides() {
+        assert_eq!(free_with(&[MACHINE]), Some(8_192_000));
+        assert_eq!(free_with(&[]), None);
+    }
+
+    #[test]
+    fn the_tightest_enclosing_cgroup_decides() {
+        let files = [
+            MACHINE,
+            ("proc/self/cgroup", "0::/outer/inner\n"),
+            ("sys/fs/cgroup/outer/inner/memory.max", "max\n"),
+            ("sys/fs/cgroup/outer/memory.max", "5000\n"),
+            ("sys/fs/cgroup/outer/memory.current", "1500\n"),
+            ("sys/fs/cgroup/outer/memory.stat", "anon 1000\ninactive_file 500\n"),
+        ];
+        assert_eq!(free_with(&files), Some(4000));
+    }
+
+    #[test]
+    fn a_version_1_cgroup_is_found_at_the_mount_point() {
+        let files = [
+            MACHINE,
+            ("proc/self/cgroup", "5:cpu:/\n4:memory:/docker/abc\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
+            ("sys/fs/cgroup/memory/memory.usage_in_bytes", "1000\n"),
+        ];
+        assert_eq!(free_with(&files), Some(6000));
+    }
+}

@@ -1,0 +1,143 @@
+//! A puzzle's tiles: their labels, and the quick way between a board and its usual text.
+
+use super::{Board, MAX_CELLS};
+use crate::text::quoted;
+
+/// Fills a board past its last cell, and marks a byte that is no tile's label.
+pub(super) const NO_TILE: u8 = 0xff;
+pub(super) const BLANK_LABEL: &str = "0";
+
+/// Tiles are numbered in the order that the goal first shows them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tiles {
+    pub labels: Vec<String>,
+    pub goal: Board,
+    pub blank: Option<u8>,
+    /// The goal's [`census`].
+    census: u128,
+    /// Each tile's label, if every label is one byte.
+    bytes: Option<[u8; MAX_CELLS]>,
+    tile_of_byte: [u8; 256],
+    one_character_each: bool,
+}
+
+impl Tiles {
+    pub fn of_goal(goal_labels: &[String], blank_cell: Option<u8>) -> Result<Self, String> {
+        let mut labels: Vec<String> = Vec::new();
+        let mut goal = Board([NO_TILE; MAX_CELLS]);
+        for (cell, label) in goal_labels.iter().enumerate() {
+            check_label(label)?;
+            if !labels.contains(label) {
+                labels.push(label.clone());
+            }
+            goal.0[cell] = labels.iter().take_while(|known| *known != label).count() as u8;
+        }
+        let blank = blank_cell.map(|cell| goal.tile_on(cell));
+        if let Some(cell) = blank_cell {
+            let blanks = (0..goal_labels.len()).filter(|&at| goal_labels[at] == BLANK_LABEL);
+            if !blanks.eq([usize::from(cell)]) {
+                return Err("a sliding puzzle's goal needs exactly one blank, written 0".to_owned());
+            }
+        }
+        let mut bytes = [b'?'; MAX_CELLS];
+        let mut tile_of_byte = [NO_TILE; 256];
+        for (tile, label) in labels.iter().enumerate() {
+            if let &[byte] = label.as_bytes() {
+                bytes[tile] = byte;
+                tile_of_byte[usize::from(byte)] = tile as u8;
+            }
+        }
+        Ok(Self {
+            goal,
+            blank,
+            census: census(&goal),
+            bytes: labels.iter().all(|label| label.len() == 1).then_some(bytes),
+            tile_of_byte,
+            one_character_each: labels.iter().all(|label| label.chars().count() == 1),
+            labels,
+        })
+    }
+
+    pub fn label(&self, tile: u8) -> &str {
+        self.labels.get(usize::from(tile)).map_or("?", String::as_str)
+    }
+
+    pub fn with_label(&self, label: &str) -> Option<u8> {
+        match *label.as_bytes() {
+            [byte] => Some(self.tile_of_byte[usize::from(byte)]).filter(|&tile| tile != NO_TILE),
+            _ => self.labels.iter().position(|known| known == label).map(|tile| tile as u8),
+        }
+    }
+
+    pub fn with_number(&self, number: u8) -> Option<u8> {
+        let digits = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit);
+        let length = number.checked_ilog10().unwrap_or(0) as usize + 1;
+        self.with_label(str::from_utf8(&digits[3 - length..]).ok()?)
+    }
+
+    #[inline]
+    pub fn are_all_on(&self, board: &Board) -> bool {
+        census(board) == self.census
+    }
+
+    /// Reads the form that [`write`](Self::write) gives, without allocating.
+    #[inline]
+    pub fn read_usual(&self, text: &str, cells: usize) -> Option<Board> {
+        let mut board = Board([NO_TILE; MAX_CELLS]);
+        if text.len() == cells {
+            for (cell, byte) in board.0.iter_mut().zip(text.bytes()) {
+                *cell = self.tile_of_byte[usize::from(byte)];
+            }
+        } else {
+            let mut labels = text.split(' ');
+            for cell in &mut board.0[..cells] {
+                *cell = self.with_label(labels.next()?)?;
+            }
+            if labels.next().is_some() {
+                return None;
+            }
+        }
+        self.are_all_on(&board).then_some(board)
+    }
+
+    #[inline]
+    pub fn write(&self, board: &Board, cells: usize, out: &mut Vec<u8>) {
+        if let Some(bytes) = &self.bytes {
+            let label = |&tile: &u8| bytes[usize::from(tile) % MAX_CELLS];
+            return out.extend(board.0[..cells].iter().map(label));
+        }
+        for (cell, &tile) in board.0[..cells].iter().enumerate() {
+            if cell > 0 && !self.one_character_each {
+                out.push(b' ');
+            }
+            out.extend_from_slice(self.label(tile).as_bytes());
+        }
+    }
+}
+
+/// How many of each tile a board holds, a byte a tile. Equal only for equal sets of tiles.
+#[inline]
+fn census(board: &Board) -> u128 {
+    static ONE_OF: [u128; 256] = {
+        let mut table = [0; 256];
+        let mut tile = 0;
+        while tile < MAX_CELLS {
+            table[tile] = 1 << (8 * tile);
+            tile += 1;
+        }
+        table
+    };
+    board.0.iter().map(|&tile| ONE_OF[usize::from(tile)]).sum()
+}
+
+/// A label must not hold anything that the board reader takes for a separator.
+pub(super) fn check_label(label: &str) -> Result<(), String> {
+    let allowed = |c: char| c.is_alphanumeric() || "_.?*".contains(c);
+    if (1..=16).contains(&label.len()) && label.chars().all(allowed) {
+        return Ok(());
+    }
+    Err(format!(
+        "{} cannot name a tile: use up to 16 letters, digits or any of _ . ? *",
+        quoted(label)
+    ))
+}

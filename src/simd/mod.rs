@@ -1,0 +1,124 @@
+//! The vector operations that the hot loops need, in AVX2 and in portable Rust.
+//!
+//! A hot loop is written once, generic over [`Simd`], and entered through [`with_simd`]. Everything
+//! it calls must be `#[inline(always)]`, or it is compiled without the CPU's features.
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
+pub(crate) mod portable;
+
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable};
+
+/// Half a vector: a board, or 120 boards' bits. Byte shuffles stay within a lane.
+pub(crate) type Lane = [u8; 16];
+
+/// A vector's worth of memory.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct LanePair(pub [Lane; 2]);
+
+/// The constants that turn a board's Lehmer digits into its rank. The index makes them.
+#[derive(Clone, Debug)]
+pub(crate) struct RankWeights {
+    /// Set if some digit stands for two interchangeable tiles.
+    pub pairs: Option<Pairs>,
+    /// The radix of each odd digit, before a 1. Each later array combines the sums of the last.
+    pub of_digits: [u8; 16],
+    pub of_twos: [u16; 8],
+    pub of_fours: [u64; 2],
+    pub of_eights: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pairs {
+    /// For each slot, the other of its pair, or itself.
+    pub partner: Lane,
+    /// All ones in the first slot of each pair.
+    pub is_first: Lane,
+}
+
+/// A set of vector instructions. Holding a value proves that the CPU has them.
+pub(crate) trait Simd: Copy + Send + Sync {
+    /// Two lanes in a register.
+    type Vector: Copy;
+
+    /// Calls `work` from a function compiled for these instructions.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// `table[picks[i]]` for each `i`. Every pick is below 16.
+    fn pick(self, table: &Lane, picks: &Lane) -> Lane;
+    /// The rank of these places, or `None` if scalar code would find it sooner.
+    fn rank(self, places: &Lane, weights: &RankWeights) -> Option<u64>;
+    /// Hints that `item` will soon be read.
+    fn prefetch<T>(self, item: &T);
+
+    fn load(self, pair: &LanePair) -> Self::Vector;
+    fn join(self, low: &Lane, high: &Lane) -> Self::Vector;
+    fn store(self, vector: Self::Vector) -> LanePair;
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a & !b`
+    fn without(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn is_zero(self, vector: Self::Vector) -> bool;
+    /// The number of set bits.
+    fn count(self, vector: Self::Vector) -> u32;
+    /// [`pick`](Self::pick) in each lane.
+    fn pick_in_lanes(self, table: Self::Vector, picks: Self::Vector) -> Self::Vector;
+    /// Exchanges each bit that `mask` marks with the bit `DISTANCE` above it, in the same byte.
+    fn swap_bits<const DISTANCE: i32>(self, bits: Self::Vector, mask: Self::Vector)
+    -> Self::Vector;
+    /// Doubles each byte of `numbers`, and adds 1 where `bytes` has the one bit set in `masks`.
+    fn append_bit(
+        self,
+        numbers: Self::Vector,
+        bytes: Self::Vector,
+        masks: Self::Vector,
+    ) -> Self::Vector;
+}
+
+/// The instructions chosen at run time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instructions {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Instructions {
+    /// The fastest that this CPU has, unless `PERMTABLE_SIMD=portable` is set.
+    pub fn best() -> Self {
+        static BEST: OnceLock<Instructions> = OnceLock::new();
+        *BEST.get_or_init(|| {
+            if std::env::var_os("PERMTABLE_SIMD").is_some_and(|choice| choice == "portable") {
+                return Self::Portable;
+            }
+            #[cfg(target_arch = "x86_64")]
+            if let Some(avx2) = avx2::Avx2::detect() {
+                return Self::Avx2(avx2);
+            }
+            Self::Portable
+        })
+    }
+}
+
+/// Compiles `$body` once for each set of instructions, and runs the chosen one.
+macro_rules! with_simd {
+    ($instructions:expr, |$simd:ident| $body:expr) => {
+        match $instructions {
+            $crate::simd::Instructions::Portable => {
+                let $simd = $crate::simd::portable::Portable;
+                $crate::simd::Simd::enter($simd, || $body)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Instructions::Avx2($simd) => $crate::simd::Simd::enter(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+        }
+    };
+}
+pub(crate) use with_simd;

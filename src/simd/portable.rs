@@ -1,0 +1,103 @@
+//! [`Simd`] in plain Rust, for any CPU.
+
+use std::array;
+
+use bytemuck::cast;
+
+use super::{Lane, LanePair, RankWeights, Simd};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+type Words = [u64; 4];
+
+#[inline(always)]
+fn zip(a: Words, b: Words, combine: impl Fn(u64, u64) -> u64) -> Words {
+    array::from_fn(|at| combine(a[at], b[at]))
+}
+
+impl Simd for Portable {
+    type Vector = Words;
+
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn pick(self, table: &Lane, picks: &Lane) -> Lane {
+        array::from_fn(|at| table[usize::from(picks[at] & 15)])
+    }
+
+    #[inline(always)]
+    fn rank(self, _: &Lane, _: &RankWeights) -> Option<u64> {
+        None
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, _: &T) {}
+
+    #[inline(always)]
+    fn load(self, pair: &LanePair) -> Words {
+        cast(*pair)
+    }
+
+    #[inline(always)]
+    fn join(self, low: &Lane, high: &Lane) -> Words {
+        cast([*low, *high])
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Words) -> LanePair {
+        cast(vector)
+    }
+
+    #[inline(always)]
+    fn and(self, a: Words, b: Words) -> Words {
+        zip(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn without(self, a: Words, b: Words) -> Words {
+        zip(a, b, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn or(self, a: Words, b: Words) -> Words {
+        zip(a, b, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Words, b: Words) -> Words {
+        zip(a, b, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn is_zero(self, vector: Words) -> bool {
+        vector == [0; 4]
+    }
+
+    #[inline(always)]
+    fn count(self, vector: Words) -> u32 {
+        vector.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    fn pick_in_lanes(self, table: Words, picks: Words) -> Words {
+        let (table, picks): ([Lane; 2], [Lane; 2]) = (cast(table), cast(picks));
+        self.join(&self.pick(&table[0], &picks[0]), &self.pick(&table[1], &picks[1]))
+    }
+
+    #[inline(always)]
+    fn swap_bits<const DISTANCE: i32>(self, bits: Words, mask: Words) -> Words {
+        zip(bits, mask, |bits, mask| {
+            let differing = (bits ^ (bits >> DISTANCE)) & mask;
+            bits ^ differing ^ (differing << DISTANCE)
+        })
+    }
+
+    #[inline(always)]
+    fn append_bit(self, numbers: Words, bytes: Words, masks: Words) -> Words {
+        let (numbers, bits): ([u8; 32], [u8; 32]) = (cast(numbers), cast(self.and(bytes, masks)));
+        cast::<[u8; 32], _>(array::from_fn(|at| numbers[at] << 1 | u8::from(bits[at] != 0)))
+    }
+}
