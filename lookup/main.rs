@@ -1,1 +1,107 @@
-fn main() {}
+//! `lookup`: solves, grades and plays puzzles from their tables.
+
+mod arguments;
+#[path = "../cli/mod.rs"]
+mod cli;
+mod commands;
+mod game;
+mod input;
+mod output;
+mod server;
+mod tables;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::commands::{
+    Answer, apply, batch, check, info, list, play, puzzles, scramble, search, serve, solve, verify,
+};
+
+/// Solves small permutation puzzles perfectly, from a table of best moves.
+#[derive(Parser)]
+#[command(
+    name = "lookup",
+    version,
+    override_usage = "lookup [OPTIONS] <BOARD>...\n       lookup <COMMAND> [OPTIONS]",
+    after_help = "\
+Examples:
+  lookup 1634052789                   prints [4, 1]
+  lookup -p eight 283/164/705 --steps
+  lookup batch boards.csv --format csv
+  lookup serve
+
+`lookup BOARD` is short for `lookup solve BOARD`; `lookup help solve` lists its options.
+Exit codes: 0 yes, 1 no (unsolvable, wrong, lost), 2 it could not be done."
+)]
+enum Command {
+    /// Print a shortest solution
+    Solve(solve::Options),
+    /// Solve every board in a file
+    Batch(batch::Options),
+    /// Check a table's checksums, then prove every entry optimal
+    Verify(verify::Options),
+    /// Say whether some moves solve a board, and by how many they miss the optimum
+    Check(check::Options),
+    /// Print the board that some moves lead to
+    Apply(apply::Options),
+    /// Describe a table, with its boards per depth
+    Info(info::Options),
+    /// Print every board at a depth
+    List(list::Options),
+    /// Print uniformly random solvable boards
+    Scramble(scramble::Options),
+    /// List the built-in puzzles, and the tables on disk
+    Puzzles(puzzles::Options),
+    /// Play in the terminal
+    Play(play::Options),
+    /// Run the textbook search, and report its deque statistics
+    Search(search::Options),
+    /// Play and watch searches in a browser
+    Serve(serve::Options),
+    /// Print shell completions
+    Completions {
+        /// The shell to write them for
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Command::parse_from(arguments::normalised(std::env::args_os()))) {
+        Ok(Answer::Yes) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::from(1),
+        Ok(Answer::Incomplete) => ExitCode::from(2),
+        Err(error) => cli::fail(&error),
+    }
+}
+
+fn run(command: Command) -> Result<Answer> {
+    let out = &mut BufWriter::new(io::stdout());
+    let answer = match command {
+        Command::Solve(options) => options.run(out),
+        Command::Batch(options) => options.run(out),
+        Command::Verify(options) => options.run(out),
+        Command::Check(options) => options.run(out),
+        Command::Apply(options) => options.run(out),
+        Command::Info(options) => options.run(out),
+        Command::List(options) => options.run(out),
+        Command::Scramble(options) => options.run(out),
+        Command::Puzzles(options) => options.run(out),
+        Command::Play(options) => options.run(out),
+        Command::Search(options) => options.run(out),
+        Command::Serve(options) => options.run(out),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, so it is given a buffer.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "lookup", &mut script);
+            out.write_all(&script)?;
+            Ok(Answer::Yes)
+        }
+    };
+    let flushed = out.flush();
+    let answer = answer?;
+    flushed?;
+    Ok(answer)
+}

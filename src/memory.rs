@@ -17,13 +17,18 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// Refuses a task that needs more than `limit`, or more than the machine or container has free.
 pub(crate) fn require(task: &str, needed: u64, limit: Option<u64>) -> Result<(), Error> {
-    let free = (needed > NOT_WORTH_ASKING).then(|| free_bytes(Path::new("/"))).flatten();
+    let free = (needed > NOT_WORTH_ASKING).then(free).flatten();
     match free.into_iter().chain(limit).min() {
         Some(available) if needed > available => {
             Err(Error::Memory { task: task.to_owned(), needed, available })
         }
         _ => Ok(()),
     }
+}
+
+/// The bytes that the machine, and any container, can still give.
+pub(crate) fn free() -> Option<u64> {
+    free_bytes(Path::new("/"))
 }
 
 /// Reads Linux's figures. Elsewhere there are none, and a failed allocation is the only guard.

@@ -100,6 +100,7 @@ impl Search {
     }
 
     /// Gives up before using more than about this many bytes, not counting any that states own.
+    /// Four fifths of what the system has free is a limit in any case.
     #[must_use]
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: bytes, ..self }
@@ -137,6 +138,8 @@ impl Search {
         let mut deque: VecDeque<NodeId> = VecDeque::from([0]);
         let mut statistics = Statistics { deque_ops: 1, max_deque: 1 };
         let mut removals = 0u64;
+        let max_memory = crate::memory::free()
+            .map_or(self.max_memory, |free| self.max_memory.min(free / 10 * 8));
         let outcome = loop {
             let Some(node) = deque.pop_front() else { break Outcome::NoSolution };
             let memory =
@@ -144,9 +147,7 @@ impl Search {
             removals += 1;
             if statistics.deque_ops >= self.max_ops {
                 break Outcome::GaveUp(Limit::Work);
-            } else if memory as u64 > self.max_memory
-                || tree.len() + move_count > NodeId::MAX as usize
-            {
+            } else if memory as u64 > max_memory || tree.len() + move_count > NodeId::MAX as usize {
                 break Outcome::GaveUp(Limit::Memory);
             } else if removals.is_multiple_of(REMOVALS_BETWEEN_REPORTS)
                 && observer(statistics).is_break()

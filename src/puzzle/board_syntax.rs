@@ -8,6 +8,9 @@ const MAX_NESTING: usize = 8;
 /// Rows of tiles as written. A single row says nothing about the shape.
 pub(super) type Rows<'a> = Vec<Vec<&'a str>>;
 
+/// Columns, then rows.
+type Size = (usize, usize);
+
 /// Splits `text` in the way that gives a board of this `layout`, if any does.
 ///
 /// Otherwise it is split in the most natural way, so that the caller can say what is wrong.
@@ -19,7 +22,14 @@ pub(super) fn split<'a>(
     if text.len() > MAX_BYTES {
         return Err(syntax(format!("more than {MAX_BYTES} bytes, which is too long for a board")));
     }
-    let (width, text) = strip_game_id(strip_assignment(text.trim()))?;
+    if is_scientific(text.trim().trim_matches(is_quote)) {
+        return Err(syntax(
+            "a spreadsheet's number format has lost digits of this board; format the column as \
+             text, and enter the board again"
+                .to_owned(),
+        ));
+    }
+    let (size, text) = strip_game_id(strip_assignment(text.trim()))?;
     let words = rows_of_words(text)?;
     let cells: usize = layout.iter().sum();
 
@@ -41,7 +51,7 @@ pub(super) fn split<'a>(
         _ if count(&apart) > words.len() && has_short_words => apart,
         _ => dash_separates,
     };
-    Ok(match width {
+    Ok(match size {
         Some((width, height)) if width * height == count(&rows) => {
             rows.concat().chunks(width).map(<[_]>::to_vec).collect()
         }
@@ -69,6 +79,21 @@ fn syntax(message: String) -> BoardError {
     BoardError::Syntax { message }
 }
 
+/// `1.63405E+09`
+fn is_scientific(text: &str) -> bool {
+    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let Some((mantissa, exponent)) = text.split_once(['E', 'e']) else { return false };
+    match (mantissa.split_once(['.', ',']), exponent.strip_prefix('+')) {
+        (Some((whole, fraction)), signed) => {
+            whole.len() == 1
+                && digits(whole)
+                && digits(fraction)
+                && digits(signed.unwrap_or(exponent))
+        }
+        (None, signed) => digits(mantissa) && signed.is_some_and(digits),
+    }
+}
+
 /// Drops the source code before a literal, as in `int b[2][5] = {…}` or `np.array([…])`.
 fn strip_assignment(text: &str) -> &str {
     let opens = |c| matches!(c, '[' | '{' | '(');
@@ -82,7 +107,7 @@ fn strip_assignment(text: &str) -> &str {
 }
 
 /// Takes the `WxH:` off one of Simon Tatham's game IDs. Its width comes first.
-fn strip_game_id(text: &str) -> Result<(Option<(usize, usize)>, &str), BoardError> {
+fn strip_game_id(text: &str) -> Result<(Option<Size>, &str), BoardError> {
     let size = |text: &str| {
         let (width, height) = text.split_once(['x', 'X'])?;
         let height = height.split('m').next()?;

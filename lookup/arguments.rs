@@ -1,0 +1,47 @@
+//! Rewrites the command line into the one form that the parser knows.
+
+use std::ffi::OsString;
+
+use clap::Subcommand;
+
+use crate::Command;
+
+/// The options without a value that may come before the command or the board.
+const SWITCHES: [&str; 5] = ["--steps", "--all", "--count", "--verify", "--no-open"];
+
+/// Puts the command first, or `solve` if there is none, and keeps `-1` from being read as a flag.
+pub fn normalised(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = arguments.map(shield_dash).collect();
+    let mut at = 1;
+    while let Some(argument) = arguments.get(at) {
+        match argument.to_string_lossy().as_ref() {
+            "-h" | "--help" | "-V" | "--version" | "help" if at == 1 => return arguments,
+            word if Command::has_subcommand(word) => {
+                arguments[1..=at].rotate_right(1);
+                return arguments;
+            }
+            "--" => break,
+            "-p" => at += 2,
+            word if word.starts_with("--") && !word.contains('=') && !SWITCHES.contains(&word) => {
+                at += 2;
+            }
+            word if word.starts_with('-') => at += 1,
+            _ => break,
+        }
+    }
+    if arguments.len() > 1 {
+        arguments.insert(1, "solve".into());
+    }
+    arguments
+}
+
+/// A flag's dash is followed by a letter or another dash. Before anything else it begins a move or
+/// a board, and their readers skip the space put in front of it.
+fn shield_dash(argument: OsString) -> OsString {
+    match argument.to_str().and_then(|text| text.strip_prefix('-')) {
+        Some(rest) if rest.starts_with(|c: char| c != '-' && !c.is_alphabetic()) => {
+            format!(" -{rest}").into()
+        }
+        _ => argument,
+    }
+}

@@ -1,0 +1,23 @@
+//! A file for each command. Each has its `Options`, which `run`.
+
+pub mod apply;
+pub mod batch;
+pub mod check;
+pub mod info;
+pub mod list;
+pub mod play;
+pub mod puzzles;
+pub mod scramble;
+pub mod search;
+pub mod serve;
+pub mod solve;
+pub mod verify;
+
+/// How a command ended, when it has said all there is to say. This is the exit code.
+#[derive(Clone, Copy)]
+pub enum Answer {
+    Yes,
+    No,
+    /// Some of the work could not be done.
+    Incomplete,
+}

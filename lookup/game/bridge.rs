@@ -1,0 +1,112 @@
+//! The bridge as a game. A state is written `west | east @minutes`, with `*` for the flashlight.
+
+use anyhow::{Result, anyhow};
+use permtable::problem::{Bridge, BridgeState, Problem};
+use serde_json::{Value, json};
+
+use super::Game;
+
+/// Who is on one bank, and the flashlight's mark if it is there.
+fn bank(bridge: &Bridge, state: &BridgeState, east: bool) -> String {
+    let people = bridge.people().into_iter().enumerate();
+    let here = people.filter(|&(person, _)| state.is_east(person) == east).map(|(_, name)| name);
+    let flashlight = (state.flashlight_east() == east).then(|| "*".to_owned());
+    here.chain(flashlight).collect::<Vec<_>>().join(" ")
+}
+
+fn read(bridge: &Bridge, text: &str) -> Result<BridgeState, String> {
+    let (banks, minutes) = text.split_once('@').unwrap_or((text, "0"));
+    let minutes = minutes.trim().parse().map_err(|_| "the minutes after `@` are not a number")?;
+    let (west, east) = banks.split_once(['|', '/']).ok_or("there is no `|` between the banks")?;
+    if banks.matches('*').count() != 1 {
+        return Err("there must be one flashlight, `*`".to_owned());
+    }
+    let mut unplaced: Vec<(usize, String)> = bridge.people().into_iter().enumerate().collect();
+    let mut place = |bank: &str| -> Result<Vec<usize>, String> {
+        let words = bank
+            .split(|c: char| c.is_whitespace() || ",*+".contains(c))
+            .filter(|word| !word.is_empty());
+        let person = |word: &str| {
+            let bare = word.trim_start_matches(['P', 'p']);
+            let is_meant = |(person, name): &(usize, String)| {
+                name[1..] == *bare || bridge.times()[*person].to_string() == bare
+            };
+            let at = unplaced
+                .iter()
+                .position(is_meant)
+                .ok_or(format!("`{word}` is nobody, or is there twice"))?;
+            Ok(unplaced.remove(at).0)
+        };
+        words.map(person).collect()
+    };
+    let (_, people_east) = (place(west)?, place(east)?);
+    match unplaced.first() {
+        Some((_, name)) => Err(format!("{name} is on neither bank")),
+        None => Ok(BridgeState::new(people_east, east.contains('*'), minutes)),
+    }
+}
+
+impl Game for Bridge {
+    type Problem = Self;
+
+    fn problem(&self) -> &Self {
+        self
+    }
+
+    fn name(&self) -> &str {
+        "bridge"
+    }
+
+    fn rules(&self) -> String {
+        format!(
+            "{} take that many minutes to cross the bridge. One or two cross at a time, with the \
+             flashlight and at the slower pace. Get everyone east within {} minutes.",
+            self.people().join(", "),
+            self.limit()
+        )
+    }
+
+    fn parse(&self, text: &str) -> Result<BridgeState> {
+        let example = self.text(&self.start());
+        read(self, text).map_err(|fault| {
+            anyhow!("{fault}; write a state as west | east @minutes, such as \"{example}\"")
+        })
+    }
+
+    fn text(&self, state: &BridgeState) -> String {
+        let banks = format!("{} | {}", bank(self, state, false), bank(self, state, true));
+        format!("{} @{}", banks.trim(), state.minutes())
+    }
+
+    fn draw(&self, state: &BridgeState) -> String {
+        let (west, east) = (bank(self, state, false), bank(self, state, true));
+        let width = self.people().join(" ").len() + " *".len();
+        let (minutes, limit) = (state.minutes(), self.limit());
+        format!(
+            "  west {west:>width$} |========| {east:<width$} east\n  {minutes} of {limit} minutes used; * is the flashlight"
+        )
+    }
+
+    fn picture(&self, state: &BridgeState) -> Value {
+        let east: Vec<bool> = (0..self.times().len()).map(|person| state.is_east(person)).collect();
+        json!({ "east": east, "flashlight_east": state.flashlight_east(), "minutes": state.minutes() })
+    }
+
+    fn scene(&self) -> Value {
+        json!({ "kind": "bridge", "people": self.people(), "limit": self.limit() })
+    }
+
+    fn why_illegal(&self, state: &BridgeState, step: usize) -> String {
+        let side = if state.flashlight_east() { "east" } else { "west" };
+        format!(
+            "Illegal move: {} cannot cross, since the flashlight is {side} and all who cross must be with it.",
+            self.moves()[step]
+        )
+    }
+
+    fn obstacle(&self, state: &BridgeState) -> Option<String> {
+        let (minutes, limit) = (state.minutes(), self.limit());
+        (minutes > limit)
+            .then(|| format!("{minutes} minutes have passed, and the limit is {limit}"))
+    }
+}
