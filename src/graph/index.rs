@@ -80,7 +80,7 @@ impl Index {
     #[inline(always)]
     pub fn rank(&self, simd: impl Simd, places: &Places) -> u64 {
         if let Some(weights) = &self.vector
-            && let Some(rank) = simd.rank(places, weights)
+            && let Some([[rank, _]]) = simd.ranks(&[[*places; 2]], weights)
         {
             return rank;
         }
@@ -100,6 +100,25 @@ impl Index {
             rank += u64::from(digit) * class.weight;
         }
         rank
+    }
+
+    /// [`rank`](Self::rank) for many boards, several at a time.
+    #[inline(always)]
+    pub fn rank_all(&self, simd: impl Simd, boards: &[Places], ranks: &mut [u64]) {
+        let mut done = 0;
+        if let Some(weights) = &self.vector {
+            for (eight, ranks) in boards.as_chunks::<8>().0.iter().zip(ranks.as_chunks_mut::<8>().0)
+            {
+                let Some(found) = simd.ranks::<4>(bytemuck::cast_ref(eight), weights) else {
+                    break;
+                };
+                *ranks = bytemuck::cast(found);
+                done += 8;
+            }
+        }
+        for (places, rank) in boards.iter().zip(ranks).skip(done) {
+            *rank = self.rank(simd, places);
+        }
     }
 
     /// The inverse of [`rank`](Self::rank). The tiles of a class take their places in order.
@@ -146,6 +165,7 @@ fn vector_weights(classes: &[Class]) -> Option<RankWeights> {
         _ => 1,
     };
     Some(RankWeights {
+        slots: classes.iter().map(|class| class.size).sum(),
         pairs: pairs.is_first.contains(&0xff).then_some(pairs),
         of_digits: array::from_fn(|at| weight(at, 1) as u8),
         of_twos: array::from_fn(|at| weight(at, 2) as u16),

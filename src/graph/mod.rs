@@ -105,6 +105,8 @@ pub(crate) struct Graph {
     tile_of_slot: Lane,
     /// For each place and tile, the slots of that tile in that place's orbit, as a set.
     slots_for: [[u16; MAX_CELLS]; MAX_CELLS],
+    /// A shortcut for that, where there is one orbit and no tile repeats.
+    slot_of_tile: Option<Lane>,
     half: Option<Half>,
 }
 
@@ -156,9 +158,10 @@ impl Graph {
             let destinations = inverse(rule.permutation.sources());
             Portable.pick(&place_of_cell, &Portable.pick(&destinations, &cell_of_place))
         };
+        let is_simple = orbits[0].classes.len() == puzzle.cells();
         let mut graph = Self {
             index: Index::new(&sizes),
-            goal: [0; MAX_CELLS],
+            goal: array::from_fn(|slot| slot as u8),
             goal_rank: 0,
             cells: puzzle.cells(),
             renamings: puzzle.parts.rules.iter().map(renaming).collect(),
@@ -167,6 +170,8 @@ impl Graph {
             cell_of_place,
             tile_of_slot,
             slots_for,
+            slot_of_tile: is_simple
+                .then(|| array::from_fn(|tile| slots_for[0][tile].trailing_zeros() as u8)),
             half: None,
         };
         graph.goal = graph.places(&goal).expect("the orbits were made from the goal");
@@ -179,22 +184,32 @@ impl Graph {
     }
 
     /// The vertex of a board that holds the puzzle's tiles, unless the index has none for it.
-    #[inline(always)]
     pub fn places(&self, board: &Board) -> Result<Places, Unsolvable> {
-        let mut places: Places = array::from_fn(|slot| slot as u8);
-        let mut unfilled = u16::MAX;
-        for place in 0..self.cells.min(MAX_CELLS) {
-            let tile = usize::from(board.tile_on(self.cell_of_place[place])) % MAX_CELLS;
-            let slots = self.slots_for[place][tile] & unfilled;
-            if slots == 0 {
-                return Err(Unsolvable::Stranded);
+        let mut places = self.goal;
+        self.locate(board, &mut places).map(|()| places)
+    }
+
+    /// [`places`](Self::places), written over another vertex: a copy would stall on the fresh bytes.
+    #[inline(always)]
+    pub fn locate(&self, board: &Board, places: &mut Places) -> Result<(), Unsolvable> {
+        if let Some(slot_of_tile) = &self.slot_of_tile {
+            for (place, &tile) in (0..).zip(&board.0[..self.cells]) {
+                places[usize::from(slot_of_tile[usize::from(tile) % MAX_CELLS]) % MAX_CELLS] =
+                    place;
             }
-            unfilled ^= slots & slots.wrapping_neg();
-            places[slots.trailing_zeros() as usize] = place as u8;
+        } else {
+            let mut unfilled = u16::MAX;
+            for (place, &cell) in self.cell_of_place[..self.cells].iter().enumerate() {
+                let slots =
+                    self.slots_for[place][usize::from(board.tile_on(cell)) % MAX_CELLS] & unfilled;
+                let slot = places.get_mut(slots.trailing_zeros() as usize);
+                *slot.ok_or(Unsolvable::Stranded)? = place as u8;
+                unfilled ^= slots & slots.wrapping_neg();
+            }
         }
         match &self.half {
-            Some(half) if !half.holds(&places) => Err(Unsolvable::Parity),
-            _ => Ok(places),
+            Some(half) if !half.holds(places) => Err(Unsolvable::Parity),
+            _ => Ok(()),
         }
     }
 

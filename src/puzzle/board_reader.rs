@@ -112,7 +112,7 @@ impl Puzzle {
             Spelling::Letters => letter(word),
         };
         let tile = match spelling {
-            Spelling::Own => self.tiles.with_label(word).or_else(|| {
+            Spelling::Own => self.tiles.with_label(word.as_bytes()).or_else(|| {
                 let mut labels = self.tiles.labels.iter();
                 labels.position(|label| label.eq_ignore_ascii_case(word)).map(|tile| tile as u8)
             }),

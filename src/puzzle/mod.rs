@@ -26,6 +26,7 @@ pub(crate) const MAX_MOVES: usize = 255;
 
 /// The tiles on a puzzle's cells. Its [`Puzzle`] reads, prints and moves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))]
 pub struct Board(pub(crate) [u8; MAX_CELLS]);
 
 /// One of a puzzle's moves. [`Puzzle::move_name`] gives its name.

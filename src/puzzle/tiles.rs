@@ -14,7 +14,7 @@ pub(super) struct Tiles {
     pub goal: Board,
     pub blank: Option<u8>,
     /// The goal's [`census`].
-    census: u128,
+    census: u64,
     /// Each tile's label, if every label is one byte.
     bytes: Option<[u8; MAX_CELLS]>,
     tile_of_byte: [u8; 256],
@@ -62,17 +62,19 @@ impl Tiles {
         self.labels.get(usize::from(tile)).map_or("?", String::as_str)
     }
 
-    pub fn with_label(&self, label: &str) -> Option<u8> {
-        match *label.as_bytes() {
+    pub fn with_label(&self, label: &[u8]) -> Option<u8> {
+        match *label {
             [byte] => Some(self.tile_of_byte[usize::from(byte)]).filter(|&tile| tile != NO_TILE),
-            _ => self.labels.iter().position(|known| known == label).map(|tile| tile as u8),
+            _ => {
+                (0..).zip(&self.labels).find(|(_, known)| known.as_bytes() == label).map(|(t, _)| t)
+            }
         }
     }
 
     pub fn with_number(&self, number: u8) -> Option<u8> {
         let digits = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit);
         let length = number.checked_ilog10().unwrap_or(0) as usize + 1;
-        self.with_label(str::from_utf8(&digits[3 - length..]).ok()?)
+        self.with_label(&digits[3 - length..])
     }
 
     #[inline]
@@ -83,21 +85,26 @@ impl Tiles {
     /// Reads the form that [`write`](Self::write) gives, without allocating.
     #[inline]
     pub fn read_usual(&self, text: &str, cells: usize) -> Option<Board> {
-        let mut board = Board([NO_TILE; MAX_CELLS]);
-        if text.len() == cells {
-            for (cell, byte) in board.0.iter_mut().zip(text.bytes()) {
-                *cell = self.tile_of_byte[usize::from(byte)];
-            }
-        } else {
-            let mut labels = text.split(' ');
-            for cell in &mut board.0[..cells] {
-                *cell = self.with_label(labels.next()?)?;
-            }
-            if labels.next().is_some() {
-                return None;
-            }
+        if text.len() != cells {
+            return self.read_spaced(text, cells);
         }
-        self.are_all_on(&board).then_some(board)
+        // Built in a register: bytes stored one by one would stall the load that takes all sixteen.
+        let (mut tiles, mut census) = (u128::MAX, 0);
+        for byte in text.bytes().rev() {
+            let tile = self.tile_of_byte[usize::from(byte)];
+            tiles = tiles << 8 | u128::from(tile);
+            census += ONE_OF[usize::from(tile)];
+        }
+        (census == self.census).then_some(Board(tiles.to_le_bytes()))
+    }
+
+    fn read_spaced(&self, text: &str, cells: usize) -> Option<Board> {
+        let mut board = Board([NO_TILE; MAX_CELLS]);
+        let mut labels = text.as_bytes().split(|&byte| byte == b' ');
+        for cell in &mut board.0[..cells] {
+            *cell = self.with_label(labels.next()?)?;
+        }
+        (labels.next().is_none() && self.are_all_on(&board)).then_some(board)
     }
 
     #[inline]
@@ -115,20 +122,23 @@ impl Tiles {
     }
 }
 
-/// How many of each tile a board holds, a byte a tile. Equal only for equal sets of tiles.
+/// How many of each tile a board holds, four bits a tile.
+///
+/// Sixteen of tile 0 look like one of tile 1 alone, but that is no board: all hold tile 0.
 #[inline]
-fn census(board: &Board) -> u128 {
-    static ONE_OF: [u128; 256] = {
-        let mut table = [0; 256];
-        let mut tile = 0;
-        while tile < MAX_CELLS {
-            table[tile] = 1 << (8 * tile);
-            tile += 1;
-        }
-        table
-    };
+fn census(board: &Board) -> u64 {
     board.0.iter().map(|&tile| ONE_OF[usize::from(tile)]).sum()
 }
+
+static ONE_OF: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut tile = 0;
+    while tile < MAX_CELLS {
+        table[tile] = 1 << (4 * tile);
+        tile += 1;
+    }
+    table
+};
 
 /// A label must not hold anything that the board reader takes for a separator.
 pub(super) fn check_label(label: &str) -> Result<(), String> {

@@ -1,15 +1,15 @@
 //! [`Simd`] in AVX2.
 //!
-//! Safety: the intrinsics here work on values, never through pointers, so their one requirement is
-//! that the CPU has them. An [`Avx2`] is made only by [`Avx2::detect`], which checks that.
+//! Safety: no intrinsic here reads or writes through a pointer (a prefetch is only a hint), so their
+//! one requirement is that the CPU has them. An [`Avx2`] is made only by [`Avx2::detect`], which checks that.
 
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{Pod, cast};
 
-use super::{Lane, LanePair, RankWeights, Simd};
+use super::{Lane, LanePair, Pairs, RankWeights, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -38,44 +38,75 @@ fn enter<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// A 16-bit set for each place: the low byte in one lane, the high byte in the other.
-const fn sets(of_lower_places: bool) -> [Lane; 2] {
-    let mut lanes = [[0; 16]; 2];
-    let mut place = 0;
-    while place < 16 {
-        let set = (1u16 << place) - of_lower_places as u16;
-        [lanes[0][place], lanes[1][place]] = set.to_le_bytes();
-        place += 1;
-    }
-    lanes
-}
-const ITSELF: [Lane; 2] = sets(false);
-const LOWER: [Lane; 2] = sets(true);
-const BITS_SET: [Lane; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
+const CACHE_LINE: usize = 64;
 const CHOOSE_TWO: Lane = [0, 0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105];
 
 impl Avx2 {
+    #[inline(always)]
+    fn in_both_lanes(self, lane: impl Pod) -> __m256i {
+        avx2!(self, _mm256_broadcastsi128_si256(cast(lane)))
+    }
+
     /// For each slot, how many later slots have a lower place.
     #[inline(always)]
-    fn lehmer_digits(self, places: __m128i) -> __m128i {
+    fn lehmer_digits<const N: usize>(self, places: [__m256i; N], slots: usize) -> [__m256i; N] {
         avx2!(self, {
-            let places = _mm256_broadcastsi128_si256(places);
-            let mut later = _mm256_shuffle_epi8(cast(ITSELF), places);
-            later = _mm256_or_si256(later, _mm256_bsrli_epi128::<1>(later));
-            later = _mm256_or_si256(later, _mm256_bsrli_epi128::<2>(later));
-            later = _mm256_or_si256(later, _mm256_bsrli_epi128::<4>(later));
-            later = _mm256_or_si256(later, _mm256_bsrli_epi128::<8>(later));
-            let counted = _mm256_and_si256(later, _mm256_shuffle_epi8(cast(LOWER), places));
-
-            let nibble = _mm256_set1_epi8(15);
-            let low = _mm256_and_si256(counted, nibble);
-            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(counted), nibble);
-            let counts = _mm256_add_epi8(
-                _mm256_shuffle_epi8(cast(BITS_SET), low),
-                _mm256_shuffle_epi8(cast(BITS_SET), high),
-            );
-            _mm_add_epi8(_mm256_castsi256_si128(counts), _mm256_extracti128_si256::<1>(counts))
+            let (mut digits, mut later) = ([_mm256_setzero_si256(); N], places);
+            for _ in 1..slots {
+                for v in 0..N {
+                    later[v] = _mm256_alignr_epi8::<1>(_mm256_set1_epi8(i8::MAX), later[v]);
+                    digits[v] = _mm256_sub_epi8(digits[v], _mm256_cmpgt_epi8(places[v], later[v]));
+                }
+            }
+            digits
         })
+    }
+
+    /// With the higher place first, a pair's digits a and b stand for C(a, 2) + b.
+    #[inline(always)]
+    fn digits_with_pairs<const N: usize>(
+        self,
+        mut places: [__m256i; N],
+        slots: usize,
+        pairs: &Pairs,
+    ) -> [__m256i; N] {
+        let (partner, is_first) =
+            (self.in_both_lanes(pairs.partner), self.in_both_lanes(pairs.is_first));
+        for own in &mut places {
+            let other = self.pick_in_lanes(*own, partner);
+            *own = avx2!(
+                self,
+                _mm256_blendv_epi8(
+                    _mm256_min_epu8(*own, other),
+                    _mm256_max_epu8(*own, other),
+                    is_first
+                )
+            );
+        }
+        let mut digits = self.lehmer_digits(places, slots);
+        for digits in &mut digits {
+            let chosen = self.pick_in_lanes(self.in_both_lanes(CHOOSE_TWO), *digits);
+            *digits = avx2!(self, _mm256_blendv_epi8(*digits, chosen, is_first));
+        }
+        digits
+    }
+
+    /// Each lane's digits as one mixed-radix number, by adding neighbours four times over.
+    #[inline(always)]
+    fn weigh(self, digits: __m256i, weights: &RankWeights) -> [u64; 2] {
+        let [low, _, high, _]: [u64; 4] = cast(avx2!(self, {
+            let twos = _mm256_maddubs_epi16(digits, self.in_both_lanes(weights.of_digits));
+            let fours = _mm256_madd_epi16(twos, self.in_both_lanes(weights.of_twos));
+            let eights = _mm256_add_epi64(
+                _mm256_mul_epu32(fours, self.in_both_lanes(weights.of_fours)),
+                _mm256_srli_epi64::<32>(fours),
+            );
+            _mm256_add_epi64(
+                _mm256_mul_epu32(eights, self.in_both_lanes([weights.of_eights; 2])),
+                _mm256_bsrli_epi128::<8>(eights),
+            )
+        }));
+        [low, high]
     }
 }
 
@@ -93,31 +124,29 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn rank(self, places: &Lane, weights: &RankWeights) -> Option<u64> {
-        let places: __m128i = cast(*places);
-        let [high, low]: [u64; 2] = cast(avx2!(self, {
-            let digits = match &weights.pairs {
-                None => self.lehmer_digits(places),
-                // With the higher place first, a pair's digits a and b stand for C(a, 2) + b.
-                Some(pairs) => {
-                    let partners = _mm_shuffle_epi8(places, cast(pairs.partner));
-                    let (lower, higher) =
-                        (_mm_min_epu8(places, partners), _mm_max_epu8(places, partners));
-                    let is_first = cast(pairs.is_first);
-                    let digits = self.lehmer_digits(_mm_blendv_epi8(lower, higher, is_first));
-                    _mm_blendv_epi8(digits, _mm_shuffle_epi8(cast(CHOOSE_TWO), digits), is_first)
-                }
-            };
-            let twos = _mm_maddubs_epi16(digits, cast(weights.of_digits));
-            let fours = _mm_madd_epi16(twos, cast(weights.of_twos));
-            _mm_add_epi64(_mm_mul_epu32(fours, cast(weights.of_fours)), _mm_srli_epi64::<32>(fours))
-        }));
-        Some(high * weights.of_eights + low)
+    fn ranks<const N: usize>(
+        self,
+        places: &[[Lane; 2]; N],
+        weights: &RankWeights,
+    ) -> Option<[[u64; 2]; N]> {
+        let places: [__m256i; N] = cast(*places);
+        let digits = match &weights.pairs {
+            None => self.lehmer_digits(places, weights.slots),
+            Some(pairs) => self.digits_with_pairs(places, weights.slots, pairs),
+        };
+        let mut ranks = [[0; 2]; N];
+        for v in 0..N {
+            ranks[v] = self.weigh(digits[v], weights);
+        }
+        Some(ranks)
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, item: &T) {
-        avx2!(self, _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()));
+    fn prefetch<T>(self, items: &[T], at: usize) {
+        let start: *const i8 = items.as_ptr().wrapping_add(at).cast();
+        for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+            avx2!(self, _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)));
+        }
     }
 
     #[inline(always)]

@@ -22,6 +22,8 @@ pub(crate) struct LanePair(pub [Lane; 2]);
 /// The constants that turn a board's Lehmer digits into its rank. The index makes them.
 #[derive(Clone, Debug)]
 pub(crate) struct RankWeights {
+    /// The number of tiles.
+    pub slots: usize,
     /// Set if some digit stands for two interchangeable tiles.
     pub pairs: Option<Pairs>,
     /// The radix of each odd digit, before a 1. Each later array combines the sums of the last.
@@ -49,10 +51,14 @@ pub(crate) trait Simd: Copy + Send + Sync {
 
     /// `table[picks[i]]` for each `i`. Every pick is below 16.
     fn pick(self, table: &Lane, picks: &Lane) -> Lane;
-    /// The rank of these places, or `None` if scalar code would find it sooner.
-    fn rank(self, places: &Lane, weights: &RankWeights) -> Option<u64>;
-    /// Hints that `item` will soon be read.
-    fn prefetch<T>(self, item: &T);
+    /// The ranks of `N` pairs of boards, or `None` if scalar code would find them sooner.
+    fn ranks<const N: usize>(
+        self,
+        places: &[[Lane; 2]; N],
+        weights: &RankWeights,
+    ) -> Option<[[u64; 2]; N]>;
+    /// Hints that `items[at]` will soon be used. It does no harm if there is no such item.
+    fn prefetch<T>(self, items: &[T], at: usize);
 
     fn load(self, pair: &LanePair) -> Self::Vector;
     fn join(self, low: &Lane, high: &Lane) -> Self::Vector;

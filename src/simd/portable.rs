@@ -29,12 +29,12 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn rank(self, _: &Lane, _: &RankWeights) -> Option<u64> {
+    fn ranks<const N: usize>(self, _: &[[Lane; 2]; N], _: &RankWeights) -> Option<[[u64; 2]; N]> {
         None
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, _: &T) {}
+    fn prefetch<T>(self, _: &[T], _: usize) {}
 
     #[inline(always)]
     fn load(self, pair: &LanePair) -> Words {

@@ -150,7 +150,13 @@ impl Table {
     fn entries(&self) -> Entries<'_> {
         let packing = self.header.packing;
         let bytes = &self.storage[self.header.bytes..];
-        Entries { table: self, bytes, packing, mask: packing.unreachable() }
+        Entries {
+            table: self,
+            sound_pages: &self.sound_pages,
+            bytes,
+            packing,
+            mask: packing.unreachable(),
+        }
     }
 
     #[cold]
@@ -173,6 +179,7 @@ impl fmt::Debug for Table {
 #[derive(Clone, Copy)]
 struct Entries<'a> {
     table: &'a Table,
+    sound_pages: &'a [AtomicBool],
     /// The entries and then the checksums, so a two-byte read of the last entry is in bounds.
     bytes: &'a [u8],
     packing: Packing,
@@ -183,7 +190,7 @@ impl Entries<'_> {
     #[inline(always)]
     fn get(self, rank: u64) -> Result<u8, Error> {
         let page = (rank / PAGE_ENTRIES) as usize;
-        if !self.table.sound_pages[page].load(Relaxed) {
+        if !self.sound_pages[page].load(Relaxed) {
             self.table.check_page(page)?;
         }
         let bit = rank * u64::from(self.packing.bits);
@@ -194,8 +201,6 @@ impl Entries<'_> {
 
     #[inline(always)]
     fn prefetch(self, simd: impl Simd, rank: u64) {
-        if let Some(byte) = self.bytes.get((rank * u64::from(self.packing.bits) / 8) as usize) {
-            simd.prefetch(byte);
-        }
+        simd.prefetch(self.bytes, (rank * u64::from(self.packing.bits) / 8) as usize);
     }
 }

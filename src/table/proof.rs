@@ -151,18 +151,24 @@ impl Table {
         self.in_tasks(Stage::Proving, observer, |runs, ranks| {
             let depth = |rank: u64| labels[rank as usize].depth().unwrap_or(u32::MAX);
             let mut tally = vec![0; self.depths().len()];
+            let (mut neighbours, run) = (runs.orders.clone(), runs.orders.len());
+            let (mut neighbour_ranks, mut nearest) = (vec![0; run], vec![0; run]);
             with_simd!(self.instructions, |simd| {
                 for (first, start) in runs.starts(&graph.index, ranks) {
-                    let moves = graph.exits(&start).moves();
-                    for (rank, order) in (first..).zip(&runs.orders) {
-                        let places = simd.pick(&start, order);
-                        let mut nearest = u32::MAX;
-                        for renaming in &graph.renamings[moves.clone()] {
-                            let next = graph.index.rank(simd, &simd.pick(renaming, &places));
-                            nearest = nearest.min(depth(next));
+                    nearest.fill(u32::MAX);
+                    for step in graph.exits(&start).moves() {
+                        let moved = graph.after(simd, &start, step);
+                        for (places, order) in neighbours.iter_mut().zip(&runs.orders) {
+                            *places = simd.pick(&moved, order);
                         }
+                        graph.index.rank_all(simd, &neighbours, &mut neighbour_ranks);
+                        for (nearest, &rank) in nearest.iter_mut().zip(&neighbour_ranks) {
+                            *nearest = depth(rank).min(*nearest);
+                        }
+                    }
+                    for (rank, &nearest) in (first..).zip(&nearest) {
                         if depth(rank) > nearest.saturating_add(1) {
-                            return Err(self.beaten(places, nearest + 1));
+                            return Err(self.beaten(graph.index.unrank(rank), nearest + 1));
                         }
                         if let Some(boards) = tally.get_mut(depth(rank) as usize) {
                             *boards += 1;

@@ -1,12 +1,13 @@
 //! Recovers solutions: from a board, play the stored move until the goal.
 
 use super::Table;
-use crate::graph::Places;
+use crate::graph::{Graph, Places};
+use crate::puzzle::{MAX_CELLS, Permutation};
 use crate::simd::{Simd, with_simd};
 use crate::{Board, BoardError, Error, Move};
 
 /// Walks in step with each other, so that one's cache miss is hidden behind the others' work.
-const WALKS: usize = 128;
+const WALKS: usize = 64;
 const UNSOLVABLE: u32 = u32::MAX;
 
 /// The solutions of many boards, from [`Table::solve_many`]. Use it again to save allocating.
@@ -23,6 +24,29 @@ impl Solutions {
     pub fn iter(&self) -> impl Iterator<Item = Option<&[Move]>> {
         let rows = self.moves.chunks(self.stride.max(1));
         rows.zip(&self.lengths).map(|(row, &length)| row.get(..length as usize))
+    }
+}
+
+/// The graph's moves as tables that any entry can index, so that a step has nothing to check.
+///
+/// An entry that is no move leaves the board as it is, and such a walk never arrives.
+struct Stepper {
+    /// By the place of slot 0, then by the entry.
+    moves: [[Move; 256]; MAX_CELLS],
+    renamings: [Places; 256],
+}
+
+impl Stepper {
+    fn new(graph: &Graph) -> Self {
+        let standing_still = *Permutation::IDENTITY.sources();
+        let mut stepper =
+            Self { moves: [[Move(u8::MAX); 256]; MAX_CELLS], renamings: [standing_still; 256] };
+        stepper.renamings[..graph.renamings.len()].copy_from_slice(&graph.renamings);
+        for (place, moves) in (0..).zip(&mut stepper.moves) {
+            let legal = graph.exits(&[place; MAX_CELLS]).moves();
+            moves.iter_mut().zip(legal).for_each(|(step, number)| *step = Move(number as u8));
+        }
+        stepper
     }
 }
 
@@ -66,30 +90,31 @@ impl Table {
         solutions.stride = stride;
         solutions.moves.resize(boards.len() * stride, Move(0));
         solutions.lengths.resize(boards.len(), 0);
+        let stepper = Stepper::new(&self.header.graph);
         let outputs =
             solutions.moves.chunks_mut(WALKS * stride).zip(solutions.lengths.chunks_mut(WALKS));
         let solved =
             boards.chunks(WALKS).zip(outputs).try_for_each(|(boards, (moves, lengths))| {
                 with_simd!(self.instructions, |simd| self
-                    .walk_together(simd, boards, moves, lengths))
+                    .walk_together(simd, &stepper, boards, moves, lengths))
             });
         solved.inspect_err(|_| solutions.lengths.clear())
     }
 
-    /// The vertex of a board, or `None` if it is plain that it has no solution.
     #[inline(always)]
-    fn start(&self, board: &Board) -> Result<Option<Places>, Error> {
-        if !self.puzzle().owns(board) {
-            let message = format!("the board is not one of {}", self.puzzle().name());
-            return Err(BoardError::Tiles { message }.into());
+    fn require_own(&self, board: &Board) -> Result<(), Error> {
+        if self.puzzle().owns(board) {
+            return Ok(());
         }
-        Ok(self.header.graph.places(board).ok())
+        let message = format!("the board is not one of {}", self.puzzle().name());
+        Err(BoardError::Tiles { message }.into())
     }
 
     fn walk(&self, board: &Board, mut visit: impl FnMut(Move)) -> Result<Option<usize>, Error> {
         let (graph, entries) = (&self.header.graph, self.entries());
         with_simd!(self.instructions, |simd| {
-            let Some(mut places) = self.start(board)? else { return Ok(None) };
+            self.require_own(board)?;
+            let Ok(mut places) = graph.places(board) else { return Ok(None) };
             for length in 0..=self.diameter() {
                 let rank = graph.index.rank(simd, &places);
                 if rank == graph.goal_rank {
@@ -106,55 +131,61 @@ impl Table {
         })
     }
 
+    /// Walks go on past the goal until all have been there: that is cheaper than dropping them.
     #[inline(always)]
     fn walk_together(
         &self,
         simd: impl Simd,
+        stepper: &Stepper,
         boards: &[Board],
         moves: &mut [Move],
         lengths: &mut [u32],
     ) -> Result<(), Error> {
         let (graph, entries, stride) = (&self.header.graph, self.entries(), self.diameter() + 1);
-        // The walks still under way are kept at the front of these.
-        let (mut places, mut ranks, mut owners) = ([graph.goal; WALKS], [0; WALKS], [0u8; WALKS]);
-        let mut walking = 0;
-        for (owner, board) in boards.iter().enumerate() {
-            lengths[owner] = UNSOLVABLE;
-            if let Some(start) = self.start(board)? {
-                (places[walking], owners[walking]) = (start, owner as u8);
-                walking += 1;
+        let (mut places, mut ranks) = ([graph.goal; WALKS], [0; WALKS]);
+        let (mut is_walking, mut walked) = ([1; WALKS], [0; WALKS]);
+        let mut is_excluded = [false; WALKS];
+        for ((board, start), is_excluded) in boards.iter().zip(&mut places).zip(&mut is_excluded) {
+            self.require_own(board)?;
+            if graph.locate(board, start).is_err() {
+                (*start, *is_excluded) = (graph.goal, true);
             }
         }
         for length in 0..stride {
-            for (places, rank) in places[..walking].iter().zip(&mut ranks) {
-                *rank = graph.index.rank(simd, places);
-                entries.prefetch(simd, *rank);
+            // Entries are asked for while later boards are still being ranked.
+            for (places, ranks) in places.chunks(8).zip(ranks.chunks_mut(8)) {
+                graph.index.rank_all(simd, places, ranks);
+                ranks.iter().for_each(|&rank| entries.prefetch(simd, rank));
             }
-            let mut kept = 0;
-            for at in 0..walking {
-                let (here, rank, owner) = (places[at], ranks[at], usize::from(owners[at]));
-                let code = entries.get(rank)?;
-                lengths[owner] = length as u32;
-                // The goal's entry is a move like any other, so arriving costs no branch.
-                if let Some(step) = graph.exits(&here).decode(code) {
-                    moves[owner * stride + length] = step;
-                    places[kept % WALKS] = graph.after(simd, &here, step.index());
-                    owners[kept % WALKS] = owner as u8;
-                    kept += usize::from(rank != graph.goal_rank);
-                } else if rank != graph.goal_rank {
-                    self.dead_end(&boards[owner], code, length)?;
-                    lengths[owner] = UNSOLVABLE;
-                }
+            let mut walking = 0;
+            for walk in 0..WALKS {
+                is_walking[walk] &= u64::from(ranks[walk] != graph.goal_rank);
+                walked[walk] += is_walking[walk];
+                walking |= is_walking[walk];
             }
-            walking = kept;
             if walking == 0 {
-                return Ok(());
+                break;
+            }
+            for walk in 0..boards.len().min(WALKS) {
+                let (places, code) = (&mut places[walk], entries.get(ranks[walk])?);
+                let step = stepper.moves[usize::from(places[0]) % MAX_CELLS][usize::from(code)];
+                moves[walk * stride + length] = step;
+                *places = simd.pick(&stepper.renamings[step.index()], places);
             }
         }
-        Err(self.endless(&boards[usize::from(owners[0])]))
+        for (walk, length) in lengths.iter_mut().enumerate() {
+            let is_solved = !is_excluded[walk] && is_walking[walk] == 0;
+            *length = if is_solved { walked[walk] as u32 } else { UNSOLVABLE };
+            if is_walking[walk] == 1 {
+                // A walk on its own tells a board with no solution from a damaged table.
+                self.distance(&boards[walk])?;
+            }
+        }
+        Ok(())
     }
 
     /// An entry that is no move is in order only as the mark of a board with no solution.
+    #[cold]
     fn dead_end(&self, board: &Board, code: u8, length: usize) -> Result<(), Error> {
         let packing = self.header.packing;
         if length == 0 && code == packing.unreachable() && self.reachable() < packing.entries {

@@ -1,18 +1,20 @@
 //! `lookup batch`: a result for each board of a file, in order, in constant memory.
 //!
-//! Each thread takes a turn at the reader, solves and formats what it got, and takes a turn at the
-//! output. So reading, solving and writing overlap, and only one chunk a thread is ever held.
+//! Each thread takes a turn at the reader, solves and formats what it got, and hands that to the
+//! output. So reading, solving and writing overlap, and only a few chunks are ever held.
 
+mod in_order;
 mod rows;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
 use clap::Args;
 use permtable::{Board, Solutions, Table};
 
+use self::in_order::InOrder;
 use self::rows::{RowFormat, Rows};
 use super::Answer;
 use crate::cli::text::counted;
@@ -59,14 +61,8 @@ struct Pipeline<'a> {
     rows: Rows<'a>,
     /// With the number of chunks taken.
     reader: Mutex<(Reader<'a>, u64)>,
-    writer: Mutex<Writer<'a>>,
-    chunk_written: Condvar,
-}
-
-struct Writer<'a> {
-    out: &'a mut (dyn Write + Send),
-    chunks: u64,
-    tally: Tally,
+    output: InOrder<'a>,
+    tally: Mutex<Tally>,
 }
 
 impl Options {
@@ -77,20 +73,21 @@ impl Options {
         let table = self.choice.table_of(&puzzle)?;
         let keep_columns = self.format != RowFormat::Text;
         let settings = Settings { puzzle: &puzzle, column: self.column.as_deref(), keep_columns };
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.unwrap_or_else(cores);
         let pipeline = Pipeline {
             table: &table,
             choice: &self.choice,
             rows: Rows::new(&puzzle, notation, self.format),
             reader: Mutex::new((Reader::new(source, settings), 0)),
-            writer: Mutex::new(Writer { out, chunks: 0, tally: Tally::default() }),
-            chunk_written: Condvar::new(),
+            output: InOrder::new(out, 2 * threads),
+            tally: Mutex::default(),
         };
 
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         // A failure ends the process at once: another thread may be waiting for input for ever.
         let work = || pipeline.work().unwrap_or_else(|error| cli::fail(&error));
         std::thread::scope(|scope| {
-            for _ in 1..self.threads.unwrap_or_else(cores) {
+            for _ in 1..threads {
                 // With fewer threads than hoped, the results are the same.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, work);
             }
@@ -98,7 +95,7 @@ impl Options {
         });
 
         lock(&pipeline.reader).0.notes().into_iter().chain(pipeline.rows.note()).for_each(note);
-        Ok(lock(&pipeline.writer).tally.conclude())
+        Ok(lock(&pipeline.tally).conclude())
     }
 }
 
@@ -123,16 +120,10 @@ impl Pipeline<'_> {
             };
             let solved = self.solve(&records, &mut boards, &mut solutions, &mut text);
 
-            // A failure also waits its turn, so that every result before it is out.
-            let turn = self.chunk_written.wait_while(lock(&self.writer), |w| w.chunks != chunk);
-            let mut writer = turn.expect("no thread panics");
-            writer.tally.add(&solved?);
-            writer.out.write_all(&text)?;
-            writer.out.flush()?;
-            read?;
-            writer.chunks += 1;
-            self.chunk_written.notify_all();
-            if records.is_empty() {
+            let failure = solved.map(|tally| lock(&self.tally).add(&tally)).and(read).err();
+            let has_failed = failure.is_some();
+            text = self.output.submit(chunk, text, failure)?;
+            if has_failed || records.is_empty() {
                 return Ok(());
             }
         }

@@ -14,6 +14,10 @@ use crate::output::{move_list, replay, write_json};
 /// The fields of a result, in CSV's order. An input column of the same name is renamed.
 const FIELDS: [&str; 6] = ["line", "board", "status", "length", "moves", "error"];
 
+/// Room for the snippets of a solution of up to `SHORT_SOLUTION` moves, and the two around them.
+const ROW_BYTES: usize = 512;
+const SHORT_SOLUTION: usize = ROW_BYTES / 8 - 2;
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum RowFormat {
     Text,
@@ -29,25 +33,22 @@ enum Verdict<'a> {
     Rejected(&'a Rejected),
 }
 
-/// A short text, padded so that it can be copied with one fixed-size store.
+/// A short text and, in the last byte, its length. It is copied with one fixed-size store.
 #[derive(Clone, Copy)]
-struct Snippet {
-    bytes: [u8; 7],
-    len: u8,
-}
+struct Snippet([u8; 8]);
 
 impl Snippet {
     fn new(text: &str) -> Option<Self> {
-        let mut bytes = [0; 7];
-        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
-        Some(Self { bytes, len: text.len() as u8 })
+        let mut bytes = [text.len() as u8; 8];
+        bytes[..7].get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        Some(Self(bytes))
     }
 
+    /// Gives where the next text goes.
     #[inline(always)]
-    fn write(self, out: &mut Vec<u8>) {
-        let end = out.len() + usize::from(self.len);
-        out.extend_from_slice(&self.bytes);
-        out.truncate(end);
+    fn put(self, row: &mut [u8; ROW_BYTES + 8], at: usize) -> usize {
+        row[at % ROW_BYTES..][..8].copy_from_slice(&self.0);
+        at + usize::from(self.0[7])
     }
 }
 
@@ -72,8 +73,9 @@ impl<'a> Rows<'a> {
         let names_vary = puzzle.blank_cell(&goal).is_some() && notation == Notation::Name;
         let listed_moves =
             puzzle.moves().map(listed).collect::<Option<_>>().filter(|_| !names_vary);
-        let openings =
-            (0..256).filter_map(|length| Snippet::new(&format!("\t{length}\t["))).collect();
+        let openings = (0..=SHORT_SOLUTION)
+            .filter_map(|length| Snippet::new(&format!("\t{length}\t[")))
+            .collect();
         let (carried, left_out) = (OnceLock::new(), OnceLock::new());
         Self { puzzle, notation, format, listed_moves, openings, carried, left_out }
     }
@@ -120,7 +122,8 @@ impl<'a> Rows<'a> {
         });
         match self.format {
             RowFormat::Text => {
-                results.for_each(|(record, verdict)| self.text(record, verdict, out));
+                let row = &mut [0; ROW_BYTES + 8];
+                results.for_each(|(record, verdict)| self.text(record, verdict, row, out));
                 Ok(())
             }
             RowFormat::Json => results
@@ -136,24 +139,27 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn text(&self, record: &Record, verdict: Verdict, out: &mut Vec<u8>) {
+    fn text(
+        &self,
+        record: &Record,
+        verdict: Verdict,
+        row: &mut [u8; ROW_BYTES + 8],
+        out: &mut Vec<u8>,
+    ) {
         match verdict {
             Verdict::Solved(board, moves) => {
                 self.puzzle.write_board(board, out);
-                match self.openings.get(moves.len()) {
-                    Some(opening) => opening.write(out),
-                    None => out.extend(format!("\t{}\t[", moves.len()).bytes()),
-                }
-                match &self.listed_moves {
-                    Some(listed) => moves.iter().for_each(|step| listed[step.index()].write(out)),
-                    None => {
-                        for (name, _) in replay(self.puzzle, board, moves, self.notation) {
-                            out.extend(name.bytes().chain(*b", "));
-                        }
-                    }
-                }
-                out.truncate(out.len() - if moves.is_empty() { 0 } else { ", ".len() });
-                out.extend_from_slice(b"]\n");
+                let (Some(opening), Some(listed)) =
+                    (self.openings.get(moves.len()), &self.listed_moves)
+                else {
+                    return self.text_of_any_moves(board, moves, out);
+                };
+                let end = moves
+                    .iter()
+                    .fold(opening.put(row, 0), |at, step| listed[step.index()].put(row, at));
+                let end = Snippet(*b"]\n\0\0\0\0\0\x02")
+                    .put(row, end - if moves.is_empty() { 0 } else { ", ".len() });
+                out.extend_from_slice(&row[..end]);
             }
             Verdict::Unsolvable(board) => {
                 self.puzzle.write_board(board, out);
@@ -164,6 +170,15 @@ impl<'a> Rows<'a> {
                 out.extend(format!("{text}\terror\tline {}: {cause}\n", record.line).bytes());
             }
         }
+    }
+
+    fn text_of_any_moves(&self, board: &Board, moves: &[Move], out: &mut Vec<u8>) {
+        out.extend_from_slice(format!("\t{}\t[", moves.len()).as_bytes());
+        for (at, (name, _)) in replay(self.puzzle, board, moves, self.notation).enumerate() {
+            out.extend_from_slice(if at == 0 { b"" } else { b", " });
+            out.extend_from_slice(name.as_bytes());
+        }
+        out.extend_from_slice(b"]\n");
     }
 
     fn names(&self, board: &Board, moves: &[Move]) -> Vec<String> {

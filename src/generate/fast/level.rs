@@ -2,13 +2,16 @@
 
 use bytemuck::Zeroable;
 
-use super::links::{Hop, Links, UNCHANGED};
+use super::links::{Hop, Link, Links, UNCHANGED};
 use super::pattern::Block;
 use crate::generate::bits_of;
 use crate::simd::{Lane, LanePair, Simd};
 
 const USED_BYTES: Lane = (u128::MAX >> 8).to_le_bytes();
 const EVERY_BOARD: LanePair = LanePair([USED_BYTES; 2]);
+
+/// How many blocks ahead to fetch the planes.
+const LOOKAHEAD: usize = 2;
 
 /// A bit for each block of a group.
 #[derive(Clone, Copy, Default)]
@@ -40,6 +43,8 @@ struct Neighbour<'a> {
     hops: &'a [Hop],
     visited: &'a [Block],
     grown: u64,
+    /// Where the same move leads from the next group, to fetch it while this one is worked on.
+    upcoming: &'a [Block],
 }
 
 /// Buffers that a thread uses for group after group.
@@ -70,6 +75,9 @@ impl<'a> Level<'a> {
         let plane_count = out.planes.len() / blocks;
         let (mut marks, mut boards) = (Marks { grown: 0, full: before.full }, 0);
         for block in bits_of(wanted) {
+            for plane in 0..plane_count {
+                simd.prefetch(out.planes, (block + LOOKAHEAD) * plane_count + plane);
+            }
             let planes = &mut out.planes[block * plane_count..][..plane_count];
             let (found, is_full) =
                 self.pull(simd, block, &visited[block], &mut out.visited[block], planes, scratch);
@@ -88,10 +96,16 @@ impl<'a> Level<'a> {
         let blocks = self.links.group_blocks;
         scratch.neighbours.clear();
         let mut growth = 0;
-        for &link in self.links.of_group(group) {
+        let blocks_of = |link: &Link| &self.visited[link.group as usize * blocks..][..blocks];
+        let mut upcoming = self.links.of_group(group + 1).iter();
+        for link in self.links.of_group(group) {
             let grown = self.marks[link.group as usize].grown;
-            let visited = &self.visited[link.group as usize * blocks..][..blocks];
-            scratch.neighbours.push(Neighbour { hops: self.links.hops(link), visited, grown });
+            scratch.neighbours.push(Neighbour {
+                hops: self.links.hops(*link),
+                visited: blocks_of(link),
+                grown,
+                upcoming: blocks_of(upcoming.next().unwrap_or(link)),
+            });
             growth += grown.count_ones() as usize;
         }
         scratch.left_after.resize(scratch.neighbours.len(), Block::zeroed());
@@ -127,6 +141,7 @@ impl<'a> Level<'a> {
 
         let mut left = unvisited;
         for (neighbour, left_after) in scratch.neighbours.iter().zip(&mut scratch.left_after) {
+            simd.prefetch(neighbour.upcoming, block);
             let hop = neighbour.hops[block];
             if neighbour.grown >> (hop.block & 63) & 1 == 1 {
                 let source = &neighbour.visited[usize::from(hop.block)];

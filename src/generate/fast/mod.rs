@@ -20,7 +20,7 @@ use crate::Error;
 use crate::graph::Graph;
 use crate::memory::Zeroed;
 use crate::progress::Meter;
-use crate::simd::{Instructions, with_simd};
+use crate::simd::{Instructions, Simd, with_simd};
 
 const BLOCKS_A_TASK: usize = 112;
 const SMALLEST_PAGE: usize = 4096;
@@ -122,11 +122,14 @@ impl Search for FastSearch {
 
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]) {
         let (plane_count, bits) = (self.plane_count(), unreachable.count_ones() as usize);
-        let visited = &self.arena[(plane_count + self.current) * self.blocks..];
+        let arena = &self.arena[..];
+        let visited = &arena[(plane_count + self.current) * self.blocks..];
         let first_block = (first / BLOCK_BOARDS as u64) as usize;
         with_simd!(self.instructions, |simd| {
             for (block, at) in (first_block..).zip((0..count).step_by(BLOCK_BOARDS)) {
-                let planes = &self.arena[block * plane_count..][..plane_count];
+                (0..plane_count)
+                    .for_each(|plane| simd.prefetch(arena, (block + 4) * plane_count + plane));
+                let planes = &arena[block * plane_count..][..plane_count];
                 unpack::codes_of_block(simd, &visited[block], planes, bits, &mut out[at..]);
             }
         });
