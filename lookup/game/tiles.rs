@@ -102,7 +102,7 @@ impl Game for TileGame {
 
     fn rules(&self) -> String {
         let goal = draw(self.puzzle(), &self.puzzle().goal());
-        let rows: Vec<&str> = goal.lines().map(str::trim).collect();
+        let rows: Vec<String> = goal.lines().map(|row| row.trim().replace('.', "_")).collect();
         let how = if self.slides() { "Slide tiles into the gap" } else { "Move the tiles" };
         let loss = " You lose if you repeat a position, the start included.";
         format!(

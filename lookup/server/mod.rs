@@ -43,7 +43,10 @@ const ASSETS: &[(&str, &str, &str)] = &assets![
     "/dom.js" "dom.js" "text/javascript",
     "/game.js" "game.js" "text/javascript",
     "/jugs.js" "jugs.js" "text/javascript",
+    "/moves.js" "moves.js" "text/javascript",
     "/player.js" "player.js" "text/javascript",
+    "/scene.js" "scene.js" "text/javascript",
+    "/setup.js" "setup.js" "text/javascript",
     "/solvers.js" "solvers.js" "text/javascript",
     "/tiles.js" "tiles.js" "text/javascript",
 ];

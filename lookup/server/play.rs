@@ -21,6 +21,7 @@ fn describe(game: &impl Game) -> Value {
     json!({
         "name": game.name(),
         "rules": game.rules(),
+        "start": game.usual_start().map(|start| game.text(&start)),
         "moves": moves.map(|(name, label)| json!({ "name": name, "label": label })).collect::<Value>(),
         "scene": game.scene(),
         "depths": game.table().map(|table| table.depths()),

@@ -1,0 +1,69 @@
+/** Draws the two jugs and their water. */
+
+import { svg } from "./dom.js";
+
+const NAMES = ["X", "Y"];
+const FLOOR = 205;
+const TALLEST = 168;
+const JUG_WIDTH = 110;
+/** A larger jug has a mark at the top alone. */
+const MOST_MARKS = 12;
+
+/**
+ * @param {import("./api.js").JugsLayout} layout
+ * @returns {import("./scene.js").Scene<number[]>}
+ */
+export function jugsScene({ sizes, target }) {
+  const largest = Math.max(...sizes);
+  const jugs = sizes.map((size, at) => jug(size, largest, target, 80 + at * 200));
+  const element = svg("svg", { class: "jugs", viewBox: "0 0 480 250", role: "img" });
+  element.append(...jugs.map(({ drawing }) => drawing));
+
+  return {
+    element,
+    help: "Number keys make moves.",
+    show(amounts, milliseconds) {
+      element.style.setProperty("--pace", `${milliseconds * 2}ms`);
+      jugs.forEach(({ water, label }, at) => {
+        water.style.scale = `1 ${amounts[at] / sizes[at]}`;
+        label.textContent = `${NAMES[at]}: ${amounts[at]} of ${sizes[at]}`;
+      });
+      element.ariaLabel = jugs.map(({ label }) => label.textContent).join(", ");
+    },
+  };
+}
+
+/**
+ * @param {number} size
+ * @param {number} largest
+ * @param {number} target
+ * @param {number} x
+ * @returns {{drawing: SVGElement, water: SVGElement, label: SVGElement}}
+ */
+function jug(size, largest, target, x) {
+  const level = (/** @type {number} */ amount) => (-amount * TALLEST) / largest;
+  const [top, rim] = [level(size), level(size) - 14];
+  const water = svg("rect", { class: "water moving", y: top, width: JUG_WIDTH, height: -top });
+  const label = svg("text", { class: "amount", x: JUG_WIDTH / 2, y: 32 });
+  const marked = largest > MOST_MARKS ? [size] : Array.from({ length: size }, (_, at) => at + 1);
+  const marks = marked.flatMap((amount) => [
+    svg("path", { class: "mark", d: `M0 ${level(amount)} h14` }),
+    svg("text", { class: "scale", x: -12, y: level(amount) + 5 }, `${amount}`),
+  ]);
+  const drawing = svg(
+    "g",
+    { transform: `translate(${x} ${FLOOR})` },
+    water,
+    ...marks,
+    svg("path", { class: "glass", d: `M-9 ${rim - 6} L0 ${rim + 4} V0 H${JUG_WIDTH} V${rim}` }),
+    svg("path", {
+      class: "glass",
+      d: `M${JUG_WIDTH} ${top * 0.9} c48 0 48 ${-top / 2} 0 ${-top * 0.6}`,
+    }),
+    label,
+  );
+  if (target <= size) {
+    drawing.append(svg("path", { class: "target", d: `M0 ${level(target)} h${JUG_WIDTH}` }));
+  }
+  return { drawing, water, label };
+}

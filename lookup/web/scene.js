@@ -1,0 +1,31 @@
+/** What the drawings of a state have in common. */
+
+import { bridgeScene } from "./bridge.js";
+import { jugsScene } from "./jugs.js";
+import { TilesScene } from "./tiles.js";
+
+/**
+ * Names a move. It is called when the move's turn comes, since the board may change before then.
+ * @typedef {() => string | undefined} Choice
+ */
+
+/**
+ * @template Picture
+ * @typedef {{
+ *   element: Element,
+ *   help: string,
+ *   show(picture: Picture, milliseconds: number): void,
+ *   press?(event: KeyboardEvent): boolean,
+ * }} Scene
+ */
+
+/**
+ * @param {import("./api.js").Problem} problem
+ * @param {(choose: Choice) => void} onMove
+ * @returns {Scene<import("./api.js").Picture>}
+ */
+export function createScene({ scene, moves }, onMove) {
+  if (scene.kind === "bridge") return bridgeScene(scene);
+  if (scene.kind === "jugs") return jugsScene(scene);
+  return new TilesScene(scene, moves, onMove);
+}

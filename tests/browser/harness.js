@@ -1,0 +1,114 @@
+// Starts the real server and a headless Chromium, and gives the tests a player's view of a tab.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+const { LOOKUP, CHROMIUM } = process.env;
+assert(LOOKUP && CHROMIUM, "LOOKUP and CHROMIUM must name the programs; `make test` sets them");
+
+const QUIET = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+const tables = mkdtempSync(join(tmpdir(), "permtable-"));
+let server, browser, url;
+
+before(async () => {
+  const options = ["serve", "--port", "0", "--no-open", "--dir", tables];
+  server = spawn(LOOKUP, options, { stdio: ["ignore", "pipe", "ignore"] });
+  url = `${await once(server.stdout, "data")}`.trim();
+  browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
+});
+
+after(async () => {
+  server?.kill();
+  await browser?.close();
+  rmSync(tables, { recursive: true });
+});
+
+/** Waits for a value to equal, or to match, what is expected. */
+export async function eventually(read, expected) {
+  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
+  for (const deadline = Date.now() + 60_000; ; await sleep(25)) {
+    try {
+      return check(await read(), expected);
+    } catch (mismatch) {
+      if (Date.now() > deadline) throw mismatch;
+    }
+  }
+}
+
+class Tab {
+  constructor(page) {
+    this.page = page;
+    this.panel = page.getByRole("tabpanel");
+  }
+
+  find(selector) {
+    return this.panel.locator(selector);
+  }
+
+  async press(...labels) {
+    for (const name of labels) await this.panel.getByRole("button", { name, exact: true }).click();
+  }
+
+  async move(...names) {
+    for (const name of names) await this.find(`[data-move="${name}"]`).click();
+  }
+
+  says(selector, expected) {
+    return eventually(() => this.find(selector).textContent(), expected);
+  }
+
+  /** The tiles as they are laid out on the screen, or the description of a drawing. */
+  shows(expected) {
+    const read = (stage) => {
+      const grid = stage.querySelector(".grid");
+      if (!grid) return stage.querySelector("svg").ariaLabel;
+      const [whole, cells] = [grid.getBoundingClientRect(), []];
+      for (const tile of grid.children) {
+        const { x, y, width, height } = tile.getBoundingClientRect();
+        const [row, column] = [(y - whole.y) / height, (x - whole.x) / width].map(Math.round);
+        cells[row * Math.round(whole.width / width) + column] = tile.textContent;
+      }
+      cells.length = grid.matches(".slide *") ? grid.children.length + 1 : cells.length;
+      return Array.from(cells, (tile) => tile ?? "0").join("");
+    };
+    return eventually(() => this.find(".stage").evaluate(read), expected);
+  }
+
+  /** A solver's length, deque operations and peak. */
+  reports(method, expected) {
+    const figures = () => this.find(`[data-method=${method}] dd`).allTextContents();
+    return eventually(async () => (await figures()).slice(0, 3), expected);
+  }
+}
+
+/** A test on a fresh page, which fails if the page throws or asks another host for anything. */
+export function pageTest(name, link, body, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext(options);
+    const [page, faults] = [await context.newPage(), []];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    try {
+      await page.goto(`${url}#${link}`);
+      await body(new Tab(page), page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
