@@ -23,7 +23,7 @@ use self::columns::{Columns, Splitter};
 pub use self::source::Source;
 use self::window::{Stop, Window};
 
-const CHUNK_RECORDS: usize = 4096;
+const CHUNK_RECORDS: usize = 2048;
 const CHUNK_BYTES: usize = 1 << 18;
 const ECHO_CHARACTERS: usize = 200;
 /// How long a silent pipe is given to go on with what may be a grid, or a title above a header.

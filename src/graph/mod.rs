@@ -213,6 +213,12 @@ impl Graph {
         }
     }
 
+    /// Whether `places` are those of the board's tiles, which proves that it holds the right ones.
+    #[inline(always)]
+    pub fn is_vertex_of(&self, simd: impl Simd, places: &Places, board: &Board) -> bool {
+        simd.pick(&board.0, &simd.pick(&self.cell_of_place, places)) == self.tile_of_slot
+    }
+
     pub fn board(&self, mut places: Places) -> Board {
         if let Some(half) = self.half.as_ref().filter(|half| !half.holds(&places)) {
             places.swap(half.first_slot, half.first_slot + 1);

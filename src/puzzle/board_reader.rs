@@ -33,10 +33,12 @@ impl Puzzle {
     /// ```
     #[inline]
     pub fn parse_board(&self, text: &str) -> Result<Board, BoardError> {
-        match self.tiles.read_usual(text, self.cells()) {
-            Some(board) => Ok(board),
-            None => self.parse_any_form(text),
-        }
+        // As a number the board stays in registers. As bytes it would be copied, and stall.
+        let tiles = match self.tiles.read_run_together(text, self.cells()) {
+            Some(tiles) => tiles,
+            None => u128::from_le_bytes(self.parse_any_form(text)?.0),
+        };
+        Ok(Board(tiles.to_le_bytes()))
     }
 
     /// A board from its tiles' numbers in reading order, which must be the puzzle's own.
@@ -65,6 +67,9 @@ impl Puzzle {
     }
 
     fn parse_any_form(&self, text: &str) -> Result<Board, BoardError> {
+        if let Some(board) = self.tiles.read_spaced(text, self.cells()) {
+            return Ok(board);
+        }
         let words = words_of(text, self.name(), self.rows(), self.tiles.blank.is_some())?;
         let sequence = self.sequence();
         let others = [Spelling::NumbersFrom(1), Spelling::NumbersFrom(0), Spelling::Letters];

@@ -1,6 +1,7 @@
 //! A puzzle's tiles: their labels, and the quick way between a board and its usual text.
 
 use super::{Board, MAX_CELLS};
+use crate::simd::{Instructions, Simd, with_simd};
 use crate::text::quoted;
 
 /// Fills a board past its last cell, and marks a byte that is no tile's label.
@@ -82,23 +83,23 @@ impl Tiles {
         census(board) == self.census
     }
 
-    /// Reads the form that [`write`](Self::write) gives, without allocating.
+    /// Reads one form that [`write`](Self::write) gives, as a board's bytes in little-endian order.
     #[inline]
-    pub fn read_usual(&self, text: &str, cells: usize) -> Option<Board> {
+    pub fn read_run_together(&self, text: &str, cells: usize) -> Option<u128> {
         if text.len() != cells {
-            return self.read_spaced(text, cells);
+            return None;
         }
-        // Built in a register: bytes stored one by one would stall the load that takes all sixteen.
         let (mut tiles, mut census) = (u128::MAX, 0);
         for byte in text.bytes().rev() {
             let tile = self.tile_of_byte[usize::from(byte)];
             tiles = tiles << 8 | u128::from(tile);
             census += ONE_OF[usize::from(tile)];
         }
-        (census == self.census).then_some(Board(tiles.to_le_bytes()))
+        (census == self.census).then_some(tiles)
     }
 
-    fn read_spaced(&self, text: &str, cells: usize) -> Option<Board> {
+    /// Reads the other form that [`write`](Self::write) gives, without allocating.
+    pub fn read_spaced(&self, text: &str, cells: usize) -> Option<Board> {
         let mut board = Board([NO_TILE; MAX_CELLS]);
         let mut labels = text.as_bytes().split(|&byte| byte == b' ');
         for cell in &mut board.0[..cells] {
@@ -110,8 +111,11 @@ impl Tiles {
     #[inline]
     pub fn write(&self, board: &Board, cells: usize, out: &mut Vec<u8>) {
         if let Some(bytes) = &self.bytes {
-            let label = |&tile: &u8| bytes[usize::from(tile) % MAX_CELLS];
-            return out.extend(board.0[..cells].iter().map(label));
+            let tiles = board.0.map(|tile| tile % MAX_CELLS as u8);
+            let end = out.len() + cells;
+            with_simd!(Instructions::best(), |simd| out
+                .extend_from_slice(&simd.pick(bytes, &tiles)));
+            return out.truncate(end);
         }
         for (cell, &tile) in board.0[..cells].iter().enumerate() {
             if cell > 0 && !self.one_character_each {

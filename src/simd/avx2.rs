@@ -47,19 +47,25 @@ impl Avx2 {
         avx2!(self, _mm256_broadcastsi128_si256(cast(lane)))
     }
 
-    /// For each slot, how many later slots have a lower place.
     #[inline(always)]
-    fn lehmer_digits<const N: usize>(self, places: [__m256i; N], slots: usize) -> [__m256i; N] {
-        avx2!(self, {
-            let (mut digits, mut later) = ([_mm256_setzero_si256(); N], places);
-            for _ in 1..slots {
-                for v in 0..N {
-                    later[v] = _mm256_alignr_epi8::<1>(_mm256_set1_epi8(i8::MAX), later[v]);
-                    digits[v] = _mm256_sub_epi8(digits[v], _mm256_cmpgt_epi8(places[v], later[v]));
-                }
+    fn lehmer_digits<const N: usize>(
+        self,
+        places: [__m256i; N],
+        weights: &RankWeights,
+    ) -> [__m256i; N] {
+        let (mut own, owners) = (places, self.in_both_lanes(weights.owners));
+        for own in &mut own {
+            *own = self.pick_in_lanes(*own, owners);
+        }
+        let mut digits = [self.in_both_lanes(0u128); N];
+        for &rivals in &weights.rivals {
+            for v in 0..N {
+                let rival = self.pick_in_lanes(places[v], self.in_both_lanes(rivals));
+                digits[v] =
+                    avx2!(self, _mm256_sub_epi8(digits[v], _mm256_cmpgt_epi8(own[v], rival)));
             }
-            digits
-        })
+        }
+        digits
     }
 
     /// With the higher place first, a pair's digits a and b stand for C(a, 2) + b.
@@ -67,7 +73,7 @@ impl Avx2 {
     fn digits_with_pairs<const N: usize>(
         self,
         mut places: [__m256i; N],
-        slots: usize,
+        weights: &RankWeights,
         pairs: &Pairs,
     ) -> [__m256i; N] {
         let (partner, is_first) =
@@ -83,7 +89,8 @@ impl Avx2 {
                 )
             );
         }
-        let mut digits = self.lehmer_digits(places, slots);
+        let mut digits = self.lehmer_digits(places, weights);
+        let is_first = self.in_both_lanes(pairs.counts_for_first);
         for digits in &mut digits {
             let chosen = self.pick_in_lanes(self.in_both_lanes(CHOOSE_TWO), *digits);
             *digits = avx2!(self, _mm256_blendv_epi8(*digits, chosen, is_first));
@@ -131,8 +138,8 @@ impl Simd for Avx2 {
     ) -> Option<[[u64; 2]; N]> {
         let places: [__m256i; N] = cast(*places);
         let digits = match &weights.pairs {
-            None => self.lehmer_digits(places, weights.slots),
-            Some(pairs) => self.digits_with_pairs(places, weights.slots, pairs),
+            None => self.lehmer_digits(places, weights),
+            Some(pairs) => self.digits_with_pairs(places, weights, pairs),
         };
         let mut ranks = [[0; 2]; N];
         for v in 0..N {

@@ -19,11 +19,16 @@ pub(crate) type Lane = [u8; 16];
 #[repr(C, align(32))]
 pub(crate) struct LanePair(pub [Lane; 2]);
 
-/// The constants that turn a board's Lehmer digits into its rank. The index makes them.
+/// The constants that turn a board into its rank. The index makes them.
+///
+/// A slot's Lehmer digit is the number of later slots with a lower place. Each byte of a lane counts
+/// for one slot, a comparison a round; early slots have several bytes, so that rounds are few.
 #[derive(Clone, Debug)]
 pub(crate) struct RankWeights {
-    /// The number of tiles.
-    pub slots: usize,
+    /// The slot that each byte counts for.
+    pub owners: Lane,
+    /// For each round, the slot that each byte compares its owner with.
+    pub rivals: Vec<Lane>,
     /// Set if some digit stands for two interchangeable tiles.
     pub pairs: Option<Pairs>,
     /// The radix of each odd digit, before a 1. Each later array combines the sums of the last.
@@ -39,6 +44,8 @@ pub(crate) struct Pairs {
     pub partner: Lane,
     /// All ones in the first slot of each pair.
     pub is_first: Lane,
+    /// All ones in each byte that counts for such a slot.
+    pub counts_for_first: Lane,
 }
 
 /// A set of vector instructions. Holding a value proves that the CPU has them.
@@ -95,6 +102,7 @@ pub(crate) enum Instructions {
 
 impl Instructions {
     /// The fastest that this CPU has, unless `PERMTABLE_SIMD=portable` is set.
+    #[inline]
     pub fn best() -> Self {
         static BEST: OnceLock<Instructions> = OnceLock::new();
         *BEST.get_or_init(|| {

@@ -1,5 +1,6 @@
 //! Reads a table, and answers from it.
 
+mod entries;
 mod levels;
 mod proof;
 mod solve;
@@ -8,14 +9,12 @@ mod storage;
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
+use self::entries::SoundPages;
 pub use self::solve::Solutions;
 use self::storage::Storage;
-use crate::format::{self, Header, PAGE_ENTRIES, Packing};
-use crate::simd::{Instructions, Simd};
+use crate::format::{self, Header};
+use crate::simd::Instructions;
 use crate::{Builder, Error, Puzzle, TableFault};
 
 /// A best move for every board of a puzzle.
@@ -40,8 +39,7 @@ pub struct Table {
     storage: Storage,
     path: Option<PathBuf>,
     header: Header,
-    /// The pages that have passed their checksum.
-    sound_pages: Box<[AtomicBool]>,
+    sound_pages: SoundPages,
     instructions: Instructions,
 }
 
@@ -77,7 +75,7 @@ impl Table {
     fn new(storage: Storage, path: Option<PathBuf>) -> Result<Self, Error> {
         match format::read_header(&storage) {
             Ok(header) => {
-                let sound_pages = bytemuck::zeroed_slice_box(header.packing.pages() as usize);
+                let sound_pages = SoundPages::none_of(header.packing.pages() as usize);
                 Ok(Self { storage, path, header, sound_pages, instructions: Instructions::best() })
             }
             Err(fault) => Err(Error::Table { path, fault }),
@@ -129,36 +127,6 @@ impl Table {
         self.header.depths.iter().sum()
     }
 
-    /// Checks every page against its checksum, now instead of on first use.
-    pub fn check_pages(&self) -> Result<(), Error> {
-        let pages = (0..self.sound_pages.len()).into_par_iter().with_min_len(64);
-        pages.find_map_first(|page| self.check_page(page).err()).map_or(Ok(()), Err)
-    }
-
-    #[cold]
-    fn check_page(&self, page: usize) -> Result<(), Error> {
-        let Entries { bytes, packing, .. } = self.entries();
-        let (entries, checksums) = bytes.split_at(packing.bytes_for(packing.entries) as usize);
-        if format::checksum(&entries[packing.page(page as u64)]) != checksums.as_chunks().0[page] {
-            return Err(self.damaged(format!("page {page} fails its checksum")));
-        }
-        self.sound_pages[page].store(true, Relaxed);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn entries(&self) -> Entries<'_> {
-        let packing = self.header.packing;
-        let bytes = &self.storage[self.header.bytes..];
-        Entries {
-            table: self,
-            sound_pages: &self.sound_pages,
-            bytes,
-            packing,
-            mask: packing.unreachable(),
-        }
-    }
-
     #[cold]
     fn damaged(&self, detail: String) -> Error {
         Error::Table { path: self.path.clone(), fault: TableFault::damaged(detail) }
@@ -172,35 +140,5 @@ impl fmt::Debug for Table {
             .field("puzzle", &self.puzzle().name())
             .field("path", &self.path)
             .finish_non_exhaustive()
-    }
-}
-
-/// A table's entries, in a form that a hot loop can keep in registers.
-#[derive(Clone, Copy)]
-struct Entries<'a> {
-    table: &'a Table,
-    sound_pages: &'a [AtomicBool],
-    /// The entries and then the checksums, so a two-byte read of the last entry is in bounds.
-    bytes: &'a [u8],
-    packing: Packing,
-    mask: u8,
-}
-
-impl Entries<'_> {
-    #[inline(always)]
-    fn get(self, rank: u64) -> Result<u8, Error> {
-        let page = (rank / PAGE_ENTRIES) as usize;
-        if !self.sound_pages[page].load(Relaxed) {
-            self.table.check_page(page)?;
-        }
-        let bit = rank * u64::from(self.packing.bits);
-        let at = (bit / 8) as usize;
-        let pair = u16::from_le(bytemuck::pod_read_unaligned(&self.bytes[at..at + 2]));
-        Ok((pair >> (bit % 8)) as u8 & self.mask)
-    }
-
-    #[inline(always)]
-    fn prefetch(self, simd: impl Simd, rank: u64) {
-        simd.prefetch(self.bytes, (rank * u64::from(self.packing.bits) / 8) as usize);
     }
 }

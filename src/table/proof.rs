@@ -132,7 +132,9 @@ impl Table {
                     places = graph.after(simd, &places, step.index());
                     rank = graph.index.rank(simd, &places);
                 }
-                None if trail.is_empty() && code == entries.mask => return Ok(()),
+                None if trail.is_empty() && code == self.header.packing.unreachable() => {
+                    return Ok(());
+                }
                 _ => return Err(self.endless(&graph.board(start))),
             }
         };

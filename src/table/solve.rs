@@ -146,17 +146,16 @@ impl Table {
         let (mut is_walking, mut walked) = ([1; WALKS], [0; WALKS]);
         let mut is_excluded = [false; WALKS];
         for ((board, start), is_excluded) in boards.iter().zip(&mut places).zip(&mut is_excluded) {
-            self.require_own(board)?;
-            if graph.locate(board, start).is_err() {
-                (*start, *is_excluded) = (graph.goal, true);
+            *is_excluded = graph.locate(board, start).is_err();
+        }
+        for ((board, start), is_excluded) in boards.iter().zip(&mut places).zip(is_excluded) {
+            if is_excluded || !graph.is_vertex_of(simd, start, board) {
+                self.require_own(board)?;
+                *start = graph.goal;
             }
         }
         for length in 0..stride {
-            // Entries are asked for while later boards are still being ranked.
-            for (places, ranks) in places.chunks(8).zip(ranks.chunks_mut(8)) {
-                graph.index.rank_all(simd, places, ranks);
-                ranks.iter().for_each(|&rank| entries.prefetch(simd, rank));
-            }
+            graph.index.rank_all(simd, &places, &mut ranks);
             let mut walking = 0;
             for walk in 0..WALKS {
                 is_walking[walk] &= u64::from(ranks[walk] != graph.goal_rank);
@@ -166,11 +165,14 @@ impl Table {
             if walking == 0 {
                 break;
             }
-            for walk in 0..boards.len().min(WALKS) {
-                let (places, code) = (&mut places[walk], entries.get(ranks[walk])?);
-                let step = stepper.moves[usize::from(places[0]) % MAX_CELLS][usize::from(code)];
-                moves[walk * stride + length] = step;
+            let codes = entries.get_many(&ranks)?;
+            let mut steps = [Move(0); WALKS];
+            for ((places, code), step) in places.iter_mut().zip(codes).zip(&mut steps) {
+                *step = stepper.moves[usize::from(places[0]) % MAX_CELLS][usize::from(code)];
                 *places = simd.pick(&stepper.renamings[step.index()], places);
+            }
+            for (row, step) in moves.chunks_exact_mut(stride).zip(steps) {
+                row[length] = step;
             }
         }
         for (walk, length) in lengths.iter_mut().enumerate() {

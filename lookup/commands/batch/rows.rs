@@ -14,9 +14,9 @@ use crate::output::{move_list, replay, write_json};
 /// The fields of a result, in CSV's order. An input column of the same name is renamed.
 const FIELDS: [&str; 6] = ["line", "board", "status", "length", "moves", "error"];
 
-/// Room for the snippets of a solution of up to `SHORT_SOLUTION` moves, and the two around them.
-const ROW_BYTES: usize = 512;
-const SHORT_SOLUTION: usize = ROW_BYTES / 8 - 2;
+/// The longest solution that is written from snippets, and the room that those need.
+const SHORT_SOLUTION: usize = 30;
+const ROW_BYTES: usize = 8 * (SHORT_SOLUTION + 2);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum RowFormat {
@@ -46,8 +46,8 @@ impl Snippet {
 
     /// Gives where the next text goes.
     #[inline(always)]
-    fn put(self, row: &mut [u8; ROW_BYTES + 8], at: usize) -> usize {
-        row[at % ROW_BYTES..][..8].copy_from_slice(&self.0);
+    fn put(self, row: &mut [u8; ROW_BYTES], at: usize) -> usize {
+        row[at.min(ROW_BYTES - 8)..][..8].copy_from_slice(&self.0);
         at + usize::from(self.0[7])
     }
 }
@@ -56,8 +56,9 @@ pub struct Rows<'a> {
     puzzle: &'a Puzzle,
     notation: Notation,
     format: RowFormat,
-    /// Each move's name and a comma, if the names are short and do not depend on the board.
-    listed_moves: Option<Vec<Snippet>>,
+    /// Each move's name and a comma, if the names are short and do not depend on the board. It has
+    /// room for every number, so that the hot loop checks no bounds.
+    listed_moves: Option<[Snippet; 256]>,
     /// What stands between a board and its moves, by their number.
     openings: Vec<Snippet>,
     /// The input's columns in the CSV header.
@@ -71,8 +72,9 @@ impl<'a> Rows<'a> {
         let goal = puzzle.goal();
         let listed = |step| Snippet::new(&format!("{}, ", puzzle.move_name(&goal, step, notation)));
         let names_vary = puzzle.blank_cell(&goal).is_some() && notation == Notation::Name;
-        let listed_moves =
-            puzzle.moves().map(listed).collect::<Option<_>>().filter(|_| !names_vary);
+        let listed_moves = (puzzle.moves().map(listed).collect::<Option<Vec<_>>>())
+            .filter(|listed| !names_vary && !listed.is_empty())
+            .map(|listed| std::array::from_fn(|step| listed[step % listed.len()]));
         let openings = (0..=SHORT_SOLUTION)
             .filter_map(|length| Snippet::new(&format!("\t{length}\t[")))
             .collect();
@@ -122,8 +124,7 @@ impl<'a> Rows<'a> {
         });
         match self.format {
             RowFormat::Text => {
-                let row = &mut [0; ROW_BYTES + 8];
-                results.for_each(|(record, verdict)| self.text(record, verdict, row, out));
+                results.for_each(|(record, verdict)| self.text(record, verdict, out));
                 Ok(())
             }
             RowFormat::Json => results
@@ -139,13 +140,7 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn text(
-        &self,
-        record: &Record,
-        verdict: Verdict,
-        row: &mut [u8; ROW_BYTES + 8],
-        out: &mut Vec<u8>,
-    ) {
+    fn text(&self, record: &Record, verdict: Verdict, out: &mut Vec<u8>) {
         match verdict {
             Verdict::Solved(board, moves) => {
                 self.puzzle.write_board(board, out);
@@ -154,12 +149,15 @@ impl<'a> Rows<'a> {
                 else {
                     return self.text_of_any_moves(board, moves, out);
                 };
+                let start = out.len();
+                out.extend_from_slice(&[0; ROW_BYTES]);
+                let row = out.last_chunk_mut().expect("the row was just added");
                 let end = moves
                     .iter()
                     .fold(opening.put(row, 0), |at, step| listed[step.index()].put(row, at));
                 let end = Snippet(*b"]\n\0\0\0\0\0\x02")
                     .put(row, end - if moves.is_empty() { 0 } else { ", ".len() });
-                out.extend_from_slice(&row[..end]);
+                out.truncate(start + end);
             }
             Verdict::Unsolvable(board) => {
                 self.puzzle.write_board(board, out);
