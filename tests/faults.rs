@@ -1,0 +1,115 @@
+//! Processes that are killed, run twice, or lose their disk or their reader.
+
+use std::fs::{File, Permissions};
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::time::{Duration, Instant};
+
+use crate::support::{Run, Sandbox};
+
+/// Runs `gen` from a shell that has first run `setup`.
+fn gen_after(sandbox: &Sandbox, setup: &str, arguments: &str) -> Run {
+    let script = format!("{setup}; exec \"$0\" {arguments}");
+    Run::of(sandbox.command("sh -c").args([&script, env!("CARGO_BIN_EXE_gen")]))
+}
+
+#[test]
+fn gen_killed_at_any_moment_leaves_the_old_table_and_no_pile() {
+    let (sandbox, started) = (Sandbox::new(), Instant::now());
+    sandbox.run("gen").exits(0);
+    let (whole_run, table) = (started.elapsed(), sandbox.read("shift-2x5.ptab"));
+    for fortieths in 0..40 {
+        let mut child = sandbox.spawn("gen --force");
+        std::thread::sleep((whole_run * fortieths / 40).min(Duration::from_millis(300)));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(sandbox.read("shift-2x5.ptab") == table && sandbox.files().len() <= 2);
+    }
+    // The system ends this one in the middle of its writing.
+    assert_eq!(gen_after(&sandbox, "ulimit -c 0; ulimit -f 500", "--force").code, None);
+    assert!(sandbox.read("shift-2x5.ptab") == table && sandbox.files().len() == 2);
+    sandbox.run("gen --force").exits(0);
+    assert_eq!(sandbox.files(), ["shift-2x5.ptab"]);
+}
+
+#[test]
+fn gen_out_of_room_leaves_the_old_table() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen eight -o t.ptab").exits(0);
+    gen_after(&sandbox, "trap '' XFSZ; ulimit -f 500", "-o t.ptab").fails("cannot write t.ptab");
+    sandbox.run("lookup verify --table t.ptab").exits(0).shows("eight");
+    assert_eq!(sandbox.files(), ["t.ptab"]);
+}
+
+#[test]
+fn many_at_once_all_succeed() {
+    let sandbox = Sandbox::new();
+    let lines = ["lookup 1634052789", "lookup 1634052789", "gen --force"].repeat(5);
+    let children: Vec<_> = lines.iter().map(|line| sandbox.spawn(line)).collect();
+    for (child, line) in children.into_iter().zip(lines) {
+        Run::wait(child).exits(0).shows(if line.starts_with("gen") { "written" } else { "[4, 1]" });
+    }
+    assert_eq!(sandbox.files(), ["shift-2x5.ptab"]);
+    sandbox.run("lookup verify").exits(0);
+}
+
+#[test]
+fn a_batch_holds_a_conversation_while_its_table_is_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen -o t.ptab").exits(0);
+    let mut child = sandbox.spawn("lookup batch - --table t.ptab");
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut ask = |line: &str| {
+        writeln!(child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        answers.next().unwrap().unwrap()
+    };
+    assert!(ask("nonsense").contains("error"));
+    assert_eq!(ask("1634052789"), "1634052789\t2\t[4, 1]");
+    sandbox.run("gen eight -o t.ptab").exits(0);
+    assert!(ask("6843971250").starts_with("6843971250\t6\t"));
+    assert!(ask("12345").contains("line 4: 5 tiles"));
+    Run::wait(child).exits(2);
+}
+
+#[test]
+fn gen_does_not_overwrite_what_is_not_a_table() {
+    let sandbox = Sandbox::new();
+    sandbox.write("essay", "my essay");
+    sandbox.run("gen eight -o essay").fails("--force");
+    assert_eq!(sandbox.read("essay"), b"my essay");
+    sandbox.run("gen eight -o essay --force").exits(0);
+    sandbox.run("gen lrx-4 -o essay").exits(0);
+    sandbox.run("gen lrx-4 -o . --force").fails("not a regular file");
+}
+
+#[test]
+fn tables_get_the_permissions_of_the_umask() {
+    let sandbox = Sandbox::new();
+    gen_after(&sandbox, "umask 027", "lrx-4").exits(0);
+    let permissions = sandbox.path("lrx-4.ptab").metadata().unwrap().permissions();
+    assert_eq!(permissions, Permissions::from_mode(0o100640));
+}
+
+const TALKATIVE: [&str; 5] = [
+    "lookup batch boards",
+    "lookup list --depth 9",
+    "lookup scramble --count 99999999",
+    "lookup 1634052789",
+    "lookup completions zsh",
+];
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_a_full_device_does_not() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen").exits(0);
+    sandbox.write("boards", "6843971250\n".repeat(100_000));
+    for line in TALKATIVE {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(Run::of(sandbox.command(line).stdout(writer)).exits(0).err, "");
+        if cfg!(target_os = "linux") {
+            let full = File::create("/dev/full").unwrap();
+            Run::of(sandbox.command(line).stdout(full)).fails("cannot write the output");
+        }
+    }
+}

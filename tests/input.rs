@@ -1,0 +1,127 @@
+//! Boards and files as people bring them.
+
+use serde_json::Value;
+
+use crate::support::{Run, Sandbox};
+
+const BOARDS: [&str; 3] = ["1634052789", "0123456789", "6843971250"];
+const CLEAN: &str = "1634052789\n0123456789\n6843971250\n";
+
+fn batch(sandbox: &Sandbox, options: &str, file: impl AsRef<[u8]>) -> Run {
+    sandbox.write("boards", file);
+    sandbox.run(format!("lookup batch boards {options}").trim())
+}
+
+#[test]
+fn a_board_may_come_as_several_arguments_or_a_game_id() {
+    let sandbox = Sandbox::new();
+    for board in ["1 6 3 4 0 5 2 7 8 9", "16340 52789", "5x2:2,7,4,5,1,6,3,8,9,10", "bgdea/fchij"] {
+        sandbox.run(&format!("lookup {board}")).prints("[4, 1]\n");
+    }
+    for board in ["-23/145", "- 2 3 1 4 5", ".23145", "x23|145", "3x2:0,2,3,1,4,5"] {
+        sandbox.run(&format!("lookup -p slide-2x3 {board}")).prints("[1, 4, 5]\n");
+    }
+    sandbox.run("lookup 2x5:2,7,4,5,1,6,3,8,9,10").fails("-p shift-5x2");
+}
+
+#[test]
+fn ordinary_files_give_what_a_clean_one_does() {
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let texts = [
+        "\u{feff}1634052789\r\n0123456789\r\n6843971250",
+        "1634052789\r0123456789\r6843971250\r",
+        "# week 1\n\n 16340/52789 # easy\n0\u{a0}1 2 3 4 5 6 7 8 9\n// hard\n6-8-4-3-9-7-1-2-5-0\n",
+        "16340\n52789\n\n0 1 2 3 4\n5 6 7 8 9\n6,8,4,3,9\n7,1,2,5,0\n",
+        "2 5\n1 6 3 4 0\n5 2 7 8 9\n2x5\n0 1 2 3 4\n5 6 7 8 9\n2 5\n6 8 4 3 9\n7 1 2 5 0\n",
+        "[[1, 6, 3, 4, 0],\n [5, 2, 7, 8, 9]]\n{{0,1,2,3,4},{5,6,7,8,9}};\n(6,8,4,3,9,7,1,2,5,0)\n",
+        "Board\n1634052789\n0123456789\n6843971250\n",
+        "Marks;;\n;;\nName;BOARD;Note\n\"A; B\";1634052789;\"two\nlines\"\nC;0123456789;\n;;\nD;6843971250;x\n",
+        "id\tstart\na\t1634052789\nb\t0123456789\nc\t6843971250\n",
+        "c1,c2,c3,c4,c5,c6,c7,c8,c9,c10\n1,6,3,4,0,5,2,7,8,9\n0,1,2,3,4,5,6,7,8,9\n6,8,4,3,9,7,1,2,5,0\n",
+        r#"["1634052789", [0,1,2,3,4,5,6,7,8,9], {"board": [[6,8,4,3,9],[7,1,2,5,0]]}]"#,
+        "{\"board\": \"1634052789\"}\n{\"board\": \"0123456789\"}\n{\"board\": 6843971250}\n",
+    ];
+    let encoded: [Vec<u8>; 4] = [
+        utf16(&format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
+        utf16(CLEAN, u16::to_le_bytes),
+        b"name,board\nZo\xeb,16340\xa052789\nb,0123456789\nc,6843971250\n".to_vec(),
+    ];
+    let sandbox = Sandbox::new();
+    let clean = batch(&sandbox, "", CLEAN).out;
+    let own =
+        ["", "--format csv", "--format json"].map(|format| batch(&sandbox, format, CLEAN).out);
+    let files = texts.map(Vec::from).into_iter().chain(encoded).chain(own.map(Vec::from));
+    for file in files {
+        let shown = String::from_utf8_lossy(&file).into_owned();
+        assert_eq!(batch(&sandbox, "", &file).exits(0).out, clean, "{shown}");
+        assert_eq!(sandbox.feed("lookup batch -", &file).exits(0).out, clean, "{shown}");
+    }
+}
+
+#[test]
+fn a_spreadsheets_damage_is_undone_with_one_note() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen").exits(0);
+    let run = batch(&sandbox, "", "1634052789.0\n123456789\n'6843971250\n");
+    assert_eq!(run.exits(0).column(0), BOARDS);
+    assert_eq!(run.notes("leading zero").err.lines().count(), 1);
+    batch(&sandbox, "", "1.63405E+09\n").exits(2).shows("lost");
+}
+
+#[test]
+fn each_mistake_has_its_line_and_spoils_no_other_board() {
+    let sandbox = Sandbox::new();
+    let run =
+        batch(&sandbox, "", "1634052789\n1634052788\n\n1 6 3 4 0\n5 2 7 8\n01234\n56789\nhello\n");
+    assert_eq!(run.fails("5 boards: 2 solved").column(1), ["2", "error", "error", "0", "error"]);
+    run.shows("line 2: 8 appears twice").shows("line 4: ").shows("line 8: ");
+    batch(&sandbox, "", "[\"1634052789\",\n").exits(2).shows("never closed");
+}
+
+#[test]
+fn what_needs_a_guess_is_refused_with_the_cause() {
+    let (sandbox, two) = (Sandbox::new(), "from,to\n1634052789,0123456789\n");
+    batch(&sandbox, "", two).fails("--column").prints("");
+    assert_eq!(batch(&sandbox, "--column TO", two).column(0), [BOARDS[1]]);
+    assert_eq!(batch(&sandbox, "--column 1", two).column(0), [BOARDS[0]]);
+    batch(&sandbox, "--column start", two).fails("no column `start`");
+    batch(&sandbox, "", b"PK\x03\x04\x14\0").fails("workbook").notes("CSV");
+    batch(&sandbox, "", Vec::from_iter((0..=255).cycle().take(999))).fails("binary file");
+}
+
+#[test]
+fn other_columns_are_carried_and_made_safe() {
+    let sandbox = Sandbox::new();
+    let file = "name,board,id,status\n=SUM(A1),0123456789,007,late\n\"a\x1b[2J\nb\",12\x07,-5,\n";
+    let csv = batch(&sandbox, "--format csv", file).out;
+    let mut lines = csv.lines();
+    assert_eq!(lines.next(), Some("line,board,status,length,moves,error,name,id,input_status"));
+    assert_eq!(lines.next(), Some("2,0 1 2 3 4 5 6 7 8 9,solved,0,[],,'=SUM(A1),'007,late"));
+    assert!(lines.next().unwrap().ends_with(",-5,") && lines.next().is_none());
+
+    let json = batch(&sandbox, "--format json", file).out;
+    let rows: Vec<Value> = json.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((&rows[0]["name"], &rows[1]["name"]), (&"=SUM(A1)".into(), &"a\x1b[2J\nb".into()));
+
+    let text = batch(&sandbox, "", "1\t2\x1b[31m\u{9b}\n").out;
+    assert_eq!(text.split('\t').count(), 3);
+    for output in [csv, json, text] {
+        assert!(
+            !output.contains(|c: char| c.is_control() && !c.is_ascii_whitespace()),
+            "{output:?}"
+        );
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused_and_the_rest_is_read() {
+    let sandbox = Sandbox::new();
+    let run = batch(&sandbox, "", format!("{}\n{CLEAN}", "1".repeat(5_000_000)));
+    assert_eq!(run.shows("limit for a line").column(1), ["error", "2", "0", "6"]);
+    assert!(run.out.len() < 1000);
+    let run = batch(&sandbox, "", format!("{}\n{CLEAN}", "[".repeat(200_000)));
+    assert_eq!(run.column(1), ["error", "2", "0", "6"]);
+    sandbox.run(&format!("lookup {}{}{}", "[".repeat(9), BOARDS[0], "]".repeat(9))).fails("nest");
+}

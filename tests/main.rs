@@ -1,0 +1,18 @@
+//! Tests of the library's public API and of the real programs. The page's are in `browser/`.
+
+mod commands;
+mod damage;
+#[cfg(unix)]
+mod faults;
+mod home;
+mod input;
+mod play;
+mod properties;
+mod published;
+mod puzzle_files;
+mod puzzles;
+mod readers;
+mod released;
+mod server;
+mod support;
+mod textbook;

@@ -1,0 +1,162 @@
+//! What must hold of each reader for any bytes at all. `readers.rs` and `fuzz/` both call these.
+
+#[allow(dead_code)]
+#[path = "../lookup/input/mod.rs"]
+mod input;
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::sync::LazyLock;
+
+use permtable::{Board, Definition, Error, Puzzle, Solutions, Table};
+
+use self::input::{Reader, Settings, Source};
+
+static PUZZLES: LazyLock<[Puzzle; 4]> = LazyLock::new(|| {
+    ["shift-2x5", "slide-3x3", "pancake-12", "slide-2x2"].map(|name| Puzzle::named(name).unwrap())
+});
+
+/// The distance of every board that can reach the goal, by the plainest means.
+pub fn distances(puzzle: &Puzzle) -> HashMap<Board, usize> {
+    let mut comes_from: HashMap<Board, Vec<Board>> = HashMap::from([(puzzle.goal(), vec![])]);
+    let mut waiting = vec![puzzle.goal()];
+    while let Some(board) = waiting.pop() {
+        for (_, next) in puzzle.successors(&board) {
+            waiting.extend((!comes_from.contains_key(&next)).then_some(next));
+            comes_from.entry(next).or_default().push(board);
+        }
+    }
+    let (mut distances, mut level) = (HashMap::new(), vec![puzzle.goal()]);
+    for distance in 0.. {
+        level.retain(|&board| {
+            !distances.contains_key(&board) && distances.insert(board, distance).is_none()
+        });
+        level = level.iter().flat_map(|board| &comes_from[board]).copied().collect();
+        if level.is_empty() {
+            break;
+        }
+    }
+    distances
+}
+
+/// The table's solutions, singly and in a batch, are real and as short as a plain search's.
+pub fn assert_optimal(table: &Table) {
+    let puzzle = table.puzzle();
+    let (boards, lengths): (Vec<Board>, Vec<usize>) = distances(puzzle).into_iter().unzip();
+    let mut solutions = Solutions::default();
+    table.solve_many(&boards, &mut solutions).unwrap();
+    for ((board, length), moves) in boards.iter().zip(lengths).zip(solutions.iter()) {
+        let moves = moves.unwrap();
+        assert_eq!(table.solve(board).unwrap().unwrap(), moves);
+        assert_eq!(moves.len(), length, "{}", puzzle.name());
+        let end = moves.iter().try_fold(*board, |board, &step| puzzle.apply(&board, step));
+        assert_eq!(end, Some(puzzle.goal()));
+    }
+}
+
+/// Gives a table, of at most one page, the checksums that its bytes call for.
+pub fn reseal(table: &mut [u8]) {
+    let Some(length) = table.get(12..16) else { return };
+    let length = u32::from_le_bytes(length.try_into().unwrap()) as usize;
+    let Some((header, body)) = table.split_at_mut_checked(length) else { return };
+    for part in [header, body] {
+        if let Some((covered, checksum)) = part.split_last_chunk_mut() {
+            *checksum = crc32fast::hash(covered).to_le_bytes();
+        }
+    }
+}
+
+/// What is read as a board holds the puzzle's tiles, and prints as text that reads the same.
+pub fn board_reader(bytes: &[u8]) {
+    fn sorted<'a>(puzzle: &'a Puzzle, board: &'a Board) -> Vec<&'a str> {
+        let mut tiles: Vec<&str> = puzzle.tiles(board).collect();
+        tiles.sort();
+        tiles
+    }
+    for puzzle in &*PUZZLES {
+        match puzzle.parse_board(&String::from_utf8_lossy(bytes)) {
+            Ok(board) => {
+                assert_eq!(sorted(puzzle, &board), sorted(puzzle, &puzzle.goal()));
+                assert_eq!(puzzle.parse_board(&puzzle.format_board(&board)), Ok(board));
+            }
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        }
+    }
+}
+
+struct Pieces(io::Cursor<Vec<u8>>, usize);
+
+impl Read for Pieces {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.by_ref().take(self.1 as u64).read(buffer)
+    }
+}
+
+/// The records of a file that arrives `piece` bytes at a time.
+pub fn records(puzzle: &Puzzle, bytes: &[u8], piece: usize) -> Vec<(u64, Result<Board, String>)> {
+    let source = Source::stored("file".into(), Pieces(io::Cursor::new(bytes.to_vec()), piece));
+    let mut reader = Reader::new(source, Settings { puzzle, column: None, keep_columns: true });
+    let (mut all, mut chunk) = (Vec::new(), Vec::new());
+    loop {
+        let read = reader.next_chunk(&mut chunk);
+        let is_last = chunk.is_empty();
+        all.extend(chunk.drain(..).map(|record| (record.line, record.board.map_err(|r| r.cause))));
+        all.extend(read.err().map(|error| (u64::MAX, Err(error.to_string()))));
+        if is_last {
+            return all;
+        }
+    }
+}
+
+/// Records come in order, and do not depend on how the text was cut into pieces.
+pub fn batch_reader(bytes: &[u8]) {
+    let puzzle = &PUZZLES[bytes.len() % PUZZLES.len()];
+    let (whole, cut) = (records(puzzle, bytes, usize::MAX), records(puzzle, bytes, 7));
+    assert!(whole.is_sorted_by_key(|&(line, _)| line), "{whole:?}");
+    // Zero bytes decide the encoding, from as many as have arrived.
+    if !bytes.contains(&0) {
+        assert_eq!(whole, cut, "{:?}", String::from_utf8_lossy(bytes));
+    }
+}
+
+/// A puzzle file is refused at a line that it has, or gives a puzzle that is solved rightly.
+pub fn puzzle_file_reader(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for parse in [Definition::from_toml, Definition::from_tws] {
+        match parse(&text).and_then(Definition::build) {
+            Ok(puzzle) if puzzle.cells() <= 6 => {
+                let table = Table::build(&puzzle).unwrap();
+                table.verify(&|_| {}).unwrap();
+                assert_optimal(&table);
+            }
+            Ok(puzzle) => assert_eq!(puzzle.obstacle(&puzzle.goal()), None),
+            Err(Error::Definition { line, .. }) => {
+                assert!(line.is_none_or(|line| line <= text.split(['\n', '\r']).count()));
+            }
+            Err(other) => panic!("{other}"),
+        }
+    }
+}
+
+/// Whatever a table claims under right checksums, using it ends, and the proof passes no lie.
+pub fn table_reader(bytes: &[u8]) {
+    let mut bytes = bytes.to_vec();
+    reseal(&mut bytes);
+    let Ok(table) = Table::from_bytes(bytes) else { return };
+    let puzzle = table.puzzle();
+    let boards: Vec<Board> = distances(puzzle).into_keys().take(200).collect();
+    let _ = table.solve_many(&boards, &mut Solutions::default());
+    for board in &boards {
+        if let Ok(Some(moves)) = table.solve(board) {
+            let end = moves.iter().try_fold(*board, |board, &step| puzzle.apply(&board, step));
+            assert_eq!(end, Some(puzzle.goal()));
+        }
+    }
+    for depth in [None, Some(table.diameter())] {
+        let _ = table.scrambles(depth, 1).map(|mut boards| boards.next());
+    }
+    let _ = table.for_each_at_depth(table.diameter(), |_| std::ops::ControlFlow::Continue(()));
+    if table.verify(&|_| {}).is_ok() {
+        assert_optimal(&table);
+    }
+}
