@@ -214,3 +214,32 @@ impl Runs {
         ranks.step_by(self.orders.len()).map(|rank| (rank, index.unrank(rank)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Puzzle, format};
+
+    /// No puzzle small enough for a test is 255 moves deep, so a header only claims to be.
+    #[test]
+    fn a_table_of_more_than_255_levels_is_read_and_proved_with_wide_labels() -> Result<(), Error> {
+        let table = Table::build(&Puzzle::named("shift-2x3").unwrap()).unwrap();
+        let format::Header { puzzle, graph, packing, bytes, .. } = &table.header;
+        let mut depths = vec![1; 299];
+        depths.push(720 - 299);
+        let mut file = format::write_header(puzzle, graph, *packing, &depths);
+        file.extend(&table.as_bytes()[*bytes..]);
+        let deep = Table::from_bytes(file).unwrap();
+        assert_eq!(deep.diameter(), 299);
+
+        // The labels give the true depths, so the proof fails only against the header's counts.
+        let quiet: Observer = &|_| {};
+        with_depths!(deep, quiet, |labels| table.prove(labels, quiet)).unwrap();
+        assert_eq!(deep.verify(quiet).unwrap_err().to_string(), deep.miscounted().to_string());
+
+        let label = AtomicU32::new(0);
+        label.set(70_000);
+        assert_eq!(label.depth(), Some(70_000));
+        Ok(())
+    }
+}

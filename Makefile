@@ -1,0 +1,59 @@
+CARGO ?= cargo
+NPM ?= npm
+BUILT := $(or $(CARGO_TARGET_DIR),target)
+TABLES := data/shift-2x5.ptab data/eight.ptab
+SOURCES := Cargo.toml Cargo.lock $(shell find src gen lookup cli -type f)
+
+# The browser for the page's tests. Set it to use one that is not on the PATH.
+CHROMIUM ?= $(shell for name in chromium chromium-browser google-chrome; do command -v $$name && break; done)
+
+.PHONY: tables test test-rust test-browser lint bench install clean help
+
+tables: $(BUILT)/release/gen $(TABLES) ## Build the programs, and fill data/ with tables
+
+$(BUILT)/release/gen: $(SOURCES)
+	$(CARGO) build --release --locked
+	@touch $@
+
+data/%.ptab: $(BUILT)/release/gen
+	$< $* --dir data --force
+
+test: test-rust test-browser ## Run the tests; those of the page need Chromium and npm
+
+test-rust:
+	$(CARGO) test --locked
+
+ifeq ($(and $(CHROMIUM),$(shell command -v $(NPM))),)
+test-browser: test-rust
+	@echo "The browser tests were NOT run: they need npm, and Chromium on the PATH or in CHROMIUM."
+	@test -z "$(REQUIRE_BROWSER)"
+else
+test-browser: test-rust node_modules
+	LOOKUP=$(abspath $(BUILT)/debug/lookup) CHROMIUM=$(CHROMIUM) $(NPM) test
+endif
+
+lint: node_modules ## Check formatting, lints, types and the API's docs
+	$(CARGO) fmt --check
+	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy --locked --no-default-features -- -D warnings
+	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --target-dir $(BUILT) -- -D warnings
+	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --no-deps --no-default-features
+	$(NPM) run lint
+
+node_modules: package-lock.json
+	$(NPM) ci --no-audit --no-fund
+	@touch $@
+
+bench: ## Time the programs; docs/performance.md explains TWSEARCH, SLIDY and LARGE
+	$(CARGO) bench --locked --bench speed
+
+install: ## Install gen and lookup in Cargo's bin folder
+	$(CARGO) install --locked --path .
+
+clean: ## Remove all that was built
+	$(CARGO) clean
+	rm -rf node_modules fuzz/target data/*.ptab
+
+help: ## List these targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 10
