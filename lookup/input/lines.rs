@@ -92,9 +92,11 @@ impl Parser<'_> {
                 .tiles(&goal)
                 .any(|tile| tile.contains([c.to_ascii_lowercase(), c.to_ascii_uppercase()]))
         };
+        // A grid's row may be lettered from A, with an X or a sign for the blank.
         let counts_tiles = |word: &str| {
             let in_range = |c: char| c.to_digit(36).is_some_and(|d| d < 10 + puzzle.cells() as u32);
-            word.chars().all(in_range) && word.len() == puzzle.rows()[0]
+            word.chars().all(|c| in_range(c) || c.eq_ignore_ascii_case(&'x'))
+                && [word.len(), text.trim().len()].contains(&puzzle.rows()[0])
         };
         let mut words = text.split(|c: char| !c.is_alphabetic());
         words.any(|word| {

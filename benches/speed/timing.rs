@@ -1,0 +1,107 @@
+//! Times whole processes, in turns, so that a busy spell of the machine slows all alike.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tempfile::TempDir;
+
+/// A command line to time.
+pub struct Job {
+    program: PathBuf,
+    arguments: String,
+    runs_a_round: usize,
+}
+
+impl Job {
+    pub fn new(program: impl AsRef<Path>, arguments: &str) -> Self {
+        Self { program: program.as_ref().into(), arguments: arguments.into(), runs_a_round: 1 }
+    }
+
+    /// A short job needs more runs for a steady median.
+    pub fn repeated(self, runs_a_round: usize) -> Self {
+        Self { runs_a_round, ..self }
+    }
+
+    fn label(&self) -> String {
+        format!("{} {}", self.program.file_name().unwrap_or_default().display(), self.arguments)
+    }
+}
+
+/// The working folder of every job: in memory, where the system has such a place.
+pub struct Folder(TempDir);
+
+impl Folder {
+    /// A job may write this file. It is removed before the next one starts.
+    pub const SCRATCH: &str = "scratch";
+    const STDOUT: &str = "stdout";
+
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
+        Self(folder.expect("there is a folder for temporary files"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).expect("the folder has room");
+    }
+
+    /// Runs a job once, untimed, and gives what it printed.
+    pub fn output_of(&self, job: &Job) -> String {
+        self.seconds_for(job);
+        fs::read_to_string(self.path(Self::STDOUT)).expect("the job printed text")
+    }
+
+    /// The median seconds of each job. A job that is absent has none.
+    pub fn medians<const N: usize>(
+        &self,
+        rounds: usize,
+        jobs: [Option<Job>; N],
+    ) -> [Option<f64>; N] {
+        let style = ProgressStyle::with_template("{bar:20} {elapsed} {msg}").expect("it is valid");
+        let bar =
+            ProgressBar::new((rounds * jobs.iter().flatten().count()) as u64).with_style(style);
+        let mut samples = [const { Vec::new() }; N];
+        for round in 0..rounds {
+            for (job, samples) in jobs.iter().zip(&mut samples) {
+                let Some(job) = job else { continue };
+                bar.set_message(job.label());
+                if bar.is_hidden() && round == 0 {
+                    eprintln!("timing {}", job.label());
+                }
+                samples.extend((0..job.runs_a_round).map(|_| self.seconds_for(job)));
+                bar.inc(1);
+            }
+        }
+        bar.finish_and_clear();
+        samples.map(median)
+    }
+
+    fn seconds_for(&self, job: &Job) -> f64 {
+        let _ = fs::remove_file(self.path(Self::SCRATCH));
+        let mut command = Command::new(&job.program);
+        command.args(job.arguments.split_whitespace()).current_dir(self.0.path());
+        command.stdout(File::create(self.path(Self::STDOUT)).expect("the folder has room"));
+        // Cargo sets a library path, and searching it would slow the start of every program.
+        command.env_remove("LD_LIBRARY_PATH").env("PERMTABLE_DIR", self.0.path());
+        let started = Instant::now();
+        let status = command.status();
+        let seconds = started.elapsed().as_secs_f64();
+        assert!(
+            status.as_ref().is_ok_and(|status| status.success()),
+            "{}: {status:?}",
+            job.label()
+        );
+        seconds
+    }
+}
+
+pub fn median(mut samples: Vec<f64>) -> Option<f64> {
+    samples.sort_by(f64::total_cmp);
+    samples.get(samples.len() / 2).copied()
+}
