@@ -12,7 +12,7 @@ use permtable::{Definition, Metric, Puzzle};
 
 pub const DEFAULT_PUZZLE: &str = "shift-2x5";
 
-/// The options that change a puzzle.
+// The options that change a puzzle.
 #[derive(Args, Clone, Default)]
 pub struct Variant {
     /// Another goal; tiles that repeat in it are interchangeable

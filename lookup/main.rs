@@ -25,6 +25,9 @@ use crate::commands::{
 #[command(
     name = "lookup",
     version,
+    // Setting up the options of every command would take longer than solving a board. The price:
+    // a doc comment on an `Args` struct would replace the description of its command.
+    defer = true,
     override_usage = "lookup [OPTIONS] <BOARD>...\n       lookup <COMMAND> [OPTIONS]",
     after_help = "\
 Examples:

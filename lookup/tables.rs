@@ -8,7 +8,7 @@ use permtable::{Builder, Error, Metric, Puzzle, Table, TableFault};
 
 use crate::cli::{self, Variant, note};
 
-/// Which puzzle a command is about.
+// Which puzzle a command is about.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Puzzle")]
 pub struct Choice {
@@ -27,7 +27,7 @@ pub struct Choice {
     pub shelf: Shelf,
 }
 
-/// Where tables are kept.
+// Where tables are kept.
 #[derive(Args, Clone, Default)]
 pub struct Shelf {
     /// The folder of tables [default: $PERMTABLE_DIR, else ./data and then your cache folder]

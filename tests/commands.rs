@@ -136,3 +136,16 @@ fn scrambles_are_uniform_solvable_and_repeatable() {
         sandbox.run(&line).prints(&boards);
     }
 }
+
+#[test]
+fn each_command_has_its_own_help() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.run("lookup --help").out;
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 10);
+    for (name, about) in commands.into_iter().filter(|&(name, _)| name != "help") {
+        let own = sandbox.run(&format!("lookup {name} --help")).out;
+        assert_eq!(own.lines().next(), Some(about.trim()));
+    }
+}

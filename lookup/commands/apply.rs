@@ -22,7 +22,7 @@ pub struct Options {
     choice: Choice,
 }
 
-/// A board, and moves to make on it.
+// A board, and moves to make on it.
 #[derive(Args)]
 pub struct Attempt {
     /// The board, top row first

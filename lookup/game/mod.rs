@@ -100,7 +100,7 @@ macro_rules! with_game {
 }
 pub(crate) use with_game;
 
-/// The options of the bridge and the jugs.
+// The options of the bridge and the jugs.
 #[derive(Args)]
 #[command(next_help_heading = "Bridge and jugs")]
 pub struct Sizes {
@@ -139,7 +139,7 @@ impl Sizes {
     }
 }
 
-/// Which problem a command is about.
+// Which problem a command is about.
 #[derive(Args)]
 pub struct ProblemChoice {
     /// A puzzle (see `lookup puzzles`), bridge or jugs [default: shift-2x5]
