@@ -48,3 +48,8 @@ pub use progress::{Progress, Stage};
 pub use puzzle::{Board, Definition, Metric, Move, Notation, Puzzle};
 pub use solver::Solver;
 pub use table::{Solutions, Table};
+
+/// Runs the README's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -35,6 +35,7 @@ fn ordinary_files_give_what_a_clean_one_does() {
         "16340\n52789\n\n0 1 2 3 4\n5 6 7 8 9\n6,8,4,3,9\n7,1,2,5,0\n",
         "2 5\n1 6 3 4 0\n5 2 7 8 9\n2x5\n0 1 2 3 4\n5 6 7 8 9\n2 5\n6 8 4 3 9\n7 1 2 5 0\n",
         "[[1, 6, 3, 4, 0],\n [5, 2, 7, 8, 9]]\n{{0,1,2,3,4},{5,6,7,8,9}};\n(6,8,4,3,9,7,1,2,5,0)\n",
+        "```csv\nname,board\na,1634052789\nb,0123456789\nc,6843971250\n```\n",
         "Board\n1634052789\n0123456789\n6843971250\n",
         "Marks;;\n;;\nName;BOARD;Note\n\"A; B\";1634052789;\"two\nlines\"\nC;0123456789;\n;;\nD;6843971250;x\n",
         "id\tstart\na\t1634052789\nb\t0123456789\nc\t6843971250\n",
@@ -123,5 +124,7 @@ fn input_past_a_limit_is_refused_and_the_rest_is_read() {
     assert!(run.out.len() < 1000);
     let run = batch(&sandbox, "", format!("{}\n{CLEAN}", "[".repeat(200_000)));
     assert_eq!(run.column(1), ["error", "2", "0", "6"]);
+    let run = batch(&sandbox, "", format!("{}{CLEAN}", "{\"a\":\n".repeat(30_000)));
+    assert_eq!(run.shows("levels of brackets").column(1)[29_999..], ["error", "2", "0", "6"]);
     sandbox.run(&format!("lookup {}{}{}", "[".repeat(9), BOARDS[0], "]".repeat(9))).fails("nest");
 }

@@ -12,9 +12,11 @@ const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
 /// How many of a value's first elements may show that it is a list of boards.
 const TELLING_ELEMENTS: usize = 20;
+/// Without this, each line of a file of unclosed brackets would be searched far ahead for its end.
+const MAX_NESTING: usize = 32;
 
 /// Where the first element of `text` ends: after its closing bracket or quote or, if it is bare,
-/// before a comma, a closing bracket or a line end. `None` if it does not end.
+/// before a comma, a closing bracket or a line end. `None` if it does not end, or is too deep.
 fn element_end(text: &str) -> Option<usize> {
     let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
     for (at, byte) in text.bytes().enumerate() {
@@ -27,6 +29,7 @@ fn element_end(text: &str) -> Option<usize> {
             b'"' if in_string && depth == 0 => return Some(at + 1),
             b'"' => in_string = !in_string,
             _ if in_string => {}
+            b'[' | b'{' | b'(' if depth == MAX_NESTING => return None,
             b'[' | b'{' | b'(' => depth += 1,
             b']' | b'}' | b')' | b',' if depth == 0 => return Some(at),
             b']' | b'}' | b')' if depth == 1 => return Some(at + 1),
@@ -96,7 +99,8 @@ impl Parser<'_> {
             }
             _ if is_too_long => Ok(self.reject_long_line(text)),
             None if is_object => {
-                self.reject(first_line, unfinished_object());
+                let remedy = "; a long list of boards must stand alone, not inside an object";
+                self.reject(first_line, unfinished("object") + remedy);
                 Ok(first_line.len())
             }
             _ if skip_separators(inside).trim_end() == "]" => Ok(first_line.len()),
@@ -138,7 +142,7 @@ impl Parser<'_> {
         let Some(end) = element_end(text) else {
             window.wait_for_more()?;
             let line = text.lines().next().unwrap_or(text);
-            self.reject(line, format!("this element does not end, or has over {MAX_BYTES} bytes"));
+            self.reject(line, unfinished("element"));
             self.skipping = true;
             return Ok(0);
         };
@@ -211,9 +215,8 @@ impl Parser<'_> {
     }
 }
 
-fn unfinished_object() -> String {
+fn unfinished(what: &str) -> String {
     format!(
-        "this object is never closed, or has over {MAX_BYTES} bytes; a long list of boards must \
-         stand alone, not inside an object"
+        "this {what} is never closed, or has over {MAX_BYTES} bytes or {MAX_NESTING} levels of brackets"
     )
 }

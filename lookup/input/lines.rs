@@ -197,8 +197,11 @@ pub(super) fn without_comment(line: &str) -> &str {
     line[..after_space.min().unwrap_or(line.len())].trim()
 }
 
-/// Nothing but separators, or a rule such as `+---+`.
+/// Nothing but separators, a rule such as `+---+`, or the fence of a Markdown code block.
 pub(super) fn is_empty(line: &str) -> bool {
+    if let Some(language) = line.trim().strip_prefix("```") {
+        return ["", "text", "txt", "csv", "tsv", "json", "jsonl"].contains(&language);
+    }
     let is_rule = line.contains("---") || line.contains("===");
     line.chars().all(|c| {
         c.is_whitespace() || ",;|\"\u{feff}\u{1a}".contains(c) || is_rule && "+-=:".contains(c)
