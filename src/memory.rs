@@ -12,7 +12,7 @@ use memmap2::MmapMut;
 use crate::Error;
 
 /// Below this, asking the system would take a good part of the time that the work does.
-const NOT_WORTH_ASKING: u64 = 16 << 20;
+pub(crate) const NOT_WORTH_ASKING: u64 = 16 << 20;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Refuses a task that needs more than `limit`, or more than the machine or container has free.

@@ -76,8 +76,8 @@ export class Game {
 
   /** @param {URLSearchParams} link */
   restore(link) {
-    const [from, moves] = [link.get("from"), link.get("moves")?.split(",") ?? []];
-    if (from === null) return;
+    const [from, moves] = [link.get("from") ?? undefined, link.get("moves")?.split(",") ?? []];
+    if (from === undefined && moves.length === 0) return;
     this.#act(() =>
       this.#begin(from, moves).catch((fault) => {
         throw new Error(`that link does not work: ${fault.message}`);

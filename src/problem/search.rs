@@ -1,10 +1,12 @@
 //! The textbook search: one routine over a deque, breadth-first or depth-first.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use super::Problem;
 use super::repeats::{Filter, Node, NodeId, OnPath, Seen};
+use crate::memory::{self, NOT_WORTH_ASKING};
 
 const REMOVALS_BETWEEN_REPORTS: u64 = 1 << 14;
 
@@ -138,8 +140,9 @@ impl Search {
         let mut deque: VecDeque<NodeId> = VecDeque::from([0]);
         let mut statistics = Statistics { deque_ops: 1, max_deque: 1 };
         let mut removals = 0u64;
-        let max_memory = crate::memory::free()
-            .map_or(self.max_memory, |free| self.max_memory.min(free / 10 * 8));
+        let free = LazyCell::new(|| memory::free().map_or(u64::MAX, |free| free / 10 * 8));
+        let fits =
+            |bytes| bytes <= self.max_memory && (bytes <= NOT_WORTH_ASKING || bytes <= *free);
         let outcome = loop {
             let Some(node) = deque.pop_front() else { break Outcome::NoSolution };
             let memory =
@@ -147,7 +150,7 @@ impl Search {
             removals += 1;
             if statistics.deque_ops >= self.max_ops {
                 break Outcome::GaveUp(Limit::Work);
-            } else if memory as u64 > max_memory || tree.len() + move_count > NodeId::MAX as usize {
+            } else if !fits(memory as u64) || tree.len() + move_count > NodeId::MAX as usize {
                 break Outcome::GaveUp(Limit::Memory);
             } else if removals.is_multiple_of(REMOVALS_BETWEEN_REPORTS)
                 && observer(statistics).is_break()

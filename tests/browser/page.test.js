@@ -167,6 +167,10 @@ pageTest("tabs keep their games, and a link restores one", "problem=bridge", asy
   await tab.says(".count", "1");
 });
 
+pageTest("a link's moves may begin at the usual start", "problem=eight&moves=6", (tab) =>
+  tab.shows("283104765"),
+);
+
 pageTest("a bad link says so", "problem=eight&from=12", async (tab) => {
   await tab.says(".message", /^That link does not work: 2 tiles/);
   await tab.shows("283164705");
