@@ -100,7 +100,7 @@ pub(crate) struct Graph {
     pub renamings: Vec<Lane>,
     /// By the place of slot 0: the blank, if there is one.
     exits: [Exits; MAX_CELLS],
-    has_blank: bool,
+    pub has_blank: bool,
     cell_of_place: Lane,
     tile_of_slot: Lane,
     /// For each place and tile, the slots of that tile in that place's orbit, as a set.

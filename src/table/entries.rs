@@ -1,6 +1,6 @@
 //! Reads entries, and checks each page of them when it is first used.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -10,13 +10,14 @@ use crate::format::{self, PAGE_ENTRIES, Packing};
 
 /// The pages that have passed their checksum.
 pub(super) struct SoundPages {
-    flags: Box<[AtomicBool]>,
-    count: AtomicUsize,
+    /// A bit each, so that even for a large table there is little to clear.
+    flags: Box<[AtomicU64]>,
+    unchecked: AtomicUsize,
 }
 
 impl SoundPages {
     pub fn none_of(pages: usize) -> Self {
-        Self { flags: bytemuck::zeroed_slice_box(pages), count: AtomicUsize::new(0) }
+        Self { flags: bytemuck::zeroed_slice_box(pages.div_ceil(64)), unchecked: pages.into() }
     }
 }
 
@@ -24,7 +25,7 @@ impl SoundPages {
 #[derive(Clone, Copy)]
 pub(super) struct Entries<'a> {
     table: &'a Table,
-    is_sound: &'a [AtomicBool],
+    is_sound: &'a [AtomicU64],
     /// The entries and then the checksums, so a two-byte read of the last entry is in bounds.
     bytes: &'a [u8],
     packing: Packing,
@@ -33,7 +34,7 @@ pub(super) struct Entries<'a> {
 impl Table {
     /// Checks every page against its checksum, now instead of on first use.
     pub fn check_pages(&self) -> Result<(), Error> {
-        let pages = (0..self.sound_pages.flags.len()).into_par_iter().with_min_len(64);
+        let pages = (0..self.header.packing.pages() as usize).into_par_iter().with_min_len(64);
         pages.find_map_first(|page| self.check_page(page).err()).map_or(Ok(()), Err)
     }
 
@@ -44,8 +45,9 @@ impl Table {
         if format::checksum(&entries[packing.page(page as u64)]) != checksums.as_chunks().0[page] {
             return Err(self.damaged(format!("page {page} fails its checksum")));
         }
-        if !is_sound[page].swap(true, Relaxed) {
-            self.sound_pages.count.fetch_add(1, Relaxed);
+        let bit = 1 << (page % 64);
+        if is_sound[page / 64].fetch_or(bit, Relaxed) & bit == 0 {
+            self.sound_pages.unchecked.fetch_sub(1, Relaxed);
         }
         Ok(())
     }
@@ -69,7 +71,7 @@ impl Entries<'_> {
     /// is so short that its cache misses overlap.
     #[inline(always)]
     pub fn get_many<const N: usize>(self, ranks: &[u64; N]) -> Result<[u8; N], Error> {
-        if self.table.sound_pages.count.load(Relaxed) < self.is_sound.len() {
+        if self.table.sound_pages.unchecked.load(Relaxed) > 0 {
             ranks.iter().try_for_each(|&rank| self.require_sound(rank))?;
         }
         let (mut starts, mut shifts, mut words, mut codes) = ([0; N], [0; N], [0; N], [0; N]);
@@ -89,7 +91,8 @@ impl Entries<'_> {
     #[inline(always)]
     fn require_sound(self, rank: u64) -> Result<(), Error> {
         let page = (rank / PAGE_ENTRIES) as usize;
-        if self.is_sound[page].load(Relaxed) { Ok(()) } else { self.table.check_page(page) }
+        let is_sound = self.is_sound[page / 64].load(Relaxed) >> (page % 64) & 1 == 1;
+        if is_sound { Ok(()) } else { self.table.check_page(page) }
     }
 
     #[inline(always)]

@@ -166,9 +166,14 @@ impl Table {
                 break;
             }
             let codes = entries.get_many(&ranks)?;
-            let mut steps = [Move(0); WALKS];
-            for ((places, code), step) in places.iter_mut().zip(codes).zip(&mut steps) {
-                *step = stepper.moves[usize::from(places[0]) % MAX_CELLS][usize::from(code)];
+            // Without a blank, an entry is its move's number.
+            let mut steps = codes.map(Move);
+            if graph.has_blank {
+                for (step, places) in steps.iter_mut().zip(&places) {
+                    *step = stepper.moves[usize::from(places[0]) % MAX_CELLS][step.index()];
+                }
+            }
+            for (places, step) in places.iter_mut().zip(steps) {
                 *places = simd.pick(&stepper.renamings[step.index()], places);
             }
             for (row, step) in moves.chunks_exact_mut(stride).zip(steps) {

@@ -35,6 +35,7 @@ enum Verdict<'a> {
 
 /// A short text and, in the last byte, its length. It is copied with one fixed-size store.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 struct Snippet([u8; 8]);
 
 impl Snippet {
