@@ -73,12 +73,13 @@ impl Parser<'_> {
         let Some(open) = first_line[after..].find(OPENERS).map(|at| after + at) else {
             return Ok(self.reject_long_line(text));
         };
-        let (value, inside) = (&text[open..], &text[open + 1..]);
-        let end = element_end(value).map(|length| open + length);
-        let is_object = is_object(value);
+        let end = element_end(&text[open..]).map(|length| open + length);
+        // What follows the value may not have arrived yet, so it must decide nothing.
+        let value = &text[open..end.unwrap_or(text.len())];
+        let (inside, is_object) = (&value[1..], is_object(value));
         if !is_object
             && self.lists_boards(inside)
-            && end.is_none_or(|end| !self.is_board(&plain(&text[open..end])))
+            && (end.is_none() || !self.is_board(&plain(value)))
         {
             self.mode = Mode::List(self.line);
             return Ok(open + 1);
@@ -89,12 +90,13 @@ impl Parser<'_> {
         let is_too_long = window.line_at(0)?.is_none();
         match end {
             Some(end) if is_object => {
-                self.object(&text[open..end]);
+                self.object(value);
                 Ok(end)
             }
+            Some(end) if skip_separators(inside) == "]" => Ok(end),
             Some(end) if end > first_line.len() => {
                 self.has_grid = true;
-                self.accept(&plain(&text[open..end]), Vec::new());
+                self.accept(&plain(value), Vec::new());
                 Ok(end)
             }
             _ if is_too_long => Ok(self.reject_long_line(text)),
@@ -103,7 +105,6 @@ impl Parser<'_> {
                 self.reject(first_line, unfinished("object") + remedy);
                 Ok(first_line.len())
             }
-            _ if skip_separators(inside).trim_end() == "]" => Ok(first_line.len()),
             _ => {
                 self.accept(without_comment(first_line), Vec::new());
                 Ok(first_line.len())
