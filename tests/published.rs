@@ -99,7 +99,7 @@ fn small_puzzles_have_their_published_depths_and_pass_the_proof() {
 }
 
 #[test]
-#[ignore = "needs 9 GB of memory and some minutes"]
+#[ignore = "needs 9 GB of memory"]
 fn large_puzzles_have_their_published_depths() {
     for growth in LARGE {
         check(growth);

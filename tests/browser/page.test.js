@@ -147,7 +147,7 @@ pageTest("a typed board is read, and typed text stays text", "problem=eight", as
   await type("[[1, 2, 3], [4, 5, 6], [7, 8, _]]");
   await tab.shows("123456780");
   await tab.says(".message", /cannot be solved.*parity/);
-  await type("<hr>");
+  await type("<hr> 1 2 3 4 5 6 7 8");
   await tab.says(".setup-message", /<hr>/);
   assert.equal(await tab.find("hr").count(), 0);
   await tab.press("Usual start");
