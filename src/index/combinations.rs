@@ -1,5 +1,7 @@
 //! Numbers the sets of one size: {a₁ < … < aₖ} is C(a₁, 1) + … + C(aₖ, k).
 
+use std::sync::Arc;
+
 use crate::bits::bits_of;
 use crate::puzzle::MAX_CELLS;
 
@@ -55,6 +57,36 @@ impl ByBytes {
             set >>= 8;
         }
         number
+    }
+}
+
+/// Numbers sets of one size with two look-ups, in tables that take longer to make.
+#[derive(Clone)]
+pub(super) struct ByHalves {
+    /// For each value, what it adds as a set's lower half, and as its upper half.
+    terms: Arc<[[u32; 2]]>,
+    half: u32,
+}
+
+impl ByHalves {
+    /// `None` if there are too many things to choose from.
+    pub fn new(from: usize, size: usize) -> Option<Self> {
+        let half = (from <= 32).then_some(from.div_ceil(2))?;
+        // The members of an upper half are the last ones, so their orders are known.
+        let terms = |value: u64| {
+            let Some(below) = size.checked_sub(value.count_ones() as usize) else { return [0; 2] };
+            [(0, 0), (below, half)].map(|(below, start)| {
+                let terms = bits_of(value).zip(&CHOOSE[below + 1..]);
+                terms.map(|(member, choose)| choose[start + member]).sum::<u64>() as u32
+            })
+        };
+        Some(Self { terms: (0..1 << half).map(terms).collect(), half: half as u32 })
+    }
+
+    #[inline(always)]
+    pub fn number(&self, set: u64) -> u64 {
+        let (low, high) = (set & ((1 << self.half) - 1), set >> self.half);
+        (self.terms[low as usize][0] + self.terms[high as usize][1]).into()
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) use graph::{Graph, IndexKind};
 pub(crate) use layout::least_entries;
 pub(crate) use regions::Floor;
 pub(crate) use tail::{Members, Tail};
-pub(crate) use unrolled::{Roaming, Unrolled};
+pub(crate) use unrolled::{ANY_LANES, Roaming, Unrolled};
 
 /// For each slot (a piece), the sticker that it is on. Without twists that is its place (a cell).
 /// Bytes past the last slot mean nothing.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::combinations;
 use crate::bits::{self, bits_of};
 use crate::puzzle::Puzzle;
+use crate::simd::Simd;
 
 /// Every run works the regions out afresh, so they must be few beside a table's entries.
 const MOST_BYTES: u64 = 64 << 20;
@@ -119,6 +120,13 @@ impl Regions {
     pub fn number(&self, set: u64, blank: u8) -> u64 {
         let (first, offsets) = self.record(set);
         first + u64::from(offsets[usize::from(blank)])
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, simd: impl Simd, set: u64, blank: u8) {
+        let start = set as usize * self.record_bytes;
+        simd.prefetch(&self.records, start);
+        simd.prefetch(&self.records, start + FIRST_BYTES + usize::from(blank));
     }
 
     /// The inverse of [`number`](Self::number), with the region's first cell.

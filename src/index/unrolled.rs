@@ -1,143 +1,254 @@
 //! The rank of a pattern whose tiles all differ, straight from a board and with no branch.
 //!
-//! A search does little else. So the slots are padded to a fixed number, and whatever renames the
-//! board's stickers is folded into one table a slot.
+//! A search does little else. Each pair of tiles that is out of order adds a fixed amount to the
+//! rank, so 32 pairs are compared at once, and their amounts are looked up eight at a time.
 
+use std::array;
 use std::sync::Arc;
 
-use super::combinations::ByBytes;
+use super::combinations::ByHalves;
 use super::graph::{Graph, Numbering};
+use super::ranking::Ranking;
 use super::regions::Regions;
-use crate::puzzle::{MAX_CELLS, Spots};
-use crate::simd::Renaming;
+use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 
-const FEW_SLOTS: usize = 8;
-const MOST_SLOTS: usize = 12;
-/// The place of a slot that is only padding. It is above all others, so it changes no digit.
-const NOWHERE: u8 = 63;
+/// In place of 1 or 2 lanes: the rank is not [plain](Unrolled::plain_lanes).
+pub(crate) const ANY_LANES: usize = 0;
+const FEW_TILES: usize = 8;
+const MOST_TILES: usize = 12;
+/// The byte of a lane that is for a roaming blank. The tiles have the first.
+const BLANK: usize = LANE - 1;
 
-#[derive(Clone, Copy)]
-struct Slot {
-    /// By the sticker of its piece: its place, and its twist.
-    seen: [[u8; 2]; 64],
-    weight: u64,
-    piece: u8,
+/// Up to 32 pairs of tiles.
+#[derive(Clone)]
+struct Comparisons {
+    earlier: LanePair,
+    later: LanePair,
+    /// For each eight pairs, what they add, by which of them are out of order.
+    amounts: Arc<[[u64; 256]; 4]>,
 }
 
 /// The digit for the occupied cells of an orbit.
+#[derive(Clone)]
 struct Occupied {
     places: u64,
-    numbers: Arc<ByBytes>,
+    first_place: u32,
+    numbers: ByHalves,
     weight: u64,
+}
+
+#[derive(Clone)]
+struct Twists {
+    /// For each tile, its twist by the sticker of its piece.
+    seen: [Renaming; MOST_TILES],
+    /// By the order of the occupied cells.
+    weights: [u64; LANE],
 }
 
 /// The number of a sliding pattern's occupied cells, and the blank's cell.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Roaming(u32, u8);
 
+/// Cheap to clone: the large tables are shared.
+#[derive(Clone)]
 pub(crate) struct Unrolled {
-    slots: [Slot; MOST_SLOTS],
-    has_few: bool,
-    occupied: Vec<Occupied>,
-    /// By the order of the occupied cells.
-    twist_weights: Option<[u64; 16]>,
-    /// With the blank's piece, and its cell by its sticker.
-    regions: Option<(Arc<Regions>, u8, Renaming)>,
+    /// For each tile, the piece to look at. Spare bytes repeat the first, which changes no digit.
+    pieces: LanePair,
+    /// By the sticker of a piece.
+    places: Renaming,
+    /// The lanes that the puzzle's pieces fill, and its stickers.
+    lanes: [usize; 2],
+    tiles: usize,
+    comparisons: Comparisons,
+    more_comparisons: Vec<Comparisons>,
+    occupied: Option<Occupied>,
+    more_occupied: Vec<Occupied>,
+    twists: Option<Box<Twists>>,
+    regions: Option<Arc<Regions>>,
 }
 
 impl Unrolled {
-    /// Slot `n` is to hold `renamings[n]` of the sticker of `pieces[n]`. `None` if the graph is not of this kind.
-    pub fn new(graph: &Graph, pieces: &[u8], renamings: &[Renaming]) -> Option<Self> {
+    /// `None` for a graph that is not of this kind. Each is of no use until it is [aimed](Self::aimed).
+    pub fn of_each<'a>(graphs: impl Iterator<Item = &'a Graph> + Clone) -> Vec<Option<Self>> {
+        let mut all: Vec<Option<Self>> = Vec::new();
+        for graph in graphs.clone() {
+            // Sliding patterns of one size share their tables, and so the cache.
+            let is_twin = |other: &Graph| {
+                graph.floor.is_some()
+                    && (other.len(), other.pieces.len()) == (graph.len(), graph.pieces.len())
+            };
+            let twin = graphs.clone().zip(&all).find(|(other, _)| is_twin(other));
+            all.push(twin.map_or_else(|| Self::new(graph), |(_, rank)| rank.clone()));
+        }
+        all
+    }
+
+    fn new(graph: &Graph) -> Option<Self> {
         let Numbering::Ranked(ranking) = &graph.numbering else { return None };
-        let cells = &graph.puzzle.parts().cells;
-        let classes: Vec<_> =
-            ranking.sections.iter().flat_map(|section| &section.classes).collect();
-        if classes.len() > MOST_SLOTS
-            || classes.iter().any(|class| class.size > 1)
-            || cells.len() > NOWHERE.into()
-            || cells.sticker_count() > 64
-        {
+        let (cells, blanks) = (&graph.puzzle.parts().cells, usize::from(ranking.regions.is_some()));
+        let tiles = graph.pieces.len() - blanks;
+        let mut classes = ranking.sections.iter().flat_map(|section| &section.classes);
+        if tiles > MOST_TILES || classes.any(|class| class.size > 1) {
             return None;
         }
-        let mut slots = [Slot { seen: [[NOWHERE, 0]; 64], weight: 0, piece: 0 }; MOST_SLOTS];
-        for (slot, class) in slots.iter_mut().zip(&classes) {
-            let run = ranking.runs.iter().find(|run| run.slots.contains(&class.first_slot));
-            let seen = |sticker: usize| {
-                let own = usize::from(renamings[class.first_slot][sticker]);
-                [ranking.place_of[own], run.map_or(0, |run| run.twist_of[own])]
-            };
-            *slot = Slot {
-                seen: std::array::from_fn(seen),
-                weight: class.weight,
-                piece: pieces[class.first_slot],
-            };
-        }
-        let mut twist_weights = [0; 16];
+        let mut weights = [0; LANE];
         for run in &ranking.runs {
             // Otherwise a cell's order among all would not say which twist it has.
             ranking.sections.iter().find(|section| {
                 (section.classes[0].first_slot, section.tiles) == (run.slots.start, run.slots.len())
             })?;
-            twist_weights[run.slots.clone()].copy_from_slice(&run.weights[..run.slots.len()]);
+            weights[run.slots.clone()].copy_from_slice(&run.weights[..run.slots.len()]);
         }
-        let partial = ranking.sections.iter().filter_map(|section| {
-            Some(Occupied {
+        let mut occupied = Vec::new();
+        for section in ranking.sections.iter().filter(|section| section.sets.is_some()) {
+            let numbers = ByHalves::new(section.places.count_ones() as usize, section.tiles)?;
+            occupied.push(Occupied {
                 places: section.places,
-                numbers: section.sets.clone()?,
+                first_place: section.places.trailing_zeros(),
+                numbers,
                 weight: section.weight,
-            })
-        });
+            });
+        }
+        let mut comparisons = comparisons(ranking, blanks);
         Some(Self {
-            slots,
-            has_few: classes.len() <= FEW_SLOTS,
-            occupied: partial.collect(),
-            twist_weights: (!ranking.runs.is_empty()).then_some(twist_weights),
-            regions: ranking.regions.clone().map(|regions| (regions, pieces[0], renamings[0])),
+            pieces: LanePair([[0; LANE]; 2]),
+            places: [0; 256],
+            lanes: [cells.len(), cells.sticker_count()].map(|count| count.div_ceil(LANE)),
+            tiles,
+            comparisons: comparisons.pop()?,
+            more_comparisons: comparisons,
+            occupied: occupied.pop(),
+            more_occupied: occupied,
+            twists: (!ranking.runs.is_empty())
+                .then(|| Box::new(Twists { seen: [[0; 256]; MOST_TILES], weights })),
+            regions: ranking.regions.clone(),
         })
     }
 
-    /// All of the rank but the digit for the blank's region, which takes a look-up in a large table.
-    #[inline(always)]
-    pub fn rank(&self, spots: &Spots) -> (u64, Roaming) {
-        if self.has_few {
-            self.rank_of::<FEW_SLOTS>(spots)
-        } else {
-            self.rank_of::<MOST_SLOTS>(spots)
+    /// The rank of the vertex whose slot `n` holds `renamings[n]` of the sticker of `pieces[n]`.
+    /// The renamings may differ only in their twists.
+    pub fn aimed(mut self, graph: &Graph, pieces: &[u8], renamings: &[Renaming]) -> Self {
+        let Numbering::Ranked(ranking) = &graph.numbering else { return self };
+        let blanks = pieces.len() - self.tiles;
+        let mut lane: Lane = [pieces[blanks]; LANE];
+        lane[..self.tiles].copy_from_slice(&pieces[blanks..]);
+        lane[BLANK] = pieces[0];
+        self.pieces = LanePair([lane; 2]);
+        self.places = renamings[0].map(|own| ranking.place_of[usize::from(own)]);
+        if let Some(twists) = &mut self.twists {
+            for run in &ranking.runs {
+                for slot in run.slots.clone() {
+                    twists.seen[slot] = renamings[slot].map(|own| run.twist_of[usize::from(own)]);
+                }
+            }
         }
+        self
+    }
+
+    /// A plain rank has a few untwisted tiles in one orbit, and stickers that fill this many lanes.
+    pub fn plain_lanes(&self) -> usize {
+        let is_plain = self.tiles <= FEW_TILES
+            && self.lanes[1] <= 2
+            && self.twists.is_none()
+            && self.more_occupied.is_empty();
+        if is_plain { self.lanes[1] } else { ANY_LANES }
+    }
+
+    /// All of the rank but the digit for the blank's region, whose look-up is only prefetched.
+    /// `plain_lanes` is a constant: [`ANY_LANES`], or its own, which is faster.
+    #[inline(always)]
+    pub fn rank(&self, simd: impl Simd, plain_lanes: usize, spots: &[u8]) -> (u64, Roaming) {
+        let lanes = if plain_lanes == ANY_LANES { self.lanes } else { [plain_lanes; 2] };
+        let stickers = simd.translate(spots, lanes[0], simd.load(&self.pieces));
+        let places = simd.translate(&self.places, lanes[1], stickers);
+        let mut rank = self.comparisons.amount(simd, places);
+        let lane = simd.store(places).0[0];
+        let taken = match plain_lanes {
+            ANY_LANES => lane[..MOST_TILES].iter().fold(0, |all, &place| all | 1 << (place % 64)),
+            _ => simd.set_of_eight(places).into(),
+        };
+        let mut roaming = Roaming::default();
+        if let Some(occupied) = &self.occupied {
+            let set = occupied.number(taken);
+            match &self.regions {
+                Some(regions) => {
+                    regions.prefetch(simd, set, lane[BLANK]);
+                    roaming = Roaming(set as u32, lane[BLANK]);
+                }
+                None => rank += occupied.weight * set,
+            }
+        }
+        if plain_lanes != ANY_LANES {
+            return (rank, roaming);
+        }
+        for comparisons in &self.more_comparisons {
+            rank += comparisons.amount(simd, places);
+        }
+        for occupied in &self.more_occupied {
+            rank += occupied.weight * occupied.number(taken);
+        }
+        if let Some(twists) = &self.twists {
+            let stickers = simd.store(stickers).0[0];
+            for tile in 0..self.tiles.min(MOST_TILES) {
+                let order = (taken & ((1 << (lane[tile] % 64)) - 1)).count_ones() as usize;
+                rank += u64::from(twists.seen[tile][usize::from(stickers[tile])])
+                    * twists.weights[order % LANE];
+            }
+        }
+        (rank, roaming)
     }
 
     #[inline(always)]
     pub fn rest_of_rank(&self, Roaming(set, blank): Roaming) -> u64 {
-        self.regions
-            .as_ref()
-            .map_or(0, |(regions, ..)| self.occupied[0].weight * regions.number(set.into(), blank))
+        match (&self.regions, &self.occupied) {
+            (Some(regions), Some(occupied)) => occupied.weight * regions.number(set.into(), blank),
+            _ => 0,
+        }
     }
+}
 
+/// Every pair of tiles that share an orbit. There is always at least one vector of them.
+fn comparisons(ranking: &Ranking, blanks: usize) -> Vec<Comparisons> {
+    let mut pairs = Vec::new();
+    for section in &ranking.sections {
+        for (at, earlier) in section.classes.iter().enumerate() {
+            for later in &section.classes[at + 1..] {
+                pairs.push((
+                    [earlier, later].map(|class| (class.first_slot - blanks) as u8),
+                    earlier.weight,
+                ));
+            }
+        }
+    }
+    pairs.resize(pairs.len().max(1).next_multiple_of(32), ([0; 2], 0));
+    let vector = |pairs: &[([u8; 2], u64); 32]| {
+        let tiles =
+            |side: usize| bytemuck::cast::<[u8; 32], _>(array::from_fn(|at| pairs[at].0[side]));
+        let mut amounts = [[0; 256]; 4];
+        for (amounts, pairs) in amounts.iter_mut().zip(pairs.chunks(8)) {
+            for bits in 1..256usize {
+                amounts[bits] =
+                    amounts[bits & (bits - 1)] + pairs[bits.trailing_zeros() as usize].1;
+            }
+        }
+        Comparisons { earlier: tiles(0), later: tiles(1), amounts: Arc::new(amounts) }
+    };
+    pairs.as_chunks().0.iter().map(vector).collect()
+}
+
+impl Comparisons {
     #[inline(always)]
-    fn rank_of<const SLOTS: usize>(&self, spots: &Spots) -> (u64, Roaming) {
-        let sticker = |piece: u8| usize::from(spots[usize::from(piece) % MAX_CELLS]);
-        let below = |set: u64, place: u8| (set & ((1 << (place % 64)) - 1)).count_ones();
-        let (mut rank, mut taken) = (0, 0u64);
-        for slot in self.slots[..SLOTS].iter().rev() {
-            let place = slot.seen[sticker(slot.piece) % 64][0];
-            rank += u64::from(below(taken, place)) * slot.weight;
-            taken |= 1 << (place % 64);
-        }
-        if let Some(weights) = &self.twist_weights {
-            for slot in &self.slots[..SLOTS] {
-                let [place, twist] = slot.seen[sticker(slot.piece) % 64];
-                rank += u64::from(twist) * weights[below(taken, place) as usize % 16];
-            }
-        }
-        for Occupied { places, numbers, weight } in &self.occupied {
-            let set = numbers.number((taken & places) >> (places.trailing_zeros() % 64));
-            match &self.regions {
-                Some((_, blank, cells)) => {
-                    return (rank, Roaming(set as u32, cells[sticker(*blank)]));
-                }
-                None => rank += weight * set,
-            }
-        }
-        (rank, Roaming::default())
+    fn amount<S: Simd>(&self, simd: S, places: S::Vector) -> u64 {
+        let later = simd.pick_in_lanes(places, simd.load(&self.later));
+        let earlier = simd.pick_in_lanes(places, simd.load(&self.earlier));
+        let [a, b, c, d] = simd.lower_bits(later, earlier).to_le_bytes().map(usize::from);
+        self.amounts[0][a] + self.amounts[1][b] + self.amounts[2][c] + self.amounts[3][d]
+    }
+}
+
+impl Occupied {
+    #[inline(always)]
+    fn number(&self, taken: u64) -> u64 {
+        self.numbers.number((taken & self.places) >> (self.first_place % 64))
     }
 }

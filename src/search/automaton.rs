@@ -22,9 +22,11 @@ pub(super) struct Exit {
 
 /// A state is the last few moves. State `n` is the start with the blank on cell `n`, or 0 without one.
 pub(super) struct Automaton {
-    exits: Vec<Exit>,
+    pub exits: Vec<Exit>,
+    /// No state has more exits.
+    pub degree: usize,
     /// Where each state's exits start, and one more for the end.
-    starts: Vec<u32>,
+    pub starts: Vec<u32>,
 }
 
 struct Word {
@@ -59,8 +61,10 @@ impl Automaton {
             words.iter().map(|word| ((word.blank, word.effect), 0)).collect();
         // For each state, the state after each of its moves.
         let mut nexts: Vec<Vec<u32>> = Vec::new();
-        let (mut automaton, degree) =
-            (Self { exits: Vec::new(), starts: vec![0] }, rules.len().div_ceil(roots.into()));
+        let (mut automaton, degree) = (
+            Self { exits: Vec::new(), degree: 0, starts: vec![0] },
+            rules.len().div_ceil(roots.into()),
+        );
         while nexts.len() < words.len() {
             let level = nexts.len()..words.len();
             let may_grow =
@@ -95,15 +99,11 @@ impl Automaton {
                         blank: ends[step],
                     }));
                 }
+                automaton.degree = automaton.degree.max(next.len());
                 nexts.push(next);
                 automaton.starts.push(automaton.exits.len() as u32);
             }
         }
         automaton
-    }
-
-    #[inline(always)]
-    pub fn exits(&self, state: u32) -> &[Exit] {
-        &self.exits[self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
     }
 }

@@ -4,7 +4,10 @@
 //! the one that a complete table gives too, and it does not depend on the tables or the threads.
 
 mod automaton;
+mod brood;
 mod descent;
+mod node;
+mod round;
 mod searcher;
 mod views;
 

@@ -8,8 +8,10 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::automaton::Automaton;
-use super::descent::{Descent, Node, Round, Watcher};
-use super::views::{MOST_VALUES, Views};
+use super::descent::{self, Descent, Watcher};
+use super::node::Node;
+use super::round::Round;
+use super::views::{MOST_VALUES, Question, Views};
 use crate::error::Error;
 use crate::progress::{Control, Progress, Stage};
 use crate::puzzle::{Board, Move, Spots, Unsolvable};
@@ -19,18 +21,17 @@ use crate::table::{Outcome, Pattern, Patterns};
 /// Once a board has taken this many nodes, its rounds are shared among threads.
 const WORTH_SHARING: u64 = 20_000;
 const TASKS_A_THREAD: usize = 256;
-/// The sequences that the automaton looks at: at first, and once this many nodes have been searched.
-const FIRST_SEQUENCES: usize = 1000;
-const LATER_SEQUENCES: usize = 40_000;
-const WORTH_PRUNING: u64 = 300_000;
+/// The sequences that the automaton looks at, by the nodes that have been searched. A larger one
+/// prunes more, and is made once that costs a small share of the time so far.
+const SEQUENCES: [(u64, usize); 2] = [(0, 1000), (100_000, 40_000)];
 
 pub(crate) struct Searcher {
     pub patterns: Patterns,
     views: Views,
     renamings: Vec<Renaming>,
     looks_home: Vec<[bool; 256]>,
-    /// A small one, a large one, and one that keeps ties.
-    automata: [OnceLock<Automaton>; 3],
+    /// For each of [`SEQUENCES`], one that drops ties and one that keeps them.
+    automata: [[OnceLock<Automaton>; 2]; SEQUENCES.len()],
     /// The boards looked at by all searches so far.
     pub nodes: AtomicU64,
 }
@@ -129,9 +130,10 @@ impl Searcher {
         if first.is_solved(&root.spots) {
             return Ok(Outcome::Solved(Vec::new()));
         }
-        let estimates = (0..self.views.all.len()).map(|view| first.estimate(&root.values, view));
+        let estimates = root.values[..self.views.count].iter().map(|&bound| usize::from(bound));
         let mut bound = estimates.fold(at_least.max(1), usize::max);
         let parity = self.parity(&root.spots, puzzle.blank_cell(board));
+        let mut descent = descent::for_views(&self.views);
         loop {
             bound += parity.map_or(0, |parity| (bound + parity) % 2);
             if allowance.control.max_depth.is_some_and(|most| bound > most) {
@@ -144,7 +146,7 @@ impl Searcher {
             } else {
                 1
             };
-            match first_solution(&round, root, &tally, threads)? {
+            match first_solution(descent.as_mut(), &round, root, &tally, threads)? {
                 Some(moves) => return Ok(Outcome::Solved(moves)),
                 None if tally.is_spent.into_inner() => {
                     return Ok(Outcome::GaveUp { at_least: bound });
@@ -168,7 +170,7 @@ impl Searcher {
         let (round, tally) = (self.round(&patterns, true, length), self.tally(allowance, length));
         match self.root(&patterns, board)? {
             Some(root) if length > 0 => descend(
-                &mut Descent::default(),
+                descent::for_views(&self.views).as_mut(),
                 &round,
                 root,
                 length,
@@ -195,22 +197,19 @@ impl Searcher {
     fn root(&self, patterns: &[Pattern], board: &Board) -> Result<Option<Node>, Error> {
         let puzzle = self.patterns.puzzle();
         let Ok(spots) = puzzle.spots(board) else { return Ok(None) };
-        let mut values = [0; MOST_VALUES];
-        for (value, probe) in values.iter_mut().zip(&self.views.probes) {
+        let mut values = [0u16; MOST_VALUES];
+        for probe in &self.views.probes {
             let places = probe.look(&spots);
             let Some(distance) = with_simd!(Instructions::best(), |simd| patterns[probe.pattern]
                 .distance(simd, places))?
             else {
                 return Ok(None);
             };
-            *value = distance;
+            let Question { view, value, .. } = probe.question;
+            values[usize::from(view)] = values[usize::from(view)].saturating_add(distance);
+            values[usize::from(value)] = distance;
         }
-        for view in &self.views.all {
-            values[view.total] = values[view.probes.clone()]
-                .iter()
-                .fold(0, |sum, &value| u16::saturating_add(sum, value));
-        }
-        Ok(Some(Node::root(spots, values, puzzle.blank_cell(board).unwrap_or(0) as u32)))
+        Ok(Some(Node::new(&spots, &values, puzzle.blank_cell(board).unwrap_or(0) as u32)))
     }
 
     /// The length of every solution, modulo 2, where each move changes something that can be seen.
@@ -229,16 +228,15 @@ impl Searcher {
         bound: usize,
     ) -> Round<'a> {
         let puzzle = self.patterns.puzzle();
-        let which =
-            if keeps_ties { 2 } else { usize::from(self.nodes.load(Relaxed) > WORTH_PRUNING) };
-        let budget = if which == 0 { FIRST_SEQUENCES } else { LATER_SEQUENCES };
+        let size = SEQUENCES.partition_point(|&(nodes, _)| nodes <= self.nodes.load(Relaxed)) - 1;
         Round {
             patterns,
             entries: self.patterns.pages.entries(),
             code: self.patterns.set.code,
             views: &self.views,
-            automaton: self.automata[which]
-                .get_or_init(|| Automaton::new(puzzle, &self.renamings, budget, keeps_ties)),
+            automaton: self.automata[size][usize::from(keeps_ties)].get_or_init(|| {
+                Automaton::new(puzzle, &self.renamings, SEQUENCES[size].1, keeps_ties)
+            }),
             renamings: &self.renamings,
             lanes: puzzle.parts().cells.sticker_count().div_ceil(LANE),
             looks_home: &self.looks_home,
@@ -259,32 +257,30 @@ impl Searcher {
 }
 
 fn descend(
-    descent: &mut Descent,
+    descent: &mut dyn Descent,
     round: &Round,
     start: Node,
     left: usize,
     mut task: Task,
 ) -> Result<(), Error> {
-    with_simd!(Instructions::best(), |simd| descent.run(simd, round, start, left, &mut task))?;
-    task.tally.has_cut.fetch_or(descent.has_cut, Relaxed);
+    descent.run(round, start, left, &mut task)?;
+    task.tally.has_cut.fetch_or(descent.has_cut(), Relaxed);
     Ok(())
 }
 
 /// Threads take the subtrees below one level in order, and the first subtree with a solution wins.
 fn first_solution(
+    top: &mut dyn Descent,
     round: &Round,
     root: Node,
     tally: &Tally,
     threads: usize,
 ) -> Result<Option<Vec<Move>>, Error> {
-    let (mut top, wanted) =
-        (Descent::default(), if threads > 1 { threads * TASKS_A_THREAD } else { 1 });
-    let (depth, starts) =
-        with_simd!(Instructions::best(), |simd| top.spread(simd, round, root, wanted))?;
-    tally.has_cut.fetch_or(top.has_cut, Relaxed);
+    let wanted = if threads > 1 { threads * TASKS_A_THREAD } else { 1 };
+    let (depth, starts) = top.spread(round, root, wanted)?;
+    tally.has_cut.fetch_or(top.has_cut(), Relaxed);
     let (next, found) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    let work = |_| -> Result<(), Error> {
-        let mut descent = Descent::default();
+    let work = |descent: &mut dyn Descent| -> Result<(), Error> {
         loop {
             let number = next.fetch_add(1, Relaxed);
             if number >= starts.len().min(tally.first_solved.load(Relaxed))
@@ -298,7 +294,7 @@ fn first_solution(
                 ControlFlow::Break(())
             };
             descend(
-                &mut descent,
+                descent,
                 round,
                 starts[number],
                 round.bound - depth,
@@ -307,9 +303,12 @@ fn first_solution(
         }
     };
     if threads > 1 {
-        (0..threads).into_par_iter().with_max_len(1).try_for_each(work)
+        (0..threads)
+            .into_par_iter()
+            .with_max_len(1)
+            .try_for_each(|_| work(descent::for_views(round.views).as_mut()))
     } else {
-        work(0)
+        work(top)
     }?;
     let found = found.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
     Ok(found

@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, cast};
 
-use super::{CACHE_LINE, CHOOSE_TWO, Lane, LanePair, Pairs, RankWeights, Renaming, Simd};
+use super::{CACHE_LINE, CHOOSE_TWO, Lane, LanePair, Pairs, RankWeights, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -205,7 +205,10 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn translate(self, table: &Renaming, lanes: usize, mut picks: __m256i) -> __m256i {
+    fn translate(self, table: &[u8], lanes: usize, mut picks: __m256i) -> __m256i {
+        if lanes == 1 {
+            return self.pick_in_lanes(self.in_both_lanes(table.as_chunks::<16>().0[0]), picks);
+        }
         avx2!(self, {
             let mut found = _mm256_setzero_si256();
             for &lane in table.as_chunks::<16>().0.iter().take(lanes) {
@@ -215,6 +218,27 @@ impl Simd for Avx2 {
                 picks = _mm256_sub_epi8(picks, _mm256_set1_epi8(16));
             }
             found
+        })
+    }
+
+    #[inline(always)]
+    fn lower_bits(self, a: __m256i, b: __m256i) -> u32 {
+        avx2!(self, _mm256_movemask_epi8(_mm256_cmpgt_epi8(b, a))) as u32
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> __m256i {
+        avx2!(self, _mm256_set1_epi8(byte as i8))
+    }
+
+    #[inline(always)]
+    fn set_of_eight(self, bytes: __m256i) -> u32 {
+        avx2!(self, {
+            let members = _mm256_cvtepu8_epi32(_mm256_castsi256_si128(bytes));
+            let [low, high]: [__m128i; 2] = cast(_mm256_sllv_epi32(_mm256_set1_epi32(1), members));
+            let four = _mm_or_si128(low, high);
+            let two = _mm_cvtsi128_si64(_mm_or_si128(four, _mm_unpackhi_epi64(four, four)));
+            (two | two >> 32) as u32
         })
     }
 

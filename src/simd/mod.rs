@@ -90,7 +90,9 @@ pub(crate) trait Simd: Copy + Send + Sync {
     /// [`pick`](Self::pick) in each lane.
     fn pick_in_lanes(self, table: Self::Vector, picks: Self::Vector) -> Self::Vector;
     /// `table[picks[i]]` for each `i`. A pick past the table's first `lanes` lanes gives anything.
-    fn translate(self, table: &Renaming, lanes: usize, picks: Self::Vector) -> Self::Vector;
+    fn translate(self, table: &[u8], lanes: usize, picks: Self::Vector) -> Self::Vector;
+    /// A bit for each byte, lowest first: whether `a`'s is below `b`'s. A byte above 127 gives either.
+    fn lower_bits(self, a: Self::Vector, b: Self::Vector) -> u32;
     /// A bit for each byte, lowest first: whether it has the one bit that is set in its mask.
     fn test_bits(self, bytes: Self::Vector, masks: Self::Vector) -> u32;
     /// Exchanges each bit that `mask` marks with the bit `DISTANCE` above it, in the same byte.
@@ -103,6 +105,17 @@ pub(crate) trait Simd: Copy + Send + Sync {
         bytes: Self::Vector,
         masks: Self::Vector,
     ) -> Self::Vector;
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Self::Vector {
+        self.load(&LanePair([[byte; LANE]; 2]))
+    }
+
+    /// The set of the first eight bytes, which are below 32.
+    #[inline(always)]
+    fn set_of_eight(self, bytes: Self::Vector) -> u32 {
+        self.store(bytes).0[0][..8].iter().fold(0, |set, &member| set | 1 << (member % 32))
+    }
 
     /// Renames the first `count` bytes, which are all below `16 * lanes`. The rest are lost.
     #[inline(always)]

@@ -9,7 +9,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::{Pod, cast};
 
-use super::{CHOOSE_TWO, Lane, LanePair, RankWeights, Renaming, Simd};
+use super::{CHOOSE_TWO, Lane, LanePair, RankWeights, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon;
@@ -159,14 +159,20 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn translate(self, table: &Renaming, lanes: usize, mut picks: Vector) -> Vector {
+    fn translate(self, table: &[u8], lanes: usize, mut picks: Vector) -> Vector {
         let mut found = picks;
-        for &quarter in table.as_chunks::<64>().0.iter().take(lanes.div_ceil(4)) {
-            // A pick outside this quarter leaves its byte as it is.
-            found = in_lanes!(|found, picks| vqtbx4q_u8(found, cast(quarter), picks));
-            picks = in_lanes!(|picks| vsubq_u8(picks, vdupq_n_u8(64)));
+        for &pair in table.as_chunks::<32>().0.iter().take(lanes.div_ceil(2)) {
+            // A pick outside this pair of lanes leaves its byte as it is.
+            found = in_lanes!(|found, picks| vqtbx2q_u8(found, cast(pair), picks));
+            picks = in_lanes!(|picks| vsubq_u8(picks, vdupq_n_u8(32)));
         }
         found
+    }
+
+    #[inline(always)]
+    fn lower_bits(self, a: Vector, b: Vector) -> u32 {
+        let lower = in_lanes!(|a, b| vcltq_u8(a, b));
+        self.test_bits(lower, lower)
     }
 
     #[inline(always)]

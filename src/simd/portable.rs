@@ -4,7 +4,7 @@ use std::array;
 
 use bytemuck::cast;
 
-use super::{Lane, LanePair, RankWeights, Renaming, Simd};
+use super::{Lane, LanePair, RankWeights, Simd};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -88,8 +88,17 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn translate(self, table: &Renaming, _: usize, picks: Words) -> Words {
-        cast(cast::<_, [u8; 32]>(picks).map(|pick| table[usize::from(pick)]))
+    fn translate(self, table: &[u8], _: usize, picks: Words) -> Words {
+        cast(
+            cast::<_, [u8; 32]>(picks)
+                .map(|pick| table.get(usize::from(pick)).copied().unwrap_or(0)),
+        )
+    }
+
+    #[inline(always)]
+    fn lower_bits(self, a: Words, b: Words) -> u32 {
+        let [a, b]: [[u8; 32]; 2] = cast([a, b]);
+        a.iter().zip(&b).rev().fold(0, |bits, (a, b)| bits << 1 | u32::from(a < b))
     }
 
     #[inline(always)]

@@ -102,22 +102,36 @@ impl Entries<'_> {
     #[inline(always)]
     pub fn get(self, rank: u64) -> Result<u8, Error> {
         self.require_sound(rank)?;
-        let bit = rank * u64::from(self.packing.bits);
-        Ok((self.two_bytes(bit / 8) >> (bit % 8)) as u8 & self.packing.unreachable())
+        Ok(self.get_sound(rank, self.packing.bits))
+    }
+
+    /// An entry that has passed [`require_all_sound`](Self::require_all_sound). `bits` is the
+    /// packing's, for a caller that has it as a constant.
+    #[inline(always)]
+    pub fn get_sound(self, rank: u64, bits: u32) -> u8 {
+        let bit = rank * u64::from(bits);
+        (self.two_bytes(bit / 8) >> (bit % 8)) as u8
+            & Packing { bits, ..self.packing }.unreachable()
     }
 
     #[inline(always)]
-    pub fn prefetch(self, simd: impl Simd, rank: u64) {
-        simd.prefetch(self.bytes, (rank * u64::from(self.packing.bits) / 8) as usize);
+    pub fn require_all_sound(self, ranks: &[u64]) -> Result<(), Error> {
+        if self.pages.unchecked.load(Relaxed) == 0 {
+            return Ok(());
+        }
+        ranks.iter().try_for_each(|&rank| self.require_sound(rank))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, simd: impl Simd, rank: u64, bits: u32) {
+        simd.prefetch(self.bytes, (rank * u64::from(bits) / 8) as usize);
     }
 
     /// [`get`](Self::get) in stages. Arithmetic is then done in vectors, and the loop that reads
     /// is so short that its cache misses overlap.
     #[inline(always)]
     pub fn get_many<const N: usize>(self, ranks: &[u64; N]) -> Result<[u8; N], Error> {
-        if self.pages.unchecked.load(Relaxed) > 0 {
-            ranks.iter().try_for_each(|&rank| self.require_sound(rank))?;
-        }
+        self.require_all_sound(ranks)?;
         let (mut starts, mut shifts, mut words, mut codes) = ([0; N], [0; N], [0; N], [0; N]);
         for at in 0..N {
             let bit = ranks[at] * u64::from(self.packing.bits);

@@ -31,6 +31,7 @@ pub(crate) enum Code {
 }
 
 impl Code {
+    #[inline(always)]
     pub fn bits(self) -> u32 {
         match self {
             Self::SecondBit => 1,
@@ -120,10 +121,15 @@ impl PatternSet {
     }
 
     /// Each pattern starts on a page of its own.
+    pub fn first_entry(&self, pattern: usize) -> u64 {
+        self.graphs[..pattern]
+            .iter()
+            .map(|(_, graph)| graph.len().next_multiple_of(PAGE_ENTRIES))
+            .sum()
+    }
+
     pub fn packing(&self) -> Packing {
-        let entries =
-            self.graphs.iter().map(|(_, graph)| graph.len().next_multiple_of(PAGE_ENTRIES)).sum();
-        Packing { entries, bits: self.code.bits() }
+        Packing { entries: self.first_entry(self.graphs.len()), bits: self.code.bits() }
     }
 
     /// `deepest` has each pattern's greatest distance.
@@ -185,7 +191,7 @@ pub(crate) struct Pattern<'a> {
     pub graph: &'a Graph,
     pub code: Code,
     /// The number of its first entry among the file's.
-    pub first: u64,
+    first: u64,
     pub(super) deepest: usize,
     entries: Entries<'a>,
     storage: &'a Storage,
@@ -254,12 +260,9 @@ impl Patterns {
     }
 
     pub(crate) fn patterns(&self) -> impl Iterator<Item = Pattern<'_>> {
-        let (code, entries, storage, mut next) =
-            (self.set.code, self.pages.entries(), &self.pages.storage, 0);
-        self.set.graphs.iter().zip(&self.deepest).map(move |((_, graph), &deepest)| {
-            let first = next;
-            next += graph.len().next_multiple_of(PAGE_ENTRIES);
-            Pattern { graph, code, first, deepest, entries, storage }
+        let (set, entries, storage) = (&self.set, self.pages.entries(), &self.pages.storage);
+        set.graphs.iter().zip(&self.deepest).enumerate().map(move |(at, ((_, graph), &deepest))| {
+            Pattern { graph, code: set.code, first: set.first_entry(at), deepest, entries, storage }
         })
     }
 }
