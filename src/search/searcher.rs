@@ -23,7 +23,7 @@ const WORTH_SHARING: u64 = 20_000;
 const TASKS_A_THREAD: usize = 256;
 /// The sequences that the automaton looks at, by the nodes that have been searched. A larger one
 /// prunes more, and is made once that costs a small share of the time so far.
-const SEQUENCES: [(u64, usize); 2] = [(0, 1000), (100_000, 40_000)];
+const SEQUENCES: [(u64, usize); 3] = [(0, 1000), (100_000, 40_000), (10_000_000, 500_000)];
 
 pub(crate) struct Searcher {
     pub patterns: Patterns,
