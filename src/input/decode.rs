@@ -1,7 +1,7 @@
 //! Turns a file's bytes into text with `\n` line ends, whatever its encoding.
 
-use encoding_rs::{Decoder as Utf16Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
+/// The bytes from 0x80 on in Windows-1252. After these it agrees with Unicode.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 const SAVE_AS_CSV: &str = "save the sheet as CSV, and give that file";
 
 /// How some files that are not text begin, what they are, and what to do.
@@ -20,7 +20,8 @@ enum Encoding {
     Unknown,
     /// With any byte that is not UTF-8 taken for Windows-1252.
     Utf8,
-    Utf16(Utf16Decoder),
+    /// With its byte order.
+    Utf16(fn([u8; 2]) -> u16),
 }
 
 pub struct Decoder {
@@ -50,16 +51,16 @@ impl Decoder {
                 return Ok(());
             }
             self.encoding = sniff(bytes)?;
-            bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+            let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+            bytes = marks.iter().find_map(|&mark| bytes.strip_prefix(mark)).unwrap_or(bytes);
         }
 
         let start = text.len();
-        if let Encoding::Utf16(decoder) = &mut self.encoding {
-            text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-            let _ = decoder.decode_to_string(bytes, text, is_last);
-        } else {
-            self.held = append_utf8(bytes, is_last, text).to_vec();
+        self.held = match self.encoding {
+            Encoding::Utf16(unit) => append_utf16(bytes, unit, is_last, text),
+            _ => append_utf8(bytes, is_last, text),
         }
+        .to_vec();
         self.unify_line_ends(text, start);
         Ok(())
     }
@@ -96,9 +97,27 @@ fn append_utf8<'a>(mut bytes: &'a [u8], is_last: bool, text: &mut String) -> &'a
         if error.error_len().is_none() && !is_last {
             return rest;
         }
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(&rest[..1]).0);
+        text.push(WINDOWS_1252.chars().nth(usize::from(rest[0] & 0x7f)).unwrap_or(rest[0].into()));
         bytes = &rest[1..];
     }
+}
+
+/// The same for UTF-16. What is no character becomes U+FFFD.
+fn append_utf16<'a>(
+    bytes: &'a [u8],
+    unit: fn([u8; 2]) -> u16,
+    is_last: bool,
+    text: &mut String,
+) -> &'a [u8] {
+    let mut units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    units.pop_if(|last| !is_last && (0xd800..0xdc00).contains(last));
+    text.push_str(&String::from_utf16_lossy(&units));
+    let rest = &bytes[2 * units.len()..];
+    if is_last && !rest.is_empty() {
+        text.push(char::REPLACEMENT_CHARACTER);
+        return &[];
+    }
+    rest
 }
 
 fn sniff(bytes: &[u8]) -> Result<Encoding, String> {
@@ -111,9 +130,9 @@ fn sniff(bytes: &[u8]) -> Result<Encoding, String> {
     // Without a byte-order mark, UTF-16 shows as a zero in most pairs, always on the same side.
     let mostly = |offset: usize| zeros(offset) > sample.len() / 3 && zeros(1 - offset) == 0;
     if sample.starts_with(b"\xff\xfe") || mostly(1) {
-        return Ok(Encoding::Utf16(UTF_16LE.new_decoder_with_bom_removal()));
+        return Ok(Encoding::Utf16(u16::from_le_bytes));
     } else if sample.starts_with(b"\xfe\xff") || mostly(0) {
-        return Ok(Encoding::Utf16(UTF_16BE.new_decoder_with_bom_removal()));
+        return Ok(Encoding::Utf16(u16::from_be_bytes));
     }
     let controls =
         sample.iter().filter(|b| b.is_ascii_control() && !b.is_ascii_whitespace()).count();
@@ -125,4 +144,43 @@ fn sniff(bytes: &[u8]) -> Result<Encoding, String> {
         );
     }
     Ok(Encoding::Utf8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded(bytes: &[u8], piece: usize) -> String {
+        let (mut decoder, mut text) = (Decoder::new(), String::new());
+        for bytes in bytes.chunks(piece).chain([&[][..]]) {
+            decoder.decode(bytes, &mut text).unwrap();
+        }
+        text
+    }
+
+    #[test]
+    fn utf_16_is_the_same_however_it_arrives() {
+        let text = "1634052789 # Zoë\n🟥🟦🟥🟦 # 数独\n";
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+            for piece in 1..=bytes.len() {
+                assert_eq!(decoded(&bytes, piece), text);
+                for broken in [&order(0xd83d)[..], b"7"] {
+                    assert_eq!(
+                        decoded(&[&bytes, broken].concat(), piece),
+                        format!("{text}\u{fffd}")
+                    );
+                }
+            }
+        }
+    }
+
+    /// The characters are those of Python's `cp1252` codec.
+    #[test]
+    fn bytes_that_are_not_utf_8_are_windows_1252() {
+        assert_eq!(
+            decoded(b"\x80 \x93\x8a\x94 \x96 \x9f \xa0 \xe9 \xff", 3),
+            "€ “Š” – Ÿ \u{a0} é ÿ"
+        );
+    }
 }
