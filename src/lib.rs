@@ -43,6 +43,7 @@ mod puzzle;
 mod search;
 mod simd;
 mod solver;
+mod sort;
 mod table;
 #[doc(hidden)]
 pub mod text;

@@ -3,6 +3,7 @@
 use super::combinations::choose;
 use crate::bits::bits_of;
 use crate::puzzle::Puzzle;
+use crate::sort;
 
 /// Cells that tiles never leave, and those of their tiles that the index keeps.
 pub(super) struct Orbit {
@@ -53,7 +54,9 @@ pub(super) fn orbits(puzzle: &Puzzle, kept: u64) -> Vec<Orbit> {
     };
     let mut orbits: Vec<Orbit> = puzzle.invariants().orbits.iter().map(orbit).collect();
     // The block search needs many distinct tiles at the end.
-    orbits.sort_by_key(|orbit| orbit.classes.iter().filter(|class| class.size() == 1).count());
+    sort::by_number(&mut orbits, |orbit| {
+        orbit.classes.iter().filter(|class| class.size() == 1).count()
+    });
     orbits
 }
 

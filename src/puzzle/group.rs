@@ -11,6 +11,7 @@ use super::permutation::Permutation;
 use super::tiles::Tiles;
 use crate::bits::bits_of;
 use crate::count::Count;
+use crate::sort;
 
 #[derive(Debug)]
 pub(crate) struct Group {
@@ -29,7 +30,7 @@ impl Group {
         let cells = &parts.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
-        orbits.sort_by_key(|orbit| orbit.count_ones());
+        sort::by_number(&mut orbits, |orbit| orbit.count_ones() as usize);
         let order: Vec<usize> = orbits.iter().copied().flat_map(bits_of).collect();
         let is_flat = |orbit: &&u64| bits_of(**orbit).all(|cell| parts.goal[cell].modulus == 1);
         let flat = orbits.iter().filter(is_flat).fold(0, |all, orbit| all | orbit);

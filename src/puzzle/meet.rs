@@ -11,6 +11,7 @@ use super::model::Puzzle;
 use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
+use crate::sort;
 
 const TASK: &str = "a search without the table";
 
@@ -104,7 +105,7 @@ impl Puzzle {
             }
             (rule.name, rule.permutation) = (number.to_string(), rule.permutation.inverse());
         }
-        parts.rules.sort_by_key(|rule| rule.blank_cell);
+        sort::by_number(&mut parts.rules, |rule| rule.blank_cell.into());
         Self::from_parts(parts, Default::default()).expect("reversing the moves breaks no rule")
     }
 }

@@ -8,6 +8,7 @@ use crate::puzzle::parts::{MAX_MOVES, Metric, Parts, Piece, Rule};
 use crate::puzzle::permutation::Permutation;
 use crate::puzzle::sequence::{Lexicon, Style};
 use crate::puzzle::tiles::{ANY_LABEL, BLANK_LABEL, TWIST_MARK, check_label};
+use crate::sort;
 use crate::text::{move_list, quoted};
 
 /// A puzzle from a name, a file or code, with its goal, moves and metric still open to change.
@@ -141,7 +142,7 @@ impl Definition {
                 }
             }
         }
-        kept.sort_by_key(|&(_, place, _)| place);
+        sort::by_number(&mut kept, |&(_, place, _)| place);
         for (is_step, _, rule) in kept {
             (if is_step { &mut self.parts.rules } else { &mut self.multiples }).push(rule);
         }
@@ -154,7 +155,7 @@ impl Definition {
         let Self { mut parts, multiples, extras } = self;
         if parts.metric == Metric::Multi {
             parts.rules.extend(multiples);
-            parts.rules.sort_by_key(|rule| rule.blank_cell);
+            sort::by_number(&mut parts.rules, |rule| rule.blank_cell.into());
         }
         Puzzle::from_parts(parts, extras).map_err(Error::definition)
     }
@@ -173,7 +174,7 @@ impl Definition {
             let numbered = (1..).zip(rule.permutation.powers().take(MAX_MOVES + 2)).skip(1);
             powers.extend(numbered.map(|(times, power)| (times, rule.name.as_str(), power)));
         }
-        powers.sort_by_key(|&(times, ..)| times);
+        sort::by_number(&mut powers, |&(times, ..)| times as usize);
         let mut multiples: Vec<Rule> = Vec::new();
         for (times, name, power) in powers {
             if multiples.len() <= MAX_MOVES

@@ -11,6 +11,7 @@ use crate::puzzle::cells::{Cells, check_cell_count};
 use crate::puzzle::parts::{Rule, check_move_count, check_move_name, check_puzzle_name};
 use crate::puzzle::permutation::Permutation;
 use crate::puzzle::tiles::TWIST_MARK;
+use crate::sort;
 use crate::text::quoted;
 
 #[derive(Deserialize)]
@@ -58,7 +59,7 @@ fn read(text: &str) -> Result<Definition, Error> {
     };
 
     let mut written: Vec<_> = file.moves.get_ref().iter().collect();
-    written.sort_by_key(|(_, value)| value.span().start);
+    sort::by_number(&mut written, |(_, value)| value.span().start);
     let mut moves: Vec<Rule> = Vec::new();
     for (name, value) in written {
         let mut add = || {
