@@ -25,6 +25,15 @@ impl Table {
         depth: usize,
         mut visit: impl FnMut(Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        self.visit_level(depth, &mut visit)
+    }
+
+    /// Not generic, so that the search is compiled once, here, and not in each caller.
+    fn visit_level(
+        &self,
+        depth: usize,
+        visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         let Some(levels) = self.depths().get(..=depth) else { return Ok(()) };
         let graph = &self.graph;
         if depth == 0 || levels.iter().sum::<u64>() <= graph.len() / 16 {
@@ -49,7 +58,7 @@ impl Table {
             let mut boards = ranks
                 .filter(|&rank| rank != graph.goal_rank)
                 .map(|rank| graph.board(graph.unrank(Portable, rank)));
-            if boards.try_for_each(&mut visit).is_break() {
+            if boards.try_for_each(&mut *visit).is_break() {
                 break;
             }
         }
@@ -60,7 +69,7 @@ impl Table {
     fn descend(
         &self,
         depths: std::ops::Range<usize>,
-        mut visit: impl FnMut(Board) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let (graph, entries) = (&self.graph, self.entries());
         let (entrances, mut origins) = (graph.entrances(), Vec::new());
@@ -110,7 +119,7 @@ impl Table {
         let guess = population * WORTH_GUESSING >= self.graph.len();
         let mut listed = Vec::new();
         if !guess {
-            let keep = |board| {
+            let keep = &mut |board| {
                 listed.push(board);
                 if listed.len() as u64 > population {
                     ControlFlow::Break(())

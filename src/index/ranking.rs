@@ -173,7 +173,10 @@ impl Ranking {
         {
             return rank;
         }
-        self.rank_by_digits(places)
+        simd.apart(
+            #[inline(always)]
+            || self.rank_by_digits(places),
+        )
     }
 
     #[inline(always)]

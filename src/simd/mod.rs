@@ -106,6 +106,13 @@ pub(crate) trait Simd: Copy + Send + Sync {
         masks: Self::Vector,
     ) -> Self::Vector;
 
+    /// [`enter`](Self::enter) as a real call. Long work then has one copy, and not one in each
+    /// caller for the compiler to optimise again. `work` must be `#[inline(always)]`.
+    #[inline(never)]
+    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        self.enter(work)
+    }
+
     #[inline(always)]
     fn splat(self, byte: u8) -> Self::Vector {
         self.load(&LanePair([[byte; LANE]; 2]))

@@ -106,7 +106,10 @@ impl Graph {
     pub fn rank(&self, simd: impl Simd, places: &Places) -> u64 {
         match &self.numbering {
             Numbering::Ranked(ranking) => ranking.rank(simd, places),
-            Numbering::Sifted(sifting) => sifting.rank(simd, places),
+            Numbering::Sifted(sifting) => simd.apart(
+                #[inline(always)]
+                || sifting.rank(simd, places),
+            ),
         }
     }
 
@@ -114,7 +117,10 @@ impl Graph {
     pub fn unrank(&self, simd: impl Simd, rank: u64) -> Places {
         match &self.numbering {
             Numbering::Ranked(ranking) => ranking.unrank(rank),
-            Numbering::Sifted(sifting) => sifting.unrank(simd, rank),
+            Numbering::Sifted(sifting) => simd.apart(
+                #[inline(always)]
+                || sifting.unrank(simd, rank),
+            ),
         }
     }
 
@@ -128,7 +134,10 @@ impl Graph {
     #[inline(always)]
     pub fn rank_all(&self, simd: impl Simd, lanes: &[Lane], ranks: &mut [u64]) {
         if let Numbering::Ranked(ranking) = &self.numbering {
-            ranking.rank_all(simd, lanes, ranks);
+            simd.apart(
+                #[inline(always)]
+                || ranking.rank_all(simd, lanes, ranks),
+            );
         }
     }
 
@@ -224,13 +233,17 @@ impl Graph {
         }
     }
 
+    /// [`after`](Self::after) in a narrow graph.
+    #[inline(always)]
+    pub fn lane_after(&self, simd: impl Simd, places: &Lane, step: usize) -> Lane {
+        simd.pick(&self.renamings[step].as_chunks().0[0], places)
+    }
+
     /// The vertex after a move.
     #[inline(always)]
     pub fn after(&self, simd: impl Simd, places: &Places, step: usize) -> Places {
         if self.is_narrow() {
-            return bytemuck::cast(
-                [simd.pick(&self.renamings[step].as_chunks().0[0], &lane_of(places)); 4],
-            );
+            return bytemuck::cast([self.lane_after(simd, &lane_of(places), step); 4]);
         }
         let next = simd.rename(&self.renamings[step], self.lanes, places, self.pieces.len());
         let [mut low, high]: [LanePair; 2] = bytemuck::cast(next);
