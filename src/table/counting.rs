@@ -1,30 +1,70 @@
 //! All of a board's shortest solutions, from a complete table.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
+use std::hint::select_unpredictable;
+use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::complete::Table;
-use super::proof::{BestMoves, with_depths};
+use super::proof::{BestMoves, Depths, with_depths};
 use crate::error::Error;
-use crate::index::Places;
+use crate::index::{Graph, Places, lane_of};
 use crate::memory::{self, Zeroed};
 use crate::progress::{Control, Stage};
 use crate::puzzle::{Board, Move};
+use crate::simd::portable::Portable;
 use crate::simd::{Simd, with_simd};
 
 const TASK: &str = "counting solutions";
 /// Walks from single boards are given up for a pass over the table after one for this many entries.
-const ENTRIES_A_WALK: u64 = 500;
-/// Marks a board that is on no shortest solution.
-const ASIDE: u32 = u32::MAX;
+const ENTRIES_A_WALK: u64 = 200;
+/// A thread follows about this many moves between two turns at the next layer.
+const EDGES_A_TASK: usize = 8192;
+/// How many edges ahead to prefetch.
+const LOOKAHEAD: usize = 32;
 
-/// The boards at one distance from the start that are on a shortest solution, each with the number of ways there.
-type Ways = Vec<(Places, u128)>;
+/// The boards at one distance from the start that are on a shortest solution.
+#[derive(Default)]
+struct Layer {
+    boards: Vec<Places>,
+    /// The number of ways to each.
+    ways: Vec<u128>,
+}
+
+/// Where in its layer each board that has been met is, plus one, by its rank.
+enum Seats {
+    Few(FxHashMap<u64, u32>),
+    All(Zeroed<u32>),
+}
+
+/// Some moves from a layer's boards. The loops over these lists are short and have no branch, so
+/// that their cache misses overlap.
+#[derive(Default)]
+struct Edges {
+    /// The board's place in the layer, and the move.
+    origins: Vec<(u32, u8)>,
+    /// Those of the boards that they lead to.
+    ranks: Vec<u64>,
+    /// First whether each leads nearer the goal, and later the seat that it leads to.
+    marks: Vec<u32>,
+}
+
+/// A count that is under way.
+struct Count<'a> {
+    table: &'a Table,
+    control: Control<'a>,
+    layer: Layer,
+    /// The distance of its boards from the goal.
+    left: usize,
+    /// The last but one, kept for its room.
+    spare: Layer,
+    seats: Seats,
+}
 
 impl Table {
-    /// Counts a level at a time, since there can be far too many solutions to list.
+    /// Counts a layer at a time, since there can be far too many solutions to list.
     pub(crate) fn count_solutions(
         &self,
         board: &Board,
@@ -32,102 +72,33 @@ impl Table {
         control: Control,
     ) -> Result<u128, Error> {
         let graph = &self.graph;
-        let mut ways = Vec::from_iter(
-            with_simd!(self.instructions, |simd| graph.places(simd, board)).map(|start| (start, 1)),
-        );
-        let (mut left, mut walks) = (distance, 0);
+        let Some(start) = graph.places(Portable, board) else { return Ok(0) };
+        let mut count = Count {
+            table: self,
+            control,
+            layer: Layer { boards: vec![start], ways: vec![1] },
+            left: distance,
+            spare: Layer::default(),
+            seats: Seats::Few(FxHashMap::default()),
+        };
         // Most boards have few solutions. For the rest, it pays to find every board's depth at once.
-        while left > 0 && walks * ENTRIES_A_WALK < graph.len() {
-            let mut known = FxHashMap::default();
-            left -= 1;
-            ways = self.one_nearer(
-                &ways,
-                control,
-                |_| {},
-                |rank, places, next| match known.get(&rank) {
-                    Some(&place) => Ok(place),
-                    None => self.distance(&graph.board(*places)).map(|found| {
-                        *known.entry(rank).or_insert(if found == Some(left) { next } else { ASIDE })
-                    }),
-                },
-            )?;
-            walks += known.len() as u64;
+        let mut walks = 0;
+        while count.left > 0 && walks * ENTRIES_A_WALK < graph.len() {
+            walks += (count.layer.boards.len() * graph.degree()) as u64;
+            count.one_nearer(None)?;
         }
-        if left > 0 {
+        if count.left > 0 {
             memory::require(TASK, 5 * graph.len(), None)?;
-            ways = with_depths(&BestMoves(self, self.entries()), control, |depths| {
-                let (mut known, meter) =
-                    (Zeroed::<u32>::new(graph.len())?, control.meter(Stage::Counting, left as u64));
-                let (known, mut first) = (known.atomic(), 0u32);
-                (0..left as u32).rev().try_fold(ways, |ways, left| {
+            with_depths(&BestMoves(self, self.entries()), control, |depths| {
+                count.seats = Seats::All(Zeroed::new(graph.len())?);
+                let meter = control.meter(Stage::Counting, count.left as u64);
+                (0..count.left).try_for_each(|_| {
                     meter.advance(1)?;
-                    // Places are counted on from level to level, so an earlier level's are told apart.
-                    first = first
-                        .checked_add(ways.len() as u32)
-                        .ok_or_else(|| memory::refused(TASK, u64::MAX))?;
-                    let fetch = |found: &[(u64, usize, usize)]| {
-                        with_simd!(self.instructions, |simd| for &(rank, ..) in found {
-                            simd.prefetch(known, rank as usize);
-                            depths.prefetch(simd, rank);
-                        });
-                    };
-                    self.one_nearer(&ways, control, fetch, |rank, _, next| {
-                        let place = &known[rank as usize];
-                        if place.load(Relaxed) == 0 && depths.get(rank) == left {
-                            place.store(first + next, Relaxed);
-                        }
-                        Ok(place.load(Relaxed).checked_sub(first).unwrap_or(ASIDE))
-                    })
+                    count.one_nearer(Some(depths))
                 })
             })?;
         }
-        Ok(ways.iter().map(|&(_, count)| count).sum())
-    }
-
-    /// `place_of` gives a board's place in the new list: the `next` one if it is new, or [`ASIDE`].
-    /// `fetch` hears of the ranks a little earlier.
-    fn one_nearer(
-        &self,
-        ways: &Ways,
-        control: Control,
-        fetch: impl Fn(&[(u64, usize, usize)]),
-        mut place_of: impl FnMut(u64, &Places, u32) -> Result<u32, Error>,
-    ) -> Result<Ways, Error> {
-        let (graph, degree, mut nearer) = (&self.graph, self.graph.degree(), Ways::new());
-        let mut found = Vec::new();
-        with_simd!(self.instructions, |simd| {
-            for some in ways.chunks(64) {
-                control.go_on()?;
-                let has_room =
-                    nearer.try_reserve(64 * degree).is_ok() && nearer.capacity() < ASIDE as usize;
-                has_room
-                    .then_some(())
-                    .ok_or_else(|| memory::refused(TASK, 2 * size_of_val(&nearer[..]) as u64))?;
-                // All the ranks first, so that the cache misses of the next loop overlap.
-                found.clear();
-                for (from, (places, _)) in some.iter().enumerate() {
-                    for step in graph.exits(places[0]).moves() {
-                        let rank = graph.rank(simd, &graph.after(simd, places, step));
-                        found.push((rank, from, step));
-                    }
-                }
-                fetch(&found);
-                for &(rank, from, step) in &found {
-                    let (places, count) = (graph.after(simd, &some[from].0, step), some[from].1);
-                    let place = place_of(rank, &places, nearer.len() as u32)?;
-                    match nearer.get_mut(place as usize) {
-                        Some((_, sum)) => {
-                            *sum = sum.checked_add(count).ok_or_else(|| Error::Limit {
-                                message: "there are more than 2^128 solutions".to_owned(),
-                            })?;
-                        }
-                        None if place == ASIDE => {}
-                        None => nearer.push((places, count)),
-                    }
-                }
-            }
-            Ok(nearer)
-        })
+        Ok(count.layer.ways.iter().sum())
     }
 
     /// Visits the solutions in the order of their moves, until `visit` breaks.
@@ -156,6 +127,164 @@ impl Table {
                 }
             }
             waiting[first..].reverse();
+        }
+        Ok(())
+    }
+}
+
+impl Count<'_> {
+    /// Goes on to the next layer. Without `depths`, it follows the table from every neighbour.
+    fn one_nearer(&mut self, depths: Option<Depths>) -> Result<(), Error> {
+        self.left -= 1;
+        self.spare.boards.clear();
+        self.spare.ways.clear();
+        let Self { table, control, ref layer, left, .. } = *self;
+        let (graph, boards) = (&table.graph, layer.boards.len());
+        let (task, nearer) =
+            (EDGES_A_TASK / graph.degree(), Mutex::new((&mut self.spare, &mut self.seats)));
+        let firsts = (0..boards.div_ceil(task)).into_par_iter().map(|number| number * task);
+        firsts.try_for_each_init(Edges::default, |edges, first| {
+            control.go_on()?;
+            with_simd!(table.instructions, |simd| edges.list(
+                simd,
+                graph,
+                layer,
+                first..boards.min(first + task)
+            ));
+            edges.mark(table, depths, left)?;
+            edges.keep_marked();
+            let (nearer, seats) =
+                &mut *nearer.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            nearer.reserve(edges.ranks.len())?;
+            with_simd!(table.instructions, |simd| {
+                seats.find(simd, edges, nearer.ways.len() as u32);
+                nearer.add(simd, graph, layer, edges)
+            })
+        })?;
+        std::mem::swap(&mut self.layer, &mut self.spare);
+        Ok(())
+    }
+}
+
+impl Edges {
+    #[inline(always)]
+    fn list(&mut self, simd: impl Simd, graph: &Graph, layer: &Layer, seats: Range<usize>) {
+        self.origins.clear();
+        for (seat, places) in (seats.start as u32..).zip(&layer.boards[seats]) {
+            self.origins.extend(graph.exits(places[0]).moves().map(|step| (seat, step as u8)));
+        }
+        self.ranks.resize(self.origins.len(), 0);
+        self.marks.resize(self.origins.len(), 0);
+        if graph.is_narrow() {
+            let mut lanes = [[0; _]; 256];
+            for (origins, ranks) in self.origins.chunks(256).zip(self.ranks.chunks_mut(256)) {
+                for (lane, &(seat, step)) in lanes.iter_mut().zip(origins) {
+                    *lane =
+                        graph.lane_after(simd, &lane_of(&layer.boards[seat as usize]), step.into());
+                }
+                graph.rank_all(simd, &lanes[..origins.len()], ranks);
+            }
+        } else {
+            for (rank, &(seat, step)) in self.ranks.iter_mut().zip(&self.origins) {
+                *rank =
+                    graph.rank(simd, &graph.after(simd, &layer.boards[seat as usize], step.into()));
+            }
+        }
+    }
+
+    /// Marks those that lead to a board at this distance from the goal.
+    fn mark(
+        &mut self,
+        table: &Table,
+        depths: Option<Depths>,
+        distance: usize,
+    ) -> Result<(), Error> {
+        let Some(depths) = depths else {
+            for (mark, &rank) in self.marks.iter_mut().zip(&self.ranks) {
+                let board = table.graph.board(table.graph.unrank(Portable, rank));
+                *mark = u32::from(table.distance(&board)? == Some(distance));
+            }
+            return Ok(());
+        };
+        for (mark, &rank) in self.marks.iter_mut().zip(&self.ranks) {
+            *mark = depths.get(rank);
+        }
+        self.marks.iter_mut().for_each(|mark| *mark = u32::from(*mark == distance as u32));
+        Ok(())
+    }
+
+    fn keep_marked(&mut self) {
+        let (origins, ranks, mut kept) = (&mut self.origins[..], &mut self.ranks[..], 0);
+        for (at, &mark) in self.marks.iter().enumerate() {
+            (origins[kept], ranks[kept]) = (origins[at], ranks[at]);
+            kept += mark as usize;
+        }
+        self.origins.truncate(kept);
+        self.ranks.truncate(kept);
+        self.marks.truncate(kept);
+    }
+}
+
+impl Seats {
+    /// Marks each edge with its seat. Boards that are new get those after the `taken` ones, in order.
+    #[inline(always)]
+    fn find(&mut self, simd: impl Simd, edges: &mut Edges, mut taken: u32) {
+        let mut take = |seat: &mut u32| {
+            taken += u32::from(*seat == 0);
+            *seat = select_unpredictable(*seat == 0, taken, *seat);
+            *seat - 1
+        };
+        let marks = edges.marks.iter_mut().zip(&edges.ranks);
+        match self {
+            Self::Few(seats) => {
+                marks.for_each(|(mark, &rank)| *mark = take(seats.entry(rank).or_default()))
+            }
+            Self::All(seats) => {
+                let seats = &mut seats[..];
+                for (at, (mark, &rank)) in marks.enumerate() {
+                    simd.prefetch(
+                        seats,
+                        edges.ranks.get(at + LOOKAHEAD).map_or(0, |&rank| rank as usize),
+                    );
+                    *mark = take(&mut seats[rank as usize]);
+                }
+            }
+        }
+    }
+}
+
+impl Layer {
+    fn reserve(&mut self, more: usize) -> Result<(), Error> {
+        let has_room = self.boards.try_reserve(more).is_ok()
+            && self.ways.try_reserve(more).is_ok()
+            && self.ways.len() + more < u32::MAX as usize;
+        let refused = || memory::refused(TASK, 2 * size_of_val(&self.boards[..]) as u64);
+        has_room.then_some(()).ok_or_else(refused)
+    }
+
+    /// Adds the ways that come along these edges from the layer `before`.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        simd: impl Simd,
+        graph: &Graph,
+        before: &Self,
+        edges: &Edges,
+    ) -> Result<(), Error> {
+        for (at, (&seat, &(from, step))) in edges.marks.iter().zip(&edges.origins).enumerate() {
+            simd.prefetch(
+                &self.ways,
+                edges.marks.get(at + LOOKAHEAD).map_or(0, |&seat| seat as usize),
+            );
+            let ways = before.ways[from as usize];
+            if let Some(sum) = self.ways.get_mut(seat as usize) {
+                *sum = sum.checked_add(ways).ok_or_else(|| Error::Limit {
+                    message: "there are more than 2^128 solutions".to_owned(),
+                })?;
+            } else {
+                self.boards.push(graph.after(simd, &before.boards[from as usize], step.into()));
+                self.ways.push(ways);
+            }
         }
         Ok(())
     }

@@ -41,14 +41,6 @@ impl Depths<'_> {
     }
 
     #[inline(always)]
-    pub fn prefetch(self, simd: impl Simd, rank: u64) {
-        match self {
-            Self::Shallow(depths) => simd.prefetch(depths, rank as usize),
-            Self::Deep(depths) => simd.prefetch(depths, rank as usize),
-        }
-    }
-
-    #[inline(always)]
     fn set(self, rank: u64, depth: u32) {
         match self {
             Self::Shallow(depths) => depths[rank as usize].store(depth as u8 + 1, Relaxed),
@@ -74,6 +66,9 @@ pub(super) trait Slope: Sync {
     fn endless(&self, start: Places) -> Error;
 }
 
+/// Works on the runs that have these first ranks.
+type Task<'a> = dyn Fn(&mut dyn Iterator<Item = u64>) -> Result<(), Error> + Sync + 'a;
+
 /// Goes over all vertices of a graph, on all threads, a run of ranks at a time.
 struct Sweep<'a> {
     graph: &'a Graph,
@@ -88,12 +83,7 @@ impl<'a> Sweep<'a> {
         Self { graph, run: tail.len, members: tail.members(graph, 1), control }
     }
 
-    /// Gives `work` the first ranks of some runs.
-    fn in_tasks(
-        &self,
-        stage: Stage,
-        work: impl Fn(&mut dyn Iterator<Item = u64>) -> Result<(), Error> + Sync,
-    ) -> Result<(), Error> {
+    fn in_tasks(&self, stage: Stage, work: &Task) -> Result<(), Error> {
         let (entries, task_entries) = (self.graph.len(), TASK_ENTRIES.next_multiple_of(self.run));
         let meter = self.control.meter(stage, entries);
         (0..entries.div_ceil(task_entries)).into_par_iter().try_for_each(|task| {
@@ -108,7 +98,7 @@ impl<'a> Sweep<'a> {
     /// Follows the slope from each vertex to one whose depth is known, and labels those on the way.
     fn label(&self, slope: &impl Slope, depths: Depths) -> Result<(), Error> {
         depths.set(self.graph.goal_rank, 0);
-        self.in_tasks(Stage::Walking, |firsts| {
+        self.in_tasks(Stage::Walking, &|firsts| {
             let (mut trail, mut steps) = (Vec::new(), Vec::new());
             with_simd!(Instructions::best(), |simd| {
                 for first in firsts {
@@ -142,19 +132,19 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    /// Checks that no move lowers `depth` by more than 1, and counts the vertices of each depth.
+    /// Checks that no move lowers a depth by more than 1, and counts the vertices of each depth.
     /// `beaten` is given a vertex for which one does, and the most that its depth could be.
     fn check(
         &self,
         deepest: usize,
-        depth: impl Fn(u64) -> u32 + Copy + Sync,
-        beaten: impl Fn(u64, u32) -> Error + Sync,
+        depths: &dyn Gauge,
+        beaten: &(dyn Fn(u64, u32) -> Error + Sync),
     ) -> Result<Vec<u64>, Error> {
         let (graph, run) = (self.graph, self.run as usize);
         let counts = Mutex::new(vec![0; deepest + 1]);
-        self.in_tasks(Stage::Proving, |firsts| {
+        self.in_tasks(Stage::Proving, &|firsts| {
             let (mut tally, mut steps, mut lanes) = (vec![0; deepest + 1], Vec::new(), Vec::new());
-            let (mut neighbours, mut nearest) = (vec![0; run], vec![0; run]);
+            let (mut neighbours, mut nearest, mut own) = (vec![0; run], vec![0; run], vec![0; run]);
             with_simd!(Instructions::best(), |simd| {
                 for first in firsts {
                     let start = graph.unrank(simd, first);
@@ -169,12 +159,15 @@ impl<'a> Sweep<'a> {
                             &mut lanes,
                             &mut neighbours,
                         );
-                        lower(&mut nearest, &neighbours, depth);
+                        depths.lower(&mut nearest, &neighbours);
                     }
-                    for (rank, &nearest) in (first..).zip(&nearest) {
-                        if depth(rank) > nearest.saturating_add(1) {
+                    neighbours.iter_mut().zip(first..).for_each(|(own, rank)| *own = rank);
+                    own.fill(INFINITE);
+                    depths.lower(&mut own, &neighbours);
+                    for ((rank, &depth), &nearest) in (first..).zip(&own).zip(&nearest) {
+                        if depth > nearest.saturating_add(1) {
                             return Err(beaten(rank, nearest + 1));
-                        } else if let Some(boards) = tally.get_mut(depth(rank) as usize) {
+                        } else if let Some(boards) = tally.get_mut(depth as usize) {
                             *boards += 1;
                         }
                     }
@@ -189,11 +182,19 @@ impl<'a> Sweep<'a> {
     }
 }
 
-/// Not inlined: on its own, all that it reads stays in registers.
-#[inline(never)]
-fn lower(nearest: &mut [u32], ranks: &[u64], depth: impl Fn(u64) -> u32) {
-    for (nearest, &rank) in nearest.iter_mut().zip(ranks) {
-        *nearest = depth(rank).min(*nearest);
+/// Reads depths, many for each call.
+trait Gauge: Sync {
+    /// Lowers each of `least` to the depth of its rank.
+    fn lower(&self, least: &mut [u32], ranks: &[u64]);
+}
+
+impl<F: Fn(u64) -> u32 + Copy + Sync> Gauge for F {
+    fn lower(&self, least: &mut [u32], ranks: &[u64]) {
+        // A copy stays in registers.
+        let depth = *self;
+        for (least, &rank) in least.iter_mut().zip(ranks) {
+            *least = depth(rank).min(*least);
+        }
     }
 }
 
@@ -248,7 +249,9 @@ impl Slope for BestMoves<'_> {
             };
         };
         *places = table.graph.after(simd, places, step.index());
-        Ok(Some(table.graph.rank(simd, places)))
+        let next = table.graph.rank(simd, places);
+        entries.prefetch(simd, next, table.pages.packing.bits);
+        Ok(Some(next))
     }
 
     fn endless(&self, start: Places) -> Error {
@@ -288,7 +291,11 @@ impl Table {
             {
                 return Err(self.endless_from(&board(rank)));
             }
-            Sweep::new(graph, control).check(self.diameter(), move |rank| depths.get(rank), beaten)
+            Sweep::new(graph, control).check(
+                self.diameter(),
+                &move |rank| depths.get(rank),
+                &beaten,
+            )
         })?;
         if counts == self.depths() { Ok(()) } else { Err(self.miscounted()) }
     }
@@ -340,11 +347,11 @@ impl Patterns {
                         .and_then(|entry| Code::Whole.follow(0, entry))
                         .map_or(INFINITE, u32::from)
                 };
-                sweep.check(0, stored, beaten)?;
+                sweep.check(0, &stored, &beaten)?;
             } else {
                 // Each step down lowered the entry by one, so these are the values that a search decodes.
                 with_depths(&pattern, control, |depths| {
-                    sweep.check(0, move |rank| depths.get(rank), beaten)
+                    sweep.check(0, &move |rank| depths.get(rank), &beaten)
                 })?;
             }
         }
