@@ -16,7 +16,7 @@ use crate::sheet::{Job, Rows, Sheet, Tally};
 
 /// The longest solution that is written from snippets, and the room that those need.
 const SHORT_SOLUTION: usize = 30;
-const ROW_BYTES: usize = 8 * (SHORT_SOLUTION + 2);
+const ROW_BYTES: usize = 8 * (SHORT_SOLUTION + 3);
 
 #[derive(Args)]
 pub struct Options {
@@ -70,7 +70,7 @@ impl Snippet {
     /// Gives where the next text goes.
     #[inline(always)]
     fn put(self, row: &mut [u8; ROW_BYTES], at: usize) -> usize {
-        row[at.min(ROW_BYTES - 8)..][..8].copy_from_slice(&self.0);
+        row[at % (ROW_BYTES - 8)..][..8].copy_from_slice(&self.0);
         at + usize::from(self.0[7])
     }
 }

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::header::{Header, Kind, require_all};
 use super::packing::Packing;
 use super::pages::{Entries, Pages};
 use super::puzzle_bytes::file_stem;
+use super::solve::Stepper;
 use super::storage::{Bytes, Storage};
 use crate::error::{Error, TableFault};
 use crate::index::{Graph, IndexKind};
@@ -38,6 +40,8 @@ pub struct Table {
     pub(crate) graph: Graph,
     depths: Vec<u64>,
     pub(crate) instructions: Instructions,
+    /// Made when many boards are first solved.
+    pub(super) stepper: OnceLock<Box<Stepper>>,
 }
 
 impl Table {
@@ -80,7 +84,13 @@ impl Table {
     ) -> Result<Self, Error> {
         let graph = graph_of(&header).map_err(|fault| storage.error(fault))?;
         let pages = Pages::new(storage, start, header.packing)?;
-        Ok(Self { pages, graph, depths: header.figures, instructions: Instructions::best() })
+        Ok(Self {
+            pages,
+            graph,
+            depths: header.figures,
+            instructions: Instructions::best(),
+            stepper: OnceLock::new(),
+        })
     }
 
     pub(crate) fn header(graph: &Graph, depths: Vec<u64>) -> Header {

@@ -127,23 +127,19 @@ impl Entries<'_> {
         simd.prefetch(self.bytes, (rank * u64::from(bits) / 8) as usize);
     }
 
-    /// [`get`](Self::get) in stages. Arithmetic is then done in vectors, and the loop that reads
-    /// is so short that its cache misses overlap.
+    /// [`get`](Self::get) for at most `N` ranks. The loop that reads is so short that its cache
+    /// misses overlap.
     #[inline(always)]
-    pub fn get_many<const N: usize>(self, ranks: &[u64; N]) -> Result<[u8; N], Error> {
+    pub fn get_many<const N: usize>(self, ranks: &[u64], codes: &mut [u8; N]) -> Result<(), Error> {
         self.require_all_sound(ranks)?;
-        let (mut starts, mut shifts, mut words, mut codes) = ([0; N], [0; N], [0; N], [0; N]);
-        for at in 0..N {
-            let bit = ranks[at] * u64::from(self.packing.bits);
-            (starts[at], shifts[at]) = (bit / 8, bit as u32 % 8);
+        let (bits, mut words) = (self.packing.bits, [0; N]);
+        for (word, &rank) in words.iter_mut().zip(ranks) {
+            *word = u32::from(self.two_bytes(rank * u64::from(bits) / 8));
         }
-        for at in 0..N {
-            words[at] = u32::from(self.two_bytes(starts[at]));
+        for ((code, word), &rank) in codes.iter_mut().zip(words).zip(ranks) {
+            *code = (word >> (rank as u32 % 8 * bits % 8)) as u8 & self.packing.unreachable();
         }
-        for at in 0..N {
-            codes[at] = (words[at] >> shifts[at]) as u8 & self.packing.unreachable();
-        }
-        Ok(codes)
+        Ok(())
     }
 
     #[inline(always)]
@@ -155,6 +151,8 @@ impl Entries<'_> {
 
     #[inline(always)]
     fn two_bytes(self, start: u64) -> u16 {
-        u16::from_le(bytemuck::pod_read_unaligned(&self.bytes[start as usize..start as usize + 2]))
+        // Of two slices of one length, one check of the bounds covers both, and the reads merge.
+        let [low, high] = [0, 1].map(|skipped| &self.bytes[skipped..][..self.bytes.len() - 1]);
+        u16::from_le_bytes([low[start as usize], high[start as usize]])
     }
 }

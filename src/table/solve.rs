@@ -8,15 +8,18 @@ use crate::puzzle::{Board, Move, Unsolvable};
 use crate::simd::{LANE, Lane, Simd, with_simd};
 
 /// Walks in step with each other, so that one's cache miss is hidden behind the others' work.
-const WALKS: usize = 64;
-/// Walks in step all last as long as the longest, so in a deeper table they go one by one.
+const WALKS: usize = 256;
+/// Boards are ranked this many at once, whether or not they are all still under way.
+const SHARE: usize = 8;
+/// Each walk in step has room for the longest, so in a deeper table they go one by one.
 const DEEPEST_IN_STEP: usize = 255;
+const NO_LENGTH: u16 = u16::MAX;
 const UNSOLVABLE: Outcome<(usize, usize)> = Outcome::Unsolvable(Unsolvable::Unreached);
 
 /// A narrow graph's moves as tables that any entry can index, so that a step has nothing to check.
 ///
 /// An entry that is no move leaves the board as it is, and such a walk never arrives.
-struct Stepper {
+pub(super) struct Stepper {
     /// By the place of slot 0, then by the entry.
     moves: [[Move; 256]; LANE],
     renamings: [Lane; 256],
@@ -55,12 +58,12 @@ impl Table {
         moves: &'a mut Vec<Move>,
     ) -> Result<Option<&'a [Move]>, Error> {
         moves.clear();
-        Ok(self.walk(board, |step| moves.push(step))?.map(|_| moves.as_slice()))
+        Ok(self.walk(board, Some(moves))?.map(|_| moves.as_slice()))
     }
 
     /// The length of a shortest solution, or `None` if the board has none.
     pub fn distance(&self, board: &Board) -> Result<Option<usize>, Error> {
-        self.walk(board, |_| {})
+        self.walk(board, None)
     }
 
     /// Solves many boards, several times faster than one at a time, on this thread.
@@ -97,7 +100,7 @@ impl Table {
         solutions.clear();
         for board in boards {
             let start = solutions.moves.len();
-            let length = self.walk(board, |step| solutions.moves.push(step))?;
+            let length = self.walk(board, Some(&mut solutions.moves))?;
             solutions
                 .spans
                 .push(length.map_or(UNSOLVABLE, |length| Outcome::Solved((start, length))));
@@ -107,14 +110,15 @@ impl Table {
 
     /// Each board has a row of moves, as long as the longest solution.
     fn solve_in_step(&self, boards: &[&Board], solutions: &mut Solutions) -> Result<(), Error> {
-        let (stride, stepper) = (self.diameter() + 1, Stepper::new(&self.graph));
+        let stride = self.diameter() + 1;
+        let stepper = self.stepper.get_or_init(|| Box::new(Stepper::new(&self.graph)));
         solutions.moves.resize(boards.len() * stride, Move(0));
         solutions.spans.clear();
         for (boards, moves) in boards.chunks(WALKS).zip(solutions.moves.chunks_mut(WALKS * stride))
         {
             with_simd!(self.instructions, |simd| self.walk_together(
                 simd,
-                &stepper,
+                stepper,
                 boards,
                 moves,
                 &mut solutions.spans
@@ -123,7 +127,11 @@ impl Table {
         Ok(())
     }
 
-    fn walk(&self, board: &Board, mut visit: impl FnMut(Move)) -> Result<Option<usize>, Error> {
+    fn walk(
+        &self,
+        board: &Board,
+        mut moves: Option<&mut Vec<Move>>,
+    ) -> Result<Option<usize>, Error> {
         let (graph, entries) = (&self.graph, self.entries());
         with_simd!(self.instructions, |simd| {
             self.puzzle().require_own(board)?;
@@ -137,14 +145,15 @@ impl Table {
                 let Some(step) = graph.exits(places[0]).decode(code) else {
                     return self.dead_end(board, code, length).map(|()| None);
                 };
-                visit(step);
+                if let Some(moves) = &mut moves {
+                    moves.push(step);
+                }
                 places = graph.after(simd, &places, step.index());
             }
             Err(self.endless_from(board))
         })
     }
 
-    /// Walks go on past the goal until all have been there: that is cheaper than dropping them.
     #[inline(always)]
     fn walk_together(
         &self,
@@ -155,54 +164,61 @@ impl Table {
         spans: &mut Vec<Outcome<(usize, usize)>>,
     ) -> Result<(), Error> {
         let (graph, entries, stride) = (&self.graph, self.entries(), self.diameter() + 1);
+        // The first `walking` are under way, each for the board that has its number.
         let (mut places, mut ranks) = ([lane_of(&graph.goal); WALKS], [0; WALKS]);
-        let (mut is_walking, mut walked) = ([1; WALKS], [0; WALKS]);
-        let mut is_excluded = [false; WALKS];
-        for ((board, start), is_excluded) in boards.iter().zip(&mut places).zip(&mut is_excluded) {
+        let (mut numbers, mut lengths, mut walking) = ([0u8; WALKS], [NO_LENGTH; WALKS], 0);
+        for (number, board) in boards.iter().enumerate() {
             self.puzzle().require_own(board)?;
-            *is_excluded = !graph.locate(board, start);
-            if *is_excluded {
-                *start = lane_of(&graph.goal);
+            numbers[walking] = number as u8;
+            match graph.locate(board, &mut places[walking]) {
+                true => walking += 1,
+                false => places[walking] = lane_of(&graph.goal),
             }
         }
         for length in 0..stride {
-            graph.rank_all(simd, &places, &mut ranks);
-            let mut walking = 0;
-            for walk in 0..WALKS {
-                is_walking[walk] &= u64::from(ranks[walk] != graph.goal_rank);
-                walked[walk] += is_walking[walk];
-                walking |= is_walking[walk];
+            let ranked = walking.next_multiple_of(SHARE);
+            graph.rank_all(simd, &places[..ranked], &mut ranks[..ranked]);
+            // Which walks have arrived is a toss-up, so they are dropped without a branch.
+            if ranks[..walking].contains(&graph.goal_rank) {
+                let mut kept = 0;
+                for walk in 0..walking {
+                    let (lane, rank, number) = (places[walk], ranks[walk], numbers[walk]);
+                    lengths[usize::from(number)] = length as u16;
+                    (places[kept % WALKS], ranks[kept % WALKS], numbers[kept % WALKS]) =
+                        (lane, rank, number);
+                    kept += usize::from(rank != graph.goal_rank);
+                }
+                walking = kept;
             }
             if walking == 0 {
                 break;
             }
-            let codes = entries.get_many(&ranks)?;
+            let mut codes = [0; WALKS];
+            entries.get_many(&ranks[..walking], &mut codes)?;
             // Without a blank, an entry is its move's number.
-            let mut steps = codes.map(Move);
             if self.puzzle().slides() {
-                for (step, places) in steps.iter_mut().zip(&places) {
-                    *step = stepper.moves[usize::from(places[0]) % LANE][step.index()];
+                for (code, places) in codes.iter_mut().zip(&places[..walking]) {
+                    *code = stepper.moves[usize::from(places[0]) % LANE][usize::from(*code)].0;
                 }
             }
-            for (places, step) in places.iter_mut().zip(steps) {
-                *places = simd.pick(&stepper.renamings[step.index()], places);
-            }
-            for (row, step) in moves.chunks_exact_mut(stride).zip(steps) {
-                row[length] = step;
-            }
-        }
-        for (walk, board) in boards.iter().enumerate() {
-            let is_solved = !is_excluded[walk] && is_walking[walk] == 0;
-            spans.push(if is_solved {
-                Outcome::Solved((spans.len() * stride, walked[walk] as usize))
-            } else {
-                UNSOLVABLE
-            });
-            if is_walking[walk] == 1 {
-                // A walk on its own tells a board with no solution from a damaged table.
-                self.distance(board)?;
+            for ((places, &step), &number) in places[..walking].iter_mut().zip(&codes).zip(&numbers)
+            {
+                *places = simd.pick(&stepper.renamings[usize::from(step)], places);
+                moves[usize::from(number) * stride + length] = Move(step);
             }
         }
+        for &number in &numbers[..walking] {
+            // A walk on its own tells a board with no solution from a damaged table.
+            self.distance(boards[usize::from(number)])?;
+            lengths[usize::from(number)] = NO_LENGTH;
+        }
+        let starts = (spans.len()..).map(|row| row * stride);
+        spans.extend(lengths[..boards.len()].iter().zip(starts).map(
+            |(&length, start)| match length {
+                NO_LENGTH => UNSOLVABLE,
+                length => Outcome::Solved((start, length.into())),
+            },
+        ));
         Ok(())
     }
 
