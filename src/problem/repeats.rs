@@ -87,6 +87,7 @@ impl<P: Problem> Filter<P> for OnPath<P::State> {
         self.end().1.clone()
     }
 
+    #[inline]
     fn admit(&mut self, problem: &P, child: P::State) -> bool {
         !self.positions.contains(&problem.position(&child).0)
     }
@@ -118,6 +119,7 @@ impl<P: Problem> Filter<P> for Seen<P::State> {
         self.states[node as usize].clone()
     }
 
+    #[inline]
     fn admit(&mut self, problem: &P, child: P::State) -> bool {
         let (position, spent) = problem.position(&child);
         let mut is_better = true;

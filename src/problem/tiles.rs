@@ -166,7 +166,7 @@ impl Problem for Narrow<'_> {
         self.whole.moves()
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, board: &Packed, step: usize) -> Option<Packed> {
         let faces: Lane = bytemuck::cast(*board);
         Some(bytemuck::cast(
