@@ -1,6 +1,7 @@
 //! `lookup solve`: one board's shortest solutions.
 
 use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow, ensure};
@@ -73,7 +74,8 @@ impl Options {
         if self.threads.is_some() {
             cli::thread_pool(self.threads, false)?;
         }
-        let oracle = self.choice.oracle()?;
+        // The process ends with the answer, and frees it all sooner than dropping would.
+        let oracle = ManuallyDrop::new(self.choice.oracle()?);
         let puzzle = oracle.puzzle();
         let notation = self.notation.for_puzzle(puzzle)?;
         let question =

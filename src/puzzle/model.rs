@@ -34,6 +34,8 @@ struct Contents {
     invariants: Invariants,
     /// Worked out when first needed: a lookup in a table should not wait for it.
     group: OnceLock<Group>,
+    /// Whether it is the built-in puzzle of its name.
+    is_usual: OnceLock<bool>,
 }
 
 /// What helps to read input, but is no part of a table.
@@ -100,6 +102,7 @@ impl Puzzle {
             extras,
             invariants,
             group: OnceLock::new(),
+            is_usual: OnceLock::new(),
         })))
     }
 
@@ -111,6 +114,10 @@ impl Puzzle {
     #[inline(always)]
     pub(crate) fn rules(&self) -> &[Rule] {
         &self.0.parts.rules
+    }
+
+    pub(super) fn known_to_be_usual(&self) -> &OnceLock<bool> {
+        &self.0.is_usual
     }
 
     pub(super) fn extras(&self) -> &Extras {

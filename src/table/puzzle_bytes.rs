@@ -78,7 +78,7 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
 
 /// The name of a puzzle's tables, without the extension.
 pub(super) fn file_stem(puzzle: &Puzzle) -> String {
-    if Puzzle::named(puzzle.name()).is_ok_and(|usual| usual == *puzzle) {
+    if puzzle.is_usual() {
         return puzzle.name().to_owned();
     }
     let name = puzzle.name().replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");

@@ -27,6 +27,8 @@ pub struct Definition {
     /// The moves that only the multi metric has.
     pub(super) multiples: Vec<Rule>,
     pub(super) extras: Extras,
+    /// Set if it is a built-in puzzle as it came. That saves a lookup from making it again, to compare.
+    pub(super) is_untouched: bool,
 }
 
 impl Definition {
@@ -69,6 +71,7 @@ impl Definition {
     /// Sets another goal. Its tiles may have any names, and equal ones are interchangeable. `A+1`
     /// is a tile with a twist, `A+?` one whose twist is ignored, and `?` any other tile.
     pub fn goal(mut self, board: &str) -> Result<Self, Error> {
+        self.is_untouched = false;
         let parts = &mut self.parts;
         let mut words = words_of(board, &parts.name, &parts.rows, parts.blank_cell.is_some())
             .map_err(|error| Error::definition(format!("the goal does not fit: {error}")))?;
@@ -87,7 +90,7 @@ impl Definition {
     /// Sets what counts as one move.
     #[must_use]
     pub fn metric(mut self, metric: Metric) -> Self {
-        self.parts.metric = metric;
+        (self.parts.metric, self.is_untouched) = (metric, false);
         self
     }
 
@@ -146,18 +149,22 @@ impl Definition {
         for (is_step, _, rule) in kept {
             (if is_step { &mut self.parts.rules } else { &mut self.multiples }).push(rule);
         }
-        self.extras.other_moves = all;
+        (self.extras.other_moves, self.is_untouched) = (all, false);
         Ok(self)
     }
 
     /// The finished puzzle.
     pub fn build(self) -> Result<Puzzle, Error> {
-        let Self { mut parts, multiples, extras } = self;
+        let Self { mut parts, multiples, extras, is_untouched } = self;
         if parts.metric == Metric::Multi {
             parts.rules.extend(multiples);
             sort::by_number(&mut parts.rules, |rule| rule.blank_cell.into());
         }
-        Puzzle::from_parts(parts, extras).map_err(Error::definition)
+        let puzzle = Puzzle::from_parts(parts, extras).map_err(Error::definition)?;
+        if is_untouched {
+            puzzle.known_to_be_usual().get_or_init(|| true);
+        }
+        Ok(puzzle)
     }
 
     /// A puzzle without a blank. Its multiples are the powers of its moves that are new.
@@ -190,7 +197,7 @@ impl Definition {
             .collect();
         let parts =
             Parts { name, metric: Metric::Step, rows, cells, goal, blank_cell: None, rules };
-        Self { parts, multiples, extras: Extras::default() }
+        Self { parts, multiples, extras: Extras::default(), is_untouched: false }
     }
 }
 

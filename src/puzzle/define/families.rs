@@ -184,5 +184,5 @@ fn sliding(name: String, rows: usize, columns: usize, goal: &[usize]) -> Definit
     let (rows, cells) = (vec![columns; rows], Cells::plain(goal.len()));
     let goal = goal.iter().map(|tile| Piece::upright(tile, 1)).collect();
     let parts = Parts { name, metric: Metric::Step, rows, cells, goal, blank_cell, rules };
-    Definition { parts, multiples, extras: Extras::default() }
+    Definition { parts, multiples, extras: Extras::default(), is_untouched: false }
 }

@@ -205,7 +205,7 @@ impl Sets {
             set_names: self.sets.into_iter().map(|set| set.name).collect(),
             first_label: 0,
         };
-        Ok(Definition { parts, multiples, extras })
+        Ok(Definition { parts, multiples, extras, is_untouched: false })
     }
 }
 

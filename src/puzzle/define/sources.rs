@@ -16,12 +16,20 @@ impl Puzzle {
     pub fn named(name: &str) -> Result<Self, Error> {
         Definition::named(name)?.build()
     }
+
+    /// Whether it is the built-in puzzle of its name.
+    pub(crate) fn is_usual(&self) -> bool {
+        *self
+            .known_to_be_usual()
+            .get_or_init(|| Self::named(self.name()).is_ok_and(|usual| usual == *self))
+    }
 }
 
 impl Definition {
     /// A built-in puzzle, such as `shift-2x5`, `eight` or `cube-2x2x2`.
     pub fn named(name: &str) -> Result<Self, Error> {
-        families::define(name).map_err(Error::definition)
+        let definition = families::define(name).map_err(Error::definition)?;
+        Ok(Self { is_untouched: true, ..definition })
     }
 
     /// A puzzle file if the name has an extension, and otherwise a built-in puzzle.
