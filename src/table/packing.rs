@@ -52,6 +52,7 @@ impl Packing {
     /// The buffer must go on, zeroed, to a multiple of eight codes.
     #[inline(always)]
     pub fn squeeze(self, simd: impl Simd, codes: &mut [u8], count: usize) -> usize {
+        const WORDS: usize = 128;
         let (bits, mut done) = (self.bits, 0);
         while bits == 1 && done + 32 <= count {
             let lanes: &[[u8; 16]] = codes[done..done + 32].as_chunks().0;
@@ -60,14 +61,40 @@ impl Packing {
             codes[done / 8..][..4].copy_from_slice(&packed.to_le_bytes());
             done += 32;
         }
-        for eight in done / 8..count.div_ceil(8) {
-            let mut word = u64::from_le(bytemuck::pod_read_unaligned(&codes[8 * eight..][..8]));
-            word = word & 0x00ff_00ff_00ff_00ff | (word & 0xff00_ff00_ff00_ff00) >> (8 - bits);
-            word = word & 0x0000_ffff_0000_ffff | (word & 0xffff_0000_ffff_0000) >> (16 - 2 * bits);
-            word = word & 0x0000_0000_ffff_ffff | (word & 0xffff_ffff_0000_0000) >> (32 - 4 * bits);
-            codes[eight * bits as usize..][..8].copy_from_slice(&word.to_le_bytes());
+        for first in (done..count).step_by(8 * WORDS) {
+            // Apart from the stores, this is done in vectors.
+            let (mut words, used) = ([0u64; WORDS], (count - first).div_ceil(8).min(WORDS));
+            for (word, eight) in words[..used].iter_mut().zip(codes[first..].as_chunks().0) {
+                *word = squeezed(u64::from_le_bytes(*eight), bits);
+            }
+            let out = &mut codes[first / 8 * bits as usize..];
+            match bits {
+                2 => narrowed::<2>(&words[..used], out),
+                4 => narrowed::<4>(&words[..used], out),
+                _ => {
+                    for (word, at) in words[..used].iter().zip((0..).step_by(bits as usize)) {
+                        out[at..at + 8].copy_from_slice(&word.to_le_bytes());
+                    }
+                }
+            }
         }
         self.bytes_for(count as u64) as usize
+    }
+}
+
+/// Eight codes, a byte each, with the gaps between them closed.
+#[inline(always)]
+fn squeezed(mut word: u64, bits: u32) -> u64 {
+    word = word & 0x00ff_00ff_00ff_00ff | (word & 0xff00_ff00_ff00_ff00) >> (8 - bits);
+    word = word & 0x0000_ffff_0000_ffff | (word & 0xffff_0000_ffff_0000) >> (16 - 2 * bits);
+    word & 0x0000_0000_ffff_ffff | (word & 0xffff_ffff_0000_0000) >> (32 - 4 * bits)
+}
+
+/// Writes the low `BYTES` of each word.
+#[inline(always)]
+fn narrowed<const BYTES: usize>(words: &[u64], out: &mut [u8]) {
+    for (out, word) in out.as_chunks_mut::<BYTES>().0.iter_mut().zip(words) {
+        out.copy_from_slice(&word.to_le_bytes()[..BYTES]);
     }
 }
 
