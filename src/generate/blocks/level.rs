@@ -2,252 +2,254 @@
 
 use bytemuck::Zeroable;
 
-use super::links::{Hop, Link, Links, UNCHANGED};
+use super::links::{Link, Links, UNCHANGED};
+use super::marks::{Ledger, Marks};
 use super::shape::Shape;
-use crate::bits::{self, bits_of};
+use crate::bits::bits_of;
 use crate::simd::{LanePair, Simd};
 
 /// How many blocks ahead to fetch the planes.
 const LOOKAHEAD: usize = 2;
-
-/// A bit for each block of a group.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Marks {
-    /// Gained boards in the last level: the only blocks that have anything new to give.
-    pub grown: u64,
-    /// Every board is visited.
-    pub full: u64,
-}
+/// Where a group is one block, how many of those ahead to fetch the neighbours.
+const GROUPS_AHEAD: usize = 6;
+/// A byte can number a group's moves.
+const MOST_LINKS: usize = 256;
 
 /// The search as the last level left it. No thread writes to this.
 pub(super) struct Level<'a, const V: usize, B: Shape<V>> {
     pub links: &'a Links<B>,
+    /// Up to date for the blocks that have grown. Any other may be so here, or in the output.
     pub visited: &'a [B::Block],
-    pub marks: &'a [Marks],
+    pub ledger: Ledger,
+    pub marks: &'a [u8],
     pub every_board: B::Block,
     /// That of the boards to find.
     pub depth: usize,
     /// The code of every board of this level, or `None` for that of its first best move.
     pub code: Option<u8>,
+    /// Whether most boards are visited. Then a few moves may well be enough to finish a block.
+    pub is_late: bool,
 }
 
-/// What one group writes. No other thread touches it, so no atomics are needed.
-pub(super) struct GroupOutput<'a, Block> {
-    /// Two levels out of date, to begin with.
+/// What one task writes, for some consecutive groups. No other thread touches it, so no atomics
+/// are needed.
+pub(super) struct Output<'a, Block> {
+    pub first_group: usize,
     pub visited: &'a mut [Block],
     /// For each block, the bits of its boards' codes, lowest first.
     pub planes: &'a mut [Block],
-    pub marks: &'a mut Marks,
+    pub marks: &'a mut [u8],
 }
 
 /// The group that a move leads to.
-struct Neighbour<'a, Block> {
-    hops: &'a [Hop],
-    visited: &'a [Block],
+#[derive(Clone, Copy, Zeroable)]
+struct Neighbour {
+    first_hop: usize,
+    first_block: usize,
     grown: u64,
     /// Where the same move leads from the next group, to fetch it while this one is worked on.
-    upcoming: &'a [Block],
+    upcoming: usize,
 }
 
 /// Buffers that a thread uses for group after group.
-pub(super) struct Scratch<'a, Block> {
-    neighbours: Vec<Neighbour<'a, Block>>,
+pub(super) struct Scratch<Block> {
+    neighbours: [Neighbour; MOST_LINKS],
     /// For each move, the boards of the current block that neither it nor an earlier move won.
     left_after: Vec<Block>,
 }
 
-impl<Block> Scratch<'_, Block> {
-    pub fn new() -> Self {
-        Self { neighbours: Vec::new(), left_after: Vec::new() }
+impl<Block: Zeroable> Scratch<Block> {
+    pub fn new(moves: usize) -> Self {
+        Self { neighbours: Zeroable::zeroed(), left_after: bytemuck::zeroed_vec(moves) }
     }
 }
 
-impl<'a, const V: usize, B: Shape<V>> Level<'a, V, B> {
-    /// Finds a group's boards at the next depth, and counts them.
+impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
+    /// Finds the output's boards at the next depth, and counts them. `are_single` says whether each
+    /// group is one block. It is a constant, since so little work a group leaves no room for asking.
     #[inline(always)]
-    pub fn advance_group(
+    pub fn advance(
         &self,
         simd: impl Simd,
-        group: usize,
-        out: GroupOutput<B::Block>,
-        scratch: &mut Scratch<'a, B::Block>,
+        are_single: bool,
+        out: Output<B::Block>,
+        scratch: &mut Scratch<B::Block>,
     ) -> u64 {
-        let (before, blocks) = (self.marks[group], self.links.group_blocks);
-        let visited = &self.visited[group * blocks..][..blocks];
-        if blocks == 1 {
-            self.fetch_ahead(simd, group);
-        }
-        let unfinished = bits::first(blocks) & !before.full;
-        let wanted = if unfinished == 0 || self.links.is_idle(group, self.depth) {
-            0
-        } else {
-            self.blocks_beside_growth(group, scratch) & unfinished
-        };
-        for block in bits_of(before.grown & !wanted) {
-            out.visited[block] = visited[block];
-        }
-
-        let (mut marks, mut boards) = (Marks { grown: 0, full: before.full }, 0);
-        let plane_count = if wanted == 0 { 0 } else { out.planes.len() / blocks };
-        for block in bits_of(wanted) {
-            for plane in 0..plane_count {
-                simd.prefetch(out.planes, (block + LOOKAHEAD) * plane_count + plane);
+        let blocks = if are_single { 1 } else { self.links.group_blocks };
+        let ledger = if are_single { Ledger::new(1) } else { self.ledger };
+        let (plane_count, mut boards) = (out.planes.len() / out.visited.len(), 0);
+        for (at, own_marks) in out.marks.chunks_exact_mut(ledger.group_bytes()).enumerate() {
+            let group = out.first_group + at;
+            if are_single {
+                self.fetch_ahead(simd, group + GROUPS_AHEAD);
+                simd.prefetch(out.visited, at + GROUPS_AHEAD);
             }
-            let planes = &mut out.planes[block * plane_count..][..plane_count];
-            let (found, is_full) =
-                self.pull(simd, block, &visited[block], &mut out.visited[block], planes, scratch);
-            marks.grown |= u64::from(found > 0) << block;
-            marks.full |= u64::from(is_full) << block;
-            boards += u64::from(found);
+            let unfinished = ledger.unfinished(self.marks, group);
+            let mut marks = Marks { grown: 0, full: ledger.every_block ^ unfinished };
+            let (neighbours, wanted) =
+                match unfinished == 0 || self.links.is_idle(group, self.depth) {
+                    true => (&[][..], 0),
+                    false => self.list_neighbours(ledger, blocks, group, &mut scratch.neighbours),
+                };
+            for block in bits_of(wanted & unfinished) {
+                let own = at * blocks + block;
+                for plane in 0..plane_count {
+                    simd.prefetch(out.planes, (own + LOOKAHEAD) * plane_count + plane);
+                }
+                let unvisited = self.unvisited(simd, group * blocks + block, &out.visited[own]);
+                let (left, tried) = self.pull(
+                    simd,
+                    are_single,
+                    block,
+                    unvisited,
+                    neighbours,
+                    &mut scratch.left_after,
+                );
+                let (mut won, mut seen, mut found) =
+                    (unvisited, B::load(simd, &self.every_board), 0);
+                remove(simd, &mut won, left);
+                remove(simd, &mut seen, left);
+                for won in won {
+                    found += simd.count(won);
+                }
+                if found > 0 {
+                    out.visited[own] = B::store(simd, seen);
+                    let planes = &mut out.planes[own * plane_count..][..plane_count];
+                    self.record(simd, won, &scratch.left_after[..tried], planes);
+                }
+                marks.grown |= u64::from(found > 0) << block;
+                marks.full |= u64::from(is_empty(simd, left)) << block;
+                boards += u64::from(found);
+            }
+            ledger.write(marks, own_marks);
         }
-        *out.marks = marks;
         boards
     }
 
-    /// A group of one block is too little work to hide a cache miss behind, so its neighbours'
-    /// marks and then their blocks are fetched several groups ahead.
+    /// A group of one block is too little work to hide a cache miss behind.
     #[inline(always)]
     fn fetch_ahead(&self, simd: impl Simd, group: usize) {
-        let links = |group: usize| match self.marks.get(group) {
-            Some(marks) if marks.full == 0 && !self.links.is_idle(group, self.depth) => {
-                self.links.of_group(group)
-            }
-            _ => &[],
-        };
-        for link in links(group + 4 * LOOKAHEAD) {
-            simd.prefetch(self.marks, link.group as usize);
+        let ledger = Ledger::new(1);
+        if group >= self.visited.len()
+            || ledger.unfinished(self.marks, group) == 0
+            || self.links.is_idle(group, self.depth)
+        {
+            return;
         }
-        for link in links(group + 2 * LOOKAHEAD) {
-            let has_grown = self.marks[link.group as usize].grown != 0;
-            simd.prefetch(self.visited, if has_grown { link.group as usize } else { group });
-        }
-    }
-
-    /// Lists a group's neighbours, and gives those of its blocks that may have a move to a board
-    /// of the last level. This is what makes the sparse levels cheap.
-    #[inline(always)]
-    fn blocks_beside_growth(&self, group: usize, scratch: &mut Scratch<'a, B::Block>) -> u64 {
-        let blocks = self.links.group_blocks;
-        scratch.neighbours.clear();
-        let mut growth = 0;
-        let blocks_of = |link: &Link| &self.visited[link.group as usize * blocks..][..blocks];
-        let mut upcoming = self.links.of_group(if blocks > 1 { group + 1 } else { group }).iter();
         for link in self.links.of_group(group) {
-            let (grown, next) =
-                (self.marks[link.group as usize].grown, upcoming.next().unwrap_or(link));
-            // A move's place in the list is its code, where that is what is recorded.
-            if grown != 0 || self.code.is_none() {
-                scratch.neighbours.push(Neighbour {
-                    hops: self.links.hops(*link),
-                    visited: blocks_of(link),
-                    grown,
-                    upcoming: blocks_of(next),
-                });
-                growth += grown.count_ones() as usize;
-            }
+            let grown = ledger.grown(self.marks, link.group as usize);
+            simd.prefetch(self.visited, link.group as usize * grown as usize);
         }
-        if self.code.is_none() {
-            scratch.left_after.resize(scratch.neighbours.len(), Zeroable::zeroed());
-        }
-        if growth > 2 * (blocks - 1) {
-            return u64::MAX;
-        }
-        let mut wanted = 0;
-        for neighbour in &scratch.neighbours {
-            for block in bits_of(neighbour.grown) {
-                wanted |= 1 << neighbour.hops[block].origin;
-            }
-        }
-        wanted
     }
 
-    /// Visits the boards of a block that have a move to a visited board, which can only be one of
-    /// the last level. Gives their number, and whether the block is now full.
+    /// Also gives those of the group's blocks that may have a move to a board of the last level.
+    /// This is what makes the sparse levels cheap.
+    #[inline(always)]
+    fn list_neighbours<'n>(
+        &self,
+        ledger: Ledger,
+        blocks: usize,
+        group: usize,
+        room: &'n mut [Neighbour; MOST_LINKS],
+    ) -> (&'n [Neighbour], u64) {
+        let (mut listed, mut growth) = (0, 0);
+        let first_block = |link: &Link| link.group as usize * blocks;
+        let mut upcoming = if blocks > 1 { self.links.of_group(group + 1) } else { &[] }.iter();
+        for link in self.links.of_group(group) {
+            let grown = ledger.grown(self.marks, link.group as usize);
+            room[listed % MOST_LINKS] = Neighbour {
+                first_hop: link.route as usize * blocks,
+                first_block: first_block(link),
+                grown,
+                upcoming: first_block(upcoming.next().unwrap_or(link)),
+            };
+            // A move's place in the list is its code, where that is what is recorded.
+            listed += usize::from((grown != 0) | self.code.is_none());
+            growth += grown.count_ones() as usize;
+        }
+        let mut wanted = if growth > 2 * (blocks - 1) { u64::MAX } else { 0 };
+        if wanted == 0 && growth > 0 {
+            for neighbour in &room[..listed] {
+                for block in bits_of(neighbour.grown) {
+                    wanted |= 1 << self.links.hops[neighbour.first_hop + block].origin;
+                }
+            }
+        }
+        (&room[..listed], wanted)
+    }
+
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, simd: S, block: usize, in_output: &B::Block) -> [S::Vector; V] {
+        let mut boards = B::load(simd, &self.every_board);
+        remove(simd, &mut boards, B::load(simd, in_output));
+        // A block that grows only at every other level is always written to the same set.
+        if !self.links.alternate {
+            remove(simd, &mut boards, B::load(simd, &self.visited[block]));
+        }
+        boards
+    }
+
+    /// Takes from `left` the boards of a block that have a move to a visited board, which can only
+    /// be one of the last level. Also gives how many of `left_after` it has set.
     #[inline(always)]
     fn pull<S: Simd>(
         &self,
         simd: S,
+        is_single: bool,
         block: usize,
-        visited: &B::Block,
-        now_visited: &mut B::Block,
-        planes: &mut [B::Block],
-        scratch: &mut Scratch<B::Block>,
-    ) -> (u32, bool) {
-        let (every_board, mut unvisited) =
-            (B::load(simd, &self.every_board), B::load(simd, visited));
-        for v in 0..V {
-            unvisited[v] = simd.without(every_board[v], unvisited[v]);
-        }
-        let mut left = unvisited;
-        if self.code.is_some() {
-            for neighbour in &scratch.neighbours {
-                self.take_from(simd, neighbour, block, &mut left);
+        mut left: [S::Vector; V],
+        neighbours: &[Neighbour],
+        left_after: &mut [B::Block],
+    ) -> ([S::Vector; V], usize) {
+        let (visited, hops, reorderings) =
+            (self.visited, &self.links.hops[..], &self.links.reorderings[..]);
+        let (records_moves, is_late, mut tried) = (self.code.is_none(), self.is_late, 0);
+        for (neighbour, left_after) in neighbours.iter().zip(left_after) {
+            if !is_single {
+                simd.prefetch(visited, neighbour.upcoming + block);
             }
-        } else {
-            for (neighbour, left_after) in scratch.neighbours.iter().zip(&mut scratch.left_after) {
-                self.take_from(simd, neighbour, block, &mut left);
-                *left_after = B::store(simd, left);
-            }
-        }
-
-        let (mut won, mut seen, mut any_left, mut found) = (left, left, left[0], 0);
-        for v in 0..V {
-            seen[v] = simd.without(every_board[v], left[v]);
-            won[v] = simd.without(unvisited[v], left[v]);
-            any_left = simd.or(any_left, left[v]);
-            found += simd.count(won[v]);
-        }
-        *now_visited = B::store(simd, seen);
-        match self.code {
-            _ if found == 0 => {}
-            Some(code) => {
-                for bit in bits_of(code.into()) {
-                    Self::add(simd, won, won, &mut planes[bit]);
+            let hop = hops[neighbour.first_hop + block];
+            let source = if is_single { 0 } else { usize::from(hop.block % 64) };
+            if neighbour.grown >> source & 1 == 1 {
+                let source = &visited[neighbour.first_block + source];
+                // From one single block to the next, there is no foreseeing which moves reorder.
+                if !is_single && hop.reordering == UNCHANGED {
+                    remove(simd, &mut left, B::load(simd, source));
+                } else {
+                    let reordering = &reorderings[hop.reordering as usize];
+                    for (v, left) in left.iter_mut().enumerate() {
+                        *left = simd.without(*left, reordering.gather(simd, source, v));
+                    }
                 }
             }
-            None => Self::record_moves(simd, won, &scratch.left_after, planes),
-        }
-        (found, simd.is_zero(any_left))
-    }
-
-    /// Takes from `left` the boards that this neighbour's move brings to a visited one.
-    #[inline(always)]
-    fn take_from<S: Simd>(
-        &self,
-        simd: S,
-        neighbour: &Neighbour<B::Block>,
-        block: usize,
-        left: &mut [S::Vector; V],
-    ) {
-        simd.prefetch(neighbour.upcoming, block);
-        let hop = neighbour.hops[block];
-        if neighbour.grown >> (hop.block & 63) & 1 == 0 {
-            return;
-        }
-        let source = &neighbour.visited[usize::from(hop.block)];
-        if hop.reordering == UNCHANGED {
-            for (left, source) in left.iter_mut().zip(B::load(simd, source)) {
-                *left = simd.without(*left, source);
+            if records_moves {
+                (*left_after, tried) = (B::store(simd, left), tried + 1);
             }
-        } else {
-            let reordering = &self.links.reorderings[hop.reordering as usize - 1];
-            for (v, left) in left.iter_mut().enumerate() {
-                *left = simd.without(*left, reordering.gather(simd, source, v));
+            if is_late && is_empty(simd, left) {
+                break;
             }
         }
+        (left, tried)
     }
 
-    /// Writes the code of the first move that won each board.
+    /// Writes the level's code for the boards won, or else that of the first move that won each.
     ///
     /// That code is the number of moves that left the board behind. So its bit `j` is the parity of
     /// how many of every `2^j`th move did, and all the planes together cost one XOR a move.
     #[inline(always)]
-    fn record_moves<S: Simd>(
+    fn record<S: Simd>(
+        &self,
         simd: S,
         won: [S::Vector; V],
         left_after: &[B::Block],
         planes: &mut [B::Block],
     ) {
+        if let Some(code) = self.code {
+            for bit in bits_of(code.into()) {
+                Self::add(simd, won, won, &mut planes[bit]);
+            }
+            return;
+        }
         let mut parity = [simd.load(&LanePair::zeroed()); V];
         for (bit, plane) in planes.iter_mut().enumerate().rev() {
             let mut moves = 1 << bit;
@@ -270,4 +272,20 @@ impl<'a, const V: usize, B: Shape<V>> Level<'a, V, B> {
         }
         *plane = B::store(simd, bits);
     }
+}
+
+#[inline(always)]
+fn remove<S: Simd, const V: usize>(simd: S, boards: &mut [S::Vector; V], gone: [S::Vector; V]) {
+    for v in 0..V {
+        boards[v] = simd.without(boards[v], gone[v]);
+    }
+}
+
+#[inline(always)]
+fn is_empty<S: Simd, const V: usize>(simd: S, boards: [S::Vector; V]) -> bool {
+    let mut any = boards[0];
+    for &more in &boards[1..] {
+        any = simd.or(any, more);
+    }
+    simd.is_zero(any)
 }

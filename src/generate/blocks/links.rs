@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::shape::{Reordering, Shape};
+use super::shape::{NO_STEP, Reordering, Shape};
 use crate::error::Error;
 use crate::index::{Graph, Tail};
 use crate::progress::Control;
@@ -27,7 +27,7 @@ pub(in crate::generate) struct Cut {
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub group: u32,
-    route: u32,
+    pub route: u32,
 }
 
 /// Where a move takes one block of a group.
@@ -50,11 +50,15 @@ struct Page {
 }
 
 pub(super) struct Links<B> {
-    /// From number 1 on.
     pub reorderings: Vec<B>,
     pub group_blocks: usize,
+    /// No group has more links.
+    pub degree: usize,
+    /// Whether each group has boards only at even depths, or only at odd ones.
+    pub alternate: bool,
     pages: Vec<Page>,
-    hops: Vec<Hop>,
+    /// For each route, a hop for each block.
+    pub hops: Vec<Hop>,
 }
 
 impl Cut {
@@ -107,7 +111,14 @@ impl<B> Links<B> {
             ))
         };
         let reorderings = found.par_iter().with_min_len(32).map(reordering).collect();
-        Ok(Self { reorderings, group_blocks: cut.group_blocks(), pages, hops })
+        Ok(Self {
+            reorderings,
+            group_blocks: cut.group_blocks(),
+            degree: graph.degree(),
+            alternate: graph.is_odd(&graph.goal).is_some(),
+            pages,
+            hops,
+        })
     }
 
     /// A group's links, in the order of its moves. Past the last group there are none.
@@ -126,11 +137,6 @@ impl<B> Links<B> {
         self.pages[group / PAGE_GROUPS].idle[depth % 2][group % PAGE_GROUPS / 64] >> (group % 64)
             & 1
             == 1
-    }
-
-    #[inline(always)]
-    pub fn hops(&self, link: Link) -> &[Hop] {
-        &self.hops[link.route as usize * self.group_blocks..][..self.group_blocks]
     }
 }
 
@@ -219,6 +225,7 @@ fn follow_routes(
     let (blocks, boards, unchanged) =
         (cut.group_blocks(), cut.block.len, cut.block.unchanged(graph));
     let (firsts, mut reorderings) = (cut.group.members(graph, boards), Numbering::default());
+    reorderings.number(Example { key: unchanged, first_rank: 0, step: NO_STEP });
     let mut hops = vec![Hop::default(); routes.len() * blocks];
     with_simd!(instructions, |simd| {
         for (&Example { first_rank, step, .. }, hops) in routes.iter().zip(hops.chunks_mut(blocks))
@@ -233,8 +240,7 @@ fn follow_routes(
                     (rank % cut.group.len / boards) as usize,
                 );
                 let example = Example { key, first_rank: first_rank + block as u64 * boards, step };
-                hops[block].reordering =
-                    if key == unchanged { UNCHANGED } else { 1 + reorderings.number(example) };
+                hops[block].reordering = reorderings.number(example);
                 hops[block].block = target as u8;
                 hops[target].origin = block as u8;
             }

@@ -5,6 +5,7 @@
 
 mod level;
 mod links;
+mod marks;
 mod orders;
 mod search;
 mod shape;

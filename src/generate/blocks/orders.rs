@@ -69,7 +69,23 @@ fn rank_of(order: &Lane) -> usize {
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Orders {
     shuffles: [Shuffle; 3],
-    source_lanes: [u8; 6],
+    source_lanes: [LaneNumber; 6],
+}
+
+/// As a type, it needs no check of its bounds.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(u8)]
+enum LaneNumber {
+    A,
+    B,
+    C,
+    D,
+    E,
+    F,
+}
+
+impl LaneNumber {
+    const ALL: [Self; 6] = [Self::A, Self::B, Self::C, Self::D, Self::E, Self::F];
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -98,7 +114,7 @@ impl Shape<3> for Orders {
                 let source = rank_of(&simd.pick(&lane_renaming, &orders[rank_of_bit(4 * nibble)]));
                 let bit = BIT_OF_RANK[source % LANE_BOARDS];
                 let (byte, shift) = (nibble / 2, 4 * (nibble % 2));
-                pattern.source_lanes[lane] = (source / LANE_BOARDS) as u8;
+                pattern.source_lanes[lane] = LaneNumber::ALL[source / LANE_BOARDS];
                 shuffle.source_bytes.0[half][byte] = bit / 8;
                 if shift == 0 {
                     shuffle.swaps[0].0[half][byte] = 0b1111 * (bit >> 2 & 1);
@@ -127,8 +143,8 @@ impl Shape<3> for Orders {
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, source: &Block, vector: usize) -> S::Vector {
         let lanes: &[Lane; 6] = bytemuck::cast_ref(source);
-        let low = &lanes[usize::from(self.source_lanes[2 * vector])];
-        let high = &lanes[usize::from(self.source_lanes[2 * vector + 1])];
+        let low = &lanes[self.source_lanes[2 * vector] as usize];
+        let high = &lanes[self.source_lanes[2 * vector + 1] as usize];
         let Shuffle { source_bytes, swaps } = &self.shuffles[vector];
         let bits = simd.pick_in_lanes(simd.join(low, high), simd.load(source_bytes));
         let bits = simd.swap_bits::<4>(bits, simd.load(&swaps[0]));

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::level::{GroupOutput, Level, Marks, Scratch};
+use super::level::{Level, Output, Scratch};
 use super::links::{Cut, Links};
+use super::marks::{Ledger, Marks};
 use super::orders::{self, Orders};
 use super::shape::Shape;
 use super::small::{self, Small};
@@ -45,8 +46,8 @@ impl Blocks {
         };
         let arena =
             (graph.len() / self.cut.block.len).saturating_mul(((planes + 2) * block) as u64);
-        let marks =
-            (graph.len() / self.cut.group.len).saturating_mul(2 * size_of::<Marks>() as u64);
+        let marks = (graph.len() / self.cut.group.len)
+            .saturating_mul(2 * Ledger::new(self.cut.group_blocks()).group_bytes() as u64);
         arena.saturating_add(marks).saturating_add(self.cut.memory(graph, reordering))
     }
 
@@ -83,11 +84,13 @@ struct BlockSearch<const V: usize, B: Shape<V>> {
     block_boards: usize,
     every_board: B::Block,
     planes: usize,
-    /// The planes of every block, then the two visited sets. Levels read one and write the other.
+    /// The planes of every block, then the two visited sets. Levels read one and write the other,
+    /// and a board is visited if it is in either.
     arena: Zeroed<B::Block>,
-    marks: [Vec<Marks>; 2],
-    /// The last level done. Its parity says which visited set, and which marks, are up to date.
+    marks: [Vec<u8>; 2],
+    /// The last level done. Its parity says which visited set, and which marks, it wrote.
     depth: usize,
+    visited_boards: u64,
 }
 
 impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
@@ -110,10 +113,12 @@ impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
         };
         let links = rayon::join(|| Links::new(graph, cut, instructions, control), touch_pages).0?;
 
-        let mut marks = [(); 2].map(|()| vec![Marks::default(); blocks / links.group_blocks]);
+        let ledger = Ledger::new(links.group_blocks);
+        let mut marks = [(); 2].map(|()| ledger.blank(blocks / links.group_blocks));
         let block = graph.goal_rank as usize / block_boards;
         arena[planes * blocks + block] = B::block_of([graph.goal_rank as usize % block_boards]);
-        marks[0][block / links.group_blocks].grown = 1 << (block % links.group_blocks);
+        let goal = Marks { grown: 1 << (block % links.group_blocks), full: 0 };
+        ledger.write(goal, &mut marks[0][block / links.group_blocks * ledger.group_bytes()..]);
         let every_board = B::block_of(0..block_boards);
         Ok(Self {
             instructions,
@@ -125,6 +130,7 @@ impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
             arena,
             marks,
             depth: 0,
+            visited_boards: 1,
         })
     }
 }
@@ -140,49 +146,49 @@ impl<const V: usize, B: Shape<V>> Bfs for BlockSearch<V, B> {
         }
         self.depth += 1;
 
+        let ledger = Ledger::new(group_blocks);
         let level = Level {
+            ledger,
             links: &self.links,
             visited,
             marks,
             every_board: self.every_board,
             depth: self.depth,
             code,
+            is_late: self.visited_boards > (self.blocks * self.block_boards / 2) as u64,
         };
         let task_groups = (ENTRIES_A_TASK as usize).div_ceil(group_blocks * self.block_boards);
         let task_blocks = task_groups * group_blocks;
         let tasks = (
             next_visited.par_chunks_mut(task_blocks),
             planes.par_chunks_mut(task_blocks * plane_count),
-            next_marks.par_chunks_mut(task_groups),
+            next_marks[..self.blocks / group_blocks * ledger.group_bytes()]
+                .par_chunks_mut(task_groups * ledger.group_bytes()),
         );
         (tasks.into_par_iter().enumerate())
-            .map_init(Scratch::new, |scratch, (task, (visited, planes, marks))| {
-                let entries = visited.len() * self.block_boards;
-                let groups = visited
-                    .chunks_mut(group_blocks)
-                    .zip(planes.chunks_mut(group_blocks * plane_count))
-                    .zip(marks);
-                let mut boards = 0;
-                with_simd!(self.instructions, |simd| {
-                    for (group, ((visited, planes), marks)) in (task * task_groups..).zip(groups) {
-                        boards += level.advance_group(
-                            simd,
-                            group,
-                            GroupOutput { visited, planes, marks },
-                            scratch,
-                        );
-                    }
-                });
-                meter.advance(entries as u64).map(|()| boards)
-            })
+            .map_init(
+                || Scratch::new(self.links.degree),
+                |scratch, (task, (visited, planes, marks))| {
+                    let entries = visited.len() * self.block_boards;
+                    let out = Output { first_group: task * task_groups, visited, planes, marks };
+                    let boards = match group_blocks {
+                        1 => with_simd!(self.instructions, |simd| level
+                            .advance(simd, true, out, scratch)),
+                        _ => with_simd!(self.instructions, |simd| level
+                            .advance(simd, false, out, scratch)),
+                    };
+                    meter.advance(entries as u64).map(|()| boards)
+                },
+            )
             .try_reduce(|| 0, |a, b| Ok(a + b))
+            .inspect(|boards| self.visited_boards += boards)
     }
 
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]) {
         let (plane_count, bits, boards) =
             (self.planes, unreachable.count_ones() as usize, self.block_boards);
         let arena = &self.arena[..];
-        let visited = &arena[(plane_count + self.depth % 2) * self.blocks..];
+        let visited = arena[plane_count * self.blocks..].split_at(self.blocks);
         let (first_block, skipped) = (first as usize / boards, first as usize % boards);
         with_simd!(self.instructions, |simd| {
             for (block, at) in (first_block..).zip((0..skipped + count).step_by(boards)) {
@@ -191,7 +197,7 @@ impl<const V: usize, B: Shape<V>> Bfs for BlockSearch<V, B> {
                 let planes = &arena[block * plane_count..][..plane_count];
                 codes_of_block::<V, B>(
                     simd,
-                    &visited[block],
+                    [&visited.0[block], &visited.1[block]],
                     planes,
                     boards / B::LANES,
                     bits,

@@ -20,6 +20,9 @@ pub(super) const fn locations(bits: &[u8]) -> Locations {
     locations
 }
 
+/// In place of a move, for the reordering that changes nothing.
+pub(super) const NO_STEP: usize = usize::MAX;
+
 /// One way in which moves reorder blocks, with a block and a move that show it.
 pub(super) struct Reordering<'a> {
     pub key: u128,

@@ -2,7 +2,7 @@
 //!
 //! Each board is given the byte that holds the bit it wants, by a shuffle; then the bits are tested.
 
-use super::shape::{Locations, Reordering, Shape, locations};
+use super::shape::{Locations, NO_STEP, Reordering, Shape, locations};
 use crate::simd::{Lane, Simd};
 
 pub(in crate::generate) const MOST_BOARDS: u64 = 128;
@@ -25,15 +25,17 @@ impl Shape<1> for Small {
     #[inline(always)]
     fn new(simd: impl Simd, reordering: &Reordering) -> Self {
         let &Reordering { graph, members, boards, first_rank, step, .. } = reordering;
-        let mut ranks = vec![0; boards as usize];
-        members.ranks_after(
-            simd,
-            graph,
-            (first_rank, &graph.unrank(simd, first_rank)),
-            step,
-            &mut Vec::new(),
-            &mut ranks,
-        );
+        let mut ranks: Vec<u64> = (0..boards).collect();
+        if step != NO_STEP {
+            members.ranks_after(
+                simd,
+                graph,
+                (first_rank, &graph.unrank(simd, first_rank)),
+                step,
+                &mut Vec::new(),
+                &mut ranks,
+            );
+        }
         Self(locations(&ranks.iter().map(|rank| (rank % boards) as u8).collect::<Vec<_>>()))
     }
 

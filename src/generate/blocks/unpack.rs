@@ -12,7 +12,7 @@ pub(in crate::generate) const OVERRUN: usize = 128;
 #[inline(always)]
 pub(super) fn codes_of_block<const V: usize, B: Shape<V>>(
     simd: impl Simd,
-    visited: &B::Block,
+    visited: [&B::Block; 2],
     planes: &[B::Block],
     lane_boards: usize,
     bits: usize,
@@ -23,8 +23,11 @@ pub(super) fn codes_of_block<const V: usize, B: Shape<V>>(
     let (zeros, ones) = (simd.load(&LanePair::zeroed()), simd.join(&[!0; 16], &[!0; 16]));
     let [bytes, masks] = &B::LOCATIONS;
     for lane in 0..B::LANES {
-        let seen = lane_of(visited, lane);
-        let unseen = simd.without(ones, simd.join(&seen, &seen));
+        let mut unseen = ones;
+        for set in visited {
+            let seen = lane_of(set, lane);
+            unseen = simd.without(unseen, simd.join(&seen, &seen));
+        }
         let mut codes = [zeros; 4];
         for bit in (0..bits).rev() {
             let mut plane = unseen;
