@@ -10,7 +10,7 @@ use super::combinations::ByHalves;
 use super::graph::{Graph, Numbering};
 use super::ranking::Ranking;
 use super::regions::Regions;
-use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
+use crate::simd::{LANE, Lane, LanePair, Renaming, Simd, renaming};
 
 /// In place of 1 or 2 lanes: the rank is not [plain](Unrolled::plain_lanes).
 pub(crate) const ANY_LANES: usize = 0;
@@ -81,6 +81,12 @@ impl Unrolled {
             all.push(twin.map_or_else(|| Self::new(graph), |(_, rank)| rank.clone()));
         }
         all
+    }
+
+    /// One that is given the graph's own vertices, in place of boards.
+    pub fn of_vertices(graph: &Graph) -> Option<Self> {
+        let slots: Vec<u8> = (0..graph.pieces.len() as u8).collect();
+        Some(Self::new(graph)?.aimed(graph, &slots, &vec![renaming([]); slots.len()]))
     }
 
     fn new(graph: &Graph) -> Option<Self> {

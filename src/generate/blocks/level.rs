@@ -1,6 +1,6 @@
 //! One level of the block search: each unfinished block pulls from its neighbours.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, zeroed_vec};
 
 use super::links::{Link, Links, UNCHANGED};
 use super::marks::{Ledger, Marks};
@@ -10,10 +10,9 @@ use crate::simd::{LanePair, Simd};
 
 /// How many blocks ahead to fetch the planes.
 const LOOKAHEAD: usize = 2;
-/// Where a group is one block, how many of those ahead to fetch the neighbours.
-const GROUPS_AHEAD: usize = 6;
-/// A byte can number a group's moves.
-const MOST_LINKS: usize = 256;
+/// A group of one block is too little work to hide a cache miss behind. So its neighbours are
+/// listed and fetched this many groups before its turn.
+const GROUPS_AHEAD: usize = 7;
 
 /// The search as the last level left it. No thread writes to this.
 pub(super) struct Level<'a, const V: usize, B: Shape<V>> {
@@ -51,16 +50,27 @@ struct Neighbour {
     upcoming: usize,
 }
 
+/// What there is to do for a group.
+#[derive(Default)]
+struct Errand {
+    /// The first `listed` count.
+    neighbours: Vec<Neighbour>,
+    listed: usize,
+    /// Its blocks that may have a move to a board of the last level.
+    wanted: u64,
+}
+
 /// Buffers that a thread uses for group after group.
 pub(super) struct Scratch<Block> {
-    neighbours: [Neighbour; MOST_LINKS],
+    errands: [Errand; GROUPS_AHEAD + 1],
     /// For each move, the boards of the current block that neither it nor an earlier move won.
     left_after: Vec<Block>,
 }
 
 impl<Block: Zeroable> Scratch<Block> {
     pub fn new(moves: usize) -> Self {
-        Self { neighbours: Zeroable::zeroed(), left_after: bytemuck::zeroed_vec(moves) }
+        let errand = |_| Errand { neighbours: zeroed_vec(moves), ..Errand::default() };
+        Self { errands: std::array::from_fn(errand), left_after: zeroed_vec(moves) }
     }
 }
 
@@ -78,22 +88,25 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
         let blocks = if are_single { 1 } else { self.links.group_blocks };
         let ledger = if are_single { Ledger::new(1) } else { self.ledger };
         let (plane_count, mut boards) = (out.planes.len() / out.visited.len(), 0);
-        for (at, own_marks) in out.marks.chunks_exact_mut(ledger.group_bytes()).enumerate() {
-            let group = out.first_group + at;
-            if are_single {
-                self.fetch_ahead(simd, group + GROUPS_AHEAD);
-                simd.prefetch(out.visited, at + GROUPS_AHEAD);
+        let groups = out.visited.len() / blocks;
+        let ahead = if are_single { GROUPS_AHEAD } else { 0 };
+        for next in 0..groups + ahead {
+            if next < groups {
+                let errand = &mut scratch.errands[next % (ahead + 1)];
+                self.prepare(simd, ledger, blocks, out.first_group + next, errand);
+                if are_single && errand.wanted != 0 {
+                    simd.prefetch(out.visited, next);
+                    simd.prefetch(out.planes, next * plane_count);
+                }
             }
-            let unfinished = ledger.unfinished(self.marks, group);
-            let mut marks = Marks { grown: 0, full: ledger.every_block ^ unfinished };
-            let (neighbours, wanted) =
-                match unfinished == 0 || self.links.is_idle(group, self.depth) {
-                    true => (&[][..], 0),
-                    false => self.list_neighbours(ledger, blocks, group, &mut scratch.neighbours),
-                };
-            for block in bits_of(wanted & unfinished) {
+            let Some(at) = next.checked_sub(ahead) else { continue };
+            let (group, errand) = (out.first_group + at, &scratch.errands[at % (ahead + 1)]);
+            let neighbours = &errand.neighbours[..errand.listed];
+            let mut marks =
+                Marks { grown: 0, full: ledger.every_block ^ ledger.unfinished(self.marks, group) };
+            for block in bits_of(errand.wanted) {
                 let own = at * blocks + block;
-                for plane in 0..plane_count {
+                for plane in 0..if are_single { 0 } else { plane_count } {
                     simd.prefetch(out.planes, (own + LOOKAHEAD) * plane_count + plane);
                 }
                 let unvisited = self.unvisited(simd, group * blocks + block, &out.visited[own]);
@@ -121,43 +134,34 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
                 marks.full |= u64::from(is_empty(simd, left)) << block;
                 boards += u64::from(found);
             }
-            ledger.write(marks, own_marks);
+            ledger.write(out.marks, at, marks);
         }
         boards
     }
 
-    /// A group of one block is too little work to hide a cache miss behind.
+    /// Lists a group's neighbours, and the blocks that they have something for. This is what makes
+    /// the sparse levels cheap.
     #[inline(always)]
-    fn fetch_ahead(&self, simd: impl Simd, group: usize) {
-        let ledger = Ledger::new(1);
-        if group >= self.visited.len()
-            || ledger.unfinished(self.marks, group) == 0
-            || self.links.is_idle(group, self.depth)
-        {
-            return;
-        }
-        for link in self.links.of_group(group) {
-            let grown = ledger.grown(self.marks, link.group as usize);
-            simd.prefetch(self.visited, link.group as usize * grown as usize);
-        }
-    }
-
-    /// Also gives those of the group's blocks that may have a move to a board of the last level.
-    /// This is what makes the sparse levels cheap.
-    #[inline(always)]
-    fn list_neighbours<'n>(
+    fn prepare(
         &self,
+        simd: impl Simd,
         ledger: Ledger,
         blocks: usize,
         group: usize,
-        room: &'n mut [Neighbour; MOST_LINKS],
-    ) -> (&'n [Neighbour], u64) {
-        let (mut listed, mut growth) = (0, 0);
+        errand: &mut Errand,
+    ) {
+        (errand.listed, errand.wanted) = (0, 0);
+        self.links.prefetch(simd, group + 2 * GROUPS_AHEAD);
+        let unfinished = ledger.unfinished(self.marks, group);
+        if unfinished == 0 || self.links.is_idle(group, self.depth) {
+            return;
+        }
+        let (room, mut listed, mut growth) = (&mut errand.neighbours[..], 0, 0);
         let first_block = |link: &Link| link.group as usize * blocks;
         let mut upcoming = if blocks > 1 { self.links.of_group(group + 1) } else { &[] }.iter();
         for link in self.links.of_group(group) {
             let grown = ledger.grown(self.marks, link.group as usize);
-            room[listed % MOST_LINKS] = Neighbour {
+            room[listed] = Neighbour {
                 first_hop: link.route as usize * blocks,
                 first_block: first_block(link),
                 grown,
@@ -168,14 +172,16 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
             growth += grown.count_ones() as usize;
         }
         let mut wanted = if growth > 2 * (blocks - 1) { u64::MAX } else { 0 };
-        if wanted == 0 && growth > 0 {
-            for neighbour in &room[..listed] {
+        for neighbour in &room[..if growth > 0 { listed } else { 0 }] {
+            if blocks == 1 {
+                simd.prefetch(self.visited, neighbour.first_block);
+            } else if wanted != u64::MAX {
                 for block in bits_of(neighbour.grown) {
                     wanted |= 1 << self.links.hops[neighbour.first_hop + block].origin;
                 }
             }
         }
-        (&room[..listed], wanted)
+        (errand.listed, errand.wanted) = (listed, wanted & unfinished);
     }
 
     #[inline(always)]

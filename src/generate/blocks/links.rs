@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::shape::{NO_STEP, Reordering, Shape};
 use crate::error::Error;
-use crate::index::{Graph, Tail};
+use crate::index::{ANY_LANES, Graph, Roaming, Tail, Unrolled};
 use crate::progress::Control;
-use crate::simd::{Instructions, with_simd};
+use crate::simd::{Instructions, Simd, with_simd};
 
 const PAGE_GROUPS: usize = 256;
 /// The number of the reordering that changes nothing.
@@ -125,10 +125,16 @@ impl<B> Links<B> {
     #[inline(always)]
     pub fn of_group(&self, group: usize) -> &[Link] {
         let Some(page) = self.pages.get(group / PAGE_GROUPS) else { return &[] };
-        match page.starts[group % PAGE_GROUPS..] {
-            [start, end, ..] => &page.links[start as usize..end as usize],
+        match page.starts.get(group % PAGE_GROUPS..) {
+            Some(&[start, end, ..]) => &page.links[start as usize..end as usize],
             _ => &[],
         }
+    }
+
+    /// Has the first few of a group's links fetched.
+    #[inline(always)]
+    pub fn prefetch(&self, simd: impl Simd, group: usize) {
+        simd.prefetch(self.of_group(group).as_chunks::<16>().0, 0);
     }
 
     /// Whether a group is known to have no boards at this depth.
@@ -158,10 +164,15 @@ struct Numbering {
 impl Numbering {
     #[inline(always)]
     fn number(&mut self, example: Example) -> u32 {
-        *self.numbers.entry(example.key).or_insert_with(|| {
-            self.examples.push(example);
-            self.examples.len() as u32 - 1
-        })
+        self.numbers.get(&example.key).copied().unwrap_or_else(|| self.add(example))
+    }
+
+    #[cold]
+    fn add(&mut self, example: Example) -> u32 {
+        let number = self.examples.len() as u32;
+        self.examples.push(example);
+        self.numbers.insert(example.key, number);
+        number
     }
 }
 
@@ -174,11 +185,16 @@ fn link_groups(
 ) -> Result<(Vec<Page>, Vec<Example>), Error> {
     let groups = (graph.len() / group.len) as usize;
     let routes = std::sync::Mutex::new(Numbering::default());
+    let unrolled = graph.floor.as_ref().and_then(|_| Unrolled::of_vertices(graph));
     let page = |page: usize| {
         control.go_on()?;
-        let (mut links, mut starts, mut steps, mut own_routes) =
-            (Vec::new(), vec![0], Vec::new(), Numbering::default());
-        let mut idle = [[0; PAGE_GROUPS / 64]; 2];
+        let (mut links, mut starts, mut steps, mut own_routes) = (
+            Vec::with_capacity(PAGE_GROUPS * graph.degree()),
+            vec![0],
+            Vec::new(),
+            Numbering::default(),
+        );
+        let (mut idle, mut ends) = ([[0; PAGE_GROUPS / 64]; 2], Vec::new());
         with_simd!(instructions, |simd| {
             for number in page * PAGE_GROUPS..groups.min((page + 1) * PAGE_GROUPS) {
                 let first_rank = number as u64 * group.len;
@@ -187,11 +203,20 @@ fn link_groups(
                 if let Some(is_odd) = graph.is_odd(&places) {
                     idle[usize::from(!is_odd)][number % PAGE_GROUPS / 64] |= 1 << (number % 64);
                 }
+                // A blank's region is a cache miss, so all of those are asked for first.
+                ends.clear();
                 for &step in &steps {
                     let moved = graph.after(simd, &places, step);
-                    let rank = graph.rank(simd, &moved);
+                    ends.push(match &unrolled {
+                        Some(unrolled) => (moved, unrolled.rank(simd, ANY_LANES, &moved)),
+                        None => (moved, (graph.rank(simd, &moved), Roaming::default())),
+                    });
+                }
+                for (&step, (moved, (rank, roaming))) in steps.iter().zip(&ends) {
+                    let rank = rank
+                        + unrolled.as_ref().map_or(0, |unrolled| unrolled.rest_of_rank(*roaming));
                     let route = own_routes.number(Example {
-                        key: group.reordering(graph, &moved, rank),
+                        key: group.reordering(graph, moved, rank),
                         first_rank,
                         step,
                     });

@@ -14,47 +14,59 @@ pub(super) struct Marks {
 /// How the groups' marks lie in bytes. They are read at random, so they take no more than they must.
 #[derive(Clone, Copy)]
 pub(super) struct Ledger {
-    set_bytes: usize,
+    /// One, or whole bytes.
+    set_bits: usize,
     pub every_block: u64,
 }
 
 impl Ledger {
+    #[inline(always)]
     pub fn new(group_blocks: usize) -> Self {
-        Self { set_bytes: group_blocks.div_ceil(8), every_block: bits::first(group_blocks) }
+        let set_bits = if group_blocks == 1 { 1 } else { group_blocks.next_multiple_of(8) };
+        Self { set_bits, every_block: bits::first(group_blocks) }
     }
 
-    #[inline(always)]
-    pub fn group_bytes(self) -> usize {
-        2 * self.set_bytes
+    /// At least this many groups, whose marks share no byte with those of the next.
+    pub fn in_whole_bytes(self, groups: usize) -> usize {
+        groups.next_multiple_of(4usize.div_ceil(self.set_bits))
+    }
+
+    pub fn bytes_for(self, groups: usize) -> usize {
+        groups.saturating_mul(2 * self.set_bits).div_ceil(8)
     }
 
     /// With room past the end, so that any set can be read as a whole word.
     pub fn blank(self, groups: usize) -> Vec<u8> {
-        vec![0; groups * self.group_bytes() + size_of::<u64>()]
+        vec![0; self.bytes_for(groups) + size_of::<u64>()]
     }
 
     #[inline(always)]
     pub fn grown(self, all: &[u8], group: usize) -> u64 {
-        self.set_at(all, group * self.group_bytes())
+        self.set(all, 2 * group)
     }
 
     #[inline(always)]
     pub fn unfinished(self, all: &[u8], group: usize) -> u64 {
-        self.every_block ^ self.set_at(all, group * self.group_bytes() + self.set_bytes)
+        self.every_block ^ self.set(all, 2 * group + 1)
     }
 
     #[inline(always)]
-    fn set_at(self, all: &[u8], start: usize) -> u64 {
-        u64::from_le(bytemuck::pod_read_unaligned(&all[start..start + size_of::<u64>()]))
-            & self.every_block
+    fn set(self, all: &[u8], number: usize) -> u64 {
+        let (byte, shift) = (number * self.set_bits / 8, number * self.set_bits % 8);
+        let word = bytemuck::pod_read_unaligned(&all[byte..byte + size_of::<u64>()]);
+        u64::from_le(word) >> shift & self.every_block
     }
 
-    /// Writes a group's marks to its own bytes.
     #[inline(always)]
-    pub fn write(self, Marks { mut grown, mut full }: Marks, own: &mut [u8]) {
-        for byte in 0..self.set_bytes {
-            (own[byte], own[self.set_bytes + byte]) = (grown as u8, full as u8);
-            (grown, full) = (grown >> 8, full >> 8);
+    pub fn write(self, all: &mut [u8], group: usize, Marks { grown, full }: Marks) {
+        let (first, set_bytes) = (group * self.set_bits / 4, self.set_bits / 8);
+        if set_bytes == 0 {
+            let shift = 2 * group % 8;
+            all[first] = all[first] & !(0b11 << shift) | ((grown | full << 1) as u8) << shift;
+        }
+        for byte in 0..set_bytes {
+            all[first + byte] = (grown >> (8 * byte)) as u8;
+            all[first + set_bytes + byte] = (full >> (8 * byte)) as u8;
         }
     }
 }

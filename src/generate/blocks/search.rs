@@ -46,8 +46,8 @@ impl Blocks {
         };
         let arena =
             (graph.len() / self.cut.block.len).saturating_mul(((planes + 2) * block) as u64);
-        let marks = (graph.len() / self.cut.group.len)
-            .saturating_mul(2 * Ledger::new(self.cut.group_blocks()).group_bytes() as u64);
+        let groups = usize::try_from(graph.len() / self.cut.group.len).unwrap_or(usize::MAX);
+        let marks = 2 * Ledger::new(self.cut.group_blocks()).bytes_for(groups) as u64;
         arena.saturating_add(marks).saturating_add(self.cut.memory(graph, reordering))
     }
 
@@ -118,7 +118,7 @@ impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
         let block = graph.goal_rank as usize / block_boards;
         arena[planes * blocks + block] = B::block_of([graph.goal_rank as usize % block_boards]);
         let goal = Marks { grown: 1 << (block % links.group_blocks), full: 0 };
-        ledger.write(goal, &mut marks[0][block / links.group_blocks * ledger.group_bytes()..]);
+        ledger.write(&mut marks[0], block / links.group_blocks, goal);
         let every_board = B::block_of(0..block_boards);
         Ok(Self {
             instructions,
@@ -157,13 +157,14 @@ impl<const V: usize, B: Shape<V>> Bfs for BlockSearch<V, B> {
             code,
             is_late: self.visited_boards > (self.blocks * self.block_boards / 2) as u64,
         };
-        let task_groups = (ENTRIES_A_TASK as usize).div_ceil(group_blocks * self.block_boards);
+        let task_groups = ledger
+            .in_whole_bytes((ENTRIES_A_TASK as usize).div_ceil(group_blocks * self.block_boards));
         let task_blocks = task_groups * group_blocks;
         let tasks = (
             next_visited.par_chunks_mut(task_blocks),
             planes.par_chunks_mut(task_blocks * plane_count),
-            next_marks[..self.blocks / group_blocks * ledger.group_bytes()]
-                .par_chunks_mut(task_groups * ledger.group_bytes()),
+            next_marks[..ledger.bytes_for(self.blocks / group_blocks)]
+                .par_chunks_mut(ledger.bytes_for(task_groups)),
         );
         (tasks.into_par_iter().enumerate())
             .map_init(
