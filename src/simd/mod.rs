@@ -17,7 +17,7 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) type Lane = [u8; LANE];
 pub(crate) const LANE: usize = 16;
 
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 const CHOOSE_TWO: Lane = [0, 0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105];
 
 /// A new name for each of up to 255 things.

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::packing::{PAGE_ENTRIES, Packing, checksum};
 use super::storage::Storage;
 use crate::error::{Error, TableFault};
-use crate::simd::Simd;
+use crate::simd::{CACHE_LINE, Instructions, Simd, with_simd};
 
 const FEW_PAGES: usize = 256;
+const PAGES_AHEAD: u64 = 2;
 
 /// All of a file that follows its header.
 pub(crate) struct Pages {
@@ -68,23 +69,45 @@ impl Pages {
                 if first >= pages {
                     break;
                 }
-                (first..pages.min(first + FEW_PAGES)).for_each(|page| drop(self.check(page)));
+                (first..pages.min(first + FEW_PAGES))
+                    .step_by(64)
+                    .for_each(|first| self.sweep(first));
             }
         }
         self.check(page)
     }
 
+    /// Checks the pages that share a word of `is_sound` with this one, its first.
+    fn sweep(&self, first: usize) {
+        let (bytes, mut sound) = (self.entries().bytes, 0);
+        for page in first..(first + 64).min(self.packing.pages() as usize) {
+            // The processor's own prefetching stops at every page of memory.
+            let later = self.packing.page(page as u64 + PAGES_AHEAD);
+            with_simd!(Instructions::best(), |simd| for at in later.step_by(CACHE_LINE) {
+                simd.prefetch(bytes, at);
+            });
+            sound |= u64::from(self.passes(page)) << (page % 64);
+        }
+        self.mark(first / 64, sound);
+    }
+
     fn check(&self, page: usize) -> Result<(), Error> {
-        let Entries { bytes, packing, .. } = self.entries();
-        let (entries, checksums) = bytes.split_at(packing.bytes_for(packing.entries) as usize);
-        if checksum(&entries[packing.page(page as u64)]) != checksums.as_chunks().0[page] {
+        if !self.passes(page) {
             return Err(self.storage.damaged(format!("page {page} fails its checksum")));
         }
-        let bit = 1 << (page % 64);
-        if self.is_sound[page / 64].fetch_or(bit, Relaxed) & bit == 0 {
-            self.unchecked.fetch_sub(1, Relaxed);
-        }
+        self.mark(page / 64, 1 << (page % 64));
         Ok(())
+    }
+
+    fn passes(&self, page: usize) -> bool {
+        let Entries { bytes, packing, .. } = self.entries();
+        let (entries, checksums) = bytes.split_at(packing.bytes_for(packing.entries) as usize);
+        checksum(&entries[packing.page(page as u64)]) == checksums.as_chunks().0[page]
+    }
+
+    fn mark(&self, word: usize, sound: u64) {
+        let new = sound & !self.is_sound[word].fetch_or(sound, Relaxed);
+        self.unchecked.fetch_sub(new.count_ones() as usize, Relaxed);
     }
 
     #[inline(always)]
