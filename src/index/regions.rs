@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::combinations;
 use crate::bits::{self, bits_of};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{MAX_CELLS, Puzzle};
 use crate::simd::Simd;
 
 /// Every run works the regions out afresh, so they must be few beside a table's entries.
@@ -14,6 +14,8 @@ const MOST_BYTES: u64 = 64 << 20;
 #[derive(Debug)]
 pub(crate) struct Floor {
     pub neighbours: Vec<u64>,
+    /// By the blank's cell after and before, a move that takes it there.
+    pub slides: Vec<[u8; MAX_CELLS]>,
     /// The dark squares of a chessboard: every move goes from one colour to the other.
     pub dark: u64,
     /// Patterns of one size share their regions.
@@ -25,6 +27,7 @@ impl Floor {
     pub fn of(puzzle: &Puzzle) -> Option<Self> {
         let home = puzzle.parts().blank_cell?;
         let mut neighbours = vec![0u64; puzzle.cells()];
+        let mut slides = vec![[0; MAX_CELLS]; puzzle.cells()];
         for (step, rule) in puzzle.moves().zip(puzzle.rules()) {
             let (from, to) = (rule.blank_cell, rule.blank_after());
             let moved = (0..)
@@ -33,11 +36,13 @@ impl Floor {
                 .count();
             puzzle.inverse(step).filter(|_| moved == 2 && from != to)?;
             neighbours[usize::from(from)] |= 1 << to;
+            slides[usize::from(to)][usize::from(from)] = step.0;
         }
         let beside = |cells: u64| bits_of(cells).fold(0, |all, cell| all | neighbours[cell]);
         let dark = (0..puzzle.cells()).fold(1 << home, |dark, _| dark | beside(beside(dark)));
         (dark ^ beside(dark) == bits::first(puzzle.cells())).then(|| Self {
             neighbours,
+            slides,
             dark,
             known: Mutex::default(),
         })
@@ -46,10 +51,11 @@ impl Floor {
     /// The cells that a blank can reach without leaving `free`.
     #[inline(always)]
     pub fn region(&self, blank: usize, free: u64) -> u64 {
-        let (mut region, mut edge) = (0, 1 << blank);
-        while edge != 0 {
-            region |= edge;
-            edge = bits_of(edge).fold(0, |all, cell| all | self.neighbours[cell]) & free & !region;
+        let (mut region, mut waiting) = (0, 1u64 << blank);
+        while waiting != 0 {
+            let cell = waiting.trailing_zeros() as usize;
+            region |= 1 << cell;
+            waiting = (waiting | self.neighbours[cell]) & free & !region;
         }
         region
     }

@@ -76,7 +76,7 @@ impl Symmetry {
         if let Some(home) = puzzle.parts().blank_cell {
             start.images[usize::from(home)] = home;
         }
-        finder.extend(start);
+        finder.extend(&start);
         finder.found
     }
 }
@@ -96,6 +96,8 @@ struct Finder<'a> {
     pairings: FxHashSet<Vec<(usize, usize)>>,
     found: Vec<Symmetry>,
     steps: usize,
+    /// Room to work in.
+    waiting: Vec<u8>,
 }
 
 impl<'a> Finder<'a> {
@@ -116,16 +118,17 @@ impl<'a> Finder<'a> {
             pairings: FxHashSet::default(),
             found: vec![Symmetry::identity(puzzle)],
             steps: 0,
+            waiting: Vec::new(),
         }
     }
 
     /// Pairs a move that touches a known sticker, or failing that guesses a sticker's image.
     /// Says whether the moves were all paired and a symmetry is known that pairs them so.
-    fn extend(&mut self, partial: Partial) -> bool {
+    fn extend(&mut self, partial: &Partial) -> bool {
         if self.steps > MOST_STEPS || self.found.len() >= MOST_SYMMETRIES {
             return true;
         }
-        let Partial { images, pairs } = &partial;
+        let Partial { images, pairs } = partial;
         let is_complete = pairs.len() == self.moves.len();
         let pairing = || {
             let mut pairing = pairs.clone();
@@ -146,12 +149,14 @@ impl<'a> Finder<'a> {
         let to_guess = unpaired.clone().next().and_then(|at| moved_by(at).next());
 
         if let Some(from) = unpaired.find(|&at| moved_by(at).any(is_known)) {
+            let mut next = partial.clone();
             for to in 0..self.moves.len() {
                 if self.moves[to].1 == self.moves[from].1 && pairs.iter().all(|pair| pair.1 != to) {
-                    let mut next = partial.clone();
+                    next.images.clone_from(images);
+                    next.pairs.clone_from(pairs);
                     next.pairs.push((from, to));
                     if self.propagate(&mut next) {
-                        self.extend(next);
+                        self.extend(&next);
                     }
                 }
             }
@@ -164,7 +169,7 @@ impl<'a> Finder<'a> {
             candidates.filter(|image| !images.contains(image)).any(|image| {
                 let mut next = partial.clone();
                 next.images[usize::from(sticker)] = image;
-                self.propagate(&mut next) && self.extend(next) && is_complete
+                self.propagate(&mut next) && self.extend(&next) && is_complete
             })
         } else {
             self.steps += 8 * images.len();
@@ -177,8 +182,9 @@ impl<'a> Finder<'a> {
 
     /// Fills in every image that the pairs force. `false` if they contradict each other.
     fn propagate(&mut self, Partial { images, pairs }: &mut Partial) -> bool {
-        let mut waiting: Vec<u8> =
-            (0..images.len() as u8).filter(|&s| images[usize::from(s)] != UNKNOWN).collect();
+        let waiting = &mut self.waiting;
+        waiting.clear();
+        waiting.extend((0..images.len() as u8).filter(|&s| images[usize::from(s)] != UNKNOWN));
         self.steps += 1;
         while let Some(sticker) = waiting.pop() {
             self.steps += 1;

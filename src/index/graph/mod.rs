@@ -203,14 +203,11 @@ impl Graph {
         let Some(floor) = &self.floor else { return steps.extend(self.exits(places[0]).moves()) };
         let taken =
             bits::set_of(places[1..self.pieces.len()].iter().map(|&place| usize::from(place)));
-        for cell in bits_of(floor.region(places[0].into(), !taken))
-            .filter(|&cell| floor.neighbours[cell] & taken != 0)
-        {
-            steps.extend(
-                self.exits(cell as u8)
-                    .moves()
-                    .filter(|&step| taken >> self.blank_paths[step].1 & 1 == 1),
-            );
+        let region = floor.region(places[0].into(), !taken);
+        for tile in bits_of(taken) {
+            for cell in bits_of(floor.neighbours[tile] & region) {
+                steps.push(floor.slides[tile][cell].into());
+            }
         }
     }
 
