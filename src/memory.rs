@@ -14,7 +14,7 @@ use crate::error::Error;
 /// Below this, asking the system would take a good part of the time that the work does.
 pub(crate) const NOT_WORTH_ASKING: u64 = 16 << 20;
 const MOST_BYTES: u64 = 1 << 44;
-const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Refuses a task that needs more than `limit`, or more than the machine or container has free.
 pub(crate) fn require(task: &str, needed: u64, limit: Option<u64>) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
-use crate::table::{PAGE_ENTRIES, PatternSet, Patterns};
+use crate::table::{PAGE_ENTRIES, PatternSet, Patterns, gather_in_huge_pages};
 use crate::text::{quoted, size};
 
 /// Builds a puzzle's pattern tables, on rayon's current thread pool.
@@ -135,6 +135,9 @@ impl<'a> PatternBuilder<'a> {
             }
             output.write_at(0, &set.header(&deepest).to_bytes())
         })?;
+        if path.is_some() {
+            gather_in_huge_pages(storage.bytes());
+        }
         Patterns::of_set(storage, header_bytes, set.clone(), deepest)
     }
 }

@@ -3,6 +3,7 @@
 mod complete;
 mod counting;
 mod header;
+mod mapping;
 mod packing;
 mod pages;
 mod patterns;
@@ -14,6 +15,7 @@ mod storage;
 
 pub use complete::Table;
 pub(crate) use header::Kind;
+pub(crate) use mapping::gather_in_huge_pages;
 pub(crate) use packing::{PAGE_ENTRIES, Packing, checksum};
 pub(crate) use pages::Entries;
 pub use patterns::Patterns;

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
-use memmap2::Mmap;
-
 use super::header::Header;
+use super::mapping::Mapping;
 use crate::error::{Error, TableFault};
 
 /// Anything that holds a table's bytes, and gives the same ones whenever it is asked.
@@ -32,12 +31,8 @@ impl Storage {
         Self::map(&File::open(path).map_err(Error::io("open", path))?, path)
     }
 
-    #[allow(unsafe_code)]
     pub fn map(file: &File, path: &Path) -> Result<Self, Error> {
-        // SAFETY: the bytes must not change while they are mapped. permtable never writes to a
-        // table that has its name: it renames a new file over it, which leaves this one as it is.
-        // Another program that overwrites the file in place breaks this, as `Table::open` warns.
-        let map = unsafe { Mmap::map(file) }.map_err(Error::io("map", path))?;
+        let map = Mapping::new(file).map_err(Error::io("map", path))?;
         Ok(Self { bytes: Box::new(map), path: Some(path.to_owned()) })
     }
 
