@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, stderr};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -20,16 +20,22 @@ struct Signals {
     has_come: Arc<AtomicBool>,
 }
 
-static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
-    let signals = Signals { kills: Arc::new(true.into()), has_come: Arc::default() };
-    for signal in [SIGINT, SIGTERM] {
-        // Without handlers the signals just end the process, as they always may.
-        let _ = flag::register_conditional_default(signal, signals.kills.clone())
-            .and_then(|_| flag::register(signal, signals.kills.clone()))
-            .and_then(|_| flag::register(signal, signals.has_come.clone()));
-    }
-    signals
-});
+static SIGNALS: LazyLock<Signals> =
+    LazyLock::new(|| Signals { kills: Arc::new(true.into()), has_come: Arc::default() });
+
+/// Signals are caught from the first time that some work asks. A lookup in a table never does.
+fn is_to_stop() -> bool {
+    static CATCHING: Once = Once::new();
+    CATCHING.call_once(|| {
+        for signal in [SIGINT, SIGTERM] {
+            // Without handlers the signals just end the process, as they always may.
+            let _ = flag::register_conditional_default(signal, SIGNALS.kills.clone())
+                .and_then(|_| flag::register(signal, SIGNALS.kills.clone()))
+                .and_then(|_| flag::register(signal, SIGNALS.has_come.clone()));
+        }
+    });
+    is_interrupted()
+}
 
 struct Display {
     /// The threads that are at work, and when the latest began.
@@ -55,7 +61,7 @@ pub fn watched<R>(is_shown: bool, work: impl FnOnce(Control<'static>) -> R) -> R
         SIGNALS.kills.store(display.workers == 0 || is_interrupted(), SeqCst);
     };
     change(1);
-    let control = Control::default().cancel_when(&is_interrupted);
+    let control = Control::default().cancel_when(&is_to_stop);
     let result =
         work(if is_shown && stderr().is_terminal() { control.progress(&show) } else { control });
     change(-1);

@@ -128,7 +128,7 @@ impl<'a> Builder<'a> {
     }
 
     fn generate(&self, path: Option<&Path>) -> Result<Table, Error> {
-        Table::in_storage(produce(path, self.expected_bytes(), |output| {
+        Table::in_storage(produce(path, self.expected_bytes(), self.control, |output| {
             let (search, depths) = self.method().run(usize::MAX, |_| None, self.control)?;
             let header = Table::header(&self.graph, depths);
             let (bytes, entries) = (header.to_bytes(), self.graph.len());

@@ -35,8 +35,10 @@ pub(super) struct Output<'a> {
 pub(super) fn produce(
     path: Option<&Path>,
     bytes: u64,
+    control: Control,
     write: impl FnOnce(&Output) -> Result<(), Error> + Send,
 ) -> Result<Storage, Error> {
+    control.go_on()?;
     // One scope for all of it, so that the work enters the pool once and not at every level.
     let run = |sink: &mut dyn Sink, path: &Path| {
         rayon::scope(|_| write(&Output { sink: Mutex::new(sink), path }))

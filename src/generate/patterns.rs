@@ -111,7 +111,7 @@ impl<'a> PatternBuilder<'a> {
             self.memory_limit,
         )?;
 
-        let storage = produce(path, bytes, |output| {
+        let storage = produce(path, bytes, self.control, |output| {
             let mut first = 0;
             for (method, deepest) in methods.iter().zip(&mut deepest) {
                 let (search, depths) =
