@@ -94,6 +94,7 @@ impl Oracle {
 
     /// Keeps the tables that it has, but reads input as `puzzle` does, which may know more names
     /// for moves than a file stores. `None` if the tables are another puzzle's.
+    #[doc(hidden)]
     pub fn serving(self, puzzle: &Puzzle) -> Option<Self> {
         (self.puzzle == *puzzle).then(|| Self { puzzle: puzzle.clone(), ..self })
     }
@@ -115,6 +116,7 @@ impl Oracle {
     }
 
     /// [`table`](Self::table), or an error which says that `task` cannot be done without it.
+    #[doc(hidden)]
     pub fn table_for(&self, task: &str, control: Control) -> Result<&Table, Error> {
         let missing = || Error::NoTable {
             task: task.to_owned(),
@@ -134,6 +136,7 @@ impl Oracle {
     }
 
     /// Whether boards are answered from the complete table, in microseconds, and not by a search.
+    #[doc(hidden)]
     pub fn is_instant(&self, control: Control) -> Result<bool, Error> {
         Ok(matches!(self.source(control)?, Source::Complete(_)))
     }

@@ -70,6 +70,7 @@ impl Shelf {
     }
 
     /// Removes what writers that were killed have left beside this file.
+    #[doc(hidden)]
     pub fn tidy_beside(path: &Path) {
         remove_abandoned(path);
     }

@@ -76,6 +76,7 @@ impl<'a> PatternBuilder<'a> {
     }
 
     /// Whether it would build just these tables.
+    #[doc(hidden)]
     pub fn would_build(&self, patterns: &Patterns) -> bool {
         let kept = |set: &PatternSet| set.graphs.iter().map(|&(kept, _)| kept).collect::<Vec<_>>();
         self.set.puzzle == *patterns.puzzle() && kept(&self.set) == kept(&patterns.set)

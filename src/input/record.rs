@@ -46,6 +46,7 @@ impl<'a> Settings<'a> {
 
     /// Answers to a problem that is no puzzle. A row may give a state to start from, which
     /// `is_state` knows by its text. A record's [`state`](Record::state) then counts, and not its board.
+    #[doc(hidden)]
     pub fn of_states(is_state: &'a (dyn Fn(&str) -> bool + Sync)) -> Self {
         static STAND_IN: LazyLock<Puzzle> =
             LazyLock::new(|| Puzzle::named("lrx-3").expect("it is built in"));
@@ -147,6 +148,7 @@ impl Record {
     }
 
     /// With [`Settings::of_states`], the text of its state, which is empty if it gives none.
+    #[doc(hidden)]
     pub fn state(&self) -> &str {
         self.extras.as_ref().map_or("", |extras| &extras.state)
     }

@@ -69,11 +69,13 @@ impl Pouring {
     }
 
     /// The jugs' names.
+    #[doc(hidden)]
     pub fn names(&self) -> &[char] {
         &NAMES[..self.sizes.len()]
     }
 
     /// For each move, the jug that water leaves and the one that it enters. `None` is the tap or the drain.
+    #[doc(hidden)]
     pub fn flows(&self) -> &[(Option<usize>, Option<usize>)] {
         &self.flows
     }

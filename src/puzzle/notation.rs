@@ -124,6 +124,7 @@ impl Puzzle {
 
     /// The names of moves that lead from the goal to the board that `solution` solves. A move
     /// that has no inverse is written with a prime, which a scramble may have.
+    #[doc(hidden)]
     pub fn scramble_names(
         &self,
         board: &Board,

@@ -137,6 +137,7 @@ impl Table {
     }
 
     /// Fails, with the depths that there are, unless some board needs this many moves.
+    #[doc(hidden)]
     pub fn require_depth(&self, depth: usize) -> Result<(), Error> {
         let (name, diameter) = (self.puzzle().name(), self.diameter());
         let message =
