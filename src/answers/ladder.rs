@@ -38,7 +38,8 @@ impl Ladder {
         let (mut rung, mut at_least) = (self.best().map_or(0, |(rung, _)| rung), 0);
         loop {
             let (bytes, most_nodes) = RUNGS[rung];
-            let has_run_out = || allowance.has_run_out();
+            // The first rung takes no time to make, and solves an easy board under any limit.
+            let has_run_out = || rung > 0 && allowance.has_run_out();
             let made = self.0[rung].get_or_make(|| {
                 let patterns = PatternBuilder::within(puzzle, bytes)
                     .control(allowance.control.cancel_when(&has_run_out))
