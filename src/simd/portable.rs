@@ -1,4 +1,6 @@
 //! [`Simd`] in plain Rust, for any CPU.
+//!
+//! What goes byte by byte is long beside a call, and slow to compile, so it is not inlined.
 
 use std::array;
 
@@ -81,13 +83,13 @@ impl Simd for Portable {
         vector.iter().map(|word| word.count_ones()).sum()
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn pick_in_lanes(self, table: Words, picks: Words) -> Words {
         let (table, picks): ([Lane; 2], [Lane; 2]) = (cast(table), cast(picks));
         self.join(&self.pick(&table[0], &picks[0]), &self.pick(&table[1], &picks[1]))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn translate(self, table: &[u8], _: usize, picks: Words) -> Words {
         cast(
             cast::<_, [u8; 32]>(picks)
@@ -95,13 +97,13 @@ impl Simd for Portable {
         )
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn lower_bits(self, a: Words, b: Words) -> u32 {
         let [a, b]: [[u8; 32]; 2] = cast([a, b]);
         a.iter().zip(&b).rev().fold(0, |bits, (a, b)| bits << 1 | u32::from(a < b))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn test_bits(self, bytes: Words, masks: Words) -> u32 {
         let bytes: [u8; 32] = cast(self.and(bytes, masks));
         bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u32::from(byte != 0))
@@ -115,7 +117,7 @@ impl Simd for Portable {
         })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn append_bit(self, numbers: Words, bytes: Words, masks: Words) -> Words {
         let (numbers, bits): ([u8; 32], [u8; 32]) = (cast(numbers), cast(self.and(bytes, masks)));
         cast::<[u8; 32], _>(array::from_fn(|at| numbers[at] << 1 | u8::from(bits[at] != 0)))
