@@ -1,9 +1,7 @@
 //! Reads permtable's own puzzle files. `docs/puzzles.md` describes them.
 
-use std::collections::BTreeMap;
-
-use serde::Deserialize;
-use toml::{Spanned, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue as Value};
 
 use super::definition::Definition;
 use crate::error::Error;
@@ -14,17 +12,7 @@ use crate::puzzle::tiles::TWIST_MARK;
 use crate::sort;
 use crate::text::quoted;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct PuzzleFile {
-    name: Spanned<String>,
-    layout: Spanned<Value>,
-    orientations: Option<Spanned<Value>>,
-    goal: Spanned<Value>,
-    #[serde(default)]
-    inverses: bool,
-    moves: Spanned<BTreeMap<String, Spanned<Value>>>,
-}
+const FIELDS: [&str; 6] = ["name", "layout", "orientations", "goal", "inverses", "moves"];
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     // Text from a web page or a word processor has no-break spaces, which TOML allows only in strings.
@@ -43,22 +31,40 @@ fn read(text: &str) -> Result<Definition, Error> {
         let line_ends = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         Error::on_line(line_ends + 1, message)
     };
-    let file: PuzzleFile = toml::from_str(text).map_err(|error| {
+    let on = |value: &Spanned<Value>, message: String| at(value.span().start, message);
+    let file = DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
         let message = error.message().replace(char::is_control, " ");
         at(error.span().map_or(0, |span| span.start), message)
     })?;
+    if let Some(key) = file.keys().find(|key| !FIELDS.contains(&key.get_ref().as_ref())) {
+        let message = format!(
+            "unknown field {}; the fields are {}",
+            quoted(key.get_ref()),
+            FIELDS.join(", ")
+        );
+        return Err(at(key.span().start, message));
+    }
+    let field = |key: &str| file.get(key).ok_or_else(|| at(0, format!("missing field `{key}`")));
+    let (name, shape, goal, listed) =
+        (field("name")?, field("layout")?, field("goal")?, field("moves")?);
 
-    check_puzzle_name(file.name.get_ref()).map_err(|fault| at(file.name.span().start, fault))?;
-    let rows =
-        layout(file.layout.get_ref()).map_err(|fault| at(file.layout.span().start, fault))?;
-    let cells = match &file.orientations {
-        Some(given) => {
-            orientations(given.get_ref(), &rows).map_err(|fault| at(given.span().start, fault))?
-        }
+    let title =
+        name.get_ref().as_str().ok_or_else(|| on(name, "put the name in quotes".to_owned()))?;
+    check_puzzle_name(title).map_err(|fault| on(name, fault))?;
+    let rows = layout(shape.get_ref()).map_err(|fault| on(shape, fault))?;
+    let cells = match file.get("orientations") {
+        Some(given) => orientations(given.get_ref(), &rows).map_err(|fault| on(given, fault))?,
         None => Cells::plain(rows.iter().sum()),
     };
+    let has_inverses = file.get("inverses").map_or(Ok(false), |given| {
+        given.get_ref().as_bool().ok_or_else(|| on(given, "inverses is true or false".to_owned()))
+    })?;
 
-    let mut written: Vec<_> = file.moves.get_ref().iter().collect();
+    let table = listed.get_ref().as_table();
+    let table =
+        table.ok_or_else(|| on(listed, "put the moves under [moves], one a line".to_owned()))?;
+    let mut written: Vec<_> =
+        table.iter().map(|(name, value)| (name.get_ref().as_ref(), value)).collect();
     sort::by_number(&mut written, |(_, value)| value.span().start);
     let mut moves: Vec<Rule> = Vec::new();
     for (name, value) in written {
@@ -66,8 +72,8 @@ fn read(text: &str) -> Result<Definition, Error> {
             check_move_name(name)?;
             let forwards = permutation(value.get_ref(), &cells)
                 .map_err(|fault| format!("move {name}: {fault}"))?;
-            let backwards = Some(forwards.inverse())
-                .filter(|backwards| file.inverses && *backwards != forwards);
+            let backwards =
+                Some(forwards.inverse()).filter(|backwards| has_inverses && *backwards != forwards);
             let inverse = backwards.map(|backwards| Rule::anywhere(format!("{name}'"), backwards));
             for rule in [Rule::anywhere(name, forwards)].into_iter().chain(inverse) {
                 if moves.iter().any(|known| known.name == rule.name) {
@@ -80,36 +86,40 @@ fn read(text: &str) -> Result<Definition, Error> {
             }
             check_move_count(moves.len())
         };
-        add().map_err(|fault| at(value.span().start, fault))?;
+        add().map_err(|fault| on(value, fault))?;
     }
     if moves.is_empty() {
         let message = "there are no moves; add one, such as A = \"(1 2)\"".to_owned();
-        return Err(at(file.moves.span().start, message));
+        return Err(on(listed, message));
     }
 
-    let goal = match file.goal.get_ref() {
-        Value::String(board) => board.clone(),
-        other => board_text(other),
-    };
-    Definition::of_moves(file.name.into_inner(), rows, cells, [], moves)
-        .goal(&goal)
-        .map_err(|error| at(file.goal.span().start, error.to_string()))
+    Definition::of_moves(title.to_owned(), rows, cells, [], moves)
+        .goal(&board_text(goal.get_ref()))
+        .map_err(|error| on(goal, error.to_string()))
 }
 
-/// A goal written as an array, or as an array of rows, in the form that the board reader takes.
+/// A text, an array, or an array of rows, in the form that the board reader takes.
 fn board_text(value: &Value) -> String {
     match value {
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(board_text).collect::<Vec<_>>().join(","))
+            format!(
+                "[{}]",
+                items.iter().map(|item| board_text(item.get_ref())).collect::<Vec<_>>().join(",")
+            )
         }
-        Value::String(tile) => tile.clone(),
-        Value::Integer(tile) => tile.to_string(),
-        other => format!("<{}>", other.type_str()),
+        Value::String(tile) => tile.to_string(),
+        other => {
+            number(other).map_or_else(|| format!("<{}>", other.type_str()), |tile| tile.to_string())
+        }
     }
 }
 
+fn number(value: &Value) -> Option<i64> {
+    value.as_integer().and_then(|digits| i64::from_str_radix(digits.as_str(), digits.radix()).ok())
+}
+
 fn small_number(value: &Value) -> Option<usize> {
-    value.as_integer().and_then(|number| u16::try_from(number).ok()).map(usize::from)
+    number(value).and_then(|number| u16::try_from(number).ok()).map(usize::from)
 }
 
 fn layout(value: &Value) -> Result<Vec<usize>, String> {
@@ -120,7 +130,7 @@ fn layout(value: &Value) -> Result<Vec<usize>, String> {
     };
     let rows = match value {
         Value::String(text) => grid(text),
-        Value::Array(rows) => rows.iter().map(small_number).collect(),
+        Value::Array(rows) => rows.iter().map(|row| small_number(row.get_ref())).collect(),
         other => small_number(other).map(|cells| vec![cells]),
     };
     let rows = rows.filter(|rows| !rows.contains(&0)).ok_or(
@@ -135,11 +145,13 @@ fn orientations(value: &Value, rows: &[usize]) -> Result<Cells, String> {
     let (byte, cells) =
         (|value: &Value| u8::try_from(small_number(value)?).ok(), rows.iter().sum());
     let twists: Option<Vec<u8>> = match value {
-        Value::Array(each) if each.len() == cells => each.iter().map(byte).collect(),
+        Value::Array(each) if each.len() == cells => {
+            each.iter().map(|ways| byte(ways.get_ref())).collect()
+        }
         Value::Array(each) if each.len() == rows.len() => each
             .iter()
             .zip(rows)
-            .flat_map(|(ways, &length)| std::iter::repeat_n(byte(ways), length))
+            .flat_map(|(ways, &length)| std::iter::repeat_n(byte(ways.get_ref()), length))
             .collect(),
         all => byte(all).map(|ways| vec![ways; cells]),
     };
@@ -155,7 +167,7 @@ fn permutation(value: &Value, cells: &Cells) -> Result<Permutation, String> {
         Value::Array(sources) => {
             let sources: Option<(Vec<u8>, Vec<u8>)> = sources
                 .iter()
-                .map(|source| twisted_cell(&board_text(source), count).ok())
+                .map(|source| twisted_cell(&board_text(source.get_ref()), count).ok())
                 .collect();
             sources
                 .filter(|(sources, _)| {
