@@ -237,7 +237,7 @@ impl Seats {
         let marks = edges.marks.iter_mut().zip(&edges.ranks);
         match self {
             Self::Few(seats) => {
-                marks.for_each(|(mark, &rank)| *mark = take(seats.entry(rank).or_default()))
+                marks.for_each(|(mark, &rank)| *mark = take(seats.entry(rank).or_default()));
             }
             Self::All(seats) => {
                 let seats = &mut seats[..];
