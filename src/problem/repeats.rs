@@ -45,7 +45,9 @@ pub(super) trait Filter<P: Problem> {
 /// follow each other on the deque are close in the tree, so that takes a step or two on average.
 pub(super) struct OnPath<S> {
     path: Vec<(NodeId, S)>,
+    /// Those of the path but for its end, so that a step to a sibling changes nothing here.
     positions: FxHashSet<S>,
+    end_position: S,
     /// Whether nodes are taken newest first, so that those after the current one are done with.
     depth_first: bool,
     to_play: Vec<NodeId>,
@@ -53,10 +55,14 @@ pub(super) struct OnPath<S> {
 
 impl<S: Clone + Eq + std::hash::Hash> OnPath<S> {
     pub fn new(problem: &impl Problem<State = S>, start: &S, depth_first: bool) -> Self {
-        // Room to spare keeps probes short, and tombstones rare.
-        let mut positions = FxHashSet::with_capacity_and_hasher(1024, Default::default());
-        positions.insert(problem.position(start).0);
-        Self { path: vec![(0, start.clone())], positions, depth_first, to_play: Vec::new() }
+        Self {
+            path: vec![(0, start.clone())],
+            // Room to spare keeps probes short, and tombstones rare.
+            positions: FxHashSet::with_capacity_and_hasher(1024, Default::default()),
+            end_position: problem.position(start).0,
+            depth_first,
+            to_play: Vec::new(),
+        }
     }
 
     fn end(&self) -> &(NodeId, S) {
@@ -71,16 +77,21 @@ impl<P: Problem> Filter<P> for OnPath<P::State> {
             if ancestor > self.end().0 {
                 self.to_play.push(ancestor);
                 ancestor = tree[ancestor as usize].parent;
-            } else if let Some((_, state)) = self.path.pop() {
+            } else if let Some((_, state)) = self.path.pop()
+                && self.positions.len() > self.path.len()
+            {
                 self.positions.remove(&problem.position(&state).0);
             }
         }
         while let Some(next) = self.to_play.pop() {
             let state = problem.apply(&self.end().1, tree[next as usize].step as usize);
             let state = state.expect("`Problem::apply` gives the same result every time");
-            self.positions.insert(problem.position(&state).0);
             self.path.push((next, state));
         }
+        for depth in self.positions.len()..self.path.len() - 1 {
+            self.positions.insert(problem.position(&self.path[depth].1).0);
+        }
+        self.end_position = problem.position(&self.end().1).0;
         if self.depth_first {
             tree.truncate(node as usize + 1);
         }
@@ -89,7 +100,8 @@ impl<P: Problem> Filter<P> for OnPath<P::State> {
 
     #[inline]
     fn admit(&mut self, problem: &P, child: P::State) -> bool {
-        !self.positions.contains(&problem.position(&child).0)
+        let (position, _) = problem.position(&child);
+        position != self.end_position && !self.positions.contains(&position)
     }
 
     fn reserve(&mut self, more: usize) -> bool {
