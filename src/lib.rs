@@ -36,6 +36,7 @@ mod index;
 pub mod input;
 mod json;
 mod memory;
+mod notation;
 pub mod picture;
 pub mod problem;
 mod progress;
@@ -51,8 +52,9 @@ pub mod text;
 pub use answers::{Exercises, Grade, Notice, Oracle, Shelf, Verdict};
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, PatternBuilder};
+pub use notation::{Definition, Illegal, Notation, Played};
 pub use progress::{Control, Progress, Stage};
-pub use puzzle::{Board, Definition, Illegal, Metric, Move, Notation, Played, Puzzle, Unsolvable};
+pub use puzzle::{Board, Metric, Move, Puzzle, Unsolvable};
 pub use solver::Solver;
 pub use table::{Bytes, Outcome, Patterns, Solutions, Table};
 

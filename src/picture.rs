@@ -9,7 +9,8 @@
 use std::fmt::Write;
 
 use crate::error::Error;
-use crate::puzzle::{Board, Move, Notation, Puzzle};
+use crate::notation::Notation;
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::table::Table;
 use crate::text::{counted, grouped, printable};
 

@@ -1,7 +1,8 @@
 //! The home puzzle, with no set-up.
 
 use crate::error::Error;
-use crate::puzzle::{Notation, Puzzle};
+use crate::notation::Notation;
+use crate::puzzle::Puzzle;
 use crate::table::Table;
 
 /// Solves the 2x5 puzzle, whose goal is `01234` over `56789`.

@@ -2,9 +2,10 @@
 
 use super::oracle::Oracle;
 use crate::error::Error;
+use crate::notation::{Illegal, Notation, Played};
 use crate::problem::{self, Problem};
 use crate::progress::Control;
-use crate::puzzle::{Board, Illegal, Notation, Played};
+use crate::puzzle::Board;
 use crate::table::Outcome;
 use crate::text::counted;
 

@@ -9,8 +9,9 @@ use super::bfs::Method;
 use super::{Builder, PatternBuilder};
 use crate::answers::Oracle;
 use crate::index::Graph;
+use crate::notation::Definition;
 use crate::progress::Control;
-use crate::puzzle::{Board, Cells, Definition, Metric, Parts, Piece, Puzzle, Rule};
+use crate::puzzle::{Board, Cells, Metric, Parts, Piece, Puzzle, Rule};
 use crate::simd::Instructions;
 use crate::table::{Outcome, Solutions, Table};
 

@@ -4,7 +4,7 @@ use super::parser::Parser;
 use super::shapes::{is_comment, is_rule, without_comment};
 use super::window::{Line, Stop, Window};
 use crate::error::BoardError;
-use crate::puzzle::without_colours;
+use crate::notation::without_colours;
 
 /// What programs print for the blank. They do not make a row a title.
 const WORDS_FOR_NOTHING: [&str; 6] = ["none", "null", "nil", "nan", "blank", "empty"];

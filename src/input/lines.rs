@@ -4,7 +4,7 @@ use super::parser::Parser;
 use super::record::{Field, Record, fault};
 use super::shapes::{is_empty, is_left_open, own_output, without_comment};
 use super::window::{Line, MAX_BYTES, Stop, Window};
-use crate::puzzle::Notation;
+use crate::notation::Notation;
 
 /// The rules for a line that is no board as it stands. Each gives the bytes that it took, if any.
 type Rule<'a> = fn(&mut Parser<'a>, Window, Line) -> Result<Option<usize>, Stop>;

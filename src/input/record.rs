@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::error::Error;
-use crate::puzzle::{Board, Notation, Puzzle};
+use crate::notation::Notation;
+use crate::puzzle::{Board, Puzzle};
 use crate::text::{move_list, quoted};
 
 const ECHO_CHARACTERS: usize = 200;

@@ -1,6 +1,6 @@
 //! What a line or a name looks like, whatever the puzzle.
 
-use crate::puzzle::{is_decoration, without_colours};
+use crate::notation::{is_decoration, without_colours};
 
 pub(super) const OPENERS: [char; 3] = ['[', '{', '('];
 pub(super) const CLOSERS: [char; 3] = [']', '}', ')'];

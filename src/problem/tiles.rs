@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::heuristics::{Estimator, Heuristic};
 use super::{Problem, Report, Search, Statistics};
 use crate::error::Error;
-use crate::puzzle::{Board, MAX_CELLS, Move, Notation, Puzzle, position_of};
+use crate::notation::Notation;
+use crate::puzzle::{Board, MAX_CELLS, Move, Puzzle, position_of};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 

@@ -122,7 +122,7 @@ impl Cells {
     }
 }
 
-pub(super) fn check_cell_count(cells: usize) -> Result<(), String> {
+pub(crate) fn check_cell_count(cells: usize) -> Result<(), String> {
     if (1..=MAX_CELLS).contains(&cells) {
         return Ok(());
     }

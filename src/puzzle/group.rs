@@ -26,7 +26,7 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub(super) fn of(parts: &Parts, tiles: &Tiles, invariants: &Invariants) -> Self {
+    pub(crate) fn of(parts: &Parts, tiles: &Tiles, invariants: &Invariants) -> Self {
         let cells = &parts.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();

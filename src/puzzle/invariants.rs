@@ -15,7 +15,7 @@ pub(crate) struct Invariants {
 }
 
 impl Invariants {
-    pub(super) fn of(parts: &Parts) -> Self {
+    pub(crate) fn of(parts: &Parts) -> Self {
         Self { orbits: orbits(parts), parities: parities(parts) }
     }
 

@@ -70,19 +70,6 @@ impl PartialEq for Puzzle {
 
 impl Eq for Puzzle {}
 
-/// The name, the goal and the metric: `eight (goal 123804765, step metric)`.
-impl fmt::Display for Puzzle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} (goal {}, {} metric)",
-            self.name(),
-            self.format_board(&self.goal()),
-            self.metric()
-        )
-    }
-}
-
 impl fmt::Debug for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Puzzle").field(self.parts()).finish()
@@ -116,11 +103,11 @@ impl Puzzle {
         &self.0.parts.rules
     }
 
-    pub(super) fn known_to_be_usual(&self) -> &OnceLock<bool> {
+    pub(crate) fn known_to_be_usual(&self) -> &OnceLock<bool> {
         &self.0.is_usual
     }
 
-    pub(super) fn extras(&self) -> &Extras {
+    pub(crate) fn extras(&self) -> &Extras {
         &self.0.extras
     }
 
@@ -169,6 +156,11 @@ impl Puzzle {
         self.parts().blank_cell.is_some()
     }
 
+    /// Whether it is a sliding puzzle whose tiles all differ, so that a tile names a move.
+    pub(crate) fn names_moves_by_tile(&self) -> bool {
+        self.slides() && self.tile_set().labels.len() == self.cells()
+    }
+
     /// The solved board.
     #[inline]
     pub fn goal(&self) -> Board {
@@ -189,20 +181,6 @@ impl Puzzle {
     #[inline]
     pub fn blank_cell(&self, board: &Board) -> Option<usize> {
         self.tile_set().blank.map(|blank| board.cell_of(blank))
-    }
-
-    /// A board as text: its tiles run together if each is one character, else apart by spaces.
-    /// A tile with a twist of 2 is followed by `+2`.
-    pub fn format_board(&self, board: &Board) -> String {
-        let mut text = Vec::new();
-        self.write_board(board, &mut text);
-        String::from_utf8_lossy(&text).into_owned()
-    }
-
-    /// Appends the text of [`format_board`](Self::format_board) to `out`, as UTF-8.
-    #[inline]
-    pub fn write_board(&self, board: &Board, out: &mut Vec<u8>) {
-        self.tile_set().write(board, out);
     }
 
     /// Every move. A sliding puzzle has separate moves for each cell of the blank.

@@ -87,7 +87,7 @@ impl Parts {
         std::array::from_fn(spot)
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         let cells = self.cells.len();
         check_puzzle_name(&self.name)?;
         if self.rows.contains(&0)
@@ -116,7 +116,7 @@ impl Parts {
     }
 }
 
-pub(super) fn check_move_count(moves: usize) -> Result<(), String> {
+pub(crate) fn check_move_count(moves: usize) -> Result<(), String> {
     if moves <= MAX_MOVES {
         return Ok(());
     }
@@ -125,7 +125,7 @@ pub(super) fn check_move_count(moves: usize) -> Result<(), String> {
     ))
 }
 
-pub(super) fn check_puzzle_name(name: &str) -> Result<(), String> {
+pub(crate) fn check_puzzle_name(name: &str) -> Result<(), String> {
     if (1..=64).contains(&name.len()) && !name.contains(char::is_control) {
         return Ok(());
     }
@@ -133,7 +133,7 @@ pub(super) fn check_puzzle_name(name: &str) -> Result<(), String> {
 }
 
 /// A name must survive being printed in a list and read back, and needs no escaping in JSON.
-pub(super) fn check_move_name(name: &str) -> Result<(), String> {
+pub(crate) fn check_move_name(name: &str) -> Result<(), String> {
     let reserved = |c: char| c.is_control() || c == '\\' || separates_moves(c);
     // Square-1 and its like have moves such as `(1,0)`.
     let bare = match name.strip_prefix('(').and_then(|rest| rest.split_once(')')) {

@@ -1,4 +1,4 @@
-//! A puzzle's tiles: their labels, and the quick way between a board and its usual text.
+//! A puzzle's tiles and their labels.
 //!
 //! A *face* is a tile with a twist, and is what a board holds. Tiles are numbered in the order of
 //! their labels, so puzzles with the same tiles number them alike. Without twists, a label, its
@@ -7,14 +7,14 @@
 use super::board::{Board, NO_FACE};
 use super::cells::MAX_CELLS;
 use super::parts::Parts;
-use crate::simd::{Instructions, Lane, Simd, with_simd};
+use crate::simd::Lane;
 use crate::text::{is_digits, quoted};
 
-pub(super) const BLANK_LABEL: &str = "0";
+pub(crate) const BLANK_LABEL: &str = "0";
 /// In a goal, the tile that stands for any that the goal does not name.
-pub(super) const ANY_LABEL: &str = "?";
+pub(crate) const ANY_LABEL: &str = "?";
 /// Comes between a label and its twist.
-pub(super) const TWIST_MARK: char = '+';
+pub(crate) const TWIST_MARK: char = '+';
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Tile {
@@ -32,15 +32,15 @@ pub(crate) struct Tiles {
     pub labels: Vec<String>,
     pub all: Vec<Tile>,
     /// For each face, its tile and its twist.
-    faces: Vec<(u8, u8)>,
+    pub faces: Vec<(u8, u8)>,
     pub goal: Board,
     pub blank: Option<u8>,
     /// For each cell, its number of twists, and the cells of its row.
-    cells: Vec<(u8, u64)>,
-    label_of_byte: [u8; 256],
+    pub cells: Vec<(u8, u64)>,
+    pub label_of_byte: [u8; 256],
     /// Set if a board is at most 16 bytes, a byte a tile: those bytes, and the goal's [`census`].
-    compact: Option<(Lane, u64)>,
-    runs_together: bool,
+    pub compact: Option<(Lane, u64)>,
+    pub runs_together: bool,
 }
 
 impl Tiles {
@@ -181,75 +181,6 @@ impl Tiles {
             self.all.iter().zip(counts).all(|(tile, n)| tile.homes.count_ones() == u32::from(n));
         is_whole.then_some(Board { faces, ..self.goal })
     }
-
-    /// Reads one form that [`write`](Self::write) gives.
-    #[inline(always)]
-    pub fn read_run_together(&self, text: &[u8]) -> Option<Board> {
-        let (_, whole) = self.compact.as_ref().filter(|_| text.len() == self.cells.len())?;
-        // As a number the board stays in registers. As bytes it would be copied, and stall.
-        let (mut faces, mut counted) = (u128::MAX, 0);
-        for &byte in text.iter().rev() {
-            let face = self.label_of_byte[usize::from(byte)];
-            faces = faces << 8 | u128::from(face);
-            counted += census(face);
-        }
-        let faces = bytemuck::cast([faces.to_le(), u128::MAX, u128::MAX, u128::MAX]);
-        (counted == *whole).then_some(Board { faces, fingerprint: self.goal.fingerprint })
-    }
-
-    /// The board whose tiles have these numbers, a number a cell, and no twists.
-    #[inline]
-    pub fn read_numbers(&self, numbers: &[u8]) -> Option<Board> {
-        let mut digits = [0; 16];
-        if self.compact.is_some() && numbers.iter().all(|&number| number < 10) {
-            digits.iter_mut().zip(numbers).for_each(|(digit, number)| *digit = b'0' + number);
-            return self.read_run_together(digits.get(..numbers.len())?);
-        }
-        self.upright(numbers.iter().map(|&number| {
-            let digits = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit);
-            self.label_number(&digits[2 - number.checked_ilog10().unwrap_or(0) as usize..])
-        }))
-    }
-
-    /// Reads the other form that [`write`](Self::write) gives, if no tile is twisted.
-    pub fn read_spaced(&self, text: &str) -> Option<Board> {
-        self.upright(
-            text.as_bytes().split(|&byte| byte == b' ').map(|label| self.label_number(label)),
-        )
-    }
-
-    /// The board with these labels and no twists, if there is one.
-    #[inline]
-    fn upright(&self, mut labels: impl Iterator<Item = Option<u8>>) -> Option<Board> {
-        let mut faces = [NO_FACE; MAX_CELLS];
-        let is_plain =
-            self.faces.len() == self.labels.len() && self.cells.iter().all(|cell| cell.0 == 1);
-        for (cell, face) in faces[..self.cells.len()].iter_mut().enumerate() {
-            let label = labels.next()??;
-            *face = if is_plain { label } else { self.tile_on(cell, label)?.first_face };
-        }
-        self.board(faces).filter(|_| labels.next().is_none())
-    }
-
-    #[inline]
-    pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
-        if let Some((bytes, _)) = &self.compact {
-            let faces: Lane = std::array::from_fn(|cell| board.faces[cell] % 16);
-            let end = out.len() + self.cells.len();
-            with_simd!(Instructions::best(), |simd| out
-                .extend_from_slice(&simd.pick(bytes, &faces)));
-            return out.truncate(end);
-        }
-        for (cell, &face) in board.faces[..self.cells.len()].iter().enumerate() {
-            if cell > 0 && !self.runs_together {
-                out.push(b' ');
-            }
-            out.extend_from_slice(self.label(face).as_bytes());
-            if self.twist(face) > 0 {
-                out.extend(format!("{TWIST_MARK}{}", self.twist(face)).bytes());
-            }
-        }
-    }
 }
 
 impl Tile {
@@ -268,7 +199,7 @@ fn counting_order(label: &str) -> (usize, &str) {
 ///
 /// Sixteen of one face look like one of the next alone, but that is no board of sixteen cells.
 #[inline(always)]
-fn census(face: u8) -> u64 {
+pub(crate) fn census(face: u8) -> u64 {
     static ONE_OF: [u64; 256] = {
         let mut table = [0; 256];
         let mut face = 0;
@@ -289,7 +220,7 @@ pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
 }
 
 /// A label must not hold anything that the board reader takes for a separator.
-pub(super) fn check_label(label: &str) -> Result<(), String> {
+pub(crate) fn check_label(label: &str) -> Result<(), String> {
     let allowed = |c: char| c.is_alphanumeric() || "_.?*".contains(c);
     if (1..=16).contains(&label.len()) && label.chars().all(allowed) {
         return Ok(());

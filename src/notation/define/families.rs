@@ -2,10 +2,7 @@
 
 use super::definition::Definition;
 use super::solids;
-use crate::puzzle::cells::{Cells, check_cell_count};
-use crate::puzzle::model::Extras;
-use crate::puzzle::parts::{Metric, Parts, Piece, Rule};
-use crate::puzzle::permutation::Permutation;
+use crate::puzzle::{Cells, Extras, Metric, Parts, Permutation, Piece, Rule, check_cell_count};
 use crate::text::quoted;
 
 pub(super) struct Family {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::definition::Definition;
 use super::{families, kpuzzle_file, toml_file, tws_file};
 use crate::error::Error;
-use crate::puzzle::model::Puzzle;
+use crate::puzzle::Puzzle;
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 

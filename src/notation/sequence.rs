@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::parts::separates_moves;
+use crate::puzzle::separates_moves;
 use crate::text::{is_digits, printable, quoted};
 
 const MAX_NESTING: usize = 32;

@@ -6,7 +6,7 @@ use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
 use crate::json::InOrder;
-use crate::puzzle::parts::{Piece, check_puzzle_name};
+use crate::puzzle::{Piece, check_puzzle_name};
 use crate::text::{printable, quoted};
 
 #[derive(Deserialize)]

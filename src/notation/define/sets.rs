@@ -3,11 +3,11 @@
 
 use super::definition::{Definition, multiples_of};
 use crate::error::Error;
-use crate::puzzle::cells::{Cells, check_cell_count};
-use crate::puzzle::model::Extras;
-use crate::puzzle::parts::{Metric, Parts, Piece, Rule, check_move_count, check_move_name};
-use crate::puzzle::permutation::Permutation;
-use crate::puzzle::sequence::{Lexicon, Style, is_rotation};
+use crate::notation::sequence::{Lexicon, Style, is_rotation};
+use crate::puzzle::{
+    Cells, Extras, Metric, Parts, Permutation, Piece, Rule, check_cell_count, check_move_count,
+    check_move_name,
+};
 use crate::text::quoted;
 
 /// Bounds the work of resolving sequences that refer to each other.

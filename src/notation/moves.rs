@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::board::{Board, Move};
-use super::model::Puzzle;
-use super::parts::{MAX_MOVES, Metric, Rule};
 use super::sequence::{Lexicon, Misread, Style, Token, is_rotation};
 use crate::error::Error;
+use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Puzzle, Rule};
 use crate::text::{move_list, quoted};
 
 const WAYS: [&str; 4] = ["U", "D", "L", "R"];
@@ -116,10 +114,6 @@ impl Puzzle {
             }
             Notation::Name | Notation::Tile => rule.name.chars().map(opposite).collect(),
         }
-    }
-
-    pub(crate) fn names_moves_by_tile(&self) -> bool {
-        self.slides() && self.tile_set().labels.len() == self.cells()
     }
 
     /// The names of moves that lead from the goal to the board that `solution` solves. A move

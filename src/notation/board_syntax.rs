@@ -1,9 +1,8 @@
 //! Splits the text of a board into rows of words, whatever separates them.
 
 use super::board_tidying::{tidied, with_a_blank};
-use super::cells::MAX_CELLS;
-use super::tiles::BLANK_LABEL;
 use crate::error::BoardError;
+use crate::puzzle::{BLANK_LABEL, MAX_CELLS};
 use crate::text::{counted, is_digits, scientific};
 
 const MAX_BYTES: usize = 4096;

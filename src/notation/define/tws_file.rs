@@ -3,9 +3,7 @@
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
-use crate::puzzle::board::Board;
-use crate::puzzle::model::Puzzle;
-use crate::puzzle::parts::{Piece, check_puzzle_name};
+use crate::puzzle::{Board, Piece, Puzzle, check_puzzle_name};
 use crate::text::quoted;
 
 struct Line<'a> {

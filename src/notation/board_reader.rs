@@ -1,11 +1,8 @@
 //! Reads a board as people write it: decides which tile each word means, or says why none fits.
 
-use super::board::{Board, NO_FACE};
 use super::board_syntax::{self, is_blank, letter, number, words_of};
-use super::cells::MAX_CELLS;
-use super::model::Puzzle;
-use super::tiles::{ANY_LABEL, BLANK_LABEL, TWIST_MARK};
 use crate::error::BoardError;
+use crate::puzzle::{ANY_LABEL, BLANK_LABEL, Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK};
 use crate::text::{counted, is_digits, quoted};
 
 type Faces = [u8; MAX_CELLS];
@@ -171,7 +168,7 @@ impl Puzzle {
         let any = || {
             tiles
                 .tile_on(cell, tiles.label_number(ANY_LABEL.as_bytes())?)
-                .filter(|_| super::tiles::check_label(word).is_ok())
+                .filter(|_| crate::puzzle::check_label(word).is_ok())
         };
         let tile = label.and_then(|label| tiles.tile_on(cell, label)).or_else(any)?;
         twist.or((tile.modulus == 1).then_some(0)).map(|twist| tile.face(twist))

@@ -6,7 +6,7 @@
 
 use super::definition::Definition;
 use super::sets::{Set, Sets};
-use crate::puzzle::parts::Piece;
+use crate::puzzle::Piece;
 
 const CUBE_EDGES: &str = "UF UR UB UL DF DR DB DL FR FL BR BL";
 const CUBE_CORNERS: &str = "UFR URB UBL ULF DRF DFL DLB DBR";

@@ -5,10 +5,10 @@ use toml::de::{DeTable, DeValue as Value};
 
 use super::definition::Definition;
 use crate::error::Error;
-use crate::puzzle::cells::{Cells, check_cell_count};
-use crate::puzzle::parts::{Rule, check_move_count, check_move_name, check_puzzle_name};
-use crate::puzzle::permutation::Permutation;
-use crate::puzzle::tiles::TWIST_MARK;
+use crate::puzzle::{
+    Cells, Permutation, Rule, TWIST_MARK, check_cell_count, check_move_count, check_move_name,
+    check_puzzle_name,
+};
 use crate::sort;
 use crate::text::quoted;
 

@@ -1,13 +1,12 @@
 //! A puzzle whose goal, moves and metric can still be changed.
 
 use crate::error::Error;
-use crate::puzzle::board_syntax::{is_blank, words_of};
-use crate::puzzle::cells::Cells;
-use crate::puzzle::model::{Extras, Puzzle};
-use crate::puzzle::parts::{MAX_MOVES, Metric, Parts, Piece, Rule};
-use crate::puzzle::permutation::Permutation;
-use crate::puzzle::sequence::{Lexicon, Style};
-use crate::puzzle::tiles::{ANY_LABEL, BLANK_LABEL, TWIST_MARK, check_label};
+use crate::notation::board_syntax::{is_blank, words_of};
+use crate::notation::sequence::{Lexicon, Style};
+use crate::puzzle::{
+    ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Parts, Permutation, Piece, Puzzle,
+    Rule, TWIST_MARK, check_label,
+};
 use crate::sort;
 use crate::text::{move_list, quoted};
 

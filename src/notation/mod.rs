@@ -1,0 +1,13 @@
+//! Boards, moves and puzzle files, from text and to text.
+
+mod board_reader;
+mod board_syntax;
+mod board_tidying;
+mod define;
+mod moves;
+mod sequence;
+mod usual_text;
+
+pub(crate) use board_tidying::{is_decoration, without_colours};
+pub use define::Definition;
+pub use moves::{Illegal, Notation, Played};

@@ -1,0 +1,106 @@
+//! The quick way between a board and its usual text, on which a batch spends much of its time.
+
+use std::fmt;
+
+use crate::puzzle::{Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK, Tiles, census};
+use crate::simd::{Instructions, Lane, Simd, with_simd};
+
+impl Puzzle {
+    /// A board as text: its tiles run together if each is one character, else apart by spaces.
+    /// A tile with a twist of 2 is followed by `+2`.
+    pub fn format_board(&self, board: &Board) -> String {
+        let mut text = Vec::new();
+        self.write_board(board, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
+    /// Appends the text of [`format_board`](Self::format_board) to `out`, as UTF-8.
+    #[inline]
+    pub fn write_board(&self, board: &Board, out: &mut Vec<u8>) {
+        self.tile_set().write(board, out);
+    }
+}
+
+/// The name, the goal and the metric: `eight (goal 123804765, step metric)`.
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} (goal {}, {} metric)",
+            self.name(),
+            self.format_board(&self.goal()),
+            self.metric()
+        )
+    }
+}
+
+impl Tiles {
+    /// Reads one form that [`write`](Self::write) gives.
+    #[inline(always)]
+    pub fn read_run_together(&self, text: &[u8]) -> Option<Board> {
+        let (_, whole) = self.compact.as_ref().filter(|_| text.len() == self.cells.len())?;
+        // As a number the board stays in registers. As bytes it would be copied, and stall.
+        let (mut faces, mut counted) = (u128::MAX, 0);
+        for &byte in text.iter().rev() {
+            let face = self.label_of_byte[usize::from(byte)];
+            faces = faces << 8 | u128::from(face);
+            counted += census(face);
+        }
+        let faces = bytemuck::cast([faces.to_le(), u128::MAX, u128::MAX, u128::MAX]);
+        (counted == *whole).then_some(Board { faces, fingerprint: self.goal.fingerprint })
+    }
+
+    /// The board whose tiles have these numbers, a number a cell, and no twists.
+    #[inline]
+    pub fn read_numbers(&self, numbers: &[u8]) -> Option<Board> {
+        let mut digits = [0; 16];
+        if self.compact.is_some() && numbers.iter().all(|&number| number < 10) {
+            digits.iter_mut().zip(numbers).for_each(|(digit, number)| *digit = b'0' + number);
+            return self.read_run_together(digits.get(..numbers.len())?);
+        }
+        self.upright(numbers.iter().map(|&number| {
+            let digits = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit);
+            self.label_number(&digits[2 - number.checked_ilog10().unwrap_or(0) as usize..])
+        }))
+    }
+
+    /// Reads the other form that [`write`](Self::write) gives, if no tile is twisted.
+    pub fn read_spaced(&self, text: &str) -> Option<Board> {
+        self.upright(
+            text.as_bytes().split(|&byte| byte == b' ').map(|label| self.label_number(label)),
+        )
+    }
+
+    /// The board with these labels and no twists, if there is one.
+    #[inline]
+    fn upright(&self, mut labels: impl Iterator<Item = Option<u8>>) -> Option<Board> {
+        let mut faces = [NO_FACE; MAX_CELLS];
+        let is_plain =
+            self.faces.len() == self.labels.len() && self.cells.iter().all(|cell| cell.0 == 1);
+        for (cell, face) in faces[..self.cells.len()].iter_mut().enumerate() {
+            let label = labels.next()??;
+            *face = if is_plain { label } else { self.tile_on(cell, label)?.first_face };
+        }
+        self.board(faces).filter(|_| labels.next().is_none())
+    }
+
+    #[inline]
+    pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
+        if let Some((bytes, _)) = &self.compact {
+            let faces: Lane = std::array::from_fn(|cell| board.faces[cell] % 16);
+            let end = out.len() + self.cells.len();
+            with_simd!(Instructions::best(), |simd| out
+                .extend_from_slice(&simd.pick(bytes, &faces)));
+            return out.truncate(end);
+        }
+        for (cell, &face) in board.faces[..self.cells.len()].iter().enumerate() {
+            if cell > 0 && !self.runs_together {
+                out.push(b' ');
+            }
+            out.extend_from_slice(self.label(face).as_bytes());
+            if self.twist(face) > 0 {
+                out.extend(format!("{TWIST_MARK}{}", self.twist(face)).bytes());
+            }
+        }
+    }
+}
