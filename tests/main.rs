@@ -8,6 +8,7 @@ mod faults;
 mod home;
 mod input;
 mod large;
+mod moves;
 mod play;
 mod properties;
 mod published;

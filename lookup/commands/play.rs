@@ -119,8 +119,9 @@ impl<G: Game> Terminal<'_, G> {
         let exactly = [&self.keys, &names]
             .into_iter()
             .find_map(|list| list.iter().position(|name| name == word));
-        let loosely =
-            |list: &Vec<String>| list.iter().position(|name| name.eq_ignore_ascii_case(word));
+        let loosely = |list: &Vec<String>| {
+            list.iter().position(|name| self.game.ignores_case() && name.eq_ignore_ascii_case(word))
+        };
         exactly.or_else(|| loosely(&names)).or_else(|| loosely(&labels))
     }
 

@@ -56,6 +56,11 @@ pub trait Game {
         None
     }
 
+    /// Whether a move's name may be typed in another case.
+    fn ignores_case(&self) -> bool {
+        true
+    }
+
     fn loses_by_repeating(&self) -> bool {
         false
     }

@@ -216,6 +216,10 @@ impl Game for TileGame {
         self.puzzle().blank_cell(&self.problem.apply(board, step)?)
     }
 
+    fn ignores_case(&self) -> bool {
+        self.puzzle().ignores_case()
+    }
+
     fn loses_by_repeating(&self) -> bool {
         self.name() == crate::cli::DEFAULT_PUZZLE && self.puzzle().rows() == [5, 5]
     }

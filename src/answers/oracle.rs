@@ -86,9 +86,16 @@ impl Oracle {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let storage = Storage::open(path.as_ref())?;
         let (header, start) = storage.header()?;
-        Ok(match header.kind {
+        let oracle: Self = match header.kind {
             Kind::BestMoves => Table::with_header(storage, header, start)?.into(),
             Kind::Patterns => Patterns::with_header(storage, &header, start)?.into(),
+        };
+        // A file keeps the moves, and not the other names that a built-in puzzle has for them.
+        let built_in =
+            Puzzle::named(oracle.puzzle.name()).ok().filter(|usual| *usual == oracle.puzzle);
+        Ok(match built_in {
+            Some(puzzle) => Self { puzzle, ..oracle },
+            None => oracle,
         })
     }
 

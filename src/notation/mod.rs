@@ -4,9 +4,11 @@ mod board_reader;
 mod board_syntax;
 mod board_tidying;
 mod define;
+mod lexicon;
 mod moves;
 mod sequence;
 mod usual_text;
+mod wrapping;
 
 pub(crate) use board_tidying::{is_decoration, without_colours};
 pub use define::Definition;

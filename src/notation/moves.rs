@@ -2,14 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::sequence::{Lexicon, Misread, Style, Token, is_rotation};
+use super::lexicon::{Lexicon, Token, is_rotation};
+use super::sequence::{self, Fault, Misread, Sequence, Style};
 use crate::error::Error;
 use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Puzzle, Rule};
 use crate::text::{move_list, quoted};
 
 const WAYS: [&str; 4] = ["U", "D", "L", "R"];
-const WAYS_IN_WORDS: [(&str, usize); 4] = [("up", 0), ("down", 1), ("left", 2), ("right", 3)];
-const ARROWS: [(&str, usize); 4] = [("↑", 0), ("↓", 1), ("←", 2), ("→", 3)];
+const WAYS_IN_WORDS: [[&str; 3]; 4] = [
+    ["up", "Up", "UP"],
+    ["down", "Down", "DOWN"],
+    ["left", "Left", "LEFT"],
+    ["right", "Right", "RIGHT"],
+];
+const WAYS_AS_ARROWS: [[&str; 1]; 4] = [["↑"], ["↓"], ["←"], ["→"]];
 const MAX_MOVES_PLAYED: usize = 16_000_000;
 
 /// How to write the moves of a sliding puzzle. Other puzzles have only their moves' names.
@@ -152,7 +158,7 @@ impl Puzzle {
         }
     }
 
-    /// Plays a solution as people type it: in any case, with counts (`R2`), run together, apart by
+    /// Plays a solution as people type it: with counts (`R2`), run together, apart by
     /// arrows or "then", or as an array. Only a word that is no move at all is an error.
     pub fn play(&self, board: &Board, text: &str, notation: Notation) -> Result<Played, Error> {
         self.play_in(Style::List, board, text, notation)
@@ -183,18 +189,15 @@ impl Puzzle {
         self.require_own(board)?;
         let by_tile = notation == Notation::Name && self.names_moves_by_tile();
         let known: Vec<&Rule> = self.rules().iter().chain(&self.extras().other_moves).collect();
-        let (names, synonyms): (Vec<&str>, &[_]) = match self.slides() {
-            false => (known.iter().map(|rule| rule.name.as_str()).collect(), &[]),
-            true if by_tile => {
-                (self.tile_set().labels[1..].iter().map(String::as_str).collect(), &[])
-            }
-            // Among letters, an arrow only leads from one move to the next.
-            true if text.contains(char::is_alphabetic) => (WAYS.into(), &WAYS_IN_WORDS),
-            true => (WAYS.into(), &ARROWS),
+        let names: Vec<&str> = match self.slides() {
+            false => known.iter().map(|rule| rule.name.as_str()).collect(),
+            true if by_tile => self.tile_set().labels[1..].iter().map(String::as_str).collect(),
+            true => WAYS.into(),
         };
-        let sequence = Lexicon::new(names.iter().copied(), synonyms, style).read(text);
-        let sequence =
-            sequence.map_err(|misread| self.explain_misread(misread, &names, by_tile))?;
+        let synonyms = if self.slides() && !by_tile { synonyms_of_ways(text) } else { Vec::new() };
+        let sequence = self
+            .read_in_any_one_case(text, &names, &synonyms, style)
+            .map_err(|misread| self.explain_misread(misread, &names, by_tile))?;
 
         // Numbers in brackets are how solutions are printed, and nobody means more by them.
         let is_worth_noting = sequence.is_ambiguous
@@ -235,6 +238,38 @@ impl Puzzle {
             }
         }
         Ok(played)
+    }
+
+    /// Whether `l` may stand for the move `L`. It may not where a small letter could be another
+    /// move, as on a cube.
+    pub fn ignores_case(&self) -> bool {
+        let names = || self.rules().iter().map(|rule| &rule.name);
+        let has_twins =
+            || names().any(|a| names().any(|b| a != b && a.to_lowercase() == b.to_lowercase()));
+        self.slides()
+            || self.extras().may_ignore_case && !self.parts().cells.have_twists() && !has_twins()
+    }
+
+    /// Reads the names as they are, or else all in small letters or all in capitals. So in a
+    /// sequence of mixed case, each letter counts as it is written.
+    fn read_in_any_one_case(
+        &self,
+        text: &str,
+        names: &[&str],
+        synonyms: &[(&str, usize)],
+        style: Style,
+    ) -> Result<Sequence, Misread> {
+        let read = |spell: fn(&str) -> String| {
+            let synonyms = synonyms.iter().map(|&(word, name)| (word.to_owned(), name));
+            let lexicon =
+                Lexicon::new(names.iter().map(|name| spell(name)).zip(0..).chain(synonyms));
+            sequence::read(text, &lexicon, style)
+        };
+        read(str::to_owned).or_else(|misread| {
+            let cases =
+                [str::to_lowercase, str::to_uppercase].into_iter().filter(|_| self.ignores_case());
+            cases.map(read).find_map(Result::ok).ok_or(misread)
+        })
     }
 
     /// Makes a move of a puzzle without a blank, where every move can be made on every board.
@@ -313,29 +348,39 @@ impl Puzzle {
         Ok(())
     }
 
-    fn explain_misread(
-        &self,
-        Misread { place, word, fault }: Misread,
-        names: &[&str],
-        by_tile: bool,
-    ) -> Error {
-        let reason = fault.unwrap_or_else(|| {
-            let is_way = by_tile
-                && Lexicon::new(WAYS, &[WAYS_IN_WORDS, ARROWS].concat(), Style::List)
-                    .read(&word)
-                    .is_ok();
-            let advice =
-                if is_way { " (for U, D, L and R, choose a notation: blank or tile)" } else { "" };
-            let own = if self.slides() { names } else { &names[..self.rules().len()] };
-            format!(
-                "{} is not a move of {}; its moves are {}{advice}",
-                quoted(&word),
-                self.name(),
-                move_list(own)
-            )
-        });
-        Illegal { place, reason }.into()
+    fn explain_misread(&self, misread: Misread, names: &[&str], by_tile: bool) -> Error {
+        let reason = match misread.fault {
+            Fault::Syntax(reason) => reason,
+            Fault::Unknown(word) => {
+                let is_way = by_tile
+                    && self
+                        .read_in_any_one_case(&word, &WAYS, &synonyms_of_ways(&word), Style::List)
+                        .is_ok();
+                let advice = if is_way {
+                    " (for U, D, L and R, choose a notation: blank or tile)"
+                } else {
+                    ""
+                };
+                let own = if self.slides() { names } else { &names[..self.rules().len()] };
+                format!(
+                    "{} is not a move of {}; its moves are {}{advice}",
+                    quoted(&word),
+                    self.name(),
+                    move_list(own)
+                )
+            }
+        };
+        Illegal { place: misread.place, reason }.into()
     }
+}
+
+/// The other words for U, D, L and R. Among letters, an arrow only leads from one move to the next.
+fn synonyms_of_ways(text: &str) -> Vec<(&'static str, usize)> {
+    let of_way = |way: usize| match text.contains(char::is_alphabetic) {
+        true => &WAYS_IN_WORDS[way][..],
+        false => &WAYS_AS_ARROWS[way],
+    };
+    (0..WAYS.len()).flat_map(|way| of_way(way).iter().map(move |&word| (word, way))).collect()
 }
 
 fn opposite(direction: char) -> char {

@@ -1,47 +1,39 @@
 //! The syntax of a sequence of moves as people type it: words, groups, commutators and conjugates.
+//!
+//! Every character is read, or is an error. `docs/input.md` states each reading.
 
-use rustc_hash::FxHashMap;
-
-use crate::puzzle::separates_moves;
-use crate::text::{is_digits, printable, quoted};
+use super::lexicon::{LONGEST_WORD, Lexicon, Token, count, with_plain_marks};
+use super::wrapping::{unquoted, unwrapped};
+use crate::text::{grouped, is_digits, quoted};
 
 const MAX_NESTING: usize = 32;
 const MAX_MOVES_WRITTEN: usize = 4_000_000;
-/// A name with its count.
-const LONGEST_WORD: usize = 48;
-
-/// A name, by its place in a list, and how often to play it. A negative number undoes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Token {
-    pub name: usize,
-    pub times: i64,
-}
+const ARROWS: [&str; 7] = ["-->", "->", "=>", "→", "⇒", "⟶", ">"];
+const JOINING_WORDS: [&str; 2] = ["then", "and"];
 
 /// How much is left to the reader's judgement.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
-    /// In a puzzle file: exact names, and `[A, B]` is a commutator.
+    /// In a puzzle file: one move a word, and `[A, B]` is a commutator.
     Definition,
-    /// Names as they are typed, and `[A, B]` is a commutator.
+    /// Words as they are typed, and `[A, B]` is a commutator.
     Scramble,
-    /// Names as they are typed, and `[A, B]` is a list.
+    /// Words as they are typed, and `[A, B]` is a list.
     List,
 }
 
-/// A word that is no move, or that could be several.
+/// Why a text is not a sequence of moves.
 pub(super) struct Misread {
-    /// Counted from 1.
+    /// The place of the move at fault, counted from 1.
     pub place: usize,
-    pub word: String,
-    /// What is wrong, unless it is just that there is no such move.
-    pub fault: Option<String>,
+    pub fault: Fault,
 }
 
-pub(super) struct Lexicon {
-    exact: FxHashMap<String, usize>,
-    /// By [`folded`] name; `None` where two names fold alike.
-    loose: FxHashMap<String, Option<usize>>,
-    style: Style,
+pub(super) enum Fault {
+    /// This word is no move.
+    Unknown(String),
+    /// Anything else, in a sentence.
+    Syntax(String),
 }
 
 #[derive(Default)]
@@ -58,36 +50,48 @@ enum Item<'a> {
     Group { is_square: bool, items: Vec<Item<'a>>, times: Option<i64> },
 }
 
-impl Lexicon {
-    /// Of equal names the first counts. `synonyms` are further words for some of them.
-    pub fn new<'a>(
-        names: impl IntoIterator<Item = &'a str>,
-        synonyms: &[(&'a str, usize)],
-        style: Style,
-    ) -> Self {
-        let mut lexicon = Self { exact: FxHashMap::default(), loose: FxHashMap::default(), style };
-        for (name, number) in names.into_iter().zip(0..).chain(synonyms.iter().copied()) {
-            if *lexicon.exact.entry(name.to_owned()).or_insert(number) == number {
-                // As the programs print it, if that differs.
-                lexicon.exact.entry(printable(name)).or_insert(number);
-                let known =
-                    lexicon.loose.entry(folded(name).to_lowercase()).or_insert(Some(number));
-                *known = known.filter(|&known| known == number);
-            }
-        }
-        lexicon
+struct Parser<'a> {
+    lexicon: &'a Lexicon,
+    style: Style,
+    /// Whether the first word is in quotation marks. If not, the mark in `R 'U'` is a slip.
+    has_quoted_words: bool,
+    sequence: Sequence,
+}
+
+pub(super) fn read(text: &str, lexicon: &Lexicon, style: Style) -> Result<Sequence, Misread> {
+    let mut text = if style == Style::Definition { text } else { unwrapped(text, lexicon) };
+    let first_word = text.split(ends_a_word).find(|word| !word.is_empty());
+    let has_quoted_words = first_word.and_then(unquoted).is_some();
+    let mut parser = Parser { lexicon, style, has_quoted_words, sequence: Sequence::default() };
+    if style != Style::Definition && parser.last_word_is_no_name(text) {
+        text = text.strip_suffix('.').unwrap_or(text);
+    }
+    let items = parser.items(&mut text, None, 0).map_err(|fault| parser.syntax(fault))?;
+    parser.expand(&items, style == Style::List)?;
+    Ok(parser.sequence)
+}
+
+impl Parser<'_> {
+    /// Whether a full stop at the end of the text would end a sentence, and not a name.
+    fn last_word_is_no_name(&self, text: &str) -> bool {
+        !text.rsplit(ends_a_word).next().is_some_and(|word| self.lexicon.has(word))
     }
 
-    pub fn read(&self, text: &str) -> Result<Sequence, Misread> {
-        let syntax = |fault: String| Misread { place: 1, word: String::new(), fault: Some(fault) };
-        let items = self.items(&mut without_code(text), 0).map_err(syntax)?;
-        let mut sequence = Sequence::default();
-        self.expand(&items, self.style == Style::List, &mut sequence)?;
-        Ok(sequence)
+    fn misread(&self, fault: Fault) -> Misread {
+        Misread { place: self.sequence.tokens.len() + 1, fault }
     }
 
-    /// Reads up to the bracket that closes this level.
-    fn items<'a>(&self, rest: &mut &'a str, depth: usize) -> Result<Vec<Item<'a>>, String> {
+    fn syntax(&self, message: impl Into<String>) -> Misread {
+        self.misread(Fault::Syntax(message.into()))
+    }
+
+    /// Reads up to `closer`, or to the end of the text if there is none.
+    fn items<'t>(
+        &self,
+        rest: &mut &'t str,
+        closer: Option<char>,
+        depth: usize,
+    ) -> Result<Vec<Item<'t>>, String> {
         let mut items = Vec::new();
         while let Some(c) = rest.chars().next() {
             if let Some(word) = self.word_at(rest) {
@@ -103,75 +107,93 @@ impl Lexicon {
                     return Err(format!("brackets are nested more than {MAX_NESTING} deep"));
                 }
                 '[' | '(' | '{' => {
-                    let inner = self.items(rest, depth + 1)?;
-                    let suffix = self.word_at(rest).filter(|word| {
-                        self.style != Style::List || !self.exact.contains_key(*word)
-                    });
-                    let times = suffix
-                        .and_then(|word| count(folded(word).trim_start_matches(['x', '*', '^'])));
-                    *rest = &rest[suffix.filter(|_| times.is_some()).map_or(0, str::len)..];
+                    let closer = match c {
+                        '[' => ']',
+                        '(' => ')',
+                        _ => '}',
+                    };
+                    let inner = self.items(rest, Some(closer), depth + 1)?;
+                    let times = self.count_after_bracket(rest)?;
                     items.push(Item::Group { is_square: c == '[', items: inner, times });
                 }
-                ']' | ')' | '}' if depth > 0 => return Ok(items),
-                ']' | ')' | '}' if self.style != Style::List => {
-                    return Err(format!("`{c}` closes no bracket"));
-                }
+                _ if Some(c) == closer => return Ok(items),
+                ']' | ')' | '}' => return Err(format!("`{c}` closes no bracket")),
                 _ => {}
             }
         }
-        if depth > 0 && self.style != Style::List {
-            return Err("a bracket is never closed".to_owned());
+        closer.map_or(Ok(items), |closer| Err(format!("a bracket is never closed; add `{closer}`")))
+    }
+
+    /// Takes the `3` of `(R U)3`, if there is such a count.
+    fn count_after_bracket(&self, rest: &mut &str) -> Result<Option<i64>, String> {
+        // In a list, `(4)1` is the move `1`. Where `x` is a move, so is the `x2` of `(R U)x2`.
+        let is_a_move = |word: &str| {
+            self.style == Style::List && self.lexicon.has(word)
+                || word.starts_with('x') && self.lexicon.has("x")
+        };
+        let Some(word) = self.word_at(rest).filter(|word| !is_a_move(word)) else {
+            return Ok(None);
+        };
+        let times = count(&with_plain_marks(word.strip_prefix('*').unwrap_or(word)));
+        if times.is_some() {
+            *rest = &rest[word.len()..];
+        } else if is_digits(word) && !word.starts_with('0') {
+            return Err(format!("the count {} is too large", quoted(word)));
         }
-        Ok(items)
+        Ok(times)
     }
 
     /// The word at the start of `text`. A name such as `(1,0)` or `a:b` is one word.
-    fn word_at<'a>(&self, text: &'a str) -> Option<&'a str> {
+    fn word_at<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let is_a_move = |word: &str| self.lexicon.one_move(word).is_some();
         let bracketed = text
             .starts_with('(')
             .then(|| text.bytes().take(LONGEST_WORD).position(|byte| byte == b')'));
         let start = bracketed.flatten().map_or(0, |close| close + 1);
-        let end = text[start..].find(separates_moves).map_or(text.len(), |at| start + at);
+        let end = text[start..].find(ends_a_word).map_or(text.len(), |at| start + at);
         let word = &text[..end];
-        let word = match word.find(':').filter(|_| self.single(word).is_none()) {
+        let word = match word.find(':').filter(|_| !is_a_move(word)) {
             Some(colon) => &word[..colon],
             None => word,
         };
-        Some(word).filter(|word| !word.is_empty() && (start == 0 || self.single(word).is_some()))
+        Some(word).filter(|word| !word.is_empty() && (start == 0 || is_a_move(word)))
     }
 
-    fn expand(&self, items: &[Item], in_list: bool, out: &mut Sequence) -> Result<(), Misread> {
+    /// Adds the moves of `items` to the sequence. In a list, `[A, B]` is no commutator.
+    fn expand(&mut self, items: &[Item], in_list: bool) -> Result<(), Misread> {
         for item in items {
-            let place = out.tokens.len() + 1;
-            let fault = |fault: String| Misread { place, word: String::new(), fault: Some(fault) };
             match item {
                 Item::Comma => {}
                 Item::Colon => {
-                    return Err(fault("a `:` belongs in a conjugate, such as [R: U]".to_owned()));
+                    return Err(self.syntax("a `:` belongs in a conjugate, such as [R: U]"));
                 }
-                Item::Word(word) => self.word(word, &mut out.tokens)?,
+                Item::Word(word) => self.word(word)?,
                 Item::Group { is_square, items, times } => {
-                    let tokens = self.group(*is_square, items, in_list && times.is_none(), out)?;
+                    let once = self.group(*is_square, items, in_list && times.is_none())?;
                     let times = times.unwrap_or(1);
-                    let once = if times < 0 { undone(&tokens) } else { tokens };
-                    if once.len().saturating_mul(times.unsigned_abs() as usize)
-                        > MAX_MOVES_WRITTEN.saturating_sub(place)
-                    {
-                        return Err(fault(format!("that is over {MAX_MOVES_WRITTEN} moves")));
-                    }
-                    out.tokens.extend(once.repeat(times.unsigned_abs() as usize));
+                    let once = if times < 0 { undone(&once) } else { once };
+                    self.add(&once, times.unsigned_abs() as usize)?;
                 }
             }
         }
         Ok(())
     }
 
+    /// The one place where the sequence grows, so that nothing gets past its limit.
+    fn add(&mut self, tokens: &[Token], repeats: usize) -> Result<(), Misread> {
+        if tokens.len().saturating_mul(repeats) > MAX_MOVES_WRITTEN - self.sequence.tokens.len() {
+            return Err(self.syntax(format!("that is over {} moves", grouped(MAX_MOVES_WRITTEN))));
+        }
+        self.sequence.tokens.extend(tokens.repeat(repeats));
+        Ok(())
+    }
+
+    /// The moves inside one pair of brackets.
     fn group(
-        &self,
+        &mut self,
         is_square: bool,
         items: &[Item],
         in_list: bool,
-        out: &mut Sequence,
     ) -> Result<Vec<Token>, Misread> {
         let mut marks =
             (0..items.len()).filter(|&at| matches!(items[at], Item::Comma | Item::Colon));
@@ -179,10 +201,10 @@ impl Lexicon {
             .next()
             .filter(|&at| is_square && marks.next().is_none() && at > 0 && at + 1 < items.len());
         let is_commutator = mark.is_some_and(|at| matches!(items[at], Item::Comma));
-        out.is_ambiguous |= is_commutator && (in_list || items.len() == 3);
+        self.sequence.is_ambiguous |= is_commutator && (in_list || items.len() == 3);
         let mut part = |items: &[Item], in_list: bool| {
-            let start = out.tokens.len();
-            self.expand(items, in_list, out).map(|()| out.tokens.split_off(start))
+            let start = self.sequence.tokens.len();
+            self.expand(items, in_list).map(|()| self.sequence.tokens.split_off(start))
         };
         let Some(mark) = mark.filter(|_| !(is_commutator && in_list)) else {
             return part(items, in_list);
@@ -192,157 +214,45 @@ impl Lexicon {
         Ok([&a[..], &b, &undone(&a), &last].concat())
     }
 
-    fn word(&self, word: &str, out: &mut Vec<Token>) -> Result<(), Misread> {
-        let misread = |place: usize, word: &str, fault| Misread {
-            place: place + 1,
-            word: word.to_owned(),
-            fault,
-        };
-        if let Some(token) = self.single(word) {
-            out.push(token);
-            return Ok(());
+    fn word(&mut self, word: &str) -> Result<(), Misread> {
+        if let Some(token) = self.lexicon.one_move(word) {
+            return self.add(&[token], 1);
         } else if self.style == Style::Definition {
-            return Err(misread(out.len(), word, None));
+            return Err(self.misread(Fault::Unknown(word.to_owned())));
         }
-        for word in plain_words(word) {
-            match self
-                .single(word)
-                .map_or_else(|| self.run_together(word), |token| Some(Ok(vec![token])))
-            {
-                Some(Ok(tokens)) => out.extend(tokens),
-                Some(Err(())) => {
-                    let fault = format!(
-                        "{} can be read as moves in several ways; put spaces between them",
-                        quoted(word)
-                    );
-                    return Err(misread(out.len(), word, Some(fault)));
-                }
-                None => return Err(misread(out.len(), word, None)),
-            }
+        if let Some((before, after)) = ARROWS.iter().find_map(|arrow| word.split_once(arrow)) {
+            // A loop, since a long solution may be one word of a million arrows.
+            let arrow = &word[before.len()..word.len() - after.len()];
+            return word
+                .split(arrow)
+                .filter(|part| !part.is_empty())
+                .try_for_each(|part| self.word(part));
         }
-        Ok(())
-    }
-
-    /// One name, perhaps with a count and a prime: `R`, `R2'`, `1x2`. Exact spellings come first.
-    fn single(&self, word: &str) -> Option<Token> {
-        let counted = |word: &str, find: &dyn Fn(&str) -> Option<usize>| {
-            let ends = word.char_indices().map(|(at, c)| at + c.len_utf8()).rev();
-            ends.take(12).find_map(|end| {
-                let (name, suffix) = word.split_at(end);
-                // After a digit, a count needs its `x`: `12` is never `1` twice.
-                let is_apart = !(name.ends_with(|c: char| c.is_ascii_digit())
-                    && suffix.starts_with(|c: char| c.is_ascii_digit()));
-                let digits = suffix
-                    .strip_prefix('x')
-                    .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-                let times = if suffix.is_empty() {
-                    1
-                } else {
-                    count(digits.unwrap_or(suffix)).filter(|_| is_apart)?
-                };
-                Some(Token { name: find(name)?, times })
-            })
-        };
-        let exactly = |name: &str| self.exact.get(name).copied();
-        let loosely = |name: &str| self.loose.get(&name.to_lowercase()).copied().flatten();
-        let exact = Some(word)
-            .filter(|word| word.len() <= LONGEST_WORD)
-            .map(|word| counted(word, &exactly))?;
-        exact.or_else(|| {
-            let word = Some(folded(word)).filter(|_| self.style != Style::Definition)?;
-            counted(&word, &exactly).or_else(|| counted(&word, &loosely))
-        })
-    }
-
-    /// The one way to cut a word into moves, or `Err` if there are several.
-    fn run_together(&self, word: &str) -> Option<Result<Vec<Token>, ()>> {
-        // For each end, the readings of all before it (at most two are counted) and the last move.
-        let mut readings: Vec<(u8, Option<(usize, Token)>)> = vec![(0, None); word.len() + 1];
-        readings[0].0 = 1;
-        for (start, _) in word.char_indices() {
-            let ways = readings[start].0;
-            let ends = (start + 1..=word.len().min(start + LONGEST_WORD))
-                .filter(|&end| ways > 0 && word.is_char_boundary(end));
-            for end in ends {
-                if let Some(token) = self.single(&word[start..end]) {
-                    readings[end] = ((readings[end].0 + ways).min(2), Some((start, token)));
-                }
-            }
+        if JOINING_WORDS.iter().any(|joining| word.eq_ignore_ascii_case(joining)) {
+            return Ok(());
         }
-        let backwards =
-            std::iter::successors(readings[word.len()].1, |&(start, _)| readings[start].1);
-        let mut tokens: Vec<Token> = backwards.map(|(_, token)| token).collect();
-        tokens.reverse();
-        match readings[word.len()].0 {
-            0 => None,
-            1 => Some(Ok(tokens)),
-            _ => Some(Err(())),
+        let bare = unquoted(word).filter(|_| self.has_quoted_words).unwrap_or(word);
+        let bare = bare.strip_prefix('+').filter(|number| is_digits(number)).unwrap_or(bare);
+        match self
+            .lexicon
+            .one_move(bare)
+            .map(|token| Ok(vec![token]))
+            .or_else(|| self.lexicon.run_together(bare))
+        {
+            Some(Ok(tokens)) => self.add(&tokens, 1),
+            Some(Err(_)) => Err(self.syntax(format!(
+                "{} can be read as moves in several ways; put spaces between them",
+                quoted(word)
+            ))),
+            None => Err(self.misread(Fault::Unknown(word.to_owned()))),
         }
     }
 }
 
-/// What is left of a word without its quotes, arrows, plus sign, full stop, or "then".
-fn plain_words(word: &str) -> impl Iterator<Item = &str> {
-    let pieces = word
-        .split("-->")
-        .flat_map(|w| w.split("->"))
-        .flat_map(|w| w.split("=>"))
-        .flat_map(|w| w.split(['→', '⇒', '⟶', '>']));
-    let bare = pieces.map(|word| {
-        let word = word.trim_end_matches('.').trim_matches(['“', '”', '`']);
-        let unquoted =
-            word.strip_prefix(['\'', '‘']).map(|w| w.strip_suffix(['\'', '’']).unwrap_or(w));
-        unquoted.unwrap_or(word).trim_start_matches('+')
-    });
-    bare.filter(|word| {
-        !word.is_empty() && !["then", "and"].iter().any(|filler| word.eq_ignore_ascii_case(filler))
-    })
-}
-
-/// Drops the source code around a literal, as in `moves = new int[]{4, 1};` or `np.array([4, 1])`.
-fn without_code(text: &str) -> &str {
-    let in_code = |c: char| c.is_ascii_alphabetic() || " _.[]<>".contains(c);
-    let value = match text
-        .split_once(" = ")
-        .or_else(|| text.split_once("=[").map(|(name, _)| (name, &text[name.len() + 1..])))
-    {
-        Some((name, value)) if name.chars().all(in_code) => value.trim_start(),
-        _ => text.trim_start(),
-    };
-    let constructors =
-        ["new ", "np.array", "numpy.array", "array", "vec!", "List.of", "Arrays.asList"];
-    let is_call = |name: &&str| {
-        value.strip_prefix(name).is_some_and(|rest| *name == "new " || rest.starts_with(['(', '[']))
-    };
-    match value.find(['[', '(', '{']) {
-        Some(open) if constructors.iter().any(is_call) => &value[open..],
-        _ => value,
-    }
-}
-
-/// With every kind of dash and prime in its plain form.
-fn folded(word: &str) -> String {
-    word.replace(super::board_syntax::is_dash, "-").replace(['’', '′', '‘', '´'], "'")
-}
-
-/// `2`, `'` or `2'`.
-fn count(suffix: &str) -> Option<i64> {
-    let (digits, sign) = suffix.strip_suffix('\'').map_or((suffix, 1), |digits| (digits, -1));
-    match digits {
-        "" => (sign < 0).then_some(sign),
-        _ if digits.starts_with('0') || digits.len() > 6 || !is_digits(digits) => None,
-        _ => digits.parse::<i64>().ok().map(|times| sign * times),
-    }
+fn ends_a_word(c: char) -> bool {
+    c.is_whitespace() || ",;[](){}".contains(c)
 }
 
 fn undone(tokens: &[Token]) -> Vec<Token> {
     tokens.iter().rev().map(|&Token { name, times }| Token { name, times: -times }).collect()
-}
-
-/// twsearch knows a rotation by its name: `x`, `y` or `z`, or capitals followed by `v`.
-pub(super) fn is_rotation(name: &str) -> bool {
-    let axis = name.strip_suffix(['2', '\'']).unwrap_or(name);
-    let capitals = |grip: &str| grip.chars().all(|c| c == '_' || c.is_ascii_uppercase());
-    matches!(axis, "x" | "y" | "z")
-        || name.strip_suffix('v').is_some_and(|grip| !grip.is_empty() && capitals(grip))
 }

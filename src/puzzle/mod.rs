@@ -23,7 +23,6 @@ pub use model::Puzzle;
 pub use parts::Metric;
 pub(crate) use parts::{
     MAX_MOVES, Parts, Piece, Rule, check_move_count, check_move_name, check_puzzle_name,
-    separates_moves,
 };
 pub(crate) use permutation::{Permutation, invert, is_odd};
 pub use solvability::Unsolvable;

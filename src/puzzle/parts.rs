@@ -134,7 +134,7 @@ pub(crate) fn check_puzzle_name(name: &str) -> Result<(), String> {
 
 /// A name must survive being printed in a list and read back, and needs no escaping in JSON.
 pub(crate) fn check_move_name(name: &str) -> Result<(), String> {
-    let reserved = |c: char| c.is_control() || c == '\\' || separates_moves(c);
+    let reserved = |c: char| c.is_control() || c.is_whitespace() || "\\,;[](){}\"".contains(c);
     // Square-1 and its like have moves such as `(1,0)`.
     let bare = match name.strip_prefix('(').and_then(|rest| rest.split_once(')')) {
         Some((inside, after)) if !inside.is_empty() => inside.replace(',', "") + after,
@@ -147,8 +147,4 @@ pub(crate) fn check_move_name(name: &str) -> Result<(), String> {
         "{} cannot name a move: use 1 to 64 bytes, with no spaces, commas, brackets or quotes",
         quoted(name)
     ))
-}
-
-pub(crate) fn separates_moves(c: char) -> bool {
-    c.is_whitespace() || ",;[](){}\"".contains(c)
 }

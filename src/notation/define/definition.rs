@@ -2,7 +2,8 @@
 
 use crate::error::Error;
 use crate::notation::board_syntax::{is_blank, words_of};
-use crate::notation::sequence::{Lexicon, Style};
+use crate::notation::lexicon::Lexicon;
+use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
     ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Parts, Permutation, Piece, Puzzle,
     Rule, TWIST_MARK, check_label,
@@ -106,9 +107,8 @@ impl Definition {
             self.extras.other_moves,
         ]
         .concat();
-        let chosen =
-            Lexicon::new(all.iter().map(|rule| rule.name.as_str()), &[], Style::Definition)
-                .read(names);
+        let lexicon = Lexicon::of_names(all.iter().map(|rule| rule.name.as_str()));
+        let chosen = sequence::read(names, &lexicon, Style::Definition);
         let chosen = chosen.ok().filter(|chosen| !chosen.tokens.is_empty()).ok_or_else(|| {
             let (names, known) =
                 (quoted(names), move_list(all[..steps].iter().map(|rule| &rule.name)));
@@ -196,7 +196,8 @@ impl Definition {
             .collect();
         let parts =
             Parts { name, metric: Metric::Step, rows, cells, goal, blank_cell: None, rules };
-        Self { parts, multiples, extras: Extras::default(), is_untouched: false }
+        let extras = Extras { may_ignore_case: true, ..Extras::default() };
+        Self { parts, multiples, extras, is_untouched: false }
     }
 }
 

@@ -3,7 +3,8 @@
 
 use super::definition::{Definition, multiples_of};
 use crate::error::Error;
-use crate::notation::sequence::{Lexicon, Style, is_rotation};
+use crate::notation::lexicon::{Lexicon, is_rotation};
+use crate::notation::sequence::{self, Fault, Style};
 use crate::puzzle::{
     Cells, Extras, Metric, Parts, Permutation, Piece, Rule, check_cell_count, check_move_count,
     check_move_name,
@@ -98,14 +99,10 @@ impl Sets {
         let mut waiting = std::mem::take(&mut self.derived);
         while !waiting.is_empty() {
             let known = self.turns.len();
-            let lexicon = Lexicon::new(
-                self.turns.iter().map(|turn| turn.rule.name.as_str()),
-                &[],
-                Style::Definition,
-            );
+            let lexicon = Lexicon::of_names(self.turns.iter().map(|turn| turn.rule.name.as_str()));
             let mut unresolved = Vec::new();
             for derived in waiting {
-                match lexicon.read(&derived.moves) {
+                match sequence::read(&derived.moves, &lexicon, Style::Definition) {
                     Ok(sequence) if sequence.tokens.len() > 10 * MAX_DEFINITIONS => {
                         return Err(at(
                             derived.line,
@@ -129,10 +126,12 @@ impl Sets {
             }
             if self.turns.len() == known {
                 let (derived, misread) = unresolved.swap_remove(0);
-                let fault = misread.fault.unwrap_or(format!(
-                    "it uses {}, which is never defined",
-                    quoted(&misread.word)
-                ));
+                let fault = match misread.fault {
+                    Fault::Syntax(fault) => fault,
+                    Fault::Unknown(word) => {
+                        format!("it uses {}, which is never defined", quoted(&word))
+                    }
+                };
                 return Err(at(derived.line, format!("{}: {fault}", quoted(&derived.name))));
             }
             waiting = unresolved.into_iter().map(|(derived, _)| derived).collect();
@@ -203,7 +202,7 @@ impl Sets {
         let extras = Extras {
             other_moves,
             set_names: self.sets.into_iter().map(|set| set.name).collect(),
-            first_label: 0,
+            ..Extras::default()
         };
         Ok(Definition { parts, multiples, extras, is_untouched: false })
     }
