@@ -93,7 +93,6 @@ impl Choice {
                 Notice::OnTheSpot(_) => {
                     note(format!("note: {notice}; `{command}` would make this faster"));
                 }
-                Notice::MayNeverEnd(_) => note(format!("note: {notice}; --max-time bounds it")),
                 _ => note(format!("note: {notice}")),
             };
             return Ok(Oracle::new(&named()?, self.folder.shelf().notify(tell)));

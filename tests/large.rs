@@ -120,16 +120,39 @@ fn a_bounded_search_gives_a_true_lower_bound_and_a_batch_goes_on() {
 }
 
 #[test]
-fn where_an_impossible_board_cannot_be_told_it_says_so_first() {
+fn an_impossible_board_of_repeated_tiles_is_unsolvable_with_no_complete_table() {
     let sandbox = Sandbox::new();
-    let goal = "AB??/????/????/????/???? --moves 1,6";
-    sandbox.run(&format!("gen shift-5x4 --patterns --goal {goal}")).exits(0);
+    // Each move does the same to all three wheels, so their columns stay whole.
+    let cycles = |cells: usize| -> String {
+        let wheel = |first: usize| {
+            format!(
+                "({})",
+                Vec::from_iter((1..=cells).map(|cell| (first + cell).to_string())).join(" ")
+            )
+        };
+        [0, 20, 40].map(wheel).concat()
+    };
+    let (halves, pairs) = ("aaaaaaaaaabbbbbbbbbb", "aaaaabbbbbaaaaabbbbb");
+    let odd_ones = "aaaaabbbbbbbbbbaaaaa";
+    let even_ones = "bbbbbaaaaaaaaaabbbbb";
     sandbox.write(
         "p.toml",
-        "name = 'p'\nlayout = 6\ngoal = 'AABCDE'\n[moves]\nturn = '(1 2 3 4 5 6)'\n",
+        format!(
+            "name = 'p'\nlayout = '3x20'\ngoal = '{halves}/{pairs}/{odd_ones}'\ninverses = true\n[moves]\nT = '{}'\nS = '{}'\n",
+            cycles(20),
+            cycles(2)
+        ),
     );
-    sandbox.run("gen p.toml --patterns --size 0").shows("no patterns");
-    sandbox.run("lookup -p p.toml AABCED --max-depth 30").notes("cannot always be told").exits(1);
+    // Any two wheels of this board could be solved.
+    sandbox
+        .run(&format!("lookup -p p.toml {halves}/{pairs}/{even_ones}"))
+        .exits(1)
+        .shows("unsolvable");
+    sandbox
+        .run(&format!("lookup -p p.toml baaaaaaaaaabbbbbbbbb/{pairs}/{odd_ones}"))
+        .exits(1)
+        .shows("unsolvable");
+    sandbox.run("lookup -p p.toml --scramble TT").prints("[T', T']\n");
 }
 
 #[test]

@@ -5,11 +5,11 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::ladder::Ladder;
 use super::lazy::Lazy;
-use super::shelf::{Notice, Shelf};
+use super::shelf::Shelf;
 use crate::error::{Error, TableFault};
 use crate::generate::Builder;
 use crate::progress::Control;
@@ -42,7 +42,6 @@ pub struct Oracle {
     stored_patterns: Lazy<Option<Searcher>>,
     built_table: Lazy<Option<Table>>,
     ladder: Ladder,
-    warning: Once,
     other_goals: Mutex<HashMap<Board, Arc<Oracle>>>,
 }
 
@@ -77,7 +76,6 @@ impl Oracle {
             stored_patterns: Lazy::default(),
             built_table: Lazy::default(),
             ladder: Ladder::default(),
-            warning: Once::new(),
             other_goals: Mutex::default(),
         }
     }
@@ -291,14 +289,15 @@ impl Oracle {
         let has_table = puzzle.spots(board).is_ok()
             && (self.built_table.get().is_some_and(Option::is_some)
                 || self.stored_table()?.is_some());
-        if !has_table && let Some(reason) = puzzle.obstacle(board) {
-            return Ok(Outcome::Unsolvable(reason));
+        if !has_table {
+            match puzzle.decide(board, &mut || control.go_on()) {
+                Ok(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
+                Ok(None) => {}
+                Err(Error::Cancelled) => return Ok(Outcome::GaveUp { at_least: 1 }),
+                Err(error) => return Err(error),
+            }
         }
-        let source = self.source(control)?;
-        if !matches!(source, Source::Complete(_)) && puzzle.group().boards.is_none() {
-            self.warning.call_once(|| self.shelf.tell(Notice::MayNeverEnd(puzzle)));
-        }
-        match source {
+        match self.source(control)? {
             Source::Complete(table) => Ok(match (table.solve(board)?, control.max_depth) {
                 (Some(moves), Some(most)) if moves.len() > most => {
                     Outcome::GaveUp { at_least: most + 1 }

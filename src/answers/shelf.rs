@@ -31,9 +31,6 @@ pub enum Notice<'a> {
     /// No tables were found, so small ones are being built for this run.
     #[error("{} has no tables yet, so small ones are made on the spot", .0.name())]
     OnTheSpot(&'a Puzzle),
-    /// A search is about to begin on a board that may have no solution.
-    #[error("with the repeated tiles of {}, an impossible board cannot always be told, and its search never ends", .0.name())]
-    MayNeverEnd(&'a Puzzle),
 }
 
 impl Default for Shelf {

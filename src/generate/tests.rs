@@ -228,12 +228,7 @@ fn random_puzzles_agree_with_a_hash_map_search() {
         }
         for board in boards.iter().rev().take(50) {
             assert_eq!(puzzle.parse_board(&puzzle.format_board(board)).as_ref(), Ok(board));
-            let is_allowed = puzzle.obstacle(board).is_none();
-            assert!(
-                is_allowed == depths.contains_key(board)
-                    || is_allowed && puzzle.solvable_boards().is_none(),
-                "{puzzle:?}"
-            );
+            assert_eq!(puzzle.obstacle(board).is_none(), depths.contains_key(board), "{puzzle:?}");
         }
         for board in boards.iter().rev().take(2) {
             assert_eq!(

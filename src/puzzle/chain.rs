@@ -28,7 +28,8 @@ pub(crate) struct Link {
     pub is_twist: bool,
     /// By the cell or the twist that it gives the piece: an element, and its inverse.
     pub elements: Vec<Option<(Permutation, Permutation)>>,
-    generators: Vec<Permutation>,
+    /// They generate the subgroup that fixes all that the earlier links do.
+    pub generators: Vec<Permutation>,
 }
 
 impl Link {
@@ -60,6 +61,12 @@ impl Chain {
     #[inline(always)]
     pub fn value(&self, link: &Link, sticker: u8) -> usize {
         if link.is_twist { self.cells.twist_of(sticker) } else { self.cells.cell_of(sticker) }
+    }
+
+    /// The stickers of this one's cell.
+    pub fn stickers_beside(&self, sticker: u8) -> impl Iterator<Item = u8> {
+        let ways = self.cells.twists()[self.cells.cell_of(sticker)];
+        (0..ways.into()).map(move |by| self.cells.turned(sticker, by))
     }
 
     pub fn add(&mut self, element: Permutation) {

@@ -6,6 +6,7 @@
 
 use super::chain::{Chain, Link, Spots};
 use super::invariants::Invariants;
+use super::labelling::PairOrbits;
 use super::parts::Parts;
 use super::permutation::Permutation;
 use super::tiles::Tiles;
@@ -23,6 +24,8 @@ pub(crate) struct Group {
     pub journeys: Vec<Option<Permutation>>,
     /// The number of solvable boards, if [`allows`](Self::allows) allows no others.
     pub boards: Option<Count>,
+    /// For the backtracking search that decides where `allows` cannot.
+    pub pair_orbits: PairOrbits,
 }
 
 impl Group {
@@ -55,7 +58,8 @@ impl Group {
         let radices = widened.as_ref().unwrap_or(&moves).links.iter().map(Link::radix);
         let factors = radices.chain([journeys.iter().flatten().count()]);
         let boards = is_exact.then(|| Count::of(factors, unseen_factors));
-        Self { moves, widened, journeys, boards }
+        let pair_orbits = vec![Default::default(); moves.links.len()];
+        Self { moves, widened, journeys, boards, pair_orbits }
     }
 
     /// Whether each board is one element of G, so that the chain can number them.

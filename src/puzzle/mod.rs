@@ -5,6 +5,7 @@ mod cells;
 mod chain;
 mod group;
 mod invariants;
+mod labelling;
 mod meet;
 mod model;
 mod parts;

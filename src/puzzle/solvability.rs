@@ -9,6 +9,7 @@ use super::model::Puzzle;
 use super::parts::Rule;
 use super::permutation::is_odd;
 use crate::bits::bits_of;
+use crate::error::Error;
 use crate::simd::{Renaming, renaming};
 
 /// Why a board has no solution.
@@ -46,8 +47,10 @@ impl fmt::Display for Unsolvable {
 }
 
 impl Puzzle {
-    /// Why a board has no solution, if that can be told without a table. `None` means that it has
-    /// one wherever [`solvable_boards`](Self::solvable_boards) is known, and else promises nothing.
+    /// Why a board has no solution, or `None` if it has one. It needs no table.
+    ///
+    /// Where [`solvable_boards`](Self::solvable_boards) is unknown, deciding takes a backtracking
+    /// search. This gives that a moment, and then `None`; an [`Oracle`](crate::Oracle) sees it through.
     ///
     /// ```
     /// use permtable::{Puzzle, Unsolvable};
@@ -58,16 +61,38 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn obstacle(&self, board: &Board) -> Option<Unsolvable> {
+        const MOST_STEPS: usize = 2000;
+        let mut steps = 0..MOST_STEPS;
+        self.decide(board, &mut || steps.next().map(drop).ok_or(Error::Cancelled)).unwrap_or(None)
+    }
+
+    /// Why a board has no solution, or `None` if it has one. `go_on` may end the work.
+    pub(crate) fn decide(
+        &self,
+        board: &Board,
+        go_on: &mut dyn FnMut() -> Result<(), Error>,
+    ) -> Result<Option<Unsolvable>, Error> {
         let spots = match self.spots(board) {
             Ok(spots) => spots,
-            Err(reason) => return Some(reason),
+            Err(reason) => return Ok(Some(reason)),
         };
-        let is_twist = self.group().allows(spots, self.blank_cell(board).unwrap_or(0)).err()?;
-        Some(match is_twist {
-            true => Unsolvable::Twisted,
-            false if self.has_an_odd_set(&spots) => Unsolvable::Parity,
-            false => Unsolvable::OutOfReach,
+        let group = self.group();
+        Ok(match group.allows(spots, self.blank_cell(board).unwrap_or(0)) {
+            Err(true) => Some(Unsolvable::Twisted),
+            Err(false) if self.has_an_odd_set(&spots) => Some(Unsolvable::Parity),
+            Err(false) => Some(Unsolvable::OutOfReach),
+            Ok(()) if group.boards.is_some() => None,
+            Ok(()) => self
+                .labelling(&self.with_blank_home(board), go_on)?
+                .is_none()
+                .then_some(Unsolvable::OutOfReach),
         })
+    }
+
+    /// The board after some moves that take any blank to its cell in the goal.
+    fn with_blank_home(&self, board: &Board) -> Board {
+        let journey = &self.group().journeys[self.blank_cell(board).unwrap_or(0)];
+        journey.as_ref().map_or(*board, |journey| self.permuted(board, &journey.inverse()))
     }
 
     /// The exact number of solvable boards, in decimal. It is unknown only for some puzzles with

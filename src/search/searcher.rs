@@ -14,7 +14,7 @@ use super::round::Round;
 use super::views::{MOST_VALUES, Question, Views};
 use crate::error::Error;
 use crate::progress::{Control, Progress, Stage};
-use crate::puzzle::{Board, Move, Spots, Unsolvable};
+use crate::puzzle::{Board, Move, Spots};
 use crate::simd::{Instructions, LANE, Renaming, with_simd};
 use crate::table::{Outcome, Pattern, Patterns};
 
@@ -181,16 +181,9 @@ impl Searcher {
         Ok(!tally.is_spent.into_inner())
     }
 
-    /// A board that passed the puzzle's own test can be unsolvable only where that test is inexact.
+    /// Only solvable boards are searched, so the tables must be wrong.
     fn no_solution(&self) -> Result<Outcome, Error> {
-        match self.patterns.puzzle().group().boards {
-            Some(_) => Err(self
-                .patterns
-                .pages
-                .storage
-                .damaged("it has no way to the goal from a solvable board")),
-            None => Ok(Outcome::Unsolvable(Unsolvable::OutOfReach)),
-        }
+        Err(self.patterns.pages.storage.damaged("it has no way to the goal from a solvable board"))
     }
 
     /// `None` if some pattern cannot be brought home.

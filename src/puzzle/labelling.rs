@@ -1,0 +1,150 @@
+//! Decides whether a board with repeated tiles or ignored twists can be solved.
+//!
+//! Such a board stands for many permutations, one for each way to tell its equal tiles apart. It is
+//! solvable if one of them is in the group of the moves. The search for one backtracks down the
+//! stabiliser chain, and prunes by refining colours along the orbits on pairs of stickers
+//! (Jefferson, Pfeiffer and Waldecker, 2019).
+
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::board::Board;
+use super::chain::Chain;
+use super::model::Puzzle;
+use super::permutation::Permutation;
+use crate::error::Error;
+
+/// For each link of a chain, the orbit of each pair of stickers under that link's subgroup.
+pub(crate) type PairOrbits = Vec<OnceLock<Vec<u16>>>;
+
+/// What each sticker looks like.
+type Colours = Vec<u8>;
+
+struct Backtrack<'a> {
+    chain: &'a Chain,
+    pair_orbits: &'a PairOrbits,
+    goal: Colours,
+    /// The levels and colourings that have been tried in vain.
+    dead_ends: FxHashSet<(usize, Colours)>,
+    go_on: &'a mut dyn FnMut() -> Result<(), Error>,
+}
+
+impl Puzzle {
+    /// An element of the group that takes the goal's stickers to ones that look alike on `board`,
+    /// if there is one. Any blank must be at home. `go_on` is asked at every step, and may end it.
+    pub(crate) fn labelling(
+        &self,
+        board: &Board,
+        go_on: &mut dyn FnMut() -> Result<(), Error>,
+    ) -> Result<Option<Permutation>, Error> {
+        let group = self.group();
+        let mut search = Backtrack {
+            chain: &group.moves,
+            pair_orbits: &group.pair_orbits,
+            goal: self.sticker_colours(&self.goal()),
+            dead_ends: FxHashSet::default(),
+            go_on,
+        };
+        search.below(0, self.sticker_colours(board))
+    }
+
+    /// For each sticker, the face that its cell would show if twists were counted from there.
+    pub(crate) fn sticker_colours(&self, board: &Board) -> Colours {
+        let cells = &self.parts().cells;
+        let colour = |sticker: u8| {
+            let cell = cells.cell_of(sticker);
+            let back = usize::from(cells.twists()[cell]) - cells.twist_of(sticker);
+            self.tile_set().turned(board.faces[cell], back)
+        };
+        (0..cells.sticker_count() as u8).map(colour).collect()
+    }
+}
+
+impl Backtrack<'_> {
+    /// An element of the subgroup at `level` under which `colours` are the goal's.
+    fn below(&mut self, level: usize, colours: Colours) -> Result<Option<Permutation>, Error> {
+        /// Bounds the memory of a search that runs for long.
+        const MOST_DEAD_ENDS: usize = 1 << 18;
+        let chain = self.chain;
+        if colours == self.goal {
+            return Ok(Some(Permutation::identity(colours.len())));
+        }
+        let Some(level) = (level..chain.links.len()).find(|&at| chain.links[at].radix() > 1) else {
+            return Ok(None);
+        };
+        (self.go_on)()?;
+        if self.dead_ends.contains(&(level, colours.clone())) {
+            return Ok(None);
+        }
+        let link = &chain.links[level];
+        let orbits =
+            self.pair_orbits[level].get_or_init(|| pair_orbits(&link.generators, colours.len()));
+        let [wanted, found] = [&self.goal, &colours].map(|colours| refined(colours, orbits));
+        if sum(&wanted) == sum(&found) {
+            let home = chain.base[link.piece];
+            for (element, _) in link.elements.iter().flatten() {
+                // A link that fixes a cell leaves the twist to a later one.
+                let image = element.source(home);
+                let fits = |sticker: u8| found[usize::from(sticker)] == wanted[usize::from(home)];
+                if !chain.stickers_beside(image).any(fits) {
+                    continue;
+                }
+                let rest = element.sources().iter().map(|&to| colours[usize::from(to)]).collect();
+                if let Some(later) = self.below(level + 1, rest)? {
+                    return Ok(Some(element.then(&later)));
+                }
+            }
+        }
+        if self.dead_ends.len() < MOST_DEAD_ENDS {
+            self.dead_ends.insert((level, colours));
+        }
+        Ok(None)
+    }
+}
+
+/// Numbers each pair of stickers by the first pair of its orbit.
+fn pair_orbits(generators: &[Permutation], stickers: usize) -> Vec<u16> {
+    const UNSEEN: u16 = u16::MAX;
+    let mut orbits = vec![UNSEEN; stickers * stickers];
+    for first in 0..orbits.len() {
+        let mut waiting = vec![first];
+        while let Some(pair) = waiting.pop() {
+            if orbits[pair] == UNSEEN {
+                orbits[pair] = first as u16;
+                waiting.extend(generators.iter().map(|generator| {
+                    let image = |sticker: usize| usize::from(generator.sources()[sticker]);
+                    image(pair / stickers) * stickers + image(pair % stickers)
+                }));
+            }
+        }
+    }
+    orbits
+}
+
+/// A hash of each sticker's colour and surroundings, which every element of the group preserves.
+/// Two that collide only prune less.
+fn refined(colours: &[u8], pair_orbits: &[u16]) -> Vec<u64> {
+    const ROUNDS: usize = 2;
+    let round = |hashes: Vec<u64>, _| {
+        let surroundings = |orbits: &[u16]| {
+            let mixed =
+                orbits.iter().zip(&hashes).map(|(&orbit, &hash)| mix(hash ^ mix(orbit.into())));
+            mixed.fold(0, u64::wrapping_add)
+        };
+        pair_orbits.chunks(colours.len()).map(surroundings).collect()
+    };
+    (0..ROUNDS).fold(colours.iter().map(|&colour| mix(u64::from(colour) << 32)).collect(), round)
+}
+
+/// A hash of some hashes, in any order.
+fn sum(hashes: &[u64]) -> u64 {
+    hashes.iter().map(|&hash| mix(hash)).fold(0, u64::wrapping_add)
+}
+
+/// Hashes are added up, so this must be far from linear.
+fn mix(value: u64) -> u64 {
+    let hash = FxBuildHasher.hash_one(value.wrapping_add(1));
+    FxBuildHasher.hash_one(hash ^ hash >> 29)
+}
