@@ -10,8 +10,6 @@ use permtable::text::{counted, printable, size};
 use permtable::{Definition, Error, Metric, Patterns, Puzzle, Table};
 
 pub const DEFAULT_PUZZLE: &str = "shift-2x5";
-/// What a shell reports for a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
 
 // The options that change a puzzle.
 #[derive(Args, Clone, Default, PartialEq)]
@@ -109,11 +107,12 @@ pub fn note(message: impl AsRef<str>) {
     let _ = io::stderr().write_all((printable(message.as_ref()) + "\n").as_bytes());
 }
 
-/// Ends the process if Ctrl-C has stopped some work.
+/// If a signal has stopped some work, dies of it. A shell's loop ends only for a program that does.
 pub fn exit_if_interrupted() {
-    if work::is_interrupted() {
+    if let Some(signal) = work::signal() {
         note("interrupted");
-        std::process::exit(INTERRUPTED);
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+        std::process::exit(128 + signal);
     }
 }
 

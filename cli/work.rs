@@ -1,7 +1,7 @@
 //! Long work: shown on stderr if that is a terminal, and stopped cleanly by Ctrl-C.
 
 use std::io::{IsTerminal, stderr};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 
@@ -17,11 +17,12 @@ const UNSEEN: Duration = Duration::from_millis(200);
 struct Signals {
     /// Whether a signal ends the process at once: when there is nothing to tidy, and the second time.
     kills: Arc<AtomicBool>,
-    has_come: Arc<AtomicBool>,
+    /// The number of the signal that has come, or 0.
+    received: Arc<AtomicUsize>,
 }
 
 static SIGNALS: LazyLock<Signals> =
-    LazyLock::new(|| Signals { kills: Arc::new(true.into()), has_come: Arc::default() });
+    LazyLock::new(|| Signals { kills: Arc::new(true.into()), received: Arc::default() });
 
 /// Signals are caught from the first time that some work asks. A lookup in a table never does.
 fn is_to_stop() -> bool {
@@ -31,7 +32,9 @@ fn is_to_stop() -> bool {
             // Without handlers the signals just end the process, as they always may.
             let _ = flag::register_conditional_default(signal, SIGNALS.kills.clone())
                 .and_then(|_| flag::register(signal, SIGNALS.kills.clone()))
-                .and_then(|_| flag::register(signal, SIGNALS.has_come.clone()));
+                .and_then(|_| {
+                    flag::register_usize(signal, SIGNALS.received.clone(), signal as usize)
+                });
         }
     });
     is_interrupted()
@@ -50,27 +53,43 @@ fn display() -> MutexGuard<'static, Display> {
     DISPLAY.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
+/// While one of these lives, the first signal only asks the work to stop.
+pub struct Unfinished(());
+
+impl Unfinished {
+    pub fn begin() -> Self {
+        let mut display = display();
+        display.workers += 1;
+        display.since = Some(Instant::now());
+        SIGNALS.kills.store(is_interrupted(), SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        let mut display = display();
+        display.workers -= 1;
+        SIGNALS.kills.store(display.workers == 0 || is_interrupted(), SeqCst);
+    }
+}
+
 /// Runs `work` with a control that draws a bar if `is_shown`, and that Ctrl-C cancels.
 pub fn watched<R>(is_shown: bool, work: impl FnOnce(Control<'static>) -> R) -> R {
-    let change = |by: isize| {
-        let mut display = display();
-        display.workers = display.workers.saturating_add_signed(by);
-        if by > 0 {
-            display.since = Some(Instant::now());
-        }
-        SIGNALS.kills.store(display.workers == 0 || is_interrupted(), SeqCst);
-    };
-    change(1);
+    let _unfinished = Unfinished::begin();
     let control = Control::default().cancel_when(&is_to_stop);
     let result =
         work(if is_shown && stderr().is_terminal() { control.progress(&show) } else { control });
-    change(-1);
     clear_bar();
     result
 }
 
 pub fn is_interrupted() -> bool {
-    SIGNALS.has_come.load(SeqCst)
+    signal().is_some()
+}
+
+pub fn signal() -> Option<i32> {
+    Some(SIGNALS.received.load(SeqCst) as i32).filter(|&signal| signal != 0)
 }
 
 pub fn clear_bar() {

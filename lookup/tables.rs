@@ -67,6 +67,11 @@ impl Bounds {
         self.max_depth.map_or(control, |moves| control.max_depth(moves))
     }
 
+    /// For a table that will serve many boards: it is given a second, even if each of them is not.
+    pub fn for_all(self, control: Control) -> Control {
+        self.max_time.map_or(control, |time| control.max_time(time.max(Duration::from_secs(1))))
+    }
+
     /// Runs some work within the bounds, with a progress bar and until Ctrl-C.
     pub fn run<R>(self, work: impl FnOnce(Control) -> R) -> R {
         watched(true, |control| work(self.on(control)))

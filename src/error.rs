@@ -106,6 +106,14 @@ pub enum Error {
         needs_column: bool,
     },
 
+    /// Some boards are farther from the goal than a table can record.
+    #[error("some boards of {puzzle} need more than 65,534 moves, the most that a table can hold")]
+    #[non_exhaustive]
+    TooDeep {
+        /// The puzzle's name.
+        puzzle: String,
+    },
+
     /// The work is past a stated limit.
     #[error("{message}")]
     #[non_exhaustive]
@@ -114,7 +122,7 @@ pub enum Error {
         message: String,
     },
 
-    /// The work was stopped through its [`Control`](crate::Control).
+    /// The work was stopped through its [`Control`](crate::Control), or its time ran out.
     #[error("cancelled")]
     Cancelled,
 }

@@ -1,7 +1,8 @@
 //! How long work reports on itself, and how it is stopped. The library prints nothing.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::error::Error;
 
@@ -49,13 +50,21 @@ pub enum Stage {
 pub struct Control<'a> {
     pub(crate) observer: &'a (dyn Fn(Progress) + Sync),
     pub(crate) is_cancelled: &'a (dyn Fn() -> bool + Sync),
-    pub(crate) max_time: Option<Duration>,
+    /// The time for each board, until [`starting_now`](Self::starting_now) makes it the deadline.
+    max_time: Option<Duration>,
+    deadline: Option<Instant>,
     pub(crate) max_depth: Option<usize>,
 }
 
 impl Default for Control<'_> {
     fn default() -> Self {
-        Self { observer: &|_| {}, is_cancelled: &|| false, max_time: None, max_depth: None }
+        Self {
+            observer: &|_| {},
+            is_cancelled: &|| false,
+            max_time: None,
+            deadline: None,
+            max_depth: None,
+        }
     }
 }
 
@@ -73,10 +82,28 @@ impl<'a> Control<'a> {
         Self { is_cancelled: test, ..self }
     }
 
-    /// Gives up on a board after searching for this long.
+    /// Gives up on a board after this long. Any table that is built for it counts.
     #[must_use]
     pub fn max_time(self, time: Duration) -> Self {
         Self { max_time: Some(time), ..self }
+    }
+
+    /// Starts the clock of [`max_time`](Self::max_time), so that all work under the result shares
+    /// one deadline. Otherwise each board starts its own.
+    #[must_use]
+    pub fn starting_now(self) -> Self {
+        let end = self.max_time.and_then(|time| Instant::now().checked_add(time));
+        Self { max_time: None, deadline: end.into_iter().chain(self.deadline).min(), ..self }
+    }
+
+    /// The time until the deadline, if there is one.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The same, but only cancelling stops it.
+    pub(crate) fn without_deadline(self) -> Self {
+        Self { max_time: None, deadline: None, ..self }
     }
 
     /// Gives up on a board that needs more moves than this.
@@ -85,9 +112,19 @@ impl<'a> Control<'a> {
         Self { max_depth: Some(moves), ..self }
     }
 
-    /// Fails with [`Error::Cancelled`] if the work is no longer wanted. It is for loops of your own.
+    /// Fails with [`Error::Cancelled`] if the work is no longer wanted, or its time is up. It is
+    /// for loops of your own.
     pub fn go_on(&self) -> Result<(), Error> {
-        if (self.is_cancelled)() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.is_stopped() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// [`go_on`](Self::go_on), for an observer or a visitor.
+    pub fn flow(&self) -> ControlFlow<()> {
+        if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        (self.is_cancelled)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Begins a stage of `total` entries.

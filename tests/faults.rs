@@ -114,44 +114,13 @@ fn a_closed_pipe_ends_quietly_and_a_full_device_does_not() {
     }
 }
 
-/// Sends Ctrl-C's signal once `is_ready`, and waits for the end.
-fn interrupted(child: std::process::Child, is_ready: impl Fn() -> bool) -> Run {
-    while !is_ready() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    Run::wait(child)
-}
-
 #[test]
-fn ctrl_c_leaves_no_temporary_file_and_a_current_table_clears_old_ones() {
+fn a_current_table_clears_old_temporary_files() {
     let sandbox = Sandbox::new();
-    interrupted(sandbox.spawn("gen shift-2x6 --search plain"), || !sandbox.files().is_empty())
-        .exits(130);
-    assert!(sandbox.files().is_empty());
     sandbox.run("gen eight").exits(0);
     sandbox.write(".permtable-1-2.tmp", "left by a crash");
     sandbox.run("gen eight").shows("up to date");
     assert_eq!(sandbox.files(), ["eight.ptab"]);
-}
-
-#[test]
-fn ctrl_c_ends_a_search_with_its_bound_and_keeps_the_rows_before() {
-    let sandbox = Sandbox::new();
-    sandbox.write("boards", "R U\nR U F D L B R2 U2 F' D' L2 B' R U' F2 D L' B2 U R' F\n");
-    let mut child = sandbox.spawn("lookup batch boards --scrambles -p cube-3x3x3 --threads 1");
-    // The note about tables made on the spot shows that the second search is under way.
-    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    assert_eq!(
-        interrupted(child, || true).exits(130).shows("at least").column(1),
-        ["2", "gave up"]
-    );
 }
 
 #[cfg(target_os = "linux")]

@@ -261,7 +261,7 @@ fn no_changed_header_under_a_right_checksum_panics_or_lengthens_a_solution() {
                 assert!(
                     !is_proved
                         || found.unwrap().solved().map(|moves| moves.len())
-                            == puzzle.search_distance(&board).unwrap()
+                            == puzzle.search_distance(&board, Control::default()).unwrap()
                 );
             }
         }

@@ -17,6 +17,8 @@ mod puzzles;
 mod readers;
 mod released;
 mod server;
+#[cfg(unix)]
+mod stopping;
 mod support;
 mod teaching;
 mod textbook;

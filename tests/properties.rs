@@ -187,9 +187,11 @@ pub fn table_reader(bytes: &[u8]) {
         }
     }
     for depth in [None, Some(table.diameter())] {
-        let _ = table.scrambles(depth, 1).map(|mut boards| boards.next());
+        let _ = table.scrambles(depth, 1, Default::default()).map(|mut boards| boards.next());
     }
-    let _ = table.for_each_at_depth(table.diameter(), |_| std::ops::ControlFlow::Continue(()));
+    let _ = table.for_each_at_depth(table.diameter(), Default::default(), |_| {
+        std::ops::ControlFlow::Continue(())
+    });
     if table.verify(&|_| {}).is_ok() {
         assert_optimal(&table);
     }

@@ -26,12 +26,29 @@ impl Server {
         Self { child, address, _tables: sandbox }
     }
 
-    /// The status, and the connection for the rest. HTTP/1.0 keeps the body in one piece.
-    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, BufReader<TcpStream>) {
+    #[cfg(target_os = "linux")]
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Sends a request, and does not wait for its answer.
+    #[cfg(target_os = "linux")]
+    pub fn begin(&self, request: &str, body: &str) -> TcpStream {
+        self.begin_with(request, &self.host(), body)
+    }
+
+    /// HTTP/1.0 keeps the answer's body in one piece.
+    fn begin_with(&self, request: &str, headers: &str, body: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         let kind = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
         let message = format!("{request} HTTP/1.0\r\n{headers}\r\n{kind}\r\n\r\n{body}");
         stream.write_all(message.as_bytes()).unwrap();
+        stream
+    }
+
+    /// The status, and the connection for the rest.
+    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, BufReader<TcpStream>) {
+        let stream = self.begin_with(request, headers, body);
         let (mut reader, mut status) = (BufReader::new(stream), String::new());
         reader.read_line(&mut status).unwrap();
         (status.split(' ').nth(1).unwrap().parse().unwrap(), reader)

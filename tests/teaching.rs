@@ -73,7 +73,11 @@ fn the_optimal_methods_match_the_table_and_better_heuristics_expand_less() {
     ];
     let mut expanded = [0; 4];
     for (depth, board) in (4..18).flat_map(|depth| {
-        table.scrambles(Some(depth), 1).unwrap().take(3).map(move |board| (depth, board.unwrap()))
+        table
+            .scrambles(Some(depth), 1, Default::default())
+            .unwrap()
+            .take(3)
+            .map(move |board| (depth, board.unwrap()))
     }) {
         for (heuristic, expanded) in heuristics.iter().zip(&mut expanded) {
             let problem = guided(table.puzzle(), heuristic);
@@ -231,6 +235,20 @@ fn the_bridge_and_the_jugs_are_graded_too() {
         Run::of(sandbox.command(&format!("lookup check -p {line}")).args(words))
     };
     check("bridge", &["P1+P2, P1, P10 and P5, P2, (2,1)"]).exits(0);
+    for answer in [
+        "1 2, 1, 5 10, 2, 1 2",
+        "1,2 1 5,10 2 1,2",
+        "1, 2; 2; 10, 5; 1; 1, 2",
+        "[[1, 2], [1], [5, 10], [2], [1, 2]]",
+        "1 2 1 5 10 2 1 2",
+        "1 and 2 cross, 1 returns, 5 & 10 cross, 2 comes back, 1 and 2 go",
+        "1 2 -> 1 <- 5 10 -> 2 <- 1 2 ->",
+    ] {
+        check("bridge", &[answer]).exits(0).shows("optimal: solved in 5 moves");
+    }
+    check("bridge --limit 16", &["Impossible."]).exits(0);
+    check("jugs", &["fill X, Y <- X"]).fails("`<` is no part of a move");
+    check("jugs", &["fill X, pour Y from X"]).fails("move 2");
     check("bridge", &["1+10 1 1+5 1 1+2"]).exits(1).shows("@19, not the goal");
     check("bridge", &["P1+P2, P5"]).exits(1).shows("move 2:");
     check("jugs", &["3,0", "pour x into y, then fill X; X -> Y"]).exits(0);
@@ -243,6 +261,22 @@ fn the_bridge_and_the_jugs_are_graded_too() {
         sandbox.feed("lookup grade - -p jugs", "state,moves\n\"3,3\",X to Y\n").exits(0).column(0),
         ["3,3"]
     );
+}
+
+#[test]
+fn unsolvable_is_the_right_answer_to_an_unsolvable_board_and_to_no_other() {
+    let sheet = "board,answer\n2130,unsolvable\n2130,It's not solvable.\n2130,1 1 1\n2130,\n1203,no solution\n";
+    let run = Sandbox::new().feed("lookup grade - -p slide-2x2", sheet);
+    assert_eq!(run.exits(1).column(1), ["optimal", "optimal", "wrong", "unsolvable", "wrong"]);
+}
+
+#[test]
+fn a_wrong_answer_starts_no_search() {
+    let line = "lookup check -p cube-3x3x3 --scramble RU2FD'LB2R'UF2DL'BR2U'FD2LB'UR --format json";
+    for answer in ["R", "unsolvable"] {
+        let grade = Sandbox::new().run(&format!("{line} {answer}")).exits(1).json();
+        assert!(grade["status"] == "wrong" && grade["optimum"].is_null(), "{grade}");
+    }
 }
 
 #[test]

@@ -229,7 +229,7 @@ fn all_boards_shuffled(table: &Table) -> Vec<Board> {
             boards.push(board);
             ControlFlow::Continue(())
         };
-        table.for_each_at_depth(depth, keep).unwrap();
+        table.for_each_at_depth(depth, Default::default(), keep).unwrap();
     }
     fastrand::Rng::with_seed(1).shuffle(&mut boards);
     boards

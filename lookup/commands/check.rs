@@ -60,7 +60,8 @@ impl Options {
                 // These problems have a start of their own, so a state need not be given.
                 let words = &self.attempt.words;
                 let stated = words.iter().take(1).filter(|word| game.parse(word).is_ok()).count();
-                game.grade(&words[..stated].concat(), &words[stated..].join(" "))?
+                let (from, moves) = (words[..stated].concat(), words[stated..].join(" "));
+                self.bounds.run(|control| game.grade(&from, &moves, control))?
             }),
         };
         grade.note.inspect(|how| note(format!("note: {how}")));

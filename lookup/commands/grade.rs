@@ -114,9 +114,9 @@ impl Job for Grading<'_> {
                         }),
                     )
                 }
-                other => match moves
-                    .and_then(|moves| with_game!(other, |game| game.grade(record.state(), &moves)))
-                {
+                other => match moves.and_then(|moves| {
+                    with_game!(other, |game| game.grade(record.state(), &moves, control))
+                }) {
                     Ok((start, grade)) => (start, Ok(grade)),
                     Err(error) => (record.state().to_owned(), Err(error)),
                 },

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use clap::Args;
+use permtable::Control;
 use serde_json::json;
 
 use super::Answer;
@@ -39,7 +40,7 @@ impl Options {
         }
         for depth in depths {
             let mut written = Ok(());
-            table.for_each_at_depth(depth, |board| {
+            table.for_each_at_depth(depth, Control::default(), |board| {
                 let text = puzzle.format_board(&board);
                 written = match self.format.name {
                     FormatName::Csv => write_csv(

@@ -81,31 +81,13 @@ impl Options {
         let question =
             Question { puzzle, board: self.read_board(out, puzzle, notation)?, notation };
         let board = &question.board;
-        if self.verify && !self.bounds.run(|control| confirm(&oracle, board, control))? {
-            return Ok(Answer::No);
-        }
-        let outcome = if self.count {
-            self.bounds
-                .run(|control| oracle.count(board, control))?
-                .map(|(moves, count)| self.print_count(out, question.solved(&moves)?, count))
-        } else if self.all {
-            let mut printed = Ok(());
-            let print = |moves: &[Move]| {
-                printed = self.print(out, &question, moves);
-                if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            };
-            self.bounds
-                .run(|control| oracle.each_solution(board, control, print))?
-                .map(|()| printed)
-        } else {
-            self.bounds
-                .run(|control| oracle.solve(board, control))?
-                .map(|moves| self.print(out, &question, &moves))
-        };
+        let outcome = self
+            .bounds
+            .run(|control| self.answer(out, &oracle, &question, control.starting_now()))?;
 
         let mut object = json!({ "board": puzzle.format_board(board), "status": outcome.status(), "length": null, "moves": null });
         let (mut text, answer) = match outcome {
-            Outcome::Solved(printed) => return printed.map(|()| Answer::Yes),
+            Outcome::Solved(answer) => return Ok(answer),
             Outcome::Unsolvable(reason) => {
                 let reason = why_unsolvable(puzzle, board, &reason);
                 object["reason"] = json!(reason);
@@ -128,6 +110,40 @@ impl Options {
         }
         self.format.print(out, &text, object)?;
         Ok(answer)
+    }
+
+    /// Prints what was asked of a solvable board, once its length is confirmed if that is wanted.
+    fn answer(
+        &self,
+        out: &mut dyn Write,
+        oracle: &Oracle,
+        question: &Question,
+        control: Control,
+    ) -> Result<Outcome<Answer>> {
+        let board = &question.board;
+        let mut first = None;
+        if self.verify {
+            let claimed = first.insert(oracle.solve(board, control)?).as_ref().map(Vec::len);
+            if !confirm(oracle.puzzle(), board, claimed, control)? {
+                return Ok(Outcome::Solved(Answer::No));
+            }
+        }
+        let mut printed = Ok(());
+        let outcome = if self.count {
+            let print = |(moves, count): (Vec<Move>, u128)| {
+                self.print_count(out, question.solved(&moves)?, count)
+            };
+            oracle.count(board, control)?.map(print).map(|result| printed = result)
+        } else if self.all {
+            oracle.each_solution(board, control, |moves| {
+                printed = self.print(out, question, moves);
+                if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?
+        } else {
+            let outcome = first.map_or_else(|| oracle.solve(board, control), Ok)?;
+            outcome.map(|moves| printed = self.print(out, question, &moves))
+        };
+        printed.map(|()| outcome.map(|()| Answer::Yes))
     }
 
     fn read_board(
@@ -225,12 +241,16 @@ impl Question<'_> {
 }
 
 /// Whether a search with no table agrees, or there is nothing for it to check.
-fn confirm(oracle: &Oracle, board: &Board, control: Control) -> Result<bool> {
+fn confirm(
+    puzzle: &Puzzle,
+    board: &Board,
+    claimed: Outcome<usize>,
+    control: Control,
+) -> Result<bool> {
     // To call a board unsolvable, that search must meet every board that is not.
     const MOST_BOARDS: u64 = 20_000_000;
-    let puzzle = oracle.puzzle();
-    let claimed = match oracle.solve(board, control)? {
-        Outcome::Solved(moves) => Some(moves.len()),
+    let claimed = match claimed {
+        Outcome::Solved(length) => Some(length),
         Outcome::Unsolvable(_)
             if puzzle.solvable_boards().is_none_or(|boards| {
                 boards.parse().is_ok_and(|boards: u64| boards <= MOST_BOARDS)
@@ -246,7 +266,13 @@ fn confirm(oracle: &Oracle, board: &Board, control: Control) -> Result<bool> {
         }
         Outcome::GaveUp { .. } => return Ok(true),
     };
-    let searched = puzzle.search_distance_with(board, control)?;
+    let searched = match puzzle.search_distance(board, control) {
+        Err(Error::Cancelled) => {
+            note("not verified: the search without the table was stopped before its end");
+            return Ok(true);
+        }
+        searched => searched?,
+    };
     let [table, search] = [claimed, searched]
         .map(|length| length.map_or("no solution".to_owned(), |n| counted(n, "move")));
     note(match searched == claimed {

@@ -112,17 +112,19 @@ pub trait Game {
     }
 
     /// A shortest solution.
-    fn shortest(&self, state: &State<Self>, _: Control) -> Result<Outcome<Vec<usize>>> {
-        Ok(problem::shortest(self.problem(), state)?
-            .map_or(Outcome::Unsolvable(Unsolvable::Unreached), Outcome::Solved))
+    fn shortest(&self, state: &State<Self>, control: Control) -> Result<Outcome<Vec<usize>>> {
+        Ok(match problem::shortest(self.problem(), state, control) {
+            Err(permtable::Error::Cancelled) => Outcome::GaveUp { at_least: 1 },
+            found => found?.map_or(Outcome::Unsolvable(Unsolvable::Unreached), Outcome::Solved),
+        })
     }
 
     /// Grades typed moves from a state, or from the start if `from` is empty. Also gives that state's text.
-    fn grade(&self, from: &str, moves: &str) -> Result<(String, Grade)> {
+    fn grade(&self, from: &str, moves: &str, control: Control) -> Result<(String, Grade)> {
         let from = if from.is_empty() { self.problem().start() } else { self.parse(from)? };
         Ok((
             self.text(&from),
-            Grade::of_problem(self.problem(), &from, moves, |state| self.text(state))?,
+            Grade::of_problem(self.problem(), &from, moves, control, |state| self.text(state))?,
         ))
     }
 }

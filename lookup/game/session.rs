@@ -145,6 +145,7 @@ impl<'a, G: Game> Session<'a, G> {
         if self.status() == Status::Lost {
             return Ok(Outcome::Unsolvable(Unsolvable::Unreached));
         }
+        let control = control.starting_now();
         let steps = match self.game.shortest(self.state(), control)? {
             Outcome::Solved(steps) if self.game.loses_by_repeating() => steps,
             outcome => return Ok(outcome),
@@ -160,9 +161,7 @@ impl<'a, G: Game> Session<'a, G> {
         let search = Search::new(Method::AStar).max_ops(MOST_DETOUR_OPS);
         Ok(
             match self
-                .search(&search, &self.game.guided(Some(HeuristicName::Table))?, |_| {
-                    ControlFlow::Continue(())
-                })
+                .search(&search, &self.game.guided(Some(HeuristicName::Table))?, |_| control.flow())
                 .outcome
             {
                 problem::Outcome::Solved(detour) => Outcome::Solved(detour),

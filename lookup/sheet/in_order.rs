@@ -36,6 +36,11 @@ impl<'a> InOrder<'a> {
         }
     }
 
+    /// Waits until as many chunks have been written as `taken` says there are.
+    pub fn wait_for(&self, taken: impl Fn() -> u64) {
+        drop(self.written.wait_while(lock(&self.queue), |queue| queue.turn < taken()));
+    }
+
     /// Queues a chunk, writes all whose turn has come, and gives back a buffer to use next.
     ///
     /// A chunk's `failure` is returned, to whichever thread writes it, once all before it is out.

@@ -4,6 +4,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -13,7 +14,7 @@ use permtable::{Control, Notation, Oracle, Solutions};
 
 use super::in_order::{InOrder, lock};
 use super::rows::Rows;
-use crate::cli::work::{is_interrupted, watched};
+use crate::cli::work::{Unfinished, is_interrupted, watched};
 use crate::cli::{self, note};
 use crate::commands::Answer;
 use crate::output::{Format, NotationChoice};
@@ -109,8 +110,9 @@ struct Pipeline<'a> {
     rows: &'a Rows,
     /// Whether a record takes microseconds. If not, each is a chunk of its own, and can be watched.
     is_instant: bool,
-    /// With the number of chunks taken.
-    reader: Mutex<(Reader<'a>, u64)>,
+    reader: Mutex<Reader<'a>>,
+    /// The number of chunks that have been taken from the reader.
+    taken: AtomicU64,
     output: InOrder<'a>,
     tally: &'a Mutex<Tally>,
 }
@@ -143,18 +145,20 @@ impl Sheet {
         if self.threads.is_some() {
             cli::thread_pool(self.threads, false)?;
         }
-        let is_instant = oracle
-            .map_or(Ok(true), |oracle| watched(true, |control| oracle.is_instant(control)))?;
+        let is_instant = match oracle {
+            Some(oracle) => {
+                watched(true, |control| oracle.is_instant(self.bounds.for_all(control)))?
+            }
+            None => false,
+        };
         let threads = self
             .threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let (mut rows, tally) = (Rows::new(self.format.name, fields), Mutex::default());
         for (file, source) in self.files.iter().zip(sources) {
             rows.file = (self.files.len() > 1).then(|| file.to_string_lossy().into_owned());
-            let reader = Mutex::new((
-                Reader::new(source.map_or_else(|| Source::open(file), Ok)?, settings),
-                0,
-            ));
+            let reader =
+                Mutex::new(Reader::new(source.map_or_else(|| Source::open(file), Ok)?, settings));
             // A hard board must not keep the other threads from the easy ones behind it.
             let output = InOrder::new(out, if is_instant { 2 * threads } else { 1000 });
             let pipeline = Pipeline {
@@ -163,6 +167,7 @@ impl Sheet {
                 rows: &rows,
                 is_instant,
                 reader,
+                taken: AtomicU64::new(0),
                 output,
                 tally: &tally,
             };
@@ -179,7 +184,7 @@ impl Sheet {
             let in_file = |text: String| {
                 rows.file.as_ref().map_or(text.clone(), |file| format!("{text} (in {file})"))
             };
-            lock(&pipeline.reader).0.notes().into_iter().map(in_file).for_each(note);
+            lock(&pipeline.reader).notes().into_iter().map(in_file).for_each(note);
         }
         rows.note().into_iter().for_each(note);
         let tally: Tally = std::mem::take(&mut lock(&tally));
@@ -196,15 +201,18 @@ impl Pipeline<'_> {
         loop {
             text.clear();
             let (read, chunk) = {
-                let (reader, chunks) = &mut *lock(&self.reader);
+                let mut reader = lock(&self.reader);
                 let read = reader
                     .next_chunk(&mut records, if self.is_instant { CHUNK_RECORDS } else { 1 });
-                if *chunks == 0 && read.is_ok() {
+                let chunk = self.taken.fetch_add(1, SeqCst);
+                if chunk == 0 && read.is_ok() {
                     self.rows.begin(&records, &mut text)?;
                 }
-                *chunks += 1;
-                (read, *chunks - 1)
+                (read, chunk)
             };
+            // From here until its rows are handed on, Ctrl-C waits for this chunk.
+            let is_quick = self.is_instant && records.iter().all(|record| record.goal().is_none());
+            let unfinished = (!is_quick).then(Unfinished::begin);
             let mut work = |control| {
                 self.job.work(
                     &records,
@@ -214,19 +222,21 @@ impl Pipeline<'_> {
                     &mut text,
                 )
             };
-            // Another goal may need a table of its own to be built.
-            let is_quick = self.is_instant && records.iter().all(|record| record.goal().is_none());
             let worked = if is_quick { work(Control::default()) } else { watched(true, work) };
             let count = |tally: Tally| {
                 tally.counts.into_iter().for_each(|(status, records)| {
                     lock(self.tally).add(status, records, tally.answer);
                 });
             };
-            let interruption = || is_interrupted().then(|| permtable::Error::Cancelled.into());
-            let failure =
-                worked.map(count).and(read.map_err(Into::into)).err().or_else(interruption);
+            let failure = worked.map(count).and(read.map_err(Into::into)).err();
             let has_failed = failure.is_some();
             text = self.output.submit(chunk, text, failure)?;
+            drop(unfinished);
+            if is_interrupted() {
+                // The rows behind this one may be finished. Another thread may wait for input for ever.
+                self.output.wait_for(|| self.taken.load(SeqCst));
+                cli::exit_if_interrupted();
+            }
             if has_failed || records.is_empty() {
                 return Ok(());
             }

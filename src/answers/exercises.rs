@@ -58,11 +58,13 @@ impl Exercises {
         let puzzle = oracle.puzzle();
         // Each source of boards, with the number of different ones that it has left.
         let mut sources: Vec<(Boards, u64)> = match (&self.depths, oracle.table(control)?) {
-            (Some(depths), _) => {
-                self.at_depths(oracle.table_for("choosing boards by depth", control)?, depths)?
-            }
+            (Some(depths), _) => self.at_depths(
+                oracle.table_for("choosing boards by depth", control)?,
+                depths,
+                control,
+            )?,
             (None, Some(table)) => {
-                vec![(Box::new(table.scrambles(None, self.seed)?), table.reachable())]
+                vec![(Box::new(table.scrambles(None, self.seed, control)?), table.reachable())]
             }
             (None, None) => vec![(
                 Box::new(puzzle.random_boards(self.seed).map(Ok)),
@@ -98,13 +100,14 @@ impl Exercises {
         &self,
         table: &'a Table,
         depths: &RangeInclusive<usize>,
+        control: Control,
     ) -> Result<Vec<(Boards<'a>, u64)>, Error> {
         table.require_depth(*depths.end())?;
         // A depth past this would never have its turn.
         let wanted = depths.clone().take(self.count.max(1));
         let source = |(depth, offset): (usize, u64)| {
             let boards: Boards =
-                Box::new(table.scrambles(Some(depth), self.seed.wrapping_add(offset))?);
+                Box::new(table.scrambles(Some(depth), self.seed.wrapping_add(offset), control)?);
             Ok((boards, table.depths()[depth]))
         };
         wanted.zip(0..).map(source).collect()

@@ -1,9 +1,9 @@
 //! Grades an attempt against the optimum.
 
 use super::oracle::Oracle;
-use crate::error::Error;
-use crate::notation::{Illegal, Notation, Played};
-use crate::problem::{self, Problem};
+use crate::error::{Error, TableFault};
+use crate::notation::{Illegal, Notation};
+use crate::problem::{self, Method, Problem, Repeats, Search};
 use crate::progress::Control;
 use crate::puzzle::Board;
 use crate::table::Outcome;
@@ -13,13 +13,13 @@ use crate::text::counted;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It is a shortest solution.
+    /// It is a shortest solution, or says rightly that there is none.
     Optimal,
     /// It is a solution, and there is a shorter one.
     TooLong,
     /// It does not reach the goal, or has a move that cannot be made.
     Wrong,
-    /// No attempt could reach the goal.
+    /// There is no solution, and the attempt is empty.
     Unsolvable,
     /// It is a solution, but the search for the optimum reached its bound.
     GaveUp,
@@ -64,7 +64,109 @@ pub struct Grade {
 enum Best {
     Length(usize),
     AtLeast(usize),
-    None(String),
+    /// There is no solution, for this reason.
+    Unsolvable(String),
+    /// There may be one. It was not looked for, since the attempt is wrong in any case.
+    NotSought,
+}
+
+/// What an answer did.
+struct Attempt {
+    /// The state that its legal moves lead to, and their number.
+    end: String,
+    length: usize,
+    is_at_goal: bool,
+    illegal: Option<Illegal>,
+    /// Whether the answer is that there is no solution.
+    says_unsolvable: bool,
+}
+
+/// Whether an answer is, in words, that there is no solution.
+fn says_unsolvable(answer: &str) -> bool {
+    const PHRASES: [&str; 9] = [
+        "unsolvable",
+        "unsolveable",
+        "insolvable",
+        "not solvable",
+        "impossible",
+        "not possible",
+        "no solution",
+        "cannot be solved",
+        "can't be solved",
+    ];
+    let words =
+        answer.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase().replace('’', "'");
+    let lead_ins = ["it is ", "it's ", "there is ", "it has ", "it "];
+    PHRASES.contains(&lead_ins.iter().find_map(|lead| words.strip_prefix(lead)).unwrap_or(&words))
+}
+
+impl Attempt {
+    fn is_a_solution(&self) -> bool {
+        self.is_at_goal && self.illegal.is_none() && !self.says_unsolvable
+    }
+
+    fn graded(self, best: Best) -> Result<Grade, Error> {
+        let (verdict, detail) = if self.is_a_solution() {
+            self.judge_length(&best)?
+        } else {
+            self.judge_failure(&best)
+        };
+        let (optimum, at_least) = match best {
+            Best::AtLeast(least) if verdict != Verdict::Optimal => (None, Some(least)),
+            Best::Length(best) | Best::AtLeast(best) => (Some(best), None),
+            Best::Unsolvable(_) | Best::NotSought => (None, None),
+        };
+        let Self { end, length, illegal, .. } = self;
+        Ok(Grade { verdict, detail, end, length, optimum, at_least, illegal, note: None })
+    }
+
+    fn judge_length(&self, best: &Best) -> Result<(Verdict, String), Error> {
+        let solved = format!("solved in {}", counted(self.length, "move"));
+        Ok(match *best {
+            Best::Length(best) | Best::AtLeast(best) if self.length == best => {
+                (Verdict::Optimal, solved)
+            }
+            Best::Length(best) if self.length > best => (
+                Verdict::TooLong,
+                format!("{solved}, {} more than the optimum of {best}", self.length - best),
+            ),
+            Best::AtLeast(least) if self.length > least => {
+                (Verdict::GaveUp, format!("{solved}; the optimum is at least {least}"))
+            }
+            _ => {
+                return Err(Error::Table {
+                    path: None,
+                    fault: TableFault::damaged("these moves beat it"),
+                });
+            }
+        })
+    }
+
+    fn judge_failure(&self, best: &Best) -> (Verdict, String) {
+        let fault = match &self.illegal {
+            Some(illegal) => illegal.to_string(),
+            None if self.says_unsolvable => "it can be solved".to_owned(),
+            None => format!("the moves lead to {}, not the goal", self.end),
+        };
+        match best {
+            Best::Unsolvable(why) if self.says_unsolvable => {
+                (Verdict::Optimal, format!("there is indeed no solution: {why}"))
+            }
+            Best::Unsolvable(why) if self.length == 0 && self.illegal.is_none() => {
+                (Verdict::Unsolvable, why.clone())
+            }
+            Best::Unsolvable(why) => {
+                (Verdict::Wrong, format!("the right answer is `unsolvable`: {why}"))
+            }
+            Best::AtLeast(_) if self.says_unsolvable => {
+                (Verdict::GaveUp, "it is not yet known whether there is a solution".to_owned())
+            }
+            Best::Length(best) => {
+                (Verdict::Wrong, format!("{fault}; the optimum is {}", counted(best, "move")))
+            }
+            Best::AtLeast(_) | Best::NotSought => (Verdict::Wrong, fault),
+        }
+    }
 }
 
 impl Grade {
@@ -73,77 +175,58 @@ impl Grade {
         self.optimum.filter(|_| self.verdict != Verdict::Wrong).map(|optimum| self.length - optimum)
     }
 
-    /// Grades typed moves in any problem that is small enough for a breadth-first search.
+    /// Grades a typed answer in any problem that is small enough for a breadth-first search.
     /// `describe` writes a state. A word that is no move is an error.
     pub fn of_problem<P: Problem>(
         problem: &P,
         from: &P::State,
-        moves: &str,
+        answer: &str,
+        control: Control,
         describe: impl Fn(&P::State) -> String,
     ) -> Result<Self, Error> {
-        let (names, steps) = (problem.moves(), problem::read_moves(problem, moves)?);
+        /// For a wrong answer, only an optimum that takes this little work is at hand.
+        const FEW_OPS: u64 = 200_000;
+        let says_unsolvable = says_unsolvable(answer);
+        let steps = if says_unsolvable { Vec::new() } else { problem.read_moves(answer)? };
         let (mut end, mut length) = (from.clone(), 0);
         while let Some(next) = steps.get(length).and_then(|&step| problem.apply(&end, step)) {
-            (end, length) = (next, length + 1);
+            end = next;
+            length += 1;
         }
         let illegal = steps.get(length).map(|&step| Illegal {
             place: length + 1,
-            reason: format!("`{}` cannot be played on {}", names[step], describe(&end)),
+            reason: format!("`{}` cannot be played on {}", problem.moves()[step], describe(&end)),
         });
-        let best = match problem::shortest(problem, from)? {
-            Some(moves) => Best::Length(moves.len()),
-            None => Best::None("no moves solve it from there".to_owned()),
+        let attempt = Attempt {
+            is_at_goal: problem.is_solved(&end),
+            end: describe(&end),
+            length,
+            illegal,
+            says_unsolvable,
         };
-        Self::new(problem.is_solved(&end), describe(&end), length, illegal, best)
-    }
-
-    fn new(
-        is_at_goal: bool,
-        end: String,
-        length: usize,
-        illegal: Option<Illegal>,
-        best: Best,
-    ) -> Result<Self, Error> {
-        let moves = counted(length, "move");
-        let fault = illegal
-            .as_ref()
-            .map(Illegal::to_string)
-            .or_else(|| (!is_at_goal).then(|| format!("the moves lead to {end}, not the goal")));
-        let (verdict, detail) = match (fault, &best) {
-            (Some(_), Best::None(why)) => (Verdict::Unsolvable, why.clone()),
-            (Some(fault), Best::Length(best)) => {
-                (Verdict::Wrong, format!("{fault}; the optimum is {}", counted(best, "move")))
+        let mut search = Search::new(Method::BreadthFirst).repeats(Repeats::Seen);
+        let needs_the_optimum = attempt.is_a_solution() || says_unsolvable;
+        if !needs_the_optimum {
+            search = search.max_ops(FEW_OPS);
+        }
+        let control = control.starting_now();
+        attempt.graded(match search.run_observed(problem, from, |_| control.flow()).outcome {
+            problem::Outcome::Solved(moves) => Best::Length(moves.len()),
+            problem::Outcome::NoSolution => {
+                Best::Unsolvable("no moves solve it from there".to_owned())
             }
-            (Some(fault), Best::AtLeast(_)) => (Verdict::Wrong, fault),
-            (None, &(Best::Length(best) | Best::AtLeast(best))) if length == best => {
-                (Verdict::Optimal, format!("solved in {moves}"))
-            }
-            (None, &Best::Length(best)) if length > best => (
-                Verdict::TooLong,
-                format!("solved in {moves}, {} more than the optimum of {best}", length - best),
-            ),
-            (None, &Best::AtLeast(least)) if length > least => {
-                (Verdict::GaveUp, format!("solved in {moves}; the optimum is at least {least}"))
-            }
-            (None, _) => {
-                return Err(Error::Table {
-                    path: None,
-                    fault: crate::error::TableFault::damaged("these moves beat it"),
-                });
-            }
-        };
-        let (optimum, at_least) = match best {
-            Best::AtLeast(least) if verdict != Verdict::Optimal => (None, Some(least)),
-            Best::Length(best) | Best::AtLeast(best) => (Some(best), None),
-            Best::None(_) => (None, None),
-        };
-        Ok(Self { verdict, detail, end, length, optimum, at_least, illegal, note: None })
+            _ if needs_the_optimum => Best::AtLeast(1),
+            _ => Best::NotSought,
+        })
     }
 }
 
 impl Oracle {
-    /// Plays typed moves from `board`, and compares them with the shortest way to `goal`, or else
+    /// Plays a typed answer from `board`, and compares it with the shortest way to `goal`, or else
     /// to the puzzle's own. A word that is no move is an error; a move that cannot be made is wrong.
+    /// The right answer to a board with no solution is `unsolvable`.
+    ///
+    /// A wrong answer starts no search, so it has the optimum only from a complete table.
     ///
     /// ```
     /// use permtable::{Control, Notation, Oracle, Puzzle, Shelf};
@@ -158,45 +241,41 @@ impl Oracle {
         &self,
         board: &Board,
         goal: Option<&Board>,
-        moves: &str,
+        answer: &str,
         notation: Notation,
         control: Control,
     ) -> Result<Grade, Error> {
         let puzzle = self.puzzle();
-        let Played { end, moves: made, illegal, left_out, has_rotation, note } =
-            puzzle.play(board, moves, notation)?;
-        let outcome = goal.map_or_else(
-            || self.solve(board, control),
-            |goal| self.solve_to(board, goal, control),
-        )?;
-        let best = match outcome {
-            Outcome::Solved(moves) => Best::Length(moves.len()),
-            Outcome::Unsolvable(reason) => Best::None(reason.to_string()),
-            Outcome::GaveUp { at_least } => Best::AtLeast(at_least),
-        };
         let goal = goal.copied().unwrap_or(puzzle.goal());
+        let played = puzzle.play(board, answer, notation);
+        let says_unsolvable = played.is_err() && says_unsolvable(answer);
+        let played = if says_unsolvable { puzzle.play(board, "", notation) } else { played }?;
+        let mut attempt = Attempt {
+            end: puzzle.format_board(&played.end),
+            length: played.moves.len(),
+            is_at_goal: played.end == goal,
+            illegal: played.illegal.or(played.left_out),
+            says_unsolvable,
+        };
+        let control = control.starting_now();
+        let best = self.towards(board, &goal, |oracle, board| {
+            oracle.best(board, attempt.is_a_solution(), control)
+        })?;
         let is_too_good =
-            !matches!(best, Best::Length(least) | Best::AtLeast(least) if made.len() >= least);
-        let turned = || Illegal {
-            place: 1,
-            reason: "a turn of the whole puzzle does some of the work, and is not a move"
-                .to_owned(),
+            !matches!(best, Best::Length(least) | Best::AtLeast(least) if attempt.length >= least);
+        if played.has_rotation && attempt.is_a_solution() && is_too_good {
+            let reason = "a turn of the whole puzzle does some of the work, and is not a move";
+            attempt.illegal = Some(Illegal { place: 1, reason: reason.to_owned() });
+        }
+        let mut grade = Grade { note: played.note, ..attempt.graded(best)? };
+        let other_way = match notation {
+            Notation::Blank => Some((Notation::Tile, "tile")),
+            Notation::Tile => Some((Notation::Blank, "blank")),
+            Notation::Name => None,
         };
-        let illegal = illegal
-            .or(left_out)
-            .or_else(|| (has_rotation && is_too_good && end == goal).then(turned));
-        let mut grade = Grade {
-            note,
-            ..Grade::new(end == goal, puzzle.format_board(&end), made.len(), illegal, best)?
-        };
-
-        let other =
-            [(Notation::Blank, Notation::Tile, "tile"), (Notation::Tile, Notation::Blank, "blank")]
-                .into_iter()
-                .find(|way| way.0 == notation);
-        if let Some((_, other, mover)) = other.filter(|_| grade.verdict == Verdict::Wrong)
+        if let Some((other, mover)) = other_way.filter(|_| grade.verdict == Verdict::Wrong)
             && puzzle
-                .play(board, moves, other)
+                .play(board, answer, other)
                 .is_ok_and(|played| played.illegal.is_none() && played.end == goal)
         {
             grade.detail += &format!(
@@ -204,5 +283,21 @@ impl Oracle {
             );
         }
         Ok(grade)
+    }
+
+    fn best(&self, board: &Board, may_search: bool, control: Control) -> Result<Best, Error> {
+        if !may_search && !self.is_instant(control)? {
+            return match self.puzzle().decide(board, &mut || control.go_on()) {
+                Err(Error::Cancelled) => Ok(Best::AtLeast(1)),
+                decided => {
+                    Ok(decided?.map_or(Best::NotSought, |why| Best::Unsolvable(why.to_string())))
+                }
+            };
+        }
+        Ok(match self.solve(board, control)? {
+            Outcome::Solved(moves) => Best::Length(moves.len()),
+            Outcome::Unsolvable(why) => Best::Unsolvable(why.to_string()),
+            Outcome::GaveUp { at_least } => Best::AtLeast(at_least),
+        })
     }
 }

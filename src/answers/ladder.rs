@@ -6,6 +6,7 @@ use super::lazy::Lazy;
 use super::shelf::{Notice, Shelf};
 use crate::error::Error;
 use crate::generate::PatternBuilder;
+use crate::progress::Control;
 use crate::puzzle::{Board, Puzzle};
 use crate::search::{Allowance, Searcher};
 use crate::table::Outcome;
@@ -39,11 +40,9 @@ impl Ladder {
         loop {
             let (bytes, most_nodes) = RUNGS[rung];
             // The first rung takes no time to make, and solves an easy board under any limit.
-            let has_run_out = || rung > 0 && allowance.has_run_out();
-            let made = self.0[rung].get_or_make(|| {
-                let patterns = PatternBuilder::within(puzzle, bytes)
-                    .control(allowance.control.cancel_when(&has_run_out))
-                    .build()?;
+            let control = if rung == 0 { Control::default() } else { allowance.control };
+            let made = self.0[rung].get_or_make(control, || {
+                let patterns = PatternBuilder::within(puzzle, bytes).control(control).build()?;
                 if rung == 1 {
                     shelf.tell(Notice::OnTheSpot(puzzle));
                 }
@@ -54,7 +53,7 @@ impl Ladder {
                 (Err(Error::Cancelled), _) => return Ok(Outcome::GaveUp { at_least }),
                 // Smaller tables are slower, and no less right.
                 (
-                    Err(Error::Memory { .. } | Error::Io { .. } | Error::Limit { .. }),
+                    Err(Error::Memory { .. } | Error::Io { .. } | Error::TooDeep { .. }),
                     Some((_, searcher)),
                 ) => (searcher, u64::MAX),
                 (Err(error), _) => return Err(error),
@@ -64,7 +63,8 @@ impl Ladder {
             allowance.most_nodes = u64::MAX;
             match outcome {
                 Outcome::GaveUp { at_least: proved }
-                    if searcher.nodes.load(Relaxed) > most_nodes && !allowance.has_run_out() =>
+                    if searcher.nodes.load(Relaxed) > most_nodes
+                        && !allowance.control.is_stopped() =>
                 {
                     (rung, at_least) = (rung + 1, proved);
                 }

@@ -1,23 +1,29 @@
 //! A value that is made when first wanted, by work that can fail and that runs on rayon.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use crate::error::Error;
+use crate::progress::Control;
+
+/// How often a thread that waits for another's work asks whether it should stop.
+const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(super) struct Lazy<T> {
     value: OnceLock<T>,
-    making: Mutex<()>,
+    is_being_made: Mutex<bool>,
+    has_ended: Condvar,
 }
 
 impl<T> Default for Lazy<T> {
     fn default() -> Self {
-        Self { value: OnceLock::new(), making: Mutex::new(()) }
+        Self { value: OnceLock::new(), is_being_made: Mutex::new(false), has_ended: Condvar::new() }
     }
 }
 
 impl<T> Lazy<T> {
     pub fn ready(value: T) -> Self {
-        Self { value: value.into(), making: Mutex::new(()) }
+        Self { value: value.into(), ..Self::default() }
     }
 
     #[inline]
@@ -25,17 +31,43 @@ impl<T> Lazy<T> {
         self.value.get()
     }
 
-    /// After a failure, the next call tries again.
+    /// After a failure, the next call tries again. `control` bounds the wait for another thread.
     #[inline]
-    pub fn get_or_make(&self, make: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+    pub fn get_or_make(
+        &self,
+        control: Control,
+        make: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<&T, Error> {
         if let Some(value) = self.get() {
             return Ok(value);
         }
         // One of rayon's threads must not wait: the maker may be further up its own stack.
-        let _turn = rayon::current_thread_index().is_none().then(|| self.making.lock());
+        let _turn =
+            rayon::current_thread_index().is_none().then(|| self.take_turn(control)).transpose()?;
         match self.get() {
             Some(value) => Ok(value),
             None => make().map(|value| self.value.get_or_init(|| value)),
         }
+    }
+
+    fn take_turn(&self, control: Control) -> Result<Turn<'_, T>, Error> {
+        let mut is_being_made = self.is_being_made.lock().unwrap_or_else(PoisonError::into_inner);
+        while *is_being_made {
+            control.go_on()?;
+            let woken = self.has_ended.wait_timeout(is_being_made, PATIENCE);
+            is_being_made = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        *is_being_made = true;
+        Ok(Turn(self))
+    }
+}
+
+/// One thread's turn at making the value.
+struct Turn<'a, T>(&'a Lazy<T>);
+
+impl<T> Drop for Turn<'_, T> {
+    fn drop(&mut self) {
+        *self.0.is_being_made.lock().unwrap_or_else(PoisonError::into_inner) = false;
+        self.0.has_ended.notify_all();
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::ladder::Ladder;
@@ -41,6 +41,8 @@ pub struct Oracle {
     stored_table: Lazy<Option<Table>>,
     stored_patterns: Lazy<Option<Searcher>>,
     built_table: Lazy<Option<Table>>,
+    /// The most milliseconds that have proved too few to build the complete table in.
+    too_few_millis: AtomicU64,
     ladder: Ladder,
     other_goals: Mutex<HashMap<Board, Arc<Oracle>>>,
 }
@@ -75,6 +77,7 @@ impl Oracle {
             stored_table: Lazy::default(),
             stored_patterns: Lazy::default(),
             built_table: Lazy::default(),
+            too_few_millis: AtomicU64::new(0),
             ladder: Ladder::default(),
             other_goals: Mutex::default(),
         }
@@ -115,7 +118,7 @@ impl Oracle {
             Some(table) => Ok(Some(table)),
             None => self
                 .built_table
-                .get_or_make(|| self.shelf.build(&self.puzzle, control))
+                .get_or_make(control, || self.shelf.build(&self.puzzle, control))
                 .map(Option::as_ref),
         }
     }
@@ -143,7 +146,7 @@ impl Oracle {
     /// Whether boards are answered from the complete table, in microseconds, and not by a search.
     #[doc(hidden)]
     pub fn is_instant(&self, control: Control) -> Result<bool, Error> {
-        Ok(matches!(self.source(control)?, Source::Complete(_)))
+        Ok(matches!(self.source(control.starting_now())?, Source::Complete(_)))
     }
 
     /// The boards that its searches have looked at so far.
@@ -183,12 +186,24 @@ impl Oracle {
         goal: &Board,
         control: Control,
     ) -> Result<Outcome, Error> {
+        self.towards(board, goal, |oracle, board| oracle.solve(board, control))
+    }
+
+    /// Calls `ask` with an oracle and a board whose solutions are those from `board` to `goal`.
+    pub(super) fn towards<R>(
+        &self,
+        board: &Board,
+        goal: &Board,
+        ask: impl FnOnce(&Self, &Board) -> Result<R, Error>,
+    ) -> Result<R, Error> {
         self.puzzle.require_own(board).and(self.puzzle.require_own(goal))?;
-        if let Some(renamed) = self.puzzle.relabelled(board, goal) {
-            return self.solve(&renamed, control);
+        if *goal == self.puzzle.goal() {
+            return ask(self, board);
+        } else if let Some(renamed) = self.puzzle.relabelled(board, goal) {
+            return ask(self, &renamed);
         }
         let other = self.with_goal(&self.puzzle.usual_goal_like(goal))?;
-        other.solve(&other.puzzle.relabelled(board, goal).unwrap_or(*board), control)
+        ask(&other, &other.puzzle.relabelled(board, goal).unwrap_or(*board))
     }
 
     /// Solves many boards: from a complete table on this thread, and otherwise on all cores.
@@ -200,7 +215,7 @@ impl Oracle {
         control: Control,
     ) -> Result<(), Error> {
         let boards: Vec<&Board> = boards.into_iter().collect();
-        if let Source::Complete(table) = self.source(control)? {
+        if let Source::Complete(table) = self.source(control.starting_now())? {
             table.solve_each(&boards, solutions)?;
             control.max_depth.inspect(|&most| solutions.bound(most));
             return Ok(());
@@ -248,10 +263,9 @@ impl Oracle {
     ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
         let allowance = &mut Allowance::starting_now(control);
         self.solve_within(board, allowance)?.and_then(|first| {
-            if let Source::Complete(table) = self.source(control)? {
-                return table
-                    .count_solutions(board, first.len(), control)
-                    .map(|count| Outcome::Solved((first, count)));
+            if let Some(table) = self.table_at_hand()? {
+                let counted = table.count_solutions(board, first.len(), allowance.control);
+                return Ok(unless_stopped(counted, first.len())?.map(|count| (first, count)));
             }
             let mut count = 0;
             let listed = self.each_of_length(board, first.len(), allowance, &mut |_| {
@@ -269,15 +283,14 @@ impl Oracle {
         allowance: &Allowance,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        let searcher = match self.source(allowance.control)? {
-            Source::Complete(table) => {
-                return table
-                    .each_solution(board, length, allowance.control, visit)
-                    .map(Outcome::Solved);
-            }
-            Source::Stored(searcher) => searcher,
-            Source::OnTheSpot => self.ladder.best().expect("the first solution came from there").1,
-        };
+        if let Some(table) = self.table_at_hand()? {
+            return unless_stopped(
+                table.each_solution(board, length, allowance.control, visit),
+                length,
+            );
+        }
+        let on_the_spot = || self.ladder.best().expect("the first solution came from there").1;
+        let searcher = self.stored_searcher()?.unwrap_or_else(on_the_spot);
         let is_whole = searcher.each_solution(board, length, allowance, visit)?;
         Ok(if is_whole { Outcome::Solved(()) } else { Outcome::GaveUp { at_least: length } })
     }
@@ -286,15 +299,12 @@ impl Oracle {
         let (puzzle, control) = (&self.puzzle, allowance.control);
         puzzle.require_own(board)?;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
-        let has_table = puzzle.spots(board).is_ok()
-            && (self.built_table.get().is_some_and(Option::is_some)
-                || self.stored_table()?.is_some());
+        let has_table = puzzle.spots(board).is_ok() && self.table_at_hand()?.is_some();
         if !has_table {
-            match puzzle.decide(board, &mut || control.go_on()) {
-                Ok(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
-                Ok(None) => {}
-                Err(Error::Cancelled) => return Ok(Outcome::GaveUp { at_least: 1 }),
-                Err(error) => return Err(error),
+            match unless_stopped(puzzle.decide(board, &mut || control.go_on()), 1)? {
+                Outcome::Solved(None) => {}
+                Outcome::Solved(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
+                stopped => return Ok(stopped.map(|_| Vec::new())),
             }
         }
         match self.source(control)? {
@@ -318,7 +328,28 @@ impl Oracle {
         {
             return Ok(Source::Stored(searcher));
         }
-        Ok(self.table(control)?.map_or(Source::OnTheSpot, Source::Complete))
+        if let Some(table) = self.table_at_hand()? {
+            return Ok(Source::Complete(table));
+        }
+        // A build that has run out of time once must not take all the time of every later board.
+        let millis = control.time_left().map_or(u64::MAX, |left| left.as_millis() as u64);
+        if millis <= self.too_few_millis.load(Relaxed).saturating_mul(2) {
+            return Ok(Source::OnTheSpot);
+        }
+        match self.table(control) {
+            Err(Error::Cancelled) => {
+                if !control.without_deadline().is_stopped() {
+                    self.too_few_millis.fetch_max(millis, Relaxed);
+                }
+                Ok(Source::OnTheSpot)
+            }
+            table => Ok(table?.map_or(Source::OnTheSpot, Source::Complete)),
+        }
+    }
+
+    /// The complete table, if nothing need be built for it.
+    fn table_at_hand(&self) -> Result<Option<&Table>, Error> {
+        Ok(self.stored_table()?.or_else(|| self.built_table.get()?.as_ref()))
     }
 
     fn stored_table(&self) -> Result<Option<&Table>, Error> {
@@ -327,7 +358,7 @@ impl Oracle {
                 .and_then(|table| self.require_own_file(table.puzzle(), path).map(|()| table))
         };
         self.stored_table
-            .get_or_make(|| {
+            .get_or_make(Control::default(), || {
                 self.shelf.find(&Table::file_name(&self.puzzle)).as_deref().map(open).transpose()
             })
             .map(Option::as_ref)
@@ -340,7 +371,7 @@ impl Oracle {
             })
         };
         self.stored_patterns
-            .get_or_make(|| {
+            .get_or_make(Control::default(), || {
                 self.shelf.find(&Patterns::file_name(&self.puzzle)).as_deref().map(open).transpose()
             })
             .map(Option::as_ref)
@@ -369,6 +400,14 @@ impl Oracle {
         let shelf = if is_one_of_few { self.shelf.clone() } else { self.shelf.without_folders() };
         let other = Self::new(&self.puzzle.with_goal(goal).map_err(Error::definition)?, shelf);
         Ok(others.entry(*goal).or_insert(Arc::new(other)).clone())
+    }
+}
+
+/// Work that was stopped has given up, with the bound that was known before it.
+fn unless_stopped<T>(result: Result<T, Error>, at_least: usize) -> Result<Outcome<T>, Error> {
+    match result {
+        Err(Error::Cancelled) => Ok(Outcome::GaveUp { at_least }),
+        result => result.map(Outcome::Solved),
     }
 }
 

@@ -84,23 +84,26 @@ impl Shelf {
         self.folders.iter().map(|folder| folder.join(file_name)).find(|path| path.exists())
     }
 
-    /// Builds and saves a puzzle's complete table, if that is quick.
+    /// Builds and saves a puzzle's complete table, if that is quick and the puzzle not too deep.
     pub(super) fn build(&self, puzzle: &Puzzle, control: Control) -> Result<Option<Table>, Error> {
         let builder = Builder::new(puzzle).control(control);
         if !builder.is_quick() {
             return Ok(None);
         }
-        let Some(path) = self.folders.last().map(|folder| folder.join(Table::file_name(puzzle)))
-        else {
-            return builder.build().map(Some);
-        };
-        match builder.save(&path) {
-            Err(error @ (Error::Io { .. } | Error::Disk { .. })) => {
-                builder.build().inspect(|_| self.tell(Notice::NotSaved(puzzle, &error)))
-            }
-            saved => saved.inspect(|_| self.tell(Notice::Saved(puzzle, &path))),
+        let path = self.folders.last().map(|folder| folder.join(Table::file_name(puzzle)));
+        let built = path.map_or_else(
+            || builder.build(),
+            |path| match builder.save(&path) {
+                Err(error @ (Error::Io { .. } | Error::Disk { .. })) => {
+                    builder.build().inspect(|_| self.tell(Notice::NotSaved(puzzle, &error)))
+                }
+                saved => saved.inspect(|_| self.tell(Notice::Saved(puzzle, &path))),
+            },
+        );
+        match built {
+            Err(Error::TooDeep { .. }) => Ok(None),
+            built => built.map(Some),
         }
-        .map(Some)
     }
 }
 

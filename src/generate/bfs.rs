@@ -8,7 +8,6 @@ use crate::memory::NOT_WORTH_ASKING;
 use crate::progress::{Control, Meter, Stage};
 use crate::simd::Instructions;
 use crate::table::MOST_LEVELS;
-use crate::text::grouped;
 
 /// A search that starts with only the goal visited, and the goal's code 0.
 pub(super) trait Bfs: Sync {
@@ -77,11 +76,7 @@ impl<'a> Method<'a> {
             )? {
                 0 => break,
                 _ if depths.len() == MOST_LEVELS => {
-                    let (name, most) = (self.graph.puzzle.name(), grouped(MOST_LEVELS - 1));
-                    let message = format!(
-                        "some boards of {name} need more than {most} moves, the most that a table can hold; add some moves"
-                    );
-                    return Err(Error::Limit { message });
+                    return Err(Error::TooDeep { puzzle: self.graph.puzzle.name().to_owned() });
                 }
                 boards => {
                     depths.push(boards);

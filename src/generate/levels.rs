@@ -23,21 +23,13 @@ impl Table {
     pub fn for_each_at_depth(
         &self,
         depth: usize,
+        control: Control,
         mut visit: impl FnMut(Board) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        self.visit_level(depth, &mut visit)
-    }
-
-    /// Not generic, so that the search is compiled once, here, and not in each caller.
-    fn visit_level(
-        &self,
-        depth: usize,
-        visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let Some(levels) = self.depths().get(..=depth) else { return Ok(()) };
         let graph = &self.graph;
         if depth == 0 || levels.iter().sum::<u64>() <= graph.len() / 16 {
-            return self.descend(depth..depth + 1, visit);
+            return self.descend(depth..depth + 1, control, &mut visit);
         }
         let method = Method::new(graph, 1);
         memory::require(
@@ -45,20 +37,20 @@ impl Table {
             method.memory(),
             None,
         )?;
-        let (search, found) =
-            method.run(depth, |level| Some(u8::from(level != depth)), Control::default())?;
+        let (search, found) = method.run(depth, |level| Some(u8::from(level != depth)), control)?;
         if found != levels {
             return Err(self.miscounted());
         }
         let mut codes = vec![0; BATCH_ENTRIES + OVERRUN];
         for first in (0..graph.len()).step_by(BATCH_ENTRIES) {
+            control.go_on()?;
             let count = BATCH_ENTRIES.min((graph.len() - first) as usize);
             search.codes(first, count, 1, &mut codes);
             let ranks = memchr::memchr_iter(0, &codes[..count]).map(|at| first + at as u64);
             let mut boards = ranks
                 .filter(|&rank| rank != graph.goal_rank)
                 .map(|rank| graph.board(graph.unrank(Portable, rank)));
-            if boards.try_for_each(&mut *visit).is_break() {
+            if boards.try_for_each(&mut visit).is_break() {
                 break;
             }
         }
@@ -69,13 +61,18 @@ impl Table {
     fn descend(
         &self,
         depths: std::ops::Range<usize>,
+        control: Control,
         visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let (graph, entries) = (&self.graph, self.entries());
         let (entrances, mut origins) = (graph.entrances(), Vec::new());
         let mut waiting = vec![(graph.goal, 0)];
         with_simd!(self.instructions, |simd| {
-            while let Some((places, depth)) = waiting.pop() {
+            for met in 0u64.. {
+                let Some((places, depth)) = waiting.pop() else { break };
+                if met % 4096 == 0 {
+                    control.go_on()?;
+                }
                 if depths.contains(&depth) && visit(graph.board(places)).is_break() {
                     break;
                 }
@@ -102,7 +99,7 @@ impl Table {
     ///
     /// ```
     /// let table = permtable::Table::build(&permtable::Puzzle::named("eight")?)?;
-    /// for board in table.scrambles(Some(20), 7)?.take(3) {
+    /// for board in table.scrambles(Some(20), 7, Default::default())?.take(3) {
     ///     assert_eq!(table.distance(&board?)?, Some(20));
     /// }
     /// # Ok::<(), permtable::Error>(())
@@ -111,7 +108,8 @@ impl Table {
         &self,
         depth: Option<usize>,
         seed: u64,
-    ) -> Result<impl Iterator<Item = Result<Board, Error>>, Error> {
+        control: Control,
+    ) -> Result<impl Iterator<Item = Result<Board, Error>> + use<'_>, Error> {
         let population = match depth {
             Some(depth) => self.depths().get(depth).copied().unwrap_or(0),
             None => self.reachable(),
@@ -128,8 +126,8 @@ impl Table {
                 }
             };
             match depth {
-                Some(depth) => self.for_each_at_depth(depth, keep)?,
-                None => self.descend(0..self.depths().len(), keep)?,
+                Some(depth) => self.for_each_at_depth(depth, control, keep)?,
+                None => self.descend(0..self.depths().len(), control, keep)?,
             }
             if listed.len() as u64 != population {
                 return Err(self.miscounted());

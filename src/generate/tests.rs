@@ -232,7 +232,7 @@ fn random_puzzles_agree_with_a_hash_map_search() {
         }
         for board in boards.iter().rev().take(2) {
             assert_eq!(
-                puzzle.search_distance_with(board, Control::default()).unwrap(),
+                puzzle.search_distance(board, Control::default()).unwrap(),
                 depths.get(board).copied()
             );
         }
@@ -336,7 +336,7 @@ fn a_table_of_more_than_255_levels_is_built_listed_and_proved() {
         deepest.push(board);
         ControlFlow::Continue(())
     };
-    table.for_each_at_depth(2519, keep).unwrap();
+    table.for_each_at_depth(2519, Control::default(), keep).unwrap();
     assert_eq!((deepest, table.distance(&once_turned).unwrap()), (vec![once_turned], Some(2519)));
 }
 

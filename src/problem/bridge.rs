@@ -123,6 +123,10 @@ impl Problem for Bridge {
         (0..self.times.len()).all(|person| state.is_east(person)) && state.minutes <= self.limit
     }
 
+    fn read_moves(&self, text: &str) -> Result<Vec<usize>, Error> {
+        super::typed::crossings(&self.moves(), text)
+    }
+
     fn position(&self, state: &BridgeState) -> (BridgeState, u64) {
         (BridgeState { minutes: 0, ..*state }, u64::from(state.minutes))
     }

@@ -16,7 +16,7 @@ const NAMES: [char; 4] = ['X', 'Y', 'Z', 'W'];
 /// use permtable::problem::{Pouring, Problem, shortest};
 ///
 /// let wine = Pouring::new(&[8, 5, 3], &[4, 4], false)?;
-/// assert_eq!(shortest(&wine, &wine.start())?.unwrap().len(), 7);
+/// assert_eq!(shortest(&wine, &wine.start(), Default::default())?.unwrap().len(), 7);
 /// # Ok::<(), permtable::Error>(())
 /// ```
 #[derive(Clone, Debug)]

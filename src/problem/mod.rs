@@ -47,7 +47,8 @@ pub use heuristics::Heuristic;
 pub use jugs::{Jugs, Pouring};
 pub use search::{Limit, Method, Outcome, Repeats, Report, Search, Snapshot, Statistics, shortest};
 pub use tiles::TilePuzzle;
-pub(crate) use typed::read_moves;
+
+use crate::error::Error;
 
 /// A start, named moves that may be illegal, and a test for success.
 pub trait Problem {
@@ -82,6 +83,11 @@ pub trait Problem {
     /// A guess at the cost still to pay. A* and IDA* find the optimum if it is never too high.
     fn estimate(&self, _state: &Self::State) -> u64 {
         0
+    }
+
+    /// Reads moves as a person types them, to be graded. By default they are known by their names.
+    fn read_moves(&self, text: &str) -> Result<Vec<usize>, Error> {
+        typed::by_name(&self.moves(), text)
     }
 
     /// Lets [`TilePuzzle`] search on smaller states than those that it shows.

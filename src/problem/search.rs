@@ -8,6 +8,7 @@ use super::repeats::{OnPath, Seen};
 use super::run::Run;
 use super::{Problem, best_first, deepening, deque};
 use crate::error::Error;
+use crate::progress::Control;
 
 /// Which state comes off the frontier next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -210,9 +211,17 @@ impl Search {
     }
 }
 
-/// A solution with the fewest moves, by a breadth-first search, or `None` if there is none.
-pub fn shortest<P: Problem>(problem: &P, from: &P::State) -> Result<Option<Vec<usize>>, Error> {
-    match Search::new(Method::BreadthFirst).repeats(Repeats::Seen).run(problem, from).outcome {
+/// A solution with the fewest moves, by a breadth-first search, or `None` if there is none. If
+/// `control` stops it, the error is [`Error::Cancelled`].
+pub fn shortest<P: Problem>(
+    problem: &P,
+    from: &P::State,
+    control: Control,
+) -> Result<Option<Vec<usize>>, Error> {
+    let control = control.starting_now();
+    let search = Search::new(Method::BreadthFirst).repeats(Repeats::Seen);
+    match search.run_observed(problem, from, |_| control.flow()).outcome {
+        Outcome::GaveUp(Limit::Cancelled) => Err(Error::Cancelled),
         Outcome::Solved(moves) => Ok(Some(moves)),
         Outcome::NoSolution => Ok(None),
         Outcome::GaveUp(_) => {

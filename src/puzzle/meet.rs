@@ -23,21 +23,10 @@ struct Side<Key> {
 
 impl Puzzle {
     /// The length of a board's shortest solution, or `None` if it has none, by a breadth-first
-    /// search from both ends. It uses no table, and is far slower than one.
-    pub fn search_distance(&self, board: &Board) -> Result<Option<usize>, Error> {
-        if self.obstacle(board).is_some() {
-            return Ok(None);
-        }
-        self.search_distance_with(board, Control::default())
-    }
-
-    /// [`search_distance`](Self::search_distance), which can be cancelled. It takes nothing on
+    /// search from both ends. It uses no table, and is far slower than one. It takes nothing on
     /// trust, so it calls a board unsolvable only once one end has run out of boards.
-    pub fn search_distance_with(
-        &self,
-        board: &Board,
-        control: Control,
-    ) -> Result<Option<usize>, Error> {
+    pub fn search_distance(&self, board: &Board, control: Control) -> Result<Option<usize>, Error> {
+        let control = control.starting_now();
         self.require_own(board)?;
         let goal = self.goal();
         if self.cells() > 16 || self.parts().cells.have_twists() {

@@ -37,6 +37,7 @@ pub(super) trait Descent: Sync {
         round: &Round,
         start: Node,
         wanted: usize,
+        watcher: &mut dyn Watcher,
     ) -> Result<(usize, Vec<Node>), Error>;
     /// The moves to one of the nodes at a depth.
     fn moves_to(&self, depth: usize, at: usize) -> Vec<Move>;
@@ -145,6 +146,7 @@ impl<W: Width> Descent for Levels<W> {
         round: &Round,
         start: Node,
         wanted: usize,
+        watcher: &mut dyn Watcher,
     ) -> Result<(usize, Vec<Node>), Error> {
         self.begin(start);
         // A node must be able to name its parent.
@@ -154,6 +156,9 @@ impl<W: Width> Descent for Levels<W> {
                 self.expand(round, depth, round.bound - depth - 1)?;
             }
             depth += 1;
+            if self.nodes >= TICK && watcher.tick(std::mem::take(&mut self.nodes)).is_break() {
+                break;
+            }
         }
         Ok((depth, self.levels[depth].nodes.iter().map(|node| node.to_width()).collect()))
     }

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -39,7 +38,6 @@ pub(crate) struct Searcher {
 /// What one board's search may spend.
 pub(crate) struct Allowance<'a> {
     pub control: Control<'a>,
-    deadline: Option<Instant>,
     /// It also ends once the searcher has looked at this many boards, in all its searches.
     pub most_nodes: u64,
     nodes: AtomicU64,
@@ -47,13 +45,7 @@ pub(crate) struct Allowance<'a> {
 
 impl<'a> Allowance<'a> {
     pub fn starting_now(control: Control<'a>) -> Self {
-        let deadline = control.max_time.and_then(|time| Instant::now().checked_add(time));
-        Self { control, deadline, most_nodes: u64::MAX, nodes: AtomicU64::new(0) }
-    }
-
-    pub fn has_run_out(&self) -> bool {
-        (self.control.is_cancelled)()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        Self { control: control.starting_now(), most_nodes: u64::MAX, nodes: AtomicU64::new(0) }
     }
 }
 
@@ -80,7 +72,7 @@ impl Watcher for Task<'_> {
         let done = allowance.nodes.fetch_add(nodes, Relaxed) + nodes;
         (allowance.control.observer)(Progress { stage: Stage::Searching(*bound), done, total: 0 });
         if searcher.nodes.fetch_add(nodes, Relaxed) > allowance.most_nodes
-            || allowance.has_run_out()
+            || allowance.control.is_stopped()
         {
             is_spent.store(true, Relaxed);
         }
@@ -270,7 +262,9 @@ fn first_solution(
     threads: usize,
 ) -> Result<Option<Vec<Move>>, Error> {
     let wanted = if threads > 1 { threads * TASKS_A_THREAD } else { 1 };
-    let (depth, starts) = top.spread(round, root, wanted)?;
+    let solved = &mut |_| ControlFlow::Continue(());
+    let (depth, starts) =
+        top.spread(round, root, wanted, &mut Task { tally, number: 0, solved })?;
     tally.has_cut.fetch_or(top.has_cut(), Relaxed);
     let (next, found) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
     let work = |descent: &mut dyn Descent| -> Result<(), Error> {
