@@ -120,22 +120,13 @@ pub fn write_csv(
     out: &mut dyn Write,
     cells: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> io::Result<()> {
-    let mut row = Vec::new();
-    for cell in cells {
-        let cell = cell.as_ref().as_bytes();
-        // Where a spreadsheet splits at semicolons, an unquoted one would start a new cell.
-        if cell.iter().any(|byte| b",;\"\t\r\n".contains(byte)) {
-            let mut quoted = vec![0; 2 * cell.len()];
-            let (.., written) = csv_core::quote(cell, &mut quoted, b'"', b'\\', true);
-            row.extend([b"\"", &quoted[..written], b"\""].concat());
-        } else {
-            row.extend(cell);
-        }
-        row.push(b',');
-    }
-    row.pop();
-    row.push(b'\n');
-    out.write_all(&row)
+    let cells: Vec<_> = cells.into_iter().collect();
+    // Where a spreadsheet splits at semicolons, an unquoted one would start a new cell. It is
+    // named as the mark of a comment only so that it is quoted.
+    let mut writer =
+        csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells.iter().map(AsRef::as_ref))?;
+    out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
 }
 
 /// A cell that a spreadsheet will neither run as a formula nor rob of digits.

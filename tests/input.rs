@@ -94,6 +94,32 @@ fn what_needs_a_guess_is_refused_with_the_cause() {
 }
 
 #[test]
+fn csv_is_read_as_csv_and_no_row_vanishes_or_is_invented() {
+    let sandbox = Sandbox::new();
+    for (options, file, lengths) in [
+        (
+            "",
+            "name,board\n# 1,1634052789\n# a comment, with a comma\n# 2,12345\n#3,0123456789\n",
+            "2 error 0",
+        ),
+        ("", "# id,board\n1,1634052789\n", "2"),
+        ("", "board,\"Your\nname\"\n1634052789,Al\n", "2"),
+        ("", "\"Your\nname\";start\nAl;1634052789\n", "2"),
+        ("", "board,note\n1634052789,\"see also\n6843971250\"\n0123456789,\n", "2 0"),
+        ("", "board,note\n1634052789,\"open\n6843971250,\"shut\"\n", "error 6"),
+        ("", "board,note\n1634052789,\"open\n6843971250,\"open too\n", "error error"),
+        ("-p lrx-4", "id,solution_state,initial_state\n0,B;A;C;D,A;B;C;D\n", "1"),
+        ("-p slide-3x3", "1,1,2,3,4,5,6,7,0,8\n2,1,2,3,4,0,6,7,5,8\n", "1 2"),
+        ("-p skewb --scrambles", "RI,B,UI\nRI,B L,UI\n", "error error"),
+        ("-p skewb --scrambles", "Ann,R U\n", "2"),
+    ] {
+        assert_eq!(batch(&sandbox, options, file).column(1).join(" "), lengths, "{file}");
+    }
+    batch(&sandbox, "--format json", "board,\"Your\nname\"\n1634052789,Al\n")
+        .shows(r#""Your\nname":"Al""#);
+}
+
+#[test]
 fn other_columns_are_carried_and_made_safe() {
     let sandbox = Sandbox::new();
     let file = "name,board,id,status\n=SUM(A1),0123456789,007,late\n\"a\x1b[2J\nb\",12\x07,-5,\n";

@@ -3,16 +3,13 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
-
 use super::parser::{Mode, Parser};
 use super::record::Field;
 use super::shapes::{goal_among, is_comment, is_empty};
-use super::window::{Line, MAX_BYTES, Stop, Window};
+use super::splitter::Row;
+use super::window::{Line, Stop, Window};
 
 pub const DELIMITERS: [u8; 4] = *b"\t;,|";
-/// The most lines that a row's quoted fields may span.
-const MAX_ROW_LINES: usize = 100;
 
 /// How a table is laid out.
 pub struct Columns {
@@ -24,44 +21,6 @@ pub struct Columns {
     /// The board's column, or the columns of its rows or tiles; and likewise its goal's.
     board: Range<usize>,
     goal: Option<Range<usize>>,
-}
-
-/// Splits one row at a time, with a CSV reader for each delimiter: they are costly to make.
-#[derive(Default)]
-pub struct Splitter {
-    readers: Vec<(u8, csv_core::Reader)>,
-}
-
-pub struct Row {
-    pub fields: Vec<String>,
-    /// False if the text ended inside a quoted field.
-    pub is_whole: bool,
-}
-
-impl Splitter {
-    pub fn split(&mut self, text: &str, delimiter: u8) -> Row {
-        let at =
-            self.readers.iter().position(|(known, _)| *known == delimiter).unwrap_or_else(|| {
-                self.readers.push((delimiter, ReaderBuilder::new().delimiter(delimiter).build()));
-                self.readers.len() - 1
-            });
-        let reader = &mut self.readers[at].1;
-        reader.reset();
-        let line = [text.as_bytes(), b"\n"].concat();
-        let (mut rest, mut field, mut fields) = (&line[..], vec![0; line.len()], Vec::new());
-        loop {
-            let (result, read, written) = reader.read_field(rest, &mut field);
-            fields.push(String::from_utf8_lossy(&field[..written]).into_owned());
-            rest = &rest[read..];
-            // Only an open quote makes the reader want more after the line end.
-            if result != (ReadFieldResult::Field { record_end: false }) {
-                return Row {
-                    fields,
-                    is_whole: result == ReadFieldResult::Field { record_end: true },
-                };
-            }
-        }
-    }
 }
 
 /// The text of a board that fills these fields. An empty one among tiles is a blank.
@@ -128,66 +87,37 @@ impl Parser<'_> {
     }
 
     fn row(&mut self, window: Window, line: Line, columns: &Columns) -> Result<usize, Stop> {
-        let first = self.splitter.split(line.text, columns.delimiter);
-        // `#1` may be a name, so a comment is told from a row by its space, or its lack of a board.
+        let row = self.splitter.row_at(window, line, columns.delimiter)?;
         if is_comment(line.text)
-            && (line.text.contains("# ") || first.fields.len() < columns.board.end.max(2))
+            && !row.as_ref().is_some_and(|row| self.is_row(&row.fields, columns))
         {
             return Ok(line.end);
         }
-        let board_is_read = first.fields.len() > columns.board.end;
-        let whole = match first.is_whole {
-            true => Some((first.fields, line.end)),
-            false => self.continued_row(window, line, columns, board_is_read)?,
-        };
-        let Some((mut fields, end)) = whole else {
+        let Some(Row { mut fields, line }) = row else {
             self.reject(line.text, "a quote is never closed; close it, or remove it");
             return Ok(line.end);
         };
         // A row that stops short has an empty answer.
-        fields.resize(
-            fields.len().max(if self.settings.answers { columns.header.len() } else { 0 }),
-            String::new(),
-        );
+        if self.settings.answers && fields.len() < columns.header.len() {
+            fields.resize(columns.header.len(), String::new());
+        }
         // Files joined end to end repeat their header.
         if fields != columns.header {
-            let (board, goal) = (
-                board_text(&fields, &columns.board),
-                columns.goal.as_ref().map(|span| board_text(&fields, span)),
-            );
+            let board = board_text(&fields, &columns.board);
+            let goal = columns.goal.as_ref().map(|span| board_text(&fields, span));
             let others =
                 if self.settings.keep_columns { columns.others(fields) } else { Vec::new() };
             self.accept(&board, goal.as_deref().and_then(|goal| self.goal_in(goal)), others);
         }
-        Ok(end)
+        Ok(line.end)
     }
 
-    /// Reads on to the end of a quoted field, unless that would swallow another row's board.
-    fn continued_row(
-        &mut self,
-        window: Window,
-        first: Line,
-        columns: &Columns,
-        board_is_read: bool,
-    ) -> Result<Option<(Vec<String>, usize)>, Stop> {
-        let mut end = first.end;
-        for _ in 1..MAX_ROW_LINES {
-            let Some(line) = window.line_at(end)?.filter(|line| line.end <= MAX_BYTES) else {
-                break;
-            };
-            let row = self.splitter.split(&window.text[..end + line.text.len()], columns.delimiter);
-            let alone = self.splitter.split(line.text, columns.delimiter).fields;
-            // The last line of a row may well look like a row, if the board comes after the quote.
-            if self.is_board(&board_text(&alone, &columns.board))
-                && (board_is_read || !row.is_whole)
-            {
-                break;
-            }
-            end = line.end;
-            if row.is_whole {
-                return Ok(Some((row.fields, end)));
-            }
-        }
-        Ok(None)
+    /// Whether a line that begins as a comment does is a row, whose first cell is such as `# 1`.
+    fn is_row(&self, fields: &[String], columns: &Columns) -> bool {
+        let board = board_text(fields, &columns.board);
+        let is_whole = fields.len() >= columns.header.len().max(columns.board.end).max(2);
+        let is_prose =
+            fields[0].contains("# ") && (columns.board.contains(&0) || self.is_wordy(&board));
+        self.is_board(&board) || is_whole && !is_prose
     }
 }

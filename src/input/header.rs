@@ -19,10 +19,28 @@ type Span = Range<usize>;
 type Numbered<'a> = (u64, Line<'a>);
 
 impl Parser<'_> {
-    /// Whether a line that starts like a comment may be a header whose first column is `#`.
+    /// Whether a line that starts like a comment may be a header, whose first column is `#` or `# id`.
     pub(super) fn may_be_header(&self, line: &str) -> bool {
-        let after_mark = line.strip_prefix('#').and_then(|rest| rest.bytes().next());
-        !self.has_board && after_mark.is_some_and(|byte| DELIMITERS.contains(&byte))
+        let Some(rest) = line.strip_prefix('#').filter(|_| !self.has_board) else { return false };
+        let mut names = rest.split(DELIMITERS.map(char::from)).peekable();
+        let is_bare = names.next() == Some("") && names.peek().is_some();
+        is_bare || names.any(|name| !name.starts_with(' ') && self.is_board_name(name))
+    }
+
+    /// A line, with any that a quoted field of it goes on to under some delimiter.
+    fn with_quoted_lines<'a>(
+        &mut self,
+        window: Window<'a>,
+        line: Line<'a>,
+    ) -> Result<Line<'a>, Stop> {
+        for delimiter in DELIMITERS.into_iter().filter(|_| line.text.contains('"')) {
+            if let Some(row) =
+                self.splitter.row_at(window, line, delimiter)?.filter(|row| row.line.end > line.end)
+            {
+                return Ok(row.line);
+            }
+        }
+        Ok(line)
     }
 
     /// The header that pandas writes, `,0,1,2`, which may itself look like a board.
@@ -36,8 +54,7 @@ impl Parser<'_> {
         else {
             return Ok(None);
         };
-        let (header, puzzle) =
-            (self.splitter.split(line.text, delimiter).fields, self.settings.puzzle);
+        let (header, puzzle) = (self.splitter.fields(line.text, delimiter), self.settings.puzzle);
         let counted = (0..)
             .zip(&header[1..])
             .take_while(|(number, name)| number.to_string() == **name)
@@ -64,6 +81,7 @@ impl Parser<'_> {
         let mut start = 0;
         for number in self.line..=MAX_HEADER_LINE {
             let Some(line) = window.line_at(start)? else { break };
+            let line = self.with_quoted_lines(window, line)?;
             start = line.end;
             if is_empty(line.text) || is_comment(line.text) && !self.may_be_header(line.text) {
                 continue;
@@ -122,7 +140,7 @@ impl Parser<'_> {
     ) -> Result<Option<usize>, Stop> {
         for delimiter in DELIMITERS.into_iter().filter(|&byte| line.text.as_bytes().contains(&byte))
         {
-            let fields = self.splitter.split(line.text, delimiter).fields;
+            let fields = self.splitter.fields(line.text, delimiter);
             if fields.iter().filter(|field| !field.trim().is_empty()).count() < 2 {
                 continue;
             }
@@ -144,7 +162,7 @@ impl Parser<'_> {
             }
             let names = above
                 .last()
-                .map_or(Vec::new(), |(_, line)| self.splitter.split(line.text, delimiter).fields);
+                .map_or(Vec::new(), |(_, line)| self.splitter.fields(line.text, delimiter));
             let Some((board, goal)) = self.start_and_goal_among(
                 self.spans_with_boards(&fields),
                 &names,
@@ -157,7 +175,7 @@ impl Parser<'_> {
 
             let mut header = None;
             for &(number, line) in above {
-                let names = self.splitter.split(line.text, delimiter).fields;
+                let names = self.splitter.fields(line.text, delimiter);
                 let is_name = |name: &String| {
                     self.is_wordy(name) || board.len() > 1 && name.contains(char::is_alphabetic)
                 };
@@ -177,6 +195,15 @@ impl Parser<'_> {
                     ));
                     (end, names)
                 }
+                // In `RI,F,UI`, the fields beside the scramble may be more of its moves, mistyped.
+                None if self.settings.scrambles.is_some()
+                    && self.settings.column.is_none()
+                    && delimiter != b'\t'
+                    && (!fields[board.start].trim().contains(' ')
+                        || others.clone().any(|at| self.is_like_a_move(&fields[at]))) =>
+                {
+                    continue;
+                }
                 // Without a header, a number beside a row of tiles may be one tile too many.
                 None if board.len() == 1
                     || others.any(|at| {
@@ -191,6 +218,12 @@ impl Parser<'_> {
             return Ok(Some(taken));
         }
         Ok(None)
+    }
+
+    /// Whether a word is short, and begins with a move.
+    fn is_like_a_move(&self, word: &str) -> bool {
+        let word = word.trim();
+        word.chars().count() <= 3 && self.is_board(&word[..word.ceil_char_boundary(1)])
     }
 
     /// The columns that a header names as the board: `board`, or a run such as `c0` to `c9`.

@@ -124,9 +124,11 @@ impl Parser<'_> {
 
 /// A leading number, the rest, and whether a mark or a wider gap sets the number off.
 fn numbered(line: &str) -> Option<(u64, &str, bool)> {
-    let (word, rest) = line.split_once([' ', '\t'])?;
+    let (word, rest) = line.split_once([' ', '\t', ',', ';'])?;
     let digits = word.trim_end_matches(['.', ')', ':']);
-    let is_set_off =
-        digits.len() < word.len() || rest.starts_with(' ') && !rest.trim().contains("  ");
+    let is_set_off = digits.len() < word.len()
+        || line[word.len()..].starts_with([' ', '\t'])
+            && rest.starts_with(' ')
+            && !rest.trim().contains("  ");
     Some((digits.parse::<u32>().ok().filter(|_| is_digits(digits))?.into(), rest, is_set_off))
 }

@@ -28,6 +28,7 @@ mod reader;
 mod record;
 mod shapes;
 mod source;
+mod splitter;
 mod window;
 
 pub use reader::Reader;

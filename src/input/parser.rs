@@ -5,9 +5,10 @@
 
 use super::brackets::Scanner;
 use super::cell::{self, Repairs};
-use super::columns::{Columns, Splitter};
+use super::columns::Columns;
 use super::pairing::Pairing;
 use super::record::{Field, Record, Rejected, Settings, fault};
+use super::splitter::Splitter;
 use super::window::{MAX_BYTES, Stop, Window};
 use crate::error::Error;
 use crate::puzzle::Board;

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::shapes::names_a_goal;
 use crate::error::Error;
 use crate::notation::Notation;
 use crate::puzzle::{Board, Puzzle};
@@ -168,7 +169,8 @@ impl Record {
             |at: usize| names[at].strip_prefix("column ").is_some_and(crate::text::is_digits);
         let exactly = |wanted: &str| names.iter().position(|name| name == wanted);
         let only_containing = |part: &&str| {
-            let mut found = (0..names.len()).filter(|&at| names[at].contains(part));
+            let mut found = (0..names.len())
+                .filter(|&at| names[at].contains(part) && !names_a_goal(&names[at]));
             found.next().filter(|_| found.next().is_none())
         };
         let at = match column.map(|column| column.trim().to_lowercase()) {

@@ -60,9 +60,12 @@ pub(super) fn own_output(line: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// `goal`, `Goal state`, `final_board`, `targetState 2`.
+/// `goal`, `Goal state`, `final_board`, `targetState 2`, or Kaggle's `solution_state`.
 pub(super) fn names_a_goal(name: &str) -> bool {
-    has_role(name, &["goal", "target", "final", "end", "destination"])
+    has_role(
+        name,
+        &["goal", "target", "final", "end", "destination", "solutionstate", "solvedstate"],
+    )
 }
 
 /// The first of a row's names that is a goal's. In a graded sheet, `end` is where the moves led.

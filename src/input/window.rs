@@ -26,6 +26,7 @@ pub struct Window<'a> {
 pub struct Line<'a> {
     /// Without its line end.
     pub text: &'a str,
+    pub start: usize,
     /// Where the next line starts.
     pub end: usize,
 }
@@ -36,10 +37,14 @@ impl<'a> Window<'a> {
         let rest = &self.text[start..];
         let searched = &rest.as_bytes()[..rest.len().min(MAX_BYTES + 1)];
         match memchr::memchr(b'\n', searched) {
-            Some(length) => Ok(Some(Line { text: &rest[..length], end: start + length + 1 })),
+            Some(length) => {
+                Ok(Some(Line { text: &rest[..length], start, end: start + length + 1 }))
+            }
             None if rest.len() > MAX_BYTES => Ok(None),
             None if !self.is_all => Err(Stop::NeedMore),
-            None => Ok((!rest.is_empty()).then_some(Line { text: rest, end: self.text.len() })),
+            None => {
+                Ok((!rest.is_empty()).then_some(Line { text: rest, start, end: self.text.len() }))
+            }
         }
     }
 
