@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use permtable::input::decoded;
 use permtable::{Board, BoardError, Error, Notation, Puzzle};
 
 use crate::cli::note;
@@ -34,7 +35,7 @@ pub fn text_or_stdin(text: &str) -> Result<String> {
     }
     let mut bytes = Vec::new();
     io::stdin().take(MAX_BYTES).read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(String::from_utf8_lossy(&bytes).trim_end().to_owned())
+    Ok(decoded(bytes).context("standard input")?.trim_end().to_owned())
 }
 
 // A board, and moves to make on it.

@@ -136,6 +136,22 @@ impl Error {
         Self::Definition { path: None, line: Some(line), message: message.into() }
     }
 
+    /// A fault of some input, which the caller will name or give a line number.
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::Input { name: String::new(), message: message.into(), needs_column: false }
+    }
+
+    /// Names the input that an error of reading is about.
+    pub(crate) fn in_input(self, name: &str) -> Self {
+        match self {
+            Self::Input { message, needs_column, .. } => {
+                Self::Input { name: name.to_owned(), message, needs_column }
+            }
+            Self::Io { action, cause } => Self::Io { action: format!("{action} {name}"), cause },
+            other => other,
+        }
+    }
+
     /// For `map_err`: names what could not be done to which file.
     pub(crate) fn io<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |cause| Self::Io { action: format!("{verb} {}", path.display()), cause }

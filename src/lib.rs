@@ -30,6 +30,7 @@
 mod answers;
 mod bits;
 mod count;
+mod encoding;
 mod error;
 mod generate;
 mod index;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, source};
 
 const BOARDS: [&str; 3] = ["1634052789", "0123456789", "6843971250"];
 const CLEAN: &str = "1634052789\n0123456789\n6843971250\n";
@@ -44,10 +44,9 @@ fn ordinary_files_give_what_a_clean_one_does() {
         r#"["1634052789", [0,1,2,3,4,5,6,7,8,9], {"board": [[6,8,4,3,9],[7,1,2,5,0]]}]"#,
         "{\"board\": \"1634052789\"}\n{\"board\": \"0123456789\"}\n{\"board\": 6843971250}\n",
     ];
-    let encoded: [Vec<u8>; 4] = [
+    let encoded: [Vec<u8>; 3] = [
         utf16(&format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")), u16::to_le_bytes),
         utf16(&format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
         b"name,board\nZo\xeb,16340\xa052789\nb,0123456789\nc,6843971250\n".to_vec(),
     ];
     let sandbox = Sandbox::new();
@@ -89,7 +88,11 @@ fn what_needs_a_guess_is_refused_with_the_cause() {
     assert_eq!(batch(&sandbox, "--column TO", two).column(0), [BOARDS[1]]);
     assert_eq!(batch(&sandbox, "--column 1", two).column(0), [BOARDS[0]]);
     batch(&sandbox, "--column start", two).fails("no column `start`");
-    batch(&sandbox, "", b"PK\x03\x04\x14\0").fails("workbook").notes("CSV");
+    batch(&sandbox, "", b"PK\x03\x04\x14\0").fails("not a workbook that can be read");
+    batch(&sandbox, "", b"1\x006\x003\x00").fails("no byte-order mark");
+    batch(&sandbox, "", b"\xef\xbb\xbfname,board\nAl,1634052789\nZo\xeb,1634052789\n")
+        .fails("line 3: some bytes")
+        .shows("[4, 1]");
     batch(&sandbox, "", Vec::from_iter((0..=255).cycle().take(999))).fails("binary file");
 }
 
@@ -117,6 +120,46 @@ fn csv_is_read_as_csv_and_no_row_vanishes_or_is_invented() {
     }
     batch(&sandbox, "--format json", "board,\"Your\nname\"\n1634052789,Al\n")
         .shows(r#""Your\nname":"Al""#);
+}
+
+#[test]
+fn a_workbook_is_read_as_its_sheet() {
+    let sandbox = Sandbox::new();
+    for name in ["class.xlsx", "class.xls", "class.ods"] {
+        sandbox.write(name, std::fs::read(source("tests/fixtures/workbook").join(name)).unwrap());
+        let graded = sandbox.run(&format!("lookup grade {name} --format csv"));
+        graded
+            .exits(1)
+            .notes("[Week 2]")
+            .shows("\n4,1 6 3 4 0 5 2 7 8 9,optimal,")
+            .shows("\n5,0 1 2 3 4 5 6 7 8 9,wrong,");
+        assert!(graded.shows(",Zoë,\"4, 1\",2026-03-09").out.starts_with('\u{feff}'));
+        assert_eq!(
+            Run::of(sandbox.command("lookup batch").arg(format!("{name}#Week 2"))).column(1),
+            ["6"]
+        );
+        sandbox.run(&format!("lookup batch {name}#Marks")).fails("no sheet named `Marks`");
+    }
+}
+
+#[test]
+fn only_csv_from_a_spreadsheets_own_file_is_marked_for_excel() {
+    let sandbox = Sandbox::new();
+    let late_accent =
+        [b"name,board\n", &b"Al,1634052789\n".repeat(9000)[..], b"Zo\xeb,1634052789\n"].concat();
+    for (file, is_marked) in [
+        ("name,board\nZoë,1634052789\n".as_bytes(), false),
+        ("\u{feff}name,board\nZoë,1634052789\n".as_bytes(), true),
+        (b"name,board\nZo\xeb,1634052789\n", true),
+        (&late_accent, true),
+    ] {
+        let csv = batch(&sandbox, "--format csv", file).out;
+        assert!(
+            csv.ends_with(",Zoë\n") && csv.starts_with('\u{feff}') == is_marked,
+            "{}",
+            &csv[csv.len() - 20..]
+        );
+    }
 }
 
 #[test]

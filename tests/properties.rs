@@ -115,10 +115,7 @@ pub fn batch_reader(bytes: &[u8]) {
         whole[..whole.len().saturating_sub(1)].is_sorted_by_key(|&(line, _)| line),
         "{whole:?}"
     );
-    // Zero bytes decide the encoding, from as many as have arrived.
-    if !bytes.contains(&0) {
-        assert_eq!(whole, cut, "{:?}", String::from_utf8_lossy(bytes));
-    }
+    assert_eq!(whole, cut, "{:?}", String::from_utf8_lossy(bytes));
 }
 
 /// Any text is moves or an error, and the moves that it is said to be lead where it does.

@@ -154,8 +154,8 @@ fn every_long_route_stops_when_its_client_leaves() {
         ("solve", json!({"problem": jugs, "from": "0,0,0,0", "method": "iddfs"})),
         ("play", json!({"problem": "cube-3x3x3", "from": hard, "hints": true})),
         ("play", json!({"problem": jugs, "hints": true})),
-        ("open", json!({"problem": "lrx-26;goal=AAAAAAAAAAAAABBBBBBBBBBBBB"})),
-        ("scramble", json!({"problem": "lrx-26;goal=ABABABABABABABABABABABABAB", "depth": "max"})),
+        ("open", json!({"problem": "lrx-25;goal=AAAAAAAAAAAAABBBBBBBBBBBB"})),
+        ("scramble", json!({"problem": "lrx-25;goal=ABABABABABABABABABABABABA", "depth": "max"})),
     ] {
         let (before, client) =
             (ticks_of_work(), server.begin(&format!("POST /api/{route}"), &body.to_string()));

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use permtable::Outcome;
+use permtable::input::decoded;
 use permtable::problem::Problem;
 use permtable::text::{counted, move_list, printable};
 
@@ -91,7 +92,7 @@ impl<G: Game> Terminal<'_, G> {
         if read.context("cannot read the input")? as u64 == MAX_LINE_BYTES {
             bail!("a line of input may have at most {MAX_LINE_BYTES} bytes");
         }
-        Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).replace('\u{feff}', "")))
+        Ok((!line.is_empty()).then(|| decoded(line)).transpose()?)
     }
 
     fn obey(&mut self, line: &str) -> Result<()> {

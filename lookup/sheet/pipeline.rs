@@ -17,7 +17,7 @@ use super::rows::Rows;
 use crate::cli::work::{Unfinished, is_interrupted, watched};
 use crate::cli::{self, note};
 use crate::commands::Answer;
-use crate::output::{Format, NotationChoice};
+use crate::output::{Format, FormatName, NotationChoice};
 use crate::tables::{Bounds, Choice};
 
 const CHUNK_RECORDS: usize = 2048;
@@ -110,6 +110,8 @@ struct Pipeline<'a> {
     rows: &'a Rows,
     /// Whether a record takes microseconds. If not, each is a chunk of its own, and can be watched.
     is_instant: bool,
+    /// Whether some stored file is known to be a spreadsheet's own.
+    is_a_spreadsheets: bool,
     reader: Mutex<Reader<'a>>,
     /// The number of chunks that have been taken from the reader.
     taken: AtomicU64,
@@ -142,6 +144,12 @@ impl Sheet {
         for file in &self.files {
             sources.push(Some(Source::open(file)?).filter(|_| !file.is_file()));
         }
+        // A file's first accent, which shows its encoding, may come long after the output's header.
+        let stored =
+            self.files.iter().filter(|file| self.format.name == FormatName::Csv && file.is_file());
+        let is_a_spreadsheets = stored
+            .map(|file| Source::open(file)?.is_a_spreadsheets())
+            .any(|found| found.unwrap_or(false));
         if self.threads.is_some() {
             cli::thread_pool(self.threads, false)?;
         }
@@ -166,6 +174,7 @@ impl Sheet {
                 job,
                 rows: &rows,
                 is_instant,
+                is_a_spreadsheets,
                 reader,
                 taken: AtomicU64::new(0),
                 output,
@@ -206,7 +215,11 @@ impl Pipeline<'_> {
                     .next_chunk(&mut records, if self.is_instant { CHUNK_RECORDS } else { 1 });
                 let chunk = self.taken.fetch_add(1, SeqCst);
                 if chunk == 0 && read.is_ok() {
-                    self.rows.begin(&records, &mut text)?;
+                    self.rows.begin(
+                        &records,
+                        self.is_a_spreadsheets || reader.is_a_spreadsheets(),
+                        &mut text,
+                    )?;
                 }
                 (read, chunk)
             };

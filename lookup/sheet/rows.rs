@@ -36,7 +36,15 @@ impl Rows {
     }
 
     /// Writes what comes before the first result. CSV takes its columns from the first records.
-    pub fn begin(&self, first_records: &[Record], out: &mut Vec<u8>) -> io::Result<()> {
+    ///
+    /// Excel takes CSV for UTF-8 only if it has a byte-order mark, which trips other programs. So
+    /// there is one only if the input `is_a_spreadsheets`.
+    pub fn begin(
+        &self,
+        first_records: &[Record],
+        is_a_spreadsheets: bool,
+        out: &mut Vec<u8>,
+    ) -> io::Result<()> {
         if self.format != FormatName::Csv || self.carried.get().is_some() {
             return Ok(());
         }
@@ -49,6 +57,9 @@ impl Rows {
             });
         }
         self.carried.get_or_init(|| places);
+        if is_a_spreadsheets {
+            out.extend("\u{feff}".bytes());
+        }
         write_csv(out, header)
     }
 

@@ -1,9 +1,10 @@
 //! What to make of a line. The rules are tried in order, and the first that fits takes it.
 
 use super::parser::Parser;
-use super::record::{Field, Record, fault};
+use super::record::{Field, Record};
 use super::shapes::{is_empty, is_left_open, own_output, without_comment};
 use super::window::{Line, MAX_BYTES, Stop, Window};
+use crate::error::Error;
 use crate::notation::Notation;
 
 /// The rules for a line that is no board as it stands. Each gives the bytes that it took, if any.
@@ -202,7 +203,7 @@ impl<'a> Parser<'a> {
                 .map(|played| played.end),
             _ => puzzle
                 .parse_tws_position(&window.text[..end])
-                .map_err(|error| fault(format!("in this block, {error}"))),
+                .map_err(|error| Error::input(format!("in this block, {error}"))),
         };
         (self.label, self.has_board, self.has_grid) = (Some(name.to_owned()), true, true);
         match board {

@@ -16,7 +16,7 @@
 mod brackets;
 mod cell;
 mod columns;
-mod decode;
+mod decoder;
 mod grids;
 mod header;
 mod labels;
@@ -30,7 +30,9 @@ mod shapes;
 mod source;
 mod splitter;
 mod window;
+mod workbook;
 
+pub use crate::encoding::decoded;
 pub use reader::Reader;
 pub use record::{Field, Record, Rejected, Settings};
 pub use source::Source;

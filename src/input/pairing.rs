@@ -4,8 +4,9 @@
 //! it serves those below it instead. In pairs, every second board is a goal.
 
 use super::parser::Parser;
-use super::record::{Field, Record, Rejected, fault};
+use super::record::{Field, Record, Rejected};
 use super::shapes::names_a_goal;
+use crate::error::Error;
 use crate::puzzle::Board;
 
 /// Labelled boards wait for a goal that may follow, but not without bound.
@@ -62,7 +63,7 @@ impl Parser<'_> {
             let text = goal.map_or(String::new(), |goal| self.settings.puzzle.format_board(&goal));
             record.board = Err(Rejected::new(
                 &text,
-                fault("this goal was not used; label its start too, or put the goal first"),
+                Error::input("this goal was not used; label its start too, or put the goal first"),
             ));
             self.records.push(record);
         } else {
@@ -95,7 +96,7 @@ impl Parser<'_> {
             (Err(why), Ok(board)) => {
                 record.board = Err(Rejected::new(
                     &puzzle.format_board(board),
-                    fault(format!("its goal cannot be read: {why}")),
+                    Error::input(format!("its goal cannot be read: {why}")),
                 ));
             }
             (Err(_), Err(_)) => {}

@@ -7,7 +7,7 @@ use super::brackets::Scanner;
 use super::cell::{self, Repairs};
 use super::columns::Columns;
 use super::pairing::Pairing;
-use super::record::{Field, Record, Rejected, Settings, fault};
+use super::record::{Field, Record, Rejected, Settings};
 use super::splitter::Splitter;
 use super::window::{MAX_BYTES, Stop, Window};
 use crate::error::Error;
@@ -118,7 +118,7 @@ impl<'a> Parser<'a> {
         }
         if let Some((line, boards)) = self.announced.filter(|&(_, boards)| boards != self.delivered)
         {
-            let cause = fault(format!(
+            let cause = Error::input(format!(
                 "this is no board, and no count of the {} below it",
                 counted(self.delivered, "board")
             ));
@@ -149,7 +149,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn reject(&mut self, text: &str, message: impl Into<String>) {
-        self.reject_with(text, fault(message));
+        self.reject_with(text, Error::input(message));
     }
 
     pub fn reject_with(&mut self, text: &str, cause: Error) {
@@ -170,7 +170,7 @@ impl<'a> Parser<'a> {
     fn read(&mut self, text: &str) -> Result<Board, Error> {
         let board = match self.settings.scrambles {
             _ if self.settings.is_state.is_some() => self.settings.puzzle.goal(),
-            Some(_) if text.trim().is_empty() => return Err(fault("there is no scramble")),
+            Some(_) if text.trim().is_empty() => return Err(Error::input("there is no scramble")),
             Some(notation) => {
                 let played = self.settings.puzzle.scramble(text, notation)?;
                 played.note.inspect(|note| self.note_once(note));

@@ -38,7 +38,13 @@ impl<'a> Reader<'a> {
 
     /// What the user should know of how the input was read.
     pub fn notes(&self) -> Vec<String> {
-        self.parser.notes.iter().cloned().chain(self.parser.repairs.note()).collect()
+        let notes = self.source.origin().note.iter().chain(&self.parser.notes).cloned();
+        notes.chain(self.parser.repairs.note()).collect()
+    }
+
+    /// [`Source::is_a_spreadsheets`], by as much as has been read.
+    pub fn is_a_spreadsheets(&self) -> bool {
+        self.source.origin().is_a_spreadsheets
     }
 
     fn read_chunk(&mut self, wanted: usize) -> Result<(), Error> {

@@ -119,11 +119,6 @@ impl Rejected {
     }
 }
 
-/// A fault of one record, which its line number places.
-pub(super) fn fault(message: impl Into<String>) -> Error {
-    Error::Input { name: String::new(), message: message.into(), needs_column: false }
-}
-
 impl Record {
     /// Where it starts, counted from 1.
     #[inline]
@@ -184,7 +179,7 @@ impl Record {
         let Some(at) = at else {
             let wanted = column
                 .map_or("column of answers".to_owned(), |name| format!("column {}", quoted(name)));
-            return Err(fault(format!(
+            return Err(Error::input(format!(
                 "there is no {wanted} among {}; name the one that has the moves",
                 move_list(&names)
             )));

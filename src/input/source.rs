@@ -6,49 +6,74 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::decode::Decoder;
+use super::decoder::{Decoder, Origin, Piece};
 use crate::error::Error;
-
-const READ_BYTES: usize = 1 << 16;
 
 enum Feed {
     /// Never keeps a reader waiting.
-    Stored(Box<dyn Read + Send>, Vec<u8>),
+    Stored(Decoder),
     /// Read by a thread of its own, so that it can be asked whether anything has come.
-    Live(Receiver<io::Result<Vec<u8>>>),
+    Live(Receiver<Result<Piece, Error>>),
 }
 
-/// A file, a pipe or some bytes, in any usual encoding.
+/// A file, a workbook, a pipe or some bytes, in any usual encoding.
 pub struct Source {
     name: String,
     feed: Feed,
     is_terminal: bool,
-    decoder: Decoder,
+    origin: Origin,
     text: String,
     consumed: usize,
     has_ended: bool,
 }
 
 impl Source {
-    /// A file, or standard input for `-`.
+    /// A file, or standard input for `-`. `marks.xlsx#Week 2` is one sheet of a workbook.
     pub fn open(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") {
             let source = Self::new("standard input".to_owned(), live(io::stdin())?);
             return Ok(Self { is_terminal: io::stdin().is_terminal(), ..source });
         }
         let name = path.display().to_string();
+        let (path, sheet) = crate::notation::file_and_part(path);
         let file = File::open(path).map_err(Error::io("read", path))?;
-        Ok(if path.is_file() { Self::stored(name, file) } else { Self::new(name, live(file)?) })
+        let feed = if path.is_file() {
+            Feed::Stored(Decoder::new(file, true, sheet.map(String::from)))
+        } else {
+            live(file)?
+        };
+        Ok(Self::new(name, feed))
     }
 
     /// Bytes that never keep a reader waiting. The name is for messages.
     pub fn stored(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
-        Self::new(name.into(), Feed::Stored(Box::new(bytes), vec![0; READ_BYTES]))
+        Self::new(name.into(), Feed::Stored(Decoder::new(bytes, true, None)))
     }
 
     fn new(name: String, feed: Feed) -> Self {
-        let (decoder, text) = (Decoder::new(), String::new());
-        Self { name, feed, is_terminal: false, decoder, text, consumed: 0, has_ended: false }
+        Self {
+            name,
+            feed,
+            is_terminal: false,
+            origin: Origin::default(),
+            text: String::new(),
+            consumed: 0,
+            has_ended: false,
+        }
+    }
+
+    /// Whether it is a spreadsheet's own file: a workbook, or text that is not plain UTF-8. It reads
+    /// as far as it must to tell.
+    pub fn is_a_spreadsheets(mut self) -> Result<bool, Error> {
+        while !self.origin.is_settled && !self.has_ended {
+            self.consume(self.text().len());
+            self.fill(None)?;
+        }
+        Ok(self.origin.is_a_spreadsheets)
+    }
+
+    pub(super) fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     pub(super) fn name(&self) -> &str {
@@ -73,38 +98,32 @@ impl Source {
 
     /// Reads some more, or finds the end. Gives `false` if neither happened within `patience`.
     pub(super) fn fill(&mut self, patience: Option<Duration>) -> Result<bool, Error> {
-        let received;
-        let bytes = match &mut self.feed {
-            Feed::Stored(reader, buffer) => read_some(reader, buffer).map(|count| &buffer[..count]),
+        let piece = match &mut self.feed {
+            Feed::Stored(decoder) => decoder.next_piece(),
             Feed::Live(pieces) => match pieces.recv_timeout(patience.unwrap_or(Duration::MAX)) {
+                Ok(piece) => piece,
                 Err(RecvTimeoutError::Timeout) => return Ok(false),
-                Err(RecvTimeoutError::Disconnected) => Ok(&[][..]),
-                Ok(Err(error)) => Err(error),
-                Ok(Ok(piece)) => {
-                    received = piece;
-                    Ok(&received[..])
+                Err(RecvTimeoutError::Disconnected) => {
+                    Ok(Piece { text: String::new(), origin: self.origin.clone() })
                 }
             },
         };
-        let bytes = bytes.map_err(Error::io("read", Path::new(&self.name)))?;
-        self.has_ended = bytes.is_empty();
+        let Piece { text, origin } = piece.map_err(|error| error.in_input(&self.name))?;
+        self.has_ended = text.is_empty();
+        self.origin = origin;
         self.text.drain(..std::mem::take(&mut self.consumed));
-        self.decoder.decode(bytes, &mut self.text).map_err(|what| Error::Input {
-            name: self.name.clone(),
-            message: what,
-            needs_column: false,
-        })?;
+        self.text += &text;
         Ok(true)
     }
 }
 
-fn live(mut reader: impl Read + Send + 'static) -> Result<Feed, Error> {
+fn live(reader: impl Read + Send + 'static) -> Result<Feed, Error> {
     let (sender, receiver) = mpsc::sync_channel(4);
+    let mut decoder = Decoder::new(reader, false, None);
     let pump = move || {
-        let mut buffer = vec![0; READ_BYTES];
         loop {
-            let piece = read_some(&mut reader, &mut buffer).map(|count| buffer[..count].to_vec());
-            let is_last = !piece.as_ref().is_ok_and(|bytes| !bytes.is_empty());
+            let piece = decoder.next_piece();
+            let is_last = !piece.as_ref().is_ok_and(|piece| !piece.text.is_empty());
             if sender.send(piece).is_err() || is_last {
                 return;
             }
@@ -114,13 +133,4 @@ fn live(mut reader: impl Read + Send + 'static) -> Result<Feed, Error> {
         .spawn(pump)
         .map_err(|cause| Error::Io { action: "start a thread".to_owned(), cause })?;
     Ok(Feed::Live(receiver))
-}
-
-fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
-    loop {
-        match reader.read(buffer) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => return result,
-        }
-    }
 }

@@ -57,7 +57,7 @@ impl Lexicon {
     pub fn one_move(&self, word: &str) -> Option<Token> {
         self.counted(word).or_else(|| {
             let name =
-                word.strip_prefix(is_dash).filter(|name| name.starts_with(char::is_alphabetic))?;
+                word.strip_prefix(is_dash).filter(|name| name.starts_with(char::is_alphabetic) && !name.ends_with('\''))?;
             Some(Token { name: *self.exact.get(name)?, times: -1 })
         })
     }

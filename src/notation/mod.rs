@@ -12,4 +12,5 @@ mod wrapping;
 
 pub(crate) use board_tidying::{is_decoration, without_colours};
 pub use define::Definition;
+pub(crate) use define::file_and_part;
 pub use moves::{Illegal, Notation, Played};

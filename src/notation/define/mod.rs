@@ -10,3 +10,4 @@ mod toml_file;
 mod tws_file;
 
 pub use definition::Definition;
+pub(crate) use sources::file_and_part;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::definition::Definition;
 use super::{families, kpuzzle_file, toml_file, tws_file};
+use crate::encoding::decoded_with_marks;
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 
@@ -46,7 +47,7 @@ impl Definition {
         families::FAMILIES.iter().map(|family| (family.form, family.about))
     }
 
-    /// Reads a `.toml`, `.tws` or `.json` file of up to 1 MiB, in UTF-8.
+    /// Reads a `.toml`, `.tws` or `.json` file of up to 1 MiB.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::read(path).map_err(|error| match error {
@@ -73,11 +74,22 @@ impl Definition {
         File::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(Error::io("read", path))?;
-        if bytes.len() <= MAX_FILE_BYTES && bytes.contains(&0) {
-            return Err(Error::definition("the file is not UTF-8 text; save it as UTF-8"));
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(too_large());
         }
-        // A stray byte does no harm in a comment, and is refused with its line anywhere else.
-        parse(&String::from_utf8_lossy(&bytes))
+        let text = decoded_with_marks(bytes);
+        // A stray byte does no harm in a comment.
+        let is_damaged = |line: &str| {
+            line.split('#')
+                .next()
+                .is_some_and(|code| code.contains(['\0', char::REPLACEMENT_CHARACTER]))
+        };
+        match text.lines().position(is_damaged) {
+            Some(at) => {
+                Err(Error::on_line(at + 1, "some bytes are not text; save the file as UTF-8"))
+            }
+            None => parse(&text),
+        }
     }
 
     /// Reads a puzzle in permtable's TOML format.
@@ -109,9 +121,19 @@ impl Definition {
     }
 }
 
+/// Splits `NAME#PART`, unless there is a file with that whole name.
+pub(crate) fn file_and_part(path: &Path) -> (&Path, Option<&str>) {
+    let split = path.to_str().filter(|_| !path.exists()).and_then(|name| name.rsplit_once('#'));
+    split.map_or((path, None), |(file, part)| (Path::new(file), Some(part)))
+}
+
+fn too_large() -> Error {
+    Error::definition("a puzzle file may have at most 1 MiB")
+}
+
 fn file_text(text: &str) -> Result<&str, Error> {
     if text.len() > MAX_FILE_BYTES {
-        return Err(Error::definition("a puzzle file may have at most 1 MiB"));
+        return Err(too_large());
     }
     Ok(text.trim_start_matches('\u{feff}'))
 }
