@@ -6,8 +6,8 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use permtable::text::{counted, printable, size};
-use permtable::{Definition, Error, Metric, Patterns, Puzzle, Table};
+use permtable::text::printable;
+use permtable::{Definition, Error, Metric, Puzzle};
 
 pub const DEFAULT_PUZZLE: &str = "shift-2x5";
 
@@ -76,29 +76,6 @@ pub fn parse_size(text: &str) -> Result<u64, &'static str> {
         .parse()
         .map(|size: bytesize::ByteSize| size.0)
         .map_err(|_| "write a size such as 500M, 1.5GB or 2GiB")
-}
-
-/// A table in a few words.
-pub fn summary(table: &Table) -> String {
-    format!(
-        "{}, diameter {}, {}",
-        counted(table.reachable(), "board"),
-        table.diameter(),
-        size(table.as_bytes().len() as u64)
-    )
-}
-
-pub fn summary_of_patterns(patterns: &Patterns) -> String {
-    let sizes: Vec<String> = patterns.tiles().iter().map(|tiles| tiles.len().to_string()).collect();
-    let what = match sizes.len() {
-        0 => "no patterns".to_owned(),
-        count => format!(
-            "{} of {} tiles",
-            counted(count, "pattern"),
-            sizes.join(if patterns.are_additive() { " + " } else { ", " })
-        ),
-    };
-    format!("{what}, {}", size(patterns.as_bytes().len() as u64))
 }
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic if nobody is listening.

@@ -4,15 +4,13 @@
 mod cli;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::{Parser, ValueEnum};
 use permtable::text::printable;
-use permtable::{
-    Builder, Definition, Error, PatternBuilder, Patterns, Puzzle, Shelf, Table, TableFault,
-};
+use permtable::{Definition, Error, Puzzle, Shelf, Stored, TableKind, TableRequest};
 
 use crate::cli::work::watched;
 use crate::cli::{note, parse_size};
@@ -73,7 +71,7 @@ struct Options {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
-    /// Rebuild a sound table; with -o, overwrite a file that is not a table
+    /// Replace a current table, or better pattern tables; with -o, overwrite a file that is not a table
     #[arg(long)]
     force: bool,
 
@@ -119,101 +117,59 @@ impl Options {
     }
 
     fn generate(&self, puzzle: &Puzzle) -> Result<String> {
-        if self.patterns || !self.pattern.is_empty() {
-            return self.pattern_tables(puzzle);
-        }
-        let builder = Builder::new(puzzle).memory_limit(self.memory.unwrap_or(u64::MAX));
-        let builder =
-            if self.search == SearchName::Plain { builder.plain_search() } else { builder };
-        let path = self.destination(&Table::file_name(puzzle))?;
-        let is_current = || {
-            Table::open(&path)
-                .is_ok_and(|table| table.puzzle() == puzzle && table.check_pages().is_ok())
-        };
-        let may_choose =
-            self.memory.is_none() && self.output.is_none() && self.search == SearchName::Block;
-        if may_choose && !builder.fits() && !is_current() {
-            if !self.quiet {
-                note(format!(
-                    "note: the complete table of {} is too large, so these are pattern tables",
-                    puzzle.name()
-                ));
+        let is_quiet = self.quiet;
+        let shelf = Shelf::usual(self.dir.as_deref()).notify(move |notice| {
+            if !is_quiet {
+                note(format!("note: {notice}"));
             }
-            return self.pattern_tables(puzzle);
-        }
-        ensure!(self.size.is_none(), "--size is for pattern tables; add --patterns");
-        self.write(puzzle, &path, is_current, "build pattern tables with --patterns", || {
-            watched(!self.quiet, |control| builder.control(control).save(&path))
-                .map(|table| cli::summary(&table))
+        });
+        let (request, started) = (self.request(), Instant::now());
+        let (path, stored) = watched(!self.quiet, |control| request.run(puzzle, &shelf, control))
+            .map_err(|error| self.explain(error, &request.kind))?;
+        let (name, path) = (puzzle.name(), path.display());
+        let kept =
+            |which: &str| format!("{name}: kept {path}, which has {which}; --force replaces them");
+        Ok(match stored {
+            Stored::Written(summary) => {
+                format!("{name}: {summary}, in {:.1?}, written to {path}", started.elapsed())
+            }
+            Stored::KeptStronger => kept("larger pattern tables"),
+            Stored::KeptHandPicked => kept("patterns that this size would not choose"),
+            _ => format!("{name}: {path} is up to date"),
         })
     }
 
-    fn pattern_tables(&self, puzzle: &Puzzle) -> Result<String> {
-        let builder = match self.pattern.is_empty() {
-            true => PatternBuilder::within(puzzle, self.size.unwrap_or(PatternBuilder::USUAL_SIZE)),
-            false => PatternBuilder::named(puzzle, &self.pattern)?,
+    fn request(&self) -> TableRequest {
+        let mut request = TableRequest::default();
+        request.kind = match self.search {
+            _ if !self.pattern.is_empty() => TableKind::NamedPatterns(self.pattern.clone()),
+            _ if self.patterns => TableKind::Patterns,
+            SearchName::Plain => TableKind::CompleteByPlainSearch,
+            SearchName::Block if self.memory.is_some() || self.output.is_some() => {
+                TableKind::Complete
+            }
+            SearchName::Block => TableKind::Best,
         };
-        let path = self.destination(&Patterns::file_name(puzzle))?;
-        // Closed again at once: Windows will not replace a file that is mapped.
-        let is_alike = Patterns::open(&path).is_ok_and(|patterns| builder.would_build(&patterns));
-        let is_current = || {
-            is_alike && Patterns::open(&path).is_ok_and(|patterns| patterns.check_pages().is_ok())
-        };
-        let builder = builder.memory_limit(self.memory.unwrap_or(u64::MAX));
-        let smaller =
-            if self.pattern.is_empty() { "choose a smaller --size" } else { "name fewer tiles" };
-        self.write(puzzle, &path, is_current, smaller, || {
-            watched(!self.quiet, |control| builder.control(control).save(&path))
-                .map(|patterns| cli::summary_of_patterns(&patterns))
-        })
+        request.size = self.size;
+        request.memory = self.memory;
+        request.file = self.output.clone();
+        request.force = self.force;
+        request
     }
 
-    /// Runs `save`, unless the file is current or is not ours to replace. `smaller` says how to need less memory.
-    fn write(
-        &self,
-        puzzle: &Puzzle,
-        path: &Path,
-        is_current: impl FnOnce() -> bool,
-        smaller: &str,
-        save: impl FnOnce() -> Result<String, Error>,
-    ) -> Result<String> {
-        if !self.force && self.output.is_some() {
-            refuse_to_lose(path)?;
-        } else if !self.force && is_current() {
-            Shelf::tidy_beside(path);
-            return Ok(format!("{}: {} is up to date", puzzle.name(), path.display()));
-        }
-        let started = Instant::now();
-        let summary = save().map_err(|error| match error {
+    /// Adds the flags that would help.
+    fn explain(&self, error: Error, kind: &TableKind) -> anyhow::Error {
+        let smaller = match kind {
+            TableKind::Best | TableKind::Patterns => "choose a smaller --size",
+            TableKind::NamedPatterns(_) => "name fewer tiles",
+            _ => "build pattern tables with --patterns",
+        };
+        match error {
             Error::Memory { available, .. } if Some(available) == self.memory => {
                 anyhow!("{error}; raise --memory, or {smaller}")
             }
-            Error::Memory { .. } => anyhow!("{error}; {smaller}"),
+            Error::Memory { .. } | Error::TooDeep { .. } => anyhow!("{error}; {smaller}"),
             other => other.into(),
-        })?;
-        Ok(format!(
-            "{}: {summary}, in {:.1?}, written to {}",
-            puzzle.name(),
-            started.elapsed(),
-            path.display()
-        ))
-    }
-
-    fn destination(&self, file_name: &str) -> Result<PathBuf> {
-        let in_folder =
-            || Some(Shelf::usual(self.dir.as_deref()).folders().last()?.join(file_name));
-        self.output.clone().or_else(in_folder).context("there is no folder for tables; give --dir")
-    }
-}
-
-/// A table, even a damaged one, can be made again. Another file may not be.
-fn refuse_to_lose(path: &Path) -> Result<()> {
-    match Table::open(path) {
-        Err(Error::Table { fault: TableFault::Foreign, .. } | Error::Io { .. })
-            if path.is_file() =>
-        {
-            bail!("{} is not a table; choose another name, or give --force", path.display())
         }
-        _ => Ok(()),
     }
 }

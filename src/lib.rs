@@ -50,7 +50,11 @@ mod table;
 #[doc(hidden)]
 pub mod text;
 
-pub use answers::{Exercises, Grade, Notice, Oracle, Shelf, Verdict};
+#[doc(hidden)]
+pub use answers::{Cache, Weighed};
+pub use answers::{
+    Exercises, Grade, Notice, Oracle, Shelf, Stored, TableKind, TableRequest, Verdict,
+};
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, PatternBuilder};
 pub use notation::{Definition, Illegal, Notation, Played};

@@ -63,8 +63,10 @@ fn free_on_linux(root: &Path) -> Option<u64> {
     };
     let proc_field = |file: &str, name: &str| field(&read(&Path::new("proc").join(file)), name);
     let mut limits = Vec::from_iter(proc_field("meminfo", "MemAvailable:").map(|kib| kib * 1024));
-    if let Some(limit) = proc_field("self/limits", "Max address space") {
-        limits.push(limit.saturating_sub(proc_field("self/status", "VmSize:").unwrap_or(0) * 1024));
+    // These are `ulimit -v` and `ulimit -d`.
+    for (limit, used) in [("Max address space", "VmSize:"), ("Max data size", "VmData:")] {
+        let used = proc_field("self/status", used).unwrap_or(0) * 1024;
+        limits.extend(proc_field("self/limits", limit).map(|limit| limit.saturating_sub(used)));
     }
     for line in read(Path::new("proc/self/cgroup")).lines() {
         let (mount, ceilings, usage, prefix, group): (_, &[&str], _, _, _) =

@@ -7,6 +7,79 @@ use std::time::{Duration, Instant};
 
 use crate::support::{Run, Sandbox};
 
+#[test]
+fn gen_keeps_stronger_or_hand_picked_patterns_unless_forced() {
+    let sandbox = Sandbox::new();
+    let generate = |options: &str| sandbox.run(&format!("gen slide-3x4 {options}"));
+    let stored = || sandbox.read("slide-3x4.patterns.ptab");
+    generate("--patterns --size 20k").shows("written");
+    generate("--patterns --size 1M").shows("written");
+    let strong = stored();
+    for weaker in ["--patterns --size 1K", "--pattern 1,2"] {
+        generate(weaker).exits(0).shows("--force");
+        assert!(stored() == strong);
+    }
+    generate("--pattern 1,11 --force").shows("1 pattern of 2 tiles");
+    let picked = stored();
+    generate("--patterns --size 20k").exits(0).shows("--force");
+    assert!(stored() == picked);
+    generate("--pattern 1 --force").shows("1 pattern of 1 tile,");
+}
+
+#[test]
+fn a_replaced_table_keeps_its_permissions_and_a_link_its_place() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("real.ptab", sandbox.path("link.ptab")).unwrap();
+    sandbox.run("gen lrx-4 -o link.ptab").exits(0);
+    std::fs::set_permissions(sandbox.path("real.ptab"), Permissions::from_mode(0o600)).unwrap();
+    sandbox.run("gen lrx-5 -o link.ptab").exits(0);
+    sandbox.run("lookup info --table real.ptab").shows("lrx-5");
+    assert_eq!(sandbox.path("real.ptab").metadata().unwrap().permissions().mode(), 0o100600);
+}
+
+#[test]
+fn a_table_cut_short_while_in_use_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen -o t.ptab").exits(0);
+    let mut child = sandbox.spawn("lookup batch - --table t.ptab");
+    writeln!(child.stdin.as_ref().unwrap(), "1634052789").unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    File::create(sandbox.path("t.ptab")).unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "6843971250").unwrap();
+    Run::wait(child).fails("t.ptab: the table was cut short");
+}
+
+#[test]
+fn a_puzzle_too_deep_for_a_complete_table_gets_patterns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("deep.toml", crate::stopping::gears(&[9, 10, 7, 11, 13]));
+    sandbox.run("lookup -p deep.toml --scramble A90089").prints("[A]\n");
+    sandbox.run("gen deep.toml").exits(0).notes("too deep").shows(".patterns.ptab");
+}
+
+/// A library that is loaded first stands in for a network share, and refuses what those may.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_cannot_sync_or_lock_still_keeps_tables() {
+    let sandbox = Sandbox::new();
+    let refusals = "int fsync(int f) { errno = EINVAL; return -1; } int flock(int f, int o) { errno = ENOLCK; return -1; }";
+    sandbox.write("share.c", format!("#include <errno.h>\n{refusals}\n"));
+    sandbox.run("cc -shared -fPIC share.c -o share.so").exits(0);
+    for (line, says) in [("lookup 1634052789", "saved it"), ("gen eight --force", "written")] {
+        let run = Run::of(sandbox.command(line).env("LD_PRELOAD", sandbox.path("share.so")));
+        assert!((run.exits(0).out.clone() + &run.err).contains(says), "{run:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn either_limit_on_memory_is_counted_before_the_work() {
+    for limit in ["ulimit -v 300000", "ulimit -d 300000"] {
+        gen_after(&Sandbox::new(), limit, "shift-2x6 --threads 1 -o t.ptab")
+            .fails("of memory, but only");
+    }
+}
+
 /// Runs `gen` from a shell that has first run `setup`.
 fn gen_after(sandbox: &Sandbox, setup: &str, arguments: &str) -> Run {
     let script = format!("{setup}; exec \"$0\" {arguments}");

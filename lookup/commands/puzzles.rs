@@ -10,7 +10,6 @@ use permtable::{Definition, Error, Patterns, Table, TableFault};
 use serde_json::{Value, json};
 
 use super::Answer;
-use crate::cli::{summary, summary_of_patterns};
 use crate::output::Format;
 use crate::tables::Folder;
 
@@ -69,10 +68,7 @@ fn describe(path: &Path) -> Result<(String, Value), Error> {
                 "file": file, "puzzle": patterns.puzzle().name(), "bytes": patterns.as_bytes().len(),
                 "reachable": null, "diameter": null, "patterns": patterns.tiles(),
             });
-            return Ok((
-                format!("{}: {}", patterns.puzzle(), summary_of_patterns(&patterns)),
-                object,
-            ));
+            return Ok((format!("{}: {patterns}", patterns.puzzle()), object));
         }
         table => table?,
     };
@@ -80,5 +76,5 @@ fn describe(path: &Path) -> Result<(String, Value), Error> {
         "file": file, "puzzle": table.puzzle().name(), "bytes": table.as_bytes().len(),
         "reachable": table.reachable(), "diameter": table.diameter(),
     });
-    Ok((format!("{}: {}", table.puzzle(), summary(&table)), object))
+    Ok((format!("{}: {table}", table.puzzle()), object))
 }

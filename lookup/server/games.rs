@@ -3,19 +3,16 @@
 //! An id is a name and its settings, such as `slide-3x3;metric=multi` or `jugs;sizes=3,5;target=4`.
 //! It means the same on any server. Only the command line can name a file.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
 use permtable::text::quoted;
-use permtable::{Definition, Oracle, Puzzle, Shelf};
+use permtable::{Cache, Definition, Oracle, Puzzle, Shelf, Weighed};
 
 use crate::cli::{MetricName, Variant};
 use crate::game::{AnyGame, Game, Sizes, TileGame, with_game};
 
-/// The games opened by id are held in memory with their tables, so only the latest few are kept.
-const MOST_OPENED: usize = 6;
 const LONGEST_ID: usize = 2000;
 
 pub struct Entry {
@@ -25,7 +22,13 @@ pub struct Entry {
 
 pub struct Games {
     pub served: Vec<Arc<Entry>>,
-    opened: Mutex<VecDeque<Arc<Entry>>>,
+    opened: Cache<String, Entry>,
+}
+
+impl Weighed for Entry {
+    fn bytes_held(&self) -> u64 {
+        if let AnyGame::Tiles(game) = &self.game { game.oracle().bytes_held() } else { 0 }
+    }
 }
 
 impl Games {
@@ -37,29 +40,23 @@ impl Games {
                 served.push(Arc::new(Entry { id, game }));
             }
         }
-        Self { served, opened: Mutex::default() }
+        Self { served, opened: Cache::default() }
     }
 
     pub fn get(&self, id: &str) -> Result<Arc<Entry>> {
+        let served = |id: &str| self.served.iter().find(|entry| entry.id == id).cloned();
         let by_name =
             || self.served.iter().find(|entry| with_game!(&entry.game, |game| game.name() == id));
-        let mut opened = self.opened.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(entry) =
-            self.served.iter().chain(opened.iter()).find(|entry| entry.id == id).or_else(by_name)
-        {
-            return Ok(entry.clone());
+        if let Some(entry) = served(id).or_else(|| by_name().cloned()) {
+            return Ok(entry);
         }
-        let game = open(id)?;
-        let (id, key) = (id.to_owned(), id_of(&game));
-        if let Some(entry) = self.served.iter().find(|entry| entry.id == key) {
-            return Ok(entry.clone());
-        }
-        // The bridge and the jugs are named with all their settings, whatever this server's are.
-        let entry =
-            Arc::new(Entry { id: if matches!(game, AnyGame::Tiles(_)) { id } else { key }, game });
-        opened.truncate(MOST_OPENED - 1);
-        opened.push_front(entry.clone());
-        Ok(entry)
+        let entry = self.opened.get_or_make(id.to_owned(), || {
+            let game = open(id)?;
+            // The bridge and the jugs are named with all their settings, whatever this server's are.
+            let id = if matches!(game, AnyGame::Tiles(_)) { id.to_owned() } else { id_of(&game) };
+            anyhow::Ok(Entry { id, game })
+        })?;
+        Ok(served(&id_of(&entry.game)).unwrap_or(entry))
     }
 }
 

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use permtable::{
-    Board, Builder, Control, Definition, Error, Exercises, Metric, Notation, Oracle, Outcome,
-    PatternBuilder, Patterns, Puzzle, Shelf, Solutions, Table, picture,
+    Board, Control, Definition, Error, Exercises, Metric, Notation, Oracle, Outcome,
+    Puzzle, Shelf, Solutions, TableKind, TableRequest, picture,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -291,20 +291,10 @@ impl Engine {
 
     /// Saves the complete table if it fits and no size is given, and else pattern tables.
     fn build(&self, py: Python, size: Option<u64>) -> PyResult<PathBuf> {
-        let (puzzle, folder) =
-            (self.puzzle(), self.shelf.folders().last().cloned().unwrap_or_default());
-        self.run(py, Bounds(None, None), |control| {
-            let builder = Builder::new(puzzle).control(control);
-            if size.is_none() && builder.fits() {
-                let path = folder.join(Table::file_name(puzzle));
-                return builder.save(&path).map(|_| path);
-            }
-            let path = folder.join(Patterns::file_name(puzzle));
-            PatternBuilder::within(puzzle, size.unwrap_or(PatternBuilder::USUAL_SIZE))
-                .control(control)
-                .save(&path)
-                .map(|_| path)
-        })
+        let mut request = TableRequest::default();
+        request.kind = if size.is_some() { TableKind::Patterns } else { TableKind::Best };
+        request.size = size;
+        self.run(py, Bounds(None, None), |control| Ok(request.run(self.puzzle(), &self.shelf, control)?.0))
     }
 
     fn picture(&self, board: &str, moves: &str) -> PyResult<String> {

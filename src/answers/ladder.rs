@@ -25,6 +25,14 @@ impl Ladder {
         self.0.iter().enumerate().rev().find_map(|(rung, searcher)| Some((rung, searcher.get()?)))
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        self.0
+            .iter()
+            .filter_map(Lazy::get)
+            .map(|searcher| searcher.patterns.pages.storage.bytes_held())
+            .sum()
+    }
+
     pub fn nodes(&self) -> u64 {
         self.0.iter().filter_map(Lazy::get).map(|searcher| searcher.nodes.load(Relaxed)).sum()
     }

@@ -1,13 +1,17 @@
 //! One way to ask for shortest solutions, whichever table serves; and finding or making that table.
 
+mod cache;
 mod exercises;
 mod grade;
 mod ladder;
 mod lazy;
 mod oracle;
+mod request;
 mod shelf;
 
+pub use cache::{Cache, Weighed};
 pub use exercises::Exercises;
 pub use grade::{Grade, Verdict};
 pub use oracle::Oracle;
+pub use request::{Stored, TableKind, TableRequest};
 pub use shelf::{Notice, Shelf};

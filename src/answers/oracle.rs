@@ -1,19 +1,19 @@
 //! Shortest solutions, from whichever tables there are.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
+use super::cache::{Cache, Weighed};
 use super::ladder::Ladder;
 use super::lazy::Lazy;
 use super::shelf::Shelf;
 use crate::error::{Error, TableFault};
 use crate::generate::Builder;
 use crate::progress::Control;
-use crate::puzzle::{Board, MAX_CELLS, Move, Puzzle, Unsolvable};
+use crate::puzzle::{Board, Move, Puzzle, Unsolvable};
 use crate::search::{Allowance, Searcher};
 use crate::table::{Kind, Outcome, Patterns, Solutions, Storage, Table};
 
@@ -44,7 +44,7 @@ pub struct Oracle {
     /// The most milliseconds that have proved too few to build the complete table in.
     too_few_millis: AtomicU64,
     ladder: Ladder,
-    other_goals: Mutex<HashMap<Board, Arc<Oracle>>>,
+    other_goals: Cache<Board, Oracle>,
 }
 
 /// What answers a board.
@@ -79,7 +79,7 @@ impl Oracle {
             built_table: Lazy::default(),
             too_few_millis: AtomicU64::new(0),
             ladder: Ladder::default(),
-            other_goals: Mutex::default(),
+            other_goals: Cache::default(),
         }
     }
 
@@ -156,10 +156,7 @@ impl Oracle {
             .get()
             .and_then(Option::as_ref)
             .map_or(0, |searcher| searcher.nodes.load(Relaxed));
-        let others = self
-            .other_goals
-            .lock()
-            .map_or(0, |others| others.values().map(|other| other.nodes()).sum());
+        let others = self.other_goals.sum(Self::nodes);
         stored + self.ladder.nodes() + others
     }
 
@@ -388,18 +385,20 @@ impl Oracle {
     }
 
     fn with_goal(&self, goal: &Board) -> Result<Arc<Self>, Error> {
-        let mut others = self.other_goals.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(other) = others.get(goal) {
-            return Ok(other.clone());
-        }
-        // With repeated tiles every goal has a table of its own. They must fill neither disk nor memory.
-        let is_one_of_few = self.puzzle.names_moves_by_tile();
-        if others.len() >= if is_one_of_few { MAX_CELLS } else { 4 } {
-            others.clear();
-        }
-        let shelf = if is_one_of_few { self.shelf.clone() } else { self.shelf.without_folders() };
-        let other = Self::new(&self.puzzle.with_goal(goal).map_err(Error::definition)?, shelf);
-        Ok(others.entry(*goal).or_insert(Arc::new(other)).clone())
+        self.other_goals.get_or_make(*goal, || {
+            // With repeated tiles every goal has a table of its own, and they must not fill the disk.
+            let is_one_of_few = self.puzzle.names_moves_by_tile();
+            let shelf =
+                if is_one_of_few { self.shelf.clone() } else { self.shelf.without_folders() };
+            Ok(Self::new(&self.puzzle.with_goal(goal).map_err(Error::definition)?, shelf))
+        })
+    }
+}
+
+impl Weighed for Oracle {
+    fn bytes_held(&self) -> u64 {
+        let table = self.built_table.get().and_then(Option::as_ref);
+        table.map_or(0, |table| table.pages.storage.bytes_held()) + self.ladder.bytes_held()
     }
 }
 

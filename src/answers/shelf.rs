@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::generate::{Builder, remove_abandoned};
+use crate::generate::Builder;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
 use crate::table::Table;
@@ -31,6 +31,9 @@ pub enum Notice<'a> {
     /// No tables were found, so small ones are being built for this run.
     #[error("{} has no tables yet, so small ones are made on the spot", .0.name())]
     OnTheSpot(&'a Puzzle),
+    /// The complete table was asked for if it could be built, and it is too `large` or too `deep`.
+    #[error("the complete table of {} is too {}, so these are pattern tables", .0.name(), .1)]
+    PatternsInstead(&'a Puzzle, &'static str),
 }
 
 impl Default for Shelf {
@@ -64,12 +67,6 @@ impl Shelf {
     /// The folders, in the order in which they are tried.
     pub fn folders(&self) -> &[PathBuf] {
         &self.folders
-    }
-
-    /// Removes what writers that were killed have left beside this file.
-    #[doc(hidden)]
-    pub fn tidy_beside(path: &Path) {
-        remove_abandoned(path);
     }
 
     pub(super) fn tell(&self, notice: Notice) {

@@ -1,6 +1,7 @@
 //! Packs a finished search's codes, and writes them with their checksums.
 
-use std::io::{self, Cursor, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -10,7 +11,7 @@ use super::bfs::Bfs;
 use super::blocks::OVERRUN;
 use super::replace::Replacement;
 use crate::error::Error;
-use crate::memory::{self, Zeroed};
+use crate::memory::Zeroed;
 use crate::progress::{Control, Stage};
 use crate::simd::{Instructions, with_simd};
 use crate::table::{PAGE_ENTRIES, Packing, Storage, checksum};
@@ -20,9 +21,17 @@ const PIECE_ENTRIES: u64 = 45 * PAGE_ENTRIES;
 /// Entries are unpacked a few blocks at a time, so that they stay in the first-level cache.
 pub(super) const BATCH_ENTRIES: usize = 16 * 720;
 
-trait Sink: Write + Seek + Send {}
+/// A file, on disk or in memory.
+trait Sink: Send {
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()>;
+}
 
-impl<T: Write + Seek + Send> Sink for T {}
+impl Sink for File {
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.seek(SeekFrom::Start(offset))?;
+        self.write_all(bytes)
+    }
+}
 
 /// A table's file, which many threads write at once.
 pub(super) struct Output<'a> {
@@ -48,12 +57,31 @@ pub(super) fn produce(
         run(replacement.file(), path)?;
         return Storage::map(&replacement.commit()?, path);
     }
-    let mut held = Vec::new();
-    held.try_reserve_exact(bytes as usize)
-        .map_err(|_| memory::refused("holding the table", bytes))?;
-    let mut held = Cursor::new(held);
+    // Pages that are never written cost nothing, so there is room for wider entries and a
+    // longer header than expected.
+    let room = Zeroed::new(bytes + bytes / 2 + (1 << 20))?;
+    let mut held = InMemory { bytes: room, len: 0 };
     run(&mut held, Path::new("the table"))?;
-    Ok(Storage::holding(held.into_inner()))
+    Ok(Storage::holding(held))
+}
+
+/// A file in memory. Unlike a `Vec`, it goes back to the system as soon as it is dropped.
+struct InMemory {
+    bytes: Zeroed<u8>,
+    len: usize,
+}
+
+impl Sink for InMemory {
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.len = self.len.max(offset as usize + bytes.len());
+        self.bytes.get_mut(offset as usize..).unwrap_or_default().write_all(bytes)
+    }
+}
+
+impl AsRef<[u8]> for InMemory {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
 }
 
 /// Where one search's entries go in a file.
@@ -70,9 +98,7 @@ pub(super) struct Placement {
 impl Output<'_> {
     pub fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<(), Error> {
         let mut sink = self.sink.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let written: io::Result<()> =
-            sink.seek(SeekFrom::Start(offset)).and_then(|_| sink.write_all(bytes));
-        written.map_err(Error::io("write", self.path))
+        sink.write_at(offset, bytes).map_err(Error::io("write", self.path))
     }
 
     /// Packs pieces on all threads. Each is written when ready, so the table is never held whole.

@@ -28,6 +28,8 @@ use crate::text::{quoted, size};
 /// ```
 pub struct PatternBuilder<'a> {
     set: PatternSet,
+    /// The size that the patterns were chosen for, unless they were named.
+    size: Option<u64>,
     memory_limit: Option<u64>,
     control: Control<'a>,
 }
@@ -38,7 +40,7 @@ impl<'a> PatternBuilder<'a> {
 
     /// Chooses patterns whose entries and checksums take at most this many bytes.
     pub fn within(puzzle: &Puzzle, bytes: u64) -> Self {
-        Self::of(plan::choose(puzzle, bytes))
+        Self { size: Some(bytes), ..Self::of(plan::choose(puzzle, bytes)) }
     }
 
     /// Takes the patterns by their tiles: `"1 2 5 6"`, or `"UF,UR,UB"`. Where sets of pieces share
@@ -60,7 +62,7 @@ impl<'a> PatternBuilder<'a> {
     }
 
     fn of(set: PatternSet) -> Self {
-        Self { set, memory_limit: None, control: Control::default() }
+        Self { set, size: None, memory_limit: None, control: Control::default() }
     }
 
     /// Refuses to use more than this many bytes. What the system has free is a limit in any case.
@@ -75,11 +77,35 @@ impl<'a> PatternBuilder<'a> {
         Self { control, ..self }
     }
 
-    /// Whether it would build just these tables.
-    #[doc(hidden)]
-    pub fn would_build(&self, patterns: &Patterns) -> bool {
-        let kept = |set: &PatternSet| set.graphs.iter().map(|&(kept, _)| kept).collect::<Vec<_>>();
-        self.set.puzzle == *patterns.puzzle() && kept(&self.set) == kept(&patterns.set)
+    /// The bytes of the entries and checksums that it would write.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.set.packing().body_bytes()
+    }
+
+    /// Whether it would build just these tables of its puzzle.
+    pub(crate) fn would_build(&self, old: &Patterns) -> bool {
+        self.set.projections().eq(old.set.projections())
+    }
+
+    /// Whether each of these patterns is a part of one that it would build.
+    pub(crate) fn covers(&self, old: &Patterns) -> bool {
+        old.set.projections().all(|old| self.set.projections().any(|new| new & old == old))
+    }
+
+    /// Whether these are the patterns that it would choose for a smaller size. A file does not say
+    /// how its patterns were chosen, so this looks for that size by bisection.
+    pub(crate) fn has_outgrown(&self, old: &Patterns) -> bool {
+        let old_bytes = old.set.packing().body_bytes();
+        let (mut low, mut high) = (old_bytes as f64, self.size.unwrap_or(0) as f64);
+        while high > low * 1.01 {
+            let middle = (low * high).sqrt();
+            match Self::within(&self.set.puzzle, middle as u64) {
+                smaller if smaller.would_build(old) => return true,
+                smaller if smaller.bytes() < old_bytes => low = middle,
+                _ => high = middle,
+            }
+        }
+        false
     }
 
     /// Builds the tables in memory.

@@ -4,17 +4,20 @@
 //! so an unlocked temporary file is a dead writer's, and the next writer removes it.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use crate::error::Error;
 
 const TEMPORARY_PREFIX: &str = ".permtable-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 pub(super) struct Replacement {
-    file: File,
-    temporary: PathBuf,
+    temporary: NamedTempFile,
     target: PathBuf,
 }
 
@@ -22,54 +25,66 @@ impl Replacement {
     /// Fails now, and not after a long search, if a file of `bytes` cannot be written at `path`.
     pub fn begin(path: &Path, bytes: u64) -> Result<Self, Error> {
         let failed = Error::io("write", path);
-        // Through a symbolic link, replace the table and keep the link.
-        let target = if path.is_symlink() { path.canonicalize() } else { Ok(path.to_owned()) };
-        let target = target.map_err(&failed)?;
-        if target.metadata().is_ok_and(|existing| !existing.is_file()) {
+        let target = end_of_links(path);
+        let old = target.symlink_metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Err(failed(io::Error::other("it is not a regular file; name a file")));
         }
         let folder = folder_of(&target);
         fs::create_dir_all(folder).map_err(Error::io("make the folder", folder))?;
         remove_abandoned(&target);
-        if let Some(available) = fs4::available_space(folder).ok().filter(|&free| free < bytes) {
+        // Some network shares report no size at all.
+        let space = fs4::statvfs(folder).ok().filter(|disk| disk.total_space() > 0);
+        if let Some(available) =
+            space.map(|disk| disk.available_space()).filter(|&free| free < bytes)
+        {
             return Err(Error::Disk { path: path.to_owned(), needed: bytes, available });
         }
         loop {
-            let name = format!("{TEMPORARY_PREFIX}{}-{:x}", std::process::id(), fastrand::u64(..));
-            let temporary = folder.join(name + TEMPORARY_SUFFIX);
-            let file = File::create_new(&temporary).map_err(&failed)?;
+            // Made as any file is, so that the umask decides who may read a new table.
+            let temporary = tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .suffix(TEMPORARY_SUFFIX)
+                .make_in(folder, |name| File::create_new(name))
+                .map_err(&failed)?;
             // Where locks do not work, no writer can take one to remove this file either.
-            let _ = file.lock();
+            let _ = temporary.as_file().lock();
+            if let Some(old) = &old {
+                // A share that has no permissions refuses this, and then there are none to keep.
+                let _ = temporary.as_file().set_permissions(old.permissions());
+            }
             // Another writer may have taken it for abandoned in the instant before the lock.
-            if temporary.exists() {
-                return Ok(Self { file, temporary, target });
+            if temporary.path().exists() {
+                return Ok(Self { temporary, target });
             }
         }
     }
 
     pub fn file(&mut self) -> &mut File {
-        &mut self.file
+        self.temporary.as_file_mut()
     }
 
     /// Gives the file its name, and hands it back for reading.
     pub fn commit(self) -> Result<File, Error> {
-        let finish = || {
-            self.file.sync_all()?;
-            fs::rename(&self.temporary, &self.target)?;
-            // Not every system can sync a folder. The rename is atomic regardless.
-            let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
-            let _ = self.file.unlock();
-            self.file.try_clone()
-        };
-        finish().map_err(Error::io("write", &self.target))
+        let failed = Error::io("write", &self.target);
+        match self.temporary.as_file().sync_all() {
+            // A share may not sync at all. The checksums would still catch a crash.
+            Err(refusal)
+                if matches!(refusal.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {}
+            synced => synced.map_err(&failed)?,
+        }
+        let file = self.temporary.persist(&self.target).map_err(|refusal| failed(refusal.error))?;
+        // Not every system can sync a folder. The rename is atomic regardless.
+        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        let _ = file.unlock();
+        Ok(file)
     }
 }
 
-impl Drop for Replacement {
-    fn drop(&mut self) {
-        // After a commit there is nothing left to remove.
-        let _ = fs::remove_file(&self.temporary);
-    }
+/// Through a symbolic link, the table is written and the link is kept, even if it led nowhere.
+fn end_of_links(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -78,8 +93,7 @@ fn folder_of(path: &Path) -> &Path {
 
 /// Removes the temporary files that dead writers have left beside `path`.
 pub(crate) fn remove_abandoned(path: &Path) {
-    let folder = folder_of(path);
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(folder_of(path)).into_iter().flatten().flatten() {
         let is_ours =
             |name: &str| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX);
         if entry.file_name().to_str().is_some_and(is_ours)

@@ -56,8 +56,9 @@ impl Lexicon {
     /// One move, as it stands alone: what [`counted`](Self::counted) reads, or `-R` for `R'`.
     pub fn one_move(&self, word: &str) -> Option<Token> {
         self.counted(word).or_else(|| {
-            let name =
-                word.strip_prefix(is_dash).filter(|name| name.starts_with(char::is_alphabetic) && !name.ends_with('\''))?;
+            let name = word
+                .strip_prefix(is_dash)
+                .filter(|name| name.starts_with(char::is_alphabetic) && !name.ends_with('\''))?;
             Some(Token { name: *self.exact.get(name)?, times: -1 })
         })
     }

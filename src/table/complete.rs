@@ -14,6 +14,7 @@ use crate::error::{Error, TableFault};
 use crate::index::{Graph, IndexKind};
 use crate::puzzle::Puzzle;
 use crate::simd::Instructions;
+use crate::text::{counted, size};
 
 const ENCODING_PACKED: u8 = 1;
 
@@ -49,7 +50,7 @@ impl Table {
     ///
     /// The file may be replaced or deleted while it is open, as [`Builder::save`](crate::Builder::save)
     /// does. It must not be overwritten in place: that can change pages already checked, or end the
-    /// process. Where that cannot be ruled out, read the file and use [`from_bytes`](Self::from_bytes).
+    /// process, on Unix with a message that names the file. Where that cannot be ruled out, read the file and use [`from_bytes`](Self::from_bytes).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::in_storage(Storage::open(path.as_ref())?)
     }
@@ -196,5 +197,14 @@ impl fmt::Debug for Table {
             .field("puzzle", &self.puzzle().name())
             .field("path", &self.path())
             .finish_non_exhaustive()
+    }
+}
+
+/// `3,628,800 boards, diameter 13, 1.8 MB`
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (boards, bytes) =
+            (counted(self.reachable(), "board"), size(self.as_bytes().len() as u64));
+        write!(f, "{boards}, diameter {}, {bytes}", self.diameter())
     }
 }

@@ -7,6 +7,7 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 use memmap2::{MmapOptions, MmapRaw};
 
@@ -16,13 +17,17 @@ use crate::memory::HUGE_PAGE;
 const WORTH_HUGE_PAGES: usize = 64 << 20;
 
 pub(super) struct Mapping {
+    /// Listed before the map, so that it ends first.
+    #[cfg(unix)]
+    _watch: super::truncation::Watch,
     /// It may go on past the end of the file.
     map: MmapRaw,
     len: usize,
 }
 
 impl Mapping {
-    pub fn new(file: &File) -> io::Result<Self> {
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    pub fn new(file: &File, path: &Path) -> io::Result<Self> {
         let mut map = MmapOptions::new().map_raw_read_only(file)?;
         let (len, excess) = (map.len(), map.as_ptr().addr() % HUGE_PAGE);
         if cfg!(target_os = "linux") && len >= WORTH_HUGE_PAGES && excess > 0 {
@@ -31,7 +36,15 @@ impl Mapping {
             drop(map);
             map = MmapOptions::new().len(len + excess).map_raw_read_only(file)?;
         }
-        Ok(Self { map, len })
+        Ok(Self {
+            #[cfg(unix)]
+            _watch: super::truncation::Watch::new(
+                map.as_ptr().addr()..map.as_ptr().addr() + len,
+                path,
+            ),
+            map,
+            len,
+        })
     }
 }
 
@@ -79,7 +92,7 @@ mod tests {
             let bytes: Vec<u8> = (0..=250).cycle().take(len).collect();
             let mut file = tempfile::tempfile().unwrap();
             file.write_all(&bytes).unwrap();
-            let map = Mapping::new(&file).unwrap();
+            let map = Mapping::new(&file, Path::new("file")).unwrap();
             gather_in_huge_pages(map.as_ref());
             assert!(map.as_ref() == bytes, "{len}");
         }

@@ -12,6 +12,8 @@ mod puzzle_bytes;
 mod solutions;
 mod solve;
 mod storage;
+#[cfg(unix)]
+mod truncation;
 
 pub use complete::Table;
 pub(crate) use header::Kind;

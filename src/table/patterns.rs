@@ -15,6 +15,7 @@ use crate::error::{Error, TableFault};
 use crate::index::{Floor, Graph, IndexKind, Places};
 use crate::puzzle::Puzzle;
 use crate::simd::Simd;
+use crate::text::{counted, size};
 
 /// A search carries a value for each pattern in each of its views, in a fixed space.
 pub(crate) const MOST_PATTERNS: usize = 20;
@@ -118,6 +119,11 @@ impl PatternSet {
             used |= kept;
         }
         Ok(Self { graphs, puzzle: puzzle.clone(), floor: self.floor.clone(), code: self.code })
+    }
+
+    /// What each pattern keeps of a board.
+    pub fn projections(&self) -> impl Iterator<Item = u64> {
+        self.graphs.iter().map(|&(kept, _)| kept)
     }
 
     /// Each pattern starts on a page of its own.
@@ -340,5 +346,19 @@ impl fmt::Debug for Patterns {
             .field("puzzle", &self.puzzle().name())
             .field("tiles", &self.tiles())
             .finish_non_exhaustive()
+    }
+}
+
+/// `3 patterns of 5 + 5 + 5 tiles, 1.2 MB`
+impl fmt::Display for Patterns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sizes: Vec<String> = self.tiles().iter().map(|tiles| tiles.len().to_string()).collect();
+        let bytes = size(self.as_bytes().len() as u64);
+        if sizes.is_empty() {
+            return write!(f, "no patterns, {bytes}");
+        }
+        let tiles = sizes.join(if self.are_additive() { " + " } else { ", " });
+        let noun = if tiles == "1" { "tile" } else { "tiles" };
+        write!(f, "{} of {tiles} {noun}, {bytes}", counted(sizes.len(), "pattern"))
     }
 }

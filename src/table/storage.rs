@@ -32,13 +32,18 @@ impl Storage {
     }
 
     pub fn map(file: &File, path: &Path) -> Result<Self, Error> {
-        let map = Mapping::new(file).map_err(Error::io("map", path))?;
+        let map = Mapping::new(file, path).map_err(Error::io("map", path))?;
         Ok(Self { bytes: Box::new(map), path: Some(path.to_owned()) })
     }
 
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         (*self.bytes).as_ref()
+    }
+
+    /// The bytes that it holds in memory. Those of a file are the system's to drop.
+    pub fn bytes_held(&self) -> u64 {
+        if self.path.is_none() { self.bytes().len() as u64 } else { 0 }
     }
 
     /// The header, and its length.

@@ -1,0 +1,185 @@
+//! Makes a puzzle's tables and stores them, as `gen` does. The kind of table is chosen here alone.
+
+use std::path::{Path, PathBuf};
+
+use super::shelf::{Notice, Shelf};
+use crate::error::{Error, TableFault};
+use crate::generate::{Builder, PatternBuilder, remove_abandoned};
+use crate::progress::Control;
+use crate::puzzle::Puzzle;
+use crate::table::{MOST_LEVELS, Patterns, Table};
+
+/// Pattern tables of this size have fewer entries than a table may have levels.
+const NEVER_TOO_DEEP: u64 = MOST_LEVELS as u64 / 8;
+
+/// Which tables are wanted, and where.
+///
+/// ```
+/// use permtable::{Control, Puzzle, Shelf, Stored, TableRequest};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let (eight, shelf) = (Puzzle::named("eight")?, Shelf::usual(Some(folder.path())));
+/// let request = TableRequest::default();
+/// assert!(matches!(request.run(&eight, &shelf, Control::default())?.1, Stored::Written(_)));
+/// assert_eq!(request.run(&eight, &shelf, Control::default())?.1, Stored::Current);
+/// # Ok::<(), permtable::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TableRequest {
+    /// Which kind.
+    pub kind: TableKind,
+    /// The most that pattern tables may take on disk, if not [`PatternBuilder::USUAL_SIZE`].
+    pub size: Option<u64>,
+    /// The most memory to use. What the system has free is a limit in any case.
+    pub memory: Option<u64>,
+    /// The file to write, in place of the usual one on the shelf.
+    pub file: Option<PathBuf>,
+    /// Whether to replace whatever is there.
+    pub force: bool,
+}
+
+/// A kind of table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableKind {
+    /// The complete table if it can be built, and else pattern tables.
+    #[default]
+    Best,
+    /// The complete table.
+    Complete,
+    /// The complete table, by [the plain search](Builder::plain_search).
+    CompleteByPlainSearch,
+    /// Pattern tables, chosen to fill the size.
+    Patterns,
+    /// Pattern tables of [these tiles](PatternBuilder::named).
+    NamedPatterns(Vec<String>),
+}
+
+/// What became of a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stored {
+    /// The tables were built. This describes them in a few words.
+    Written(String),
+    /// The file had just these tables already.
+    Current,
+    /// The file has larger pattern tables, which were kept.
+    KeptStronger,
+    /// The file has pattern tables that someone chose, which were kept.
+    KeptHandPicked,
+}
+
+impl TableRequest {
+    /// Builds and saves the tables, unless that would gain nothing or lose something. Gives their file.
+    pub fn run(
+        &self,
+        puzzle: &Puzzle,
+        shelf: &Shelf,
+        control: Control,
+    ) -> Result<(PathBuf, Stored), Error> {
+        let size = self.size.unwrap_or(PatternBuilder::USUAL_SIZE);
+        let patterns = |builder| self.patterns(builder, puzzle, shelf, control);
+        match &self.kind {
+            TableKind::Patterns => patterns(PatternBuilder::within(puzzle, size)),
+            TableKind::NamedPatterns(tiles) => patterns(PatternBuilder::named(puzzle, tiles)?),
+            kind => match self.complete(puzzle, shelf, control) {
+                Err(Error::Memory { .. }) if *kind == TableKind::Best => {
+                    shelf.tell(Notice::PatternsInstead(puzzle, "large"));
+                    patterns(PatternBuilder::within(puzzle, size))
+                }
+                Err(Error::TooDeep { .. }) if *kind == TableKind::Best => {
+                    shelf.tell(Notice::PatternsInstead(puzzle, "deep"));
+                    patterns(PatternBuilder::within(puzzle, size.min(NEVER_TOO_DEEP)))
+                }
+                stored => stored,
+            },
+        }
+    }
+
+    fn complete(
+        &self,
+        puzzle: &Puzzle,
+        shelf: &Shelf,
+        control: Control,
+    ) -> Result<(PathBuf, Stored), Error> {
+        let path = self.destination(shelf, &Table::file_name(puzzle))?;
+        let mut builder =
+            Builder::new(puzzle).memory_limit(self.memory.unwrap_or(u64::MAX)).control(control);
+        if self.kind == TableKind::CompleteByPlainSearch {
+            builder = builder.plain_search();
+        }
+        let is_current = self.may_keep()
+            && Table::open(&path)
+                .is_ok_and(|table| table.puzzle() == puzzle && table.check_pages().is_ok());
+        if self.size.is_some() && (is_current || builder.fits()) {
+            return Err(Error::definition(format!(
+                "the complete table of {} fits, and a size is for pattern tables; ask for those with --patterns",
+                puzzle.name()
+            )));
+        } else if is_current {
+            remove_abandoned(&path);
+            return Ok((path, Stored::Current));
+        }
+        let summary = builder.save(&path)?.to_string();
+        Ok((path, Stored::Written(summary)))
+    }
+
+    fn patterns(
+        &self,
+        builder: PatternBuilder,
+        puzzle: &Puzzle,
+        shelf: &Shelf,
+        control: Control,
+    ) -> Result<(PathBuf, Stored), Error> {
+        let path = self.destination(shelf, &Patterns::file_name(puzzle))?;
+        // The old file is closed again at once: Windows will not replace one that is mapped.
+        let old = Patterns::open(&path).ok().filter(|old| !self.force && old.puzzle() == puzzle);
+        let kept = old.and_then(|old| {
+            let kept = match builder.would_build(&old) {
+                true => self.may_keep().then_some(Stored::Current),
+                false if builder.covers(&old) => None,
+                false if builder.bytes() <= old.set.packing().body_bytes() => {
+                    Some(Stored::KeptStronger)
+                }
+                false => (!builder.has_outgrown(&old)).then_some(Stored::KeptHandPicked),
+            };
+            kept.filter(|_| old.check_pages().is_ok())
+        });
+        if let Some(kept) = kept {
+            remove_abandoned(&path);
+            return Ok((path, kept));
+        }
+        let summary = builder
+            .memory_limit(self.memory.unwrap_or(u64::MAX))
+            .control(control)
+            .save(&path)?
+            .to_string();
+        Ok((path, Stored::Written(summary)))
+    }
+
+    /// A file that is named is written even if it is current.
+    fn may_keep(&self) -> bool {
+        !self.force && self.file.is_none()
+    }
+
+    fn destination(&self, shelf: &Shelf, file_name: &str) -> Result<PathBuf, Error> {
+        match (&self.file, shelf.folders().last()) {
+            (Some(file), _) if !self.force && is_someone_elses(file) => Err(Error::definition(
+                format!("{} is not a table; choose another name, or give --force", file.display()),
+            )),
+            (Some(file), _) => Ok(file.clone()),
+            (None, Some(folder)) => Ok(folder.join(file_name)),
+            (None, None) => Err(Error::definition("there is no folder for tables; name one")),
+        }
+    }
+}
+
+/// A table, even a damaged one, can be made again. Another file may not be.
+fn is_someone_elses(path: &Path) -> bool {
+    path.is_file()
+        && matches!(
+            Table::open(path),
+            Err(Error::Table { fault: TableFault::Foreign, .. } | Error::Io { .. })
+        )
+}
