@@ -196,6 +196,38 @@ fn three_formats_of_one_puzzle_agree() {
 }
 
 #[test]
+fn other_tools_positions_mean_what_they_do_there() {
+    let sandbox = Sandbox::new();
+    // The move R of cubing.js's definition of the cube.
+    let corners = "CORNERS\n4 0 2 3 7 5 6 1\n2 1 0 0 1 0 0 2\nEnd\n";
+    let cube = format!("ScrambleState R\nEDGES\n0 8 2 3 4 10 6 7 5 9 1 11\n{corners}");
+    assert_eq!(
+        sandbox.feed("lookup batch - -p cube-3x3x3 --max-depth 3", cube).column(2),
+        ["[R']"]
+    );
+    let pocket = format!("ScrambleState R\n{corners}");
+    assert_eq!(sandbox.feed("lookup batch - -p cube-2x2x2", &pocket).column(2), ["[R']"]);
+    sandbox.feed("lookup batch - -p skewb", &pocket).exits(2).shows("give the .tws file");
+    sandbox.write("p.tws", "Name P\nSet A 1 3\nSolved\nA\n1\n1\nEnd\nMove M\nA\n1\n1\nEnd\n");
+    assert_eq!(sandbox.feed("lookup batch - -p p.tws", "Scramble Empty\nEnd\n").column(2), ["[M]"]);
+}
+
+#[test]
+fn a_refused_puzzle_gets_its_true_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("big.tws", "Name Big\nSet A 65 1\nSet B 10 1\n");
+    sandbox.run("lookup info -p big.tws").fails("75 cells");
+    sandbox.run("lookup info -p slide-99999999999x99999999999").fails("has too many cells");
+    let orbits = r#""orbits": [{"orbitName": "A", "numPieces": 2, "numOrientations": 4}]"#;
+    let pattern = r#""A": {"pieces": [0, 0], "orientation": [0, 0], "orientationMod": [2, 4]}"#;
+    sandbox.write(
+        "p.json",
+        format!(r#"{{"name": "p", {orbits}, "defaultPattern": {{{pattern}}}, "moves": {{}}}}"#),
+    );
+    sandbox.run("lookup info -p p.json").fails("p.json: orbit `A`: the orientationMod");
+}
+
+#[test]
 fn twsearchs_scramble_files_give_a_result_a_block() {
     let sandbox = Sandbox::new();
     sandbox.write(

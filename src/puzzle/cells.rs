@@ -126,5 +126,7 @@ pub(crate) fn check_cell_count(cells: usize) -> Result<(), String> {
     if (1..=MAX_CELLS).contains(&cells) {
         return Ok(());
     }
+    // Callers count with saturation, so the greatest number stands for any that overflowed.
+    let cells = if cells == usize::MAX { "too many".to_owned() } else { cells.to_string() };
     Err(format!("{cells} cells, but a puzzle may have 1 to {MAX_CELLS}"))
 }

@@ -46,6 +46,8 @@ pub(crate) struct Extras {
     /// For twsearch's scramble files: the name of each row, and the label of the first piece.
     pub set_names: Vec<String>,
     pub first_label: u8,
+    /// Whether other tools count a twist the other way round, as they do on the built-in cubes.
+    pub counts_twists_backwards: bool,
     /// Whether the puzzle comes from where a move's case says nothing. In cubers' formats it does.
     pub may_ignore_case: bool,
 }

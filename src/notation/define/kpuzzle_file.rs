@@ -57,6 +57,9 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
             ways: orbit.num_orientations,
         };
         sets.add_set(set).map_err(Error::definition)?;
+    }
+    sets.cells().map_err(Error::definition)?;
+    for orbit in &file.orbits {
         goal.extend(pieces(orbit, file.default_pattern.get(&orbit.orbit_name))?);
     }
     let derived = file.derived_moves.map_or(Vec::new(), |derived| derived.0);
@@ -105,7 +108,19 @@ fn pieces(orbit: &Orbit, pattern: Option<&Pattern>) -> Result<Vec<Piece>, Error>
             ..Piece::upright(pattern.pieces[cell], modulus)
         }
     };
-    Ok((0..size).map(piece).collect())
+    let pieces: Vec<Piece> = (0..size).map(piece).collect();
+    let clashes = |a: &&Piece| {
+        !ways.is_multiple_of(a.modulus)
+            || pieces.iter().any(|b| a.label == b.label && a.modulus != b.modulus)
+    };
+    match pieces.iter().find(clashes) {
+        Some(piece) => Err(Error::definition(format!(
+            "orbit {}: the orientationMod of piece {} must divide {ways}, and be the same for all pieces of that number",
+            quoted(&orbit.orbit_name),
+            piece.label
+        ))),
+        None => Ok(pieces),
+    }
 }
 
 /// Each cell's source and turn. An orbit that is left out stays as it is.

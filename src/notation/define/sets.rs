@@ -52,14 +52,14 @@ impl Sets {
         if self.sets.iter().any(|known| known.name == set.name) {
             return Err(format!("set {} is defined twice", quoted(&set.name)));
         }
-        let count =
-            self.sets.iter().fold(set.size, |count, known| count.saturating_add(known.size));
-        check_cell_count(count).map_err(|fault| format!("the sets have {fault}"))?;
         self.sets.push(set);
-        self.cells().map(drop)
+        // The cells are counted once all the sets are known, so that the count is true.
+        if self.sets.len() > MAX_DEFINITIONS { self.cells().map(drop) } else { Ok(()) }
     }
 
-    fn cells(&self) -> Result<Cells, String> {
+    pub fn cells(&self) -> Result<Cells, String> {
+        let count = self.sets.iter().fold(0usize, |count, set| count.saturating_add(set.size));
+        check_cell_count(count).map_err(|fault| format!("the sets have {fault}"))?;
         let twists = self.sets.iter().flat_map(|set| std::iter::repeat_n(set.ways, set.size));
         Cells::new(twists.collect()).map_err(|fault| format!("the sets have {fault}"))
     }

@@ -1,6 +1,6 @@
 //! The twisty puzzles, worked out from their shapes, in the World Cube Association's notation.
 //!
-//! A piece is written as the faces that it touches, clockwise, from the one that its twist is
+//! A piece is written as the faces that it touches, anticlockwise, from the one that its twist is
 //! counted from. A turn renames faces. The renamed piece is some cell's name read from another
 //! start, which gives both where the piece goes and how it is twisted.
 
@@ -50,7 +50,10 @@ fn solid(name: String, sets: &[(&str, &str)], turns: &[Turn]) -> Definition {
     }
     let goal =
         pieces.iter().map(|&(_, label, faces)| Piece::upright(label, faces.len() as u8)).collect();
-    all.finish(name, goal, false).expect("the turns have names of their own")
+    let mut solid = all.finish(name, goal, false).expect("the turns have names of their own");
+    // Other tools list the pieces in orders of their own, so their positions must not be read.
+    solid.extras.set_names.clear();
+    solid
 }
 
 fn cube(name: String, sets: &[(&str, &str)], faces: usize) -> Definition {
@@ -59,7 +62,10 @@ fn cube(name: String, sets: &[(&str, &str)], faces: usize) -> Definition {
         .iter()
         .zip(&layers)
         .map(|(&(face, cycle), layer)| -> Turn { (face, cycle, layer) });
-    solid(name, sets, &turns.take(faces).collect::<Vec<_>>())
+    let mut cube = solid(name, sets, &turns.take(faces).collect::<Vec<_>>());
+    cube.extras.set_names = sets.iter().map(|&(name, _)| name.to_owned()).collect();
+    cube.extras.counts_twists_backwards = true;
+    cube
 }
 
 /// The corner DLB never moves, so the cube keeps its orientation.

@@ -40,6 +40,9 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     while let Some(line) = lines.next() {
         reader.statement(&line, &mut lines)?;
     }
+    if !reader.sets.sets.is_empty() {
+        reader.sets.cells().map_err(Error::definition)?;
+    }
     let (goal, first) =
         reader.goal.ok_or_else(|| Error::definition("there is no `Solved` block"))?;
     let mut definition =
@@ -82,6 +85,9 @@ impl<'a> Reader<'a> {
                     ways: line.number(ways, 1)?,
                 };
                 self.sets.add_set(set).map_err(|fault| line.error(fault))?;
+            }
+            _ if has_sets && !has_goal && self.sets.cells().is_err() => {
+                return self.sets.cells().map(drop).map_err(|fault| line.error(fault));
             }
             [keyword @ ("Solved" | "StartState")] if has_sets && !has_goal => {
                 let (first, mut goal) = (u8::from(keyword == "Solved"), Vec::new());
@@ -209,7 +215,7 @@ fn pieces(line: &Line, size: usize, first: u8, is_move: bool) -> Result<Vec<u8>,
 
 impl Puzzle {
     /// Reads a `Scramble` or `ScrambleState` block, from its first line to its `End`. A set that it
-    /// leaves out is solved.
+    /// leaves out has the goal's pieces, with twists of 0.
     pub(crate) fn parse_tws_position(&self, text: &str) -> Result<Board, Error> {
         let (extras, goal) = (self.extras(), self.goal());
         let firsts =
@@ -232,30 +238,28 @@ impl Puzzle {
         let rows =
             block(&sets, &opening, &mut lines, u8::from(opening.words[0] == "Scramble"), false)?;
 
-        let mut solved = self.tiles(&goal).zip(self.twists(&goal));
-        let mut words = Vec::new();
+        let (mut solved, mut words) = (self.tiles(&goal), Vec::new());
         for (set, row) in sets.iter().zip(rows) {
-            let own: Vec<(&str, usize)> = solved.by_ref().take(set.size).collect();
+            let labels: Vec<&str> = solved.by_ref().take(set.size).collect();
             let Some(Row { pieces, twists }) = row else {
-                words.extend(own.iter().map(|(label, twist)| format!("{label}+{twist}")));
+                words.extend(labels.iter().map(|&label| label.to_owned()));
                 continue;
             };
             for (piece, twist) in pieces.into_iter().zip(twists) {
                 // Where pieces have names, a number stands for the one whose home is that cell.
-                let named = own
+                let name = labels
                     .get(usize::from(piece))
-                    .filter(|(label, _)| label.starts_with(char::is_alphabetic));
-                let label = named.map_or_else(
-                    || (usize::from(piece) + usize::from(extras.first_label)).to_string(),
-                    |own| own.0.to_owned(),
-                );
-                words.push(format!(
-                    "{label}+{}",
-                    twist
-                        .filter(|_| set.ways > 1)
-                        .or((set.ways == 1).then_some(0))
-                        .map_or("?".to_owned(), |t| t.to_string())
-                ));
+                    .filter(|label| label.starts_with(char::is_alphabetic));
+                let number = usize::from(piece) + usize::from(extras.first_label);
+                let label = name.map_or(number.to_string(), |&name| name.to_owned());
+                words.push(match twist {
+                    _ if set.ways == 1 => label,
+                    None => format!("{label}+?"),
+                    Some(twist) if extras.counts_twists_backwards => {
+                        format!("{label}+{}", (set.ways - twist) % set.ways)
+                    }
+                    Some(twist) => format!("{label}+{twist}"),
+                });
             }
         }
         Ok(self.parse_board(&words.join(" "))?)
