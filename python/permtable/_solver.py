@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -38,15 +38,23 @@ class Grade(NamedTuple):
 
 
 class Solution(list[str]):
-    """The names of a shortest solution's moves. A notebook shows it as a picture."""
+    """The names of a solution's moves. A notebook shows it as a picture.
 
-    def __init__(self, moves: Iterable[str], solver: Solver, board: str) -> None:
-        super().__init__(moves)
-        self._solver = solver
-        self._board = board
+    It is a list in all else, so a slice or a sum of it is a plain list.
+    """
 
-    def _repr_svg_(self) -> str:
-        return self._solver._engine.picture(self._board, _moves_text(self))
+    # A definition and a board are plain values, so no copy needs a solver or its tables.
+    _start: tuple[tuple[Any, ...], str] | None = None
+
+    def _repr_svg_(self) -> str | None:
+        if self._start is None:
+            return None
+        definition, board = self._start
+        try:
+            return Engine(*definition).picture(board, _moves_text(self))
+        except ValueError:
+            # The list has been changed, and is no longer moves from that board.
+            return None
 
 
 class Solver:
@@ -88,9 +96,8 @@ class Solver:
         Moves in a list are named by their places in it. They go one way: list an inverse if it is
         allowed.
         """
-        named = (
-            permutations.items() if isinstance(permutations, Mapping) else enumerate(permutations)
-        )
+        is_named = isinstance(permutations, Mapping)
+        named = permutations.items() if is_named else enumerate(_values(permutations))  # type: ignore[union-attr]
         moves = [(str(move), [int(cell) for cell in cells]) for move, cells in named]
         if any(cell < 0 for _, cells in moves for cell in cells):
             raise ValueError("cells are numbered from 0")
@@ -136,7 +143,11 @@ class Solver:
         """A shortest solution, or None if there is none. Raises GaveUp at a bound."""
         text = _board_text(board)
         moves = self._engine.solve(text, (max_time, max_depth))
-        return None if moves is None else Solution(moves, self, text)
+        if moves is None:
+            return None
+        solution = Solution(moves)
+        solution._start = (self._definition, text)
+        return solution
 
     def distances(
         self, boards: ArrayLike, *, max_time: float | None = None, max_depth: int | None = None
@@ -229,15 +240,22 @@ def _source(puzzle: str | PathLike[str]) -> Source:
         return extension, file.read(_MAX_FILE_BYTES + 1).decode(errors="replace")
 
 
+def _values(values: Any) -> Any:
+    """An array's or a table's values as lists. A DataFrame would iterate over its labels."""
+    if isinstance(values, Mapping | Set | bytes):
+        raise ValueError(f"give a list, an array or text, not a {type(values).__name__}")
+    return np.asarray(values).tolist() if hasattr(values, "__array__") else values
+
+
 def _board_text(board: Any) -> str:
-    if isinstance(board, str):
-        return board
-    if hasattr(board, "tolist"):
-        board = board.tolist()
+    board = _values(board)
     if isinstance(board, Iterable) and not isinstance(board, str):
         return "[" + ",".join(map(_board_text, board)) + "]"
     return str(board)
 
 
 def _moves_text(moves: Moves) -> str:
-    return moves if isinstance(moves, str) else " ".join(map(str, moves))
+    moves = _values(moves)
+    if isinstance(moves, Iterable) and not isinstance(moves, str):
+        return " ".join(map(_moves_text, moves))  # type: ignore[arg-type]
+    return str(moves)

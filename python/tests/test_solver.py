@@ -1,3 +1,4 @@
+import copy
 import itertools
 import os
 import pickle
@@ -10,6 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import permtable
@@ -106,6 +108,26 @@ def test_tables_are_those_of_the_programs(tmp_path):
     rows = (ROOT / "tests/fixtures/known/korf-100.tsv").read_text().splitlines()[2:12]
     boards, lengths = zip(*(row.split("\t") for row in rows), strict=True)
     assert fifteen.distances(boards).tolist() == [int(length) for length in lengths]
+
+
+def test_a_data_frame_is_its_rows_and_never_its_labels():
+    solver, frame = Solver(), pd.DataFrame([[1, 6, 3, 4, 0, 5, 2, 7, 8, 9]])
+    assert solver.solve(frame) == ["4", "1"]
+    assert solver.distances(frame).tolist() == [2]
+    assert solver.check(frame, pd.DataFrame([[4, 1]])).status == "optimal"
+    with pytest.raises(ValueError, match="not a dict"):
+        solver.solve(dict.fromkeys(range(10)))
+
+
+def test_a_solution_copies_slices_and_pickles_as_a_list_does():
+    solution = Solver().solve("1634052789")
+    pickled = pickle.loads(pickle.dumps(solution))
+    for other in [copy.copy(solution), copy.deepcopy(solution), type(solution)(solution), pickled]:
+        other.append("3")
+        assert other == ["4", "1", "3"] and solution == ["4", "1"]
+    assert solution[::-1] == ["1", "4"] and solution + solution == ["4", "1"] * 2
+    solution[0] = "no move"
+    assert solution._repr_svg_() is None
 
 
 def test_a_solver_pickles_without_its_file(tmp_path):
