@@ -29,13 +29,11 @@
 
 mod answers;
 mod bits;
-mod count;
 mod encoding;
 mod error;
 mod generate;
 mod index;
 pub mod input;
-mod json;
 mod memory;
 mod notation;
 pub mod picture;
@@ -45,7 +43,6 @@ mod puzzle;
 mod search;
 mod simd;
 mod solver;
-mod sort;
 mod table;
 #[doc(hidden)]
 pub mod text;

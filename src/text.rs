@@ -56,6 +56,11 @@ pub fn move_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     format!("[{}]", names.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", "))
 }
 
+/// What is wrong with some JSON, without the place, which the caller may count otherwise.
+pub(crate) fn json_fault(error: &serde_json::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+}
+
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

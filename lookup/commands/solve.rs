@@ -197,10 +197,15 @@ impl Options {
     }
 
     fn print_count(&self, out: &mut dyn Write, solved: Value, count: u128) -> Result<()> {
-        // A `Value` cannot hold so large a number.
-        let object = solved.to_string();
+        /// A `Value` cannot hold so large a number.
+        #[derive(serde::Serialize)]
+        struct Counted {
+            #[serde(flatten)]
+            solved: Value,
+            count: u128,
+        }
         let line = if self.format.is_json() {
-            format!("{},\"count\":{count}}}", &object[..object.len() - 1])
+            serde_json::to_string(&Counted { solved, count })?
         } else {
             count.to_string()
         };

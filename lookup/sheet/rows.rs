@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
+use indexmap::IndexMap;
 use permtable::input::{Field, Record, Rejected};
 use permtable::text::{move_list, printable};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::output::{FormatName, Tamed, inert, write_csv};
@@ -124,18 +126,21 @@ impl Rows {
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
         if self.format == FormatName::Json {
-            let own = values.iter().map(|(key, value)| format!(",\"{key}\":{value}"));
-            let carried = self.carried_columns(record).map(|(name, field)| match field.as_ref() {
-                Field::Text(text) => format!(",{}:{}", json!(name), json!(text)),
-                Field::Json(value) => format!(",{}:{value}", json!(name)),
-            });
-            let line = format!(
-                "{{\"line\":{},\"board\":{}{}}}\n",
-                record.line(),
-                json!(board),
-                own.chain(carried).collect::<String>()
-            );
-            return Tamed(out).write_all(line.as_bytes());
+            let own =
+                [("line", json!(record.line())), ("board", json!(board))].into_iter().chain(values);
+            let mut object = IndexMap::new();
+            for (key, value) in own {
+                object.insert(Cow::Borrowed(key), to_raw_value(&value)?);
+            }
+            // A number that is carried along keeps every digit, which a `Value` would not.
+            for (name, field) in self.carried_columns(record) {
+                let value = match field.into_owned() {
+                    Field::Text(text) => to_raw_value(&text),
+                    Field::Json(json) => RawValue::from_string(json),
+                };
+                object.insert(name, value?);
+            }
+            return writeln!(Tamed(out), "{}", serde_json::to_string(&object)?);
         }
         let places = self.carried.get_or_init(HashMap::new);
         let mut row = vec![String::new(); self.fields.len() + places.len()];

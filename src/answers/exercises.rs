@@ -68,7 +68,7 @@ impl Exercises {
             }
             (None, None) => vec![(
                 Box::new(puzzle.random_boards(self.seed).map(Ok)),
-                puzzle.group().boards.as_ref().map_or(u64::MAX, |boards| boards.saturated()),
+                puzzle.group().few_boards().unwrap_or(u64::MAX),
             )],
         };
         let all = sources.iter().fold(0u64, |all, source| all.saturating_add(source.1));

@@ -6,7 +6,6 @@ use super::bfs::Method;
 use crate::bits::{self, bits_of};
 use crate::index::{Floor, least_entries};
 use crate::puzzle::{Puzzle, Symmetry};
-use crate::sort;
 use crate::table::{MOST_PATTERNS, PatternSet};
 
 /// A pattern that fills its size may take this many times as much memory to build.
@@ -36,7 +35,7 @@ fn kinds(puzzle: &Puzzle) -> Vec<u64> {
         |&orbit: &u64| puzzle.tile_set().all.iter().map(move |tile| tile.homes & orbit & !blank);
     let mut kinds: Vec<u64> =
         puzzle.invariants().orbits.iter().flat_map(in_orbit).filter(|&kind| kind != 0).collect();
-    sort::by_number(&mut kinds, |kind| kind.trailing_zeros() as usize);
+    kinds.sort_by_key(|kind| kind.trailing_zeros() as usize);
     kinds
 }
 

@@ -3,7 +3,6 @@
 use super::combinations::choose;
 use crate::bits::bits_of;
 use crate::puzzle::Puzzle;
-use crate::sort;
 
 /// Cells that tiles never leave, and those of their tiles that the index keeps.
 pub(super) struct Orbit {
@@ -54,9 +53,7 @@ pub(super) fn orbits(puzzle: &Puzzle, kept: u64) -> Vec<Orbit> {
     };
     let mut orbits: Vec<Orbit> = puzzle.invariants().orbits.iter().map(orbit).collect();
     // The block search needs many distinct tiles at the end.
-    sort::by_number(&mut orbits, |orbit| {
-        orbit.classes.iter().filter(|class| class.size() == 1).count()
-    });
+    orbits.sort_by_key(|orbit| orbit.classes.iter().filter(|class| class.size() == 1).count());
     orbits
 }
 

@@ -1,12 +1,13 @@
 //! JSON objects: which key holds the board, and what the others are.
 
+use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
 use super::parser::Parser;
 use super::record::Field;
 use super::shapes::{goal_among, names_a_goal};
 use crate::error::Error;
-use crate::json::{InOrder, cause};
+use crate::text::json_fault;
 
 /// Strict JSON on one line, from JSON as Python writes or prints it: `NaN`, `None`, `'text'`.
 fn strict(text: &str) -> String {
@@ -80,12 +81,11 @@ impl Parser<'_> {
     /// Reads the board of an object, or the boards of a list that it wraps. `goal` is the wrapper's.
     fn fields(&mut self, json: &str, goal: Option<&str>) {
         let mut object: Vec<(String, Field)> =
-            match serde_json::from_str::<InOrder<&RawValue>>(json) {
-                Ok(object) => {
-                    object.0.into_iter().map(|(key, value)| (key, field(value))).collect()
-                }
+            match serde_json::from_str::<IndexMap<String, &RawValue>>(json) {
+                Ok(object) => object.into_iter().map(|(key, value)| (key, field(value))).collect(),
                 Err(error) => {
-                    return self.reject(json, format!("this is not valid JSON: {}", cause(&error)));
+                    return self
+                        .reject(json, format!("this is not valid JSON: {}", json_fault(&error)));
                 }
             };
         let is_list = |value: &Field| {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::error::Error;
 use crate::puzzle::{Board, Puzzle};
-use crate::sort;
 use crate::table::Table;
 
 /// A way to estimate the moves that a board still needs.
@@ -59,9 +58,7 @@ impl Estimator {
                 steps_to(puzzle, |sticker| tiles.goal.faces[look(sticker).0] == look(sticker).1);
             // A face that stands for several twists takes the least of theirs.
             let mut stickers: Vec<u8> = (0..steps.len() as u8).collect();
-            sort::by_number(&mut stickers, |&sticker| {
-                usize::MAX - usize::from(steps[usize::from(sticker)])
-            });
+            stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
             for sticker in stickers {
                 let ((cell, face), steps) = (look(sticker), steps[usize::from(sticker)]);
                 counts[cell][usize::from(face)] =

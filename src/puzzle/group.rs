@@ -4,15 +4,16 @@
 //! ignored twists. The solvable boards are those of the products GS. They all lie in the group that
 //! G and S generate, and are all of it whenever S normalises G, as it does in most puzzles.
 
+use std::sync::OnceLock;
+
+use num_bigint::BigUint;
+
 use super::chain::{Chain, Link, Spots};
 use super::invariants::Invariants;
-use super::labelling::PairOrbits;
 use super::parts::Parts;
 use super::permutation::Permutation;
 use super::tiles::Tiles;
 use crate::bits::bits_of;
-use crate::count::Count;
-use crate::sort;
 
 #[derive(Debug)]
 pub(crate) struct Group {
@@ -23,9 +24,10 @@ pub(crate) struct Group {
     /// For each cell that the blank can reach, one way to take it there from home.
     pub journeys: Vec<Option<Permutation>>,
     /// The number of solvable boards, if [`allows`](Self::allows) allows no others.
-    pub boards: Option<Count>,
-    /// For the backtracking search that decides where `allows` cannot.
-    pub pair_orbits: PairOrbits,
+    pub boards: Option<BigUint>,
+    /// For each link of `moves`, the orbit of each pair of stickers under its subgroup. The
+    /// backtracking search that decides where `allows` cannot works them out as it needs them.
+    pub pair_orbits: Vec<OnceLock<Vec<u16>>>,
 }
 
 impl Group {
@@ -33,7 +35,7 @@ impl Group {
         let cells = &parts.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
-        sort::by_number(&mut orbits, |orbit| orbit.count_ones() as usize);
+        orbits.sort_by_key(|orbit| orbit.count_ones());
         let order: Vec<usize> = orbits.iter().copied().flat_map(bits_of).collect();
         let is_flat = |orbit: &&u64| bits_of(**orbit).all(|cell| parts.goal[cell].modulus == 1);
         let flat = orbits.iter().filter(is_flat).fold(0, |all, orbit| all | orbit);
@@ -57,9 +59,15 @@ impl Group {
         });
         let radices = widened.as_ref().unwrap_or(&moves).links.iter().map(Link::radix);
         let factors = radices.chain([journeys.iter().flatten().count()]);
-        let boards = is_exact.then(|| Count::of(factors, unseen_factors));
+        let boards = is_exact
+            .then(|| factors.product::<BigUint>() / unseen_factors.iter().product::<BigUint>());
         let pair_orbits = vec![Default::default(); moves.links.len()];
         Self { moves, widened, journeys, boards, pair_orbits }
+    }
+
+    /// The number of solvable boards, if it is known and fits.
+    pub fn few_boards(&self) -> Option<u64> {
+        self.boards.as_ref()?.try_into().ok()
     }
 
     /// Whether each board is one element of G, so that the chain can number them.

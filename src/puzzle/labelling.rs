@@ -16,15 +16,12 @@ use super::model::Puzzle;
 use super::permutation::Permutation;
 use crate::error::Error;
 
-/// For each link of a chain, the orbit of each pair of stickers under that link's subgroup.
-pub(crate) type PairOrbits = Vec<OnceLock<Vec<u16>>>;
-
 /// What each sticker looks like.
 type Colours = Vec<u8>;
 
 struct Backtrack<'a> {
     chain: &'a Chain,
-    pair_orbits: &'a PairOrbits,
+    pair_orbits: &'a [OnceLock<Vec<u16>>],
     goal: Colours,
     /// The levels and colourings that have been tried in vain.
     dead_ends: FxHashSet<(usize, Colours)>,

@@ -11,7 +11,6 @@ use super::model::Puzzle;
 use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
-use crate::sort;
 
 const TASK: &str = "a search without the table";
 
@@ -94,7 +93,7 @@ impl Puzzle {
             }
             (rule.name, rule.permutation) = (number.to_string(), rule.permutation.inverse());
         }
-        sort::by_number(&mut parts.rules, |rule| rule.blank_cell.into());
+        parts.rules.sort_by_key(|rule| rule.blank_cell);
         Self::from_parts(parts, Default::default()).expect("reversing the moves breaks no rule")
     }
 }

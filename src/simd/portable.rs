@@ -1,6 +1,6 @@
 //! [`Simd`] in plain Rust, for any CPU.
 //!
-//! What goes byte by byte is long beside a call, and slow to compile, so it is not inlined.
+//! What goes byte by byte is long beside a call, so it is not inlined.
 
 use std::array;
 

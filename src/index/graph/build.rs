@@ -25,12 +25,12 @@ impl Graph {
             return ranked;
         }
         let group = puzzle.group();
-        let Some(boards) = group.boards.as_ref().filter(|_| group.is_regular()) else {
+        let Some(boards) = group.few_boards().filter(|_| group.is_regular()) else {
             return ranked;
         };
         let is_good = match has_twists {
-            true => ranked.len() == boards.saturated() && ranked.distinct_tail() >= 6,
-            false => ranked.len() / 2 <= boards.saturated(),
+            true => ranked.len() == boards && ranked.distinct_tail() >= 6,
+            false => ranked.len() / 2 <= boards,
         };
         if is_good { ranked } else { Self::sifted(puzzle).unwrap_or(ranked) }
     }

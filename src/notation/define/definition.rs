@@ -8,7 +8,6 @@ use crate::puzzle::{
     ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Parts, Permutation, Piece, Puzzle,
     Rule, TWIST_MARK, check_label,
 };
-use crate::sort;
 use crate::text::{move_list, quoted};
 
 /// A puzzle from a name, a file or code, with its goal, moves and metric still open to change.
@@ -144,7 +143,7 @@ impl Definition {
                 }
             }
         }
-        sort::by_number(&mut kept, |&(_, place, _)| place);
+        kept.sort_by_key(|&(_, place, _)| place);
         for (is_step, _, rule) in kept {
             (if is_step { &mut self.parts.rules } else { &mut self.multiples }).push(rule);
         }
@@ -157,7 +156,7 @@ impl Definition {
         let Self { mut parts, multiples, extras, is_untouched } = self;
         if parts.metric == Metric::Multi {
             parts.rules.extend(multiples);
-            sort::by_number(&mut parts.rules, |rule| rule.blank_cell.into());
+            parts.rules.sort_by_key(|rule| rule.blank_cell);
         }
         let puzzle = Puzzle::from_parts(parts, extras).map_err(Error::definition)?;
         if is_untouched {
@@ -180,7 +179,7 @@ impl Definition {
             let numbered = (1..).zip(rule.permutation.powers().take(MAX_MOVES + 2)).skip(1);
             powers.extend(numbered.map(|(times, power)| (times, rule.name.as_str(), power)));
         }
-        sort::by_number(&mut powers, |&(times, ..)| times as usize);
+        powers.sort_by_key(|&(times, ..)| times);
         let mut multiples: Vec<Rule> = Vec::new();
         for (times, name, power) in powers {
             if multiples.len() <= MAX_MOVES

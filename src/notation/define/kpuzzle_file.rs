@@ -1,22 +1,22 @@
 //! Reads the KPuzzle definitions of cubing.js and twips.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
-use crate::json::InOrder;
 use crate::puzzle::{Piece, check_puzzle_name};
-use crate::text::{printable, quoted};
+use crate::text::{json_fault, printable, quoted};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct KPuzzle {
     name: String,
     orbits: Vec<Orbit>,
-    default_pattern: InOrder<Pattern>,
-    moves: InOrder<InOrder<Transformation>>,
-    derived_moves: Option<InOrder<String>>,
+    default_pattern: IndexMap<String, Pattern>,
+    moves: IndexMap<String, IndexMap<String, Transformation>>,
+    derived_moves: Option<IndexMap<String, String>>,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +45,7 @@ struct Transformation {
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     let file: KPuzzle = serde_json::from_str(text).map_err(|error| {
-        let cause = printable(&crate::json::cause(&error));
+        let cause = printable(&json_fault(&error));
         Error::on_line(error.line().max(1), format!("this is not a KPuzzle definition: {cause}"))
     })?;
     check_puzzle_name(&file.name).map_err(Error::definition)?;
@@ -62,11 +62,11 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     for orbit in &file.orbits {
         goal.extend(pieces(orbit, file.default_pattern.get(&orbit.orbit_name))?);
     }
-    let derived = file.derived_moves.map_or(Vec::new(), |derived| derived.0);
-    if file.moves.0.len() + derived.len() > MAX_DEFINITIONS {
+    let derived = file.derived_moves.unwrap_or_default();
+    if file.moves.len() + derived.len() > MAX_DEFINITIONS {
         return Err(Error::definition(format!("more than {MAX_DEFINITIONS} moves are defined")));
     }
-    for (name, orbits) in &file.moves.0 {
+    for (name, orbits) in &file.moves {
         let (sources, turns) = transformation(&file.orbits, orbits)
             .map_err(|fault| Error::definition(format!("move {}: {fault}", quoted(name))))?;
         sets.add_turn(None, name, &sources, &turns)?;
@@ -126,12 +126,12 @@ fn pieces(orbit: &Orbit, pattern: Option<&Pattern>) -> Result<Vec<Piece>, Error>
 /// Each cell's source and turn. An orbit that is left out stays as it is.
 fn transformation(
     orbits: &[Orbit],
-    given: &InOrder<Transformation>,
+    given: &IndexMap<String, Transformation>,
 ) -> Result<(Vec<u8>, Vec<u8>), String> {
     // twips's own files keep orbits that were dropped. Beside a missing one, it is a misspelling.
     if orbits.iter().any(|orbit| given.get(&orbit.orbit_name).is_none())
         && let Some((name, _)) =
-            given.0.iter().find(|(name, _)| orbits.iter().all(|orbit| orbit.orbit_name != *name))
+            given.iter().find(|(name, _)| orbits.iter().all(|orbit| orbit.orbit_name != **name))
     {
         return Err(format!("there is no orbit {}", quoted(name)));
     }

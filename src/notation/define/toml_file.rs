@@ -9,7 +9,6 @@ use crate::puzzle::{
     Cells, Permutation, Rule, TWIST_MARK, check_cell_count, check_move_count, check_move_name,
     check_puzzle_name,
 };
-use crate::sort;
 use crate::text::quoted;
 
 const FIELDS: [&str; 6] = ["name", "layout", "orientations", "goal", "inverses", "moves"];
@@ -65,7 +64,7 @@ fn read(text: &str) -> Result<Definition, Error> {
         table.ok_or_else(|| on(listed, "put the moves under [moves], one a line".to_owned()))?;
     let mut written: Vec<_> =
         table.iter().map(|(name, value)| (name.get_ref().as_ref(), value)).collect();
-    sort::by_number(&mut written, |(_, value)| value.span().start);
+    written.sort_by_key(|(_, value)| value.span().start);
     let mut moves: Vec<Rule> = Vec::new();
     for (name, value) in written {
         let mut add = || {
