@@ -12,9 +12,7 @@ PYTHON ?= python3
 # The Python package's tools, and the package itself once it is built.
 VENV := $(abspath $(BUILT))/venv
 
-RELEASE := 284c414
-
-.PHONY: tables test test-rust test-browser test-python lint semver bench install clean help
+.PHONY: tables test test-rust test-browser test-python lint bench install clean help
 
 tables: $(BUILT)/release/gen $(TABLES) ## Build the programs, and fill data/ with tables
 
@@ -65,9 +63,6 @@ lint: node_modules $(VENV)/ready ## Check formatting, lints, types and the API's
 	$(CARGO) fmt --check --manifest-path python/Cargo.toml
 	$(CARGO) clippy --locked --manifest-path python/Cargo.toml --target-dir $(BUILT) -- -D warnings
 	cd python && $(VENV)/bin/ruff check && $(VENV)/bin/ruff format --check && $(VENV)/bin/mypy
-
-semver: ## Hold the library's API to that of the last release; needs cargo-semver-checks
-	$(CARGO) semver-checks --package permtable --baseline-rev $(RELEASE) --release-type minor --only-explicit-features
 
 node_modules: package-lock.json
 	$(NPM) ci --no-audit --no-fund

@@ -23,7 +23,7 @@ fn no_flipped_bit_or_changed_length_gives_a_wrong_answer_or_passes_the_proof() {
                 table.solve(board).ok().is_none_or(|moves| moves == sound.solve(board).unwrap())
             );
         }
-        assert!(table.verify(&|_| {}).is_err());
+        assert!(table.verify(Default::default()).is_err());
     }
 }
 
@@ -55,7 +55,7 @@ fn verdicts_on_wrong_entries(name: &str, bits: usize) -> Vec<(Vec<u8>, String)> 
             bytes[first_bit / 8] ^= change << (first_bit % 8);
             reseal(&mut bytes);
             let table = Table::from_bytes(bytes.clone()).unwrap();
-            match table.verify(&|_| {}) {
+            match table.verify(Default::default()) {
                 // Another move that is just as good.
                 Ok(()) => crate::properties::assert_optimal(&table),
                 Err(fault) => verdicts.push((bytes, fault.to_string())),

@@ -157,7 +157,7 @@ pub fn puzzle_file_reader(bytes: &[u8]) {
         match parse(&text).and_then(Definition::build) {
             Ok(puzzle) if is_tiny(&puzzle) => {
                 let table = Table::build(&puzzle).unwrap();
-                table.verify(&|_| {}).unwrap();
+                table.verify(Default::default()).unwrap();
                 assert_optimal(&table);
             }
             Ok(puzzle) => assert_eq!(puzzle.obstacle(&puzzle.goal()), None),
@@ -189,7 +189,7 @@ pub fn table_reader(bytes: &[u8]) {
     let _ = table.for_each_at_depth(table.diameter(), Default::default(), |_| {
         std::ops::ControlFlow::Continue(())
     });
-    if table.verify(&|_| {}).is_ok() {
+    if table.verify(Default::default()).is_ok() {
         assert_optimal(&table);
     }
 }

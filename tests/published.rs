@@ -94,7 +94,7 @@ fn check(&(name, metric, depths): &Growth) -> Table {
 #[test]
 fn small_puzzles_have_their_published_depths_and_pass_the_proof() {
     for growth in SMALL {
-        check(growth).verify(&|_| {}).unwrap();
+        check(growth).verify(Default::default()).unwrap();
     }
 }
 

@@ -19,7 +19,7 @@ fn every_family_is_right_from_its_tiniest_size_in_both_metrics() {
             let table = Table::build(&puzzle).unwrap();
             assert_eq!(table.reachable(), distances(&puzzle).len() as u64, "{name}");
             assert_optimal(&table);
-            table.verify(&|_| {}).unwrap();
+            table.verify(Default::default()).unwrap();
         }
     }
 }
@@ -63,7 +63,7 @@ fn many_levels_and_many_moves_do_not_overflow() {
 
     for table in [one_way, wide] {
         assert_optimal(&table);
-        table.verify(&|_| {}).unwrap();
+        table.verify(Default::default()).unwrap();
     }
 }
 

@@ -30,7 +30,7 @@ fn released_tables_open_whole_and_are_still_those_of_their_puzzles() {
     for (name, definition) in tables() {
         let table = Table::open(source(&format!("tests/fixtures/table/{name}.ptab"))).unwrap();
         assert_eq!(*table.puzzle(), definition.build().unwrap(), "{name}");
-        table.verify(&|_| {}).unwrap();
+        table.verify(Default::default()).unwrap();
         assert_optimal(&table);
     }
 }

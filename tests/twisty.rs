@@ -29,7 +29,7 @@ fn twisty_puzzles_have_their_published_depths_and_waste_no_entries() {
         assert_eq!(table.depths().iter().map(u64::to_string).collect::<Vec<_>>().join(" "), depths);
         assert_eq!(table.puzzle().solvable_boards(), Some(table.reachable().to_string()));
         assert!(table.as_bytes().len() as u64 <= table.reachable() / 2 + 4096);
-        table.verify(&|_| {}).unwrap();
+        table.verify(Default::default()).unwrap();
     }
 }
 
@@ -77,7 +77,7 @@ fn a_small_group_has_a_small_table() {
             table.reachable() == boards && table.as_bytes().len() as u64 <= boards / 4 + 2048,
             "{table:?}"
         );
-        table.verify(&|_| {}).unwrap();
+        table.verify(Default::default()).unwrap();
     }
 }
 

@@ -164,8 +164,8 @@ impl Oracle {
     /// shortest solutions; pattern tables must never overestimate.
     pub fn verify(&self, control: Control) -> Result<(), Error> {
         match self.patterns()? {
-            Some(patterns) => patterns.prove(control),
-            None => self.table_for("a proof, without pattern tables,", control)?.prove(control),
+            Some(patterns) => patterns.verify(control),
+            None => self.table_for("a proof, without pattern tables,", control)?.verify(control),
         }
     }
 

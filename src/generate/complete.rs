@@ -7,7 +7,7 @@ use super::output::{Placement, produce};
 use crate::error::Error;
 use crate::index::Graph;
 use crate::memory;
-use crate::progress::{Control, Progress};
+use crate::progress::Control;
 use crate::puzzle::Puzzle;
 use crate::simd::Instructions;
 use crate::table::{Packing, Table};
@@ -60,12 +60,6 @@ impl<'a> Builder<'a> {
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self
-    }
-
-    /// Calls `observer` often, from any thread.
-    #[must_use]
-    pub fn progress(self, observer: &'a (dyn Fn(Progress) + Sync)) -> Self {
-        Self { control: self.control.progress(observer), ..self }
     }
 
     /// Lets the work be watched and cancelled. A cancelled build leaves no file behind.

@@ -198,7 +198,7 @@ fn random_puzzles_agree_with_a_hash_map_search() {
     for _ in 0..400 {
         let puzzle = random_puzzle(&mut random);
         let (table, blocks) = assert_every_search_agrees(&puzzle);
-        table.verify(&|_| {}).unwrap();
+        table.verify(Default::default()).unwrap();
         kinds.insert((
             blocks,
             table.graph.kind as u8,
@@ -329,7 +329,7 @@ fn a_table_of_more_than_255_levels_is_built_listed_and_proved() {
     let puzzle = Definition::from_toml(text).unwrap().build().unwrap();
     let (table, _) = assert_every_search_agrees(&puzzle);
     assert_eq!(table.depths(), [1; 2520]);
-    table.verify(&|_| {}).unwrap();
+    table.verify(Default::default()).unwrap();
     let once_turned = puzzle.successors(&puzzle.goal()).next().unwrap().1;
     let mut deepest = Vec::new();
     let keep = |board| {

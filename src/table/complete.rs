@@ -33,7 +33,7 @@ const ENCODING_PACKED: u8 = 1;
 /// let table = Table::open(&path)?;
 /// let board = table.puzzle().parse_board("283/164/705")?;
 /// assert_eq!(table.distance(&board)?, Some(5));
-/// table.verify(&|_| {})?;
+/// table.verify(Default::default())?;
 /// # Ok::<(), permtable::Error>(())
 /// ```
 pub struct Table {
@@ -55,21 +55,16 @@ impl Table {
         Self::in_storage(Storage::open(path.as_ref())?)
     }
 
-    /// Takes the bytes of a table file.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
-        Self::over(bytes)
-    }
-
-    /// Reads a table from bytes that stay where they are: a `&'static [u8]`, an `Arc<[u8]>`, a map.
+    /// Reads a table from bytes that stay where they are: a `Vec<u8>`, a `&'static [u8]`, an `Arc<[u8]>`, a map.
     ///
     /// ```
     /// use permtable::{Puzzle, Table};
     ///
     /// let shared: std::sync::Arc<[u8]> = Table::build(&Puzzle::named("lrx-4")?)?.as_bytes().into();
-    /// assert_eq!(Table::over(shared.clone())?.as_bytes().as_ptr(), shared.as_ptr());
+    /// assert_eq!(Table::from_bytes(shared.clone())?.as_bytes().as_ptr(), shared.as_ptr());
     /// # Ok::<(), permtable::Error>(())
     /// ```
-    pub fn over(bytes: impl Bytes) -> Result<Self, Error> {
+    pub fn from_bytes(bytes: impl Bytes) -> Result<Self, Error> {
         Self::in_storage(Storage::holding(bytes))
     }
 

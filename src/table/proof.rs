@@ -15,7 +15,7 @@ use super::patterns::{Code, Pattern, Patterns};
 use crate::error::Error;
 use crate::index::{Graph, Members, Places};
 use crate::memory::{self, Zeroed};
-use crate::progress::{Control, Progress, Stage};
+use crate::progress::{Control, Stage};
 use crate::simd::{Instructions, Simd, with_simd};
 
 const TASK_ENTRIES: u64 = 40_320;
@@ -264,11 +264,7 @@ impl Table {
     /// board marked unsolvable has one. It needs a byte of memory for each entry.
     ///
     /// A table that fails gives [`Error::Table`], naming a board that shows it.
-    pub fn verify(&self, observer: &(dyn Fn(Progress) + Sync)) -> Result<(), Error> {
-        self.prove(Control::default().progress(observer))
-    }
-
-    pub(crate) fn prove(&self, control: Control) -> Result<(), Error> {
+    pub fn verify(&self, control: Control) -> Result<(), Error> {
         let (graph, storage, entries) = (&self.graph, &self.pages.storage, self.entries());
         self.check_pages()?;
         if entries.get(graph.goal_rank)? != 0 {
@@ -329,7 +325,7 @@ impl Slope for Pattern<'_> {
 impl Patterns {
     /// Checks every checksum, then proves that no entry overestimates: the goal's is 0, and no
     /// move lowers one by more than 1. It needs a byte of memory for each entry of a pattern.
-    pub(crate) fn prove(&self, control: Control) -> Result<(), Error> {
+    pub fn verify(&self, control: Control) -> Result<(), Error> {
         self.check_pages()?;
         for pattern in self.patterns() {
             if pattern.entry(pattern.graph.goal_rank)? != 0 {
