@@ -5,59 +5,9 @@ pub mod work;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use clap::{Args, ValueEnum};
 use permtable::text::printable;
-use permtable::{Definition, Error, Metric, Puzzle};
 
 pub const DEFAULT_PUZZLE: &str = "shift-2x5";
-
-// The options that change a puzzle.
-#[derive(Args, Clone, Default, PartialEq)]
-pub struct Variant {
-    /// Another goal; tiles that repeat in it are interchangeable, and ? is any other tile
-    #[arg(long, value_name = "BOARD")]
-    pub goal: Option<String>,
-
-    /// What counts as one move [default: step; multi for twisty puzzles, .tws and .json files]
-    #[arg(long, value_enum)]
-    pub metric: Option<MetricName>,
-
-    /// Solve with these moves and their multiples only, such as U,R,F2
-    #[arg(long = "moves", id = "allowed", value_name = "MOVES")]
-    pub moves: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum MetricName {
-    /// Turn a line by one cell or a face by one notch, or slide one tile
-    Step,
-    /// Turn a line or a face any distance, or push several tiles at once
-    Multi,
-}
-
-impl From<MetricName> for Metric {
-    fn from(name: MetricName) -> Self {
-        match name {
-            MetricName::Step => Self::Step,
-            MetricName::Multi => Self::Multi,
-        }
-    }
-}
-
-impl Variant {
-    pub fn of(&self, mut definition: Definition) -> Result<Puzzle, Error> {
-        if let Some(goal) = &self.goal {
-            definition = definition.goal(goal)?;
-        }
-        if let Some(moves) = &self.moves {
-            definition = definition.moves(moves)?;
-        }
-        if let Some(metric) = self.metric {
-            definition = definition.metric(metric.into());
-        }
-        definition.build()
-    }
-}
 
 pub fn thread_count() -> clap::builder::RangedU64ValueParser<usize> {
     (1..=1024).into()

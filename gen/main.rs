@@ -37,7 +37,7 @@ struct Options {
     puzzles: Vec<String>,
 
     #[command(flatten)]
-    variant: cli::Variant,
+    variant: permtable::Variant,
 
     /// Write the table to this file
     #[arg(short, long, value_name = "FILE", conflicts_with = "dir")]

@@ -4,9 +4,8 @@ mod arguments;
 #[path = "../cli/mod.rs"]
 mod cli;
 mod commands;
-mod depths;
-mod game;
 mod output;
+mod problem;
 mod server;
 mod sheet;
 mod start;

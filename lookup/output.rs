@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use permtable::text::{is_unprintable, printable};
-use permtable::{Board, Notation, Puzzle, Unsolvable};
+use permtable::{Notation, Puzzle};
 use serde_json::Value;
 
 // Every command has text and JSON. Some have CSV or SVG as well.
@@ -74,44 +74,6 @@ impl NotationChoice {
             NotationName::Blank => Notation::Blank,
             NotationName::Tile => Notation::Tile,
         })
-    }
-}
-
-/// Each tile with its twist, if it has one.
-pub fn tile_words(puzzle: &Puzzle, board: &Board) -> Vec<String> {
-    let word = |(tile, twist): (&str, usize)| {
-        if twist == 0 { tile.to_owned() } else { format!("{tile}+{twist}") }
-    };
-    puzzle.tiles(board).zip(puzzle.twists(board)).map(word).collect()
-}
-
-/// A board as a grid, indented, with a dot for the blank.
-pub fn draw(puzzle: &Puzzle, board: &Board) -> String {
-    let mut tiles = tile_words(puzzle, board);
-    if let Some(blank) = puzzle.blank_cell(board) {
-        ".".clone_into(&mut tiles[blank]);
-    }
-    let width = tiles.iter().map(|tile| tile.chars().count()).max().unwrap_or(1);
-    let mut cells = tiles.iter().map(|tile| format!(" {tile:>width$}"));
-    let row = |&length: &usize| format!(" {}", cells.by_ref().take(length).collect::<String>());
-    puzzle.rows().iter().map(row).collect::<Vec<_>>().join("\n")
-}
-
-/// Why a board has no solution. The 8-puzzle has two usual goals, and each solves the other's rejects.
-pub fn why_unsolvable(puzzle: &Puzzle, board: &Board, reason: &Unsolvable) -> String {
-    let others = ["eight", "slide-3x3"]
-        .into_iter()
-        .filter(|_| *reason == Unsolvable::Parity && puzzle.slides() && puzzle.rows() == [3; 3]);
-    match others
-        .filter_map(|name| Puzzle::named(name).ok())
-        .find(|other| other.obstacle(board).is_none())
-    {
-        Some(other) => format!(
-            "{reason}; it can be solved in {}, whose goal is {}",
-            other.name(),
-            other.format_board(&other.goal())
-        ),
-        None => reason.to_string(),
     }
 }
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use permtable::{Control, Definition, Error, Metric, Notice, Oracle, Puzzle, Shelf, TableFault};
+use permtable::{Control, Definition, Error, Notice, Oracle, Puzzle, Shelf, TableFault, Variant};
 
 use crate::cli::work::watched;
-use crate::cli::{self, Variant, note};
+use crate::cli::{self, note};
 
 // Which puzzle a command is about.
 #[derive(Args, Clone, Default)]
@@ -122,9 +122,7 @@ impl Choice {
         let Variant { goal, metric, moves } = &self.variant;
         let has_goal = goal.as_ref().is_none_or(|goal| held.parse_board(goal) == Ok(held.goal()));
         ensure!(
-            has_goal
-                && moves.is_none()
-                && metric.is_none_or(|metric| Metric::from(metric) == held.metric()),
+            has_goal && moves.is_none() && metric.is_none_or(|metric| metric == held.metric()),
             another()
         );
         Ok(oracle)
@@ -177,7 +175,7 @@ impl Choice {
         let mut words =
             vec!["gen".to_owned(), shell_word(if is_unknown { "PUZZLE" } else { self.name() })];
         words.extend(goal.iter().map(|goal| format!("--goal {}", shell_word(goal))));
-        words.extend(metric.map(|metric| format!("--metric {}", Metric::from(metric))));
+        words.extend(metric.map(|metric| format!("--metric {metric}")));
         words.extend(moves.iter().map(|moves| format!("--moves {}", shell_word(moves))));
         words.join(" ")
     }

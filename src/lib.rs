@@ -31,11 +31,14 @@ mod answers;
 mod bits;
 mod encoding;
 mod error;
+#[doc(hidden)]
+pub mod game;
 mod generate;
 mod index;
 pub mod input;
 mod memory;
 mod notation;
+mod outcome;
 pub mod picture;
 pub mod problem;
 mod progress;
@@ -47,18 +50,17 @@ mod table;
 #[doc(hidden)]
 pub mod text;
 
-#[doc(hidden)]
-pub use answers::{Cache, Weighed};
 pub use answers::{
-    Exercises, Grade, Notice, Oracle, Shelf, Stored, TableKind, TableRequest, Verdict,
+    Depths, Exercises, Grade, Notice, Oracle, Shelf, Stored, TableKind, TableRequest, Verdict,
 };
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, PatternBuilder};
-pub use notation::{Definition, Illegal, Notation, Played};
+pub use notation::{Definition, Illegal, Notation, Played, Variant};
+pub use outcome::{Limit, Outcome};
 pub use progress::{Control, Progress, Stage};
 pub use puzzle::{Board, Metric, Move, Puzzle, Unsolvable};
 pub use solver::Solver;
-pub use table::{Bytes, Outcome, Patterns, Solutions, Table};
+pub use table::{Bytes, Patterns, Solutions, Table};
 
 /// Runs the README's examples as tests.
 #[cfg(doctest)]

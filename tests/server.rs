@@ -129,6 +129,10 @@ fn other_hosts_and_origins_are_refused() {
     let (host, port) = (server.host(), server.address.rsplit(':').next().unwrap());
     for (headers, status) in [
         (format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}"), 200),
+        // A forwarded port has another number at the browser's end.
+        ("Host: localhost:9\r\nOrigin: http://localhost:9".to_owned(), 200),
+        (format!("{host}\r\nOrigin: http://localhost:9"), 403),
+        (format!("Host: localhost.example.invalid:{port}"), 403),
         (format!("Host: example.invalid:{port}"), 403),
         (format!("{host}\r\nOrigin: http://example.invalid"), 403),
         (format!("{host}\r\nOrigin: null"), 403),
@@ -136,6 +140,19 @@ fn other_hosts_and_origins_are_refused() {
     ] {
         assert_eq!(server.ask_with("GET /api/problems", &headers, "").0, status, "{headers}");
     }
+}
+
+#[test]
+fn idle_connections_hold_no_request_up_and_are_told_so_in_the_end() {
+    let server = Server::start();
+    let mut idle = Vec::from_iter((0..200).map(|_| TcpStream::connect(&server.address).unwrap()));
+    assert_eq!(server.ask("GET /api/problems", "").0, 200);
+    // The first is still waiting, so the answer did not have to wait for it to be dropped.
+    idle[0].set_nonblocking(true).unwrap();
+    assert!(idle[0].peek(&mut [0]).is_err());
+    let mut answer = String::new();
+    idle[1].read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 408"), "{answer}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::Answer;
 use crate::cli::note;
-use crate::output::{FormatName, tile_words};
+use crate::output::FormatName;
 use crate::sheet::{Job, Rows, Sheet, Tally};
 
 /// The longest solution that is written from snippets, and the room that those need.
@@ -117,8 +117,7 @@ impl Job for Solving<'_> {
             };
             match outcome {
                 Outcome::Solved(_) => solved += 1,
-                Outcome::Unsolvable(_) => tally.add(outcome.status(), 1, Answer::No),
-                Outcome::GaveUp { .. } => tally.add(outcome.status(), 1, Answer::Incomplete),
+                _ => tally.add(outcome.status(), 1, Answer::of(&outcome)),
             }
             match outcome {
                 Outcome::Solved(moves)
@@ -200,15 +199,14 @@ impl<'a> Solving<'a> {
         out: &mut Vec<u8>,
     ) -> Result<()> {
         let (puzzle, status) = (self.oracle.puzzle(), outcome.status());
-        let at_least =
-            if let Outcome::GaveUp { at_least } = outcome { Some(at_least) } else { None };
+        let at_least = outcome.at_least();
         let names = outcome
             .solved()
             .map(|moves| puzzle.move_names(board, moves, self.notation))
             .transpose()?;
         // With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
         let text = if rows.format == FormatName::Csv {
-            tile_words(puzzle, board).join(" ")
+            puzzle.tile_words(board).join(" ")
         } else {
             puzzle.format_board(board)
         };

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::note;
-use crate::game::{AnyGame, Game, Sizes, with_game};
-use crate::output::{Format, NotationChoice, why_unsolvable};
+use crate::output::{Format, NotationChoice};
 use crate::start::Attempt;
 use crate::tables::{Bounds, Choice};
+use permtable::game::{AnyGame, Game, Sizes, with_game};
 
 /// What [`facts`] gives, in order.
 pub const FACTS: [&str; 8] =
@@ -41,7 +41,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
-        let (start, grade) = match &self.sizes.game(&self.choice)? {
+        let (start, grade) = match &self.choice.game(&self.sizes)? {
             AnyGame::Tiles(game) => {
                 let (oracle, puzzle) = (game.oracle(), game.oracle().puzzle());
                 let notation = self.notation.for_puzzle(puzzle)?;
@@ -52,7 +52,7 @@ impl Options {
                 if grade.verdict == Verdict::Unsolvable
                     && let Some(reason @ Unsolvable::Parity) = puzzle.obstacle(&board)
                 {
-                    grade.detail = why_unsolvable(puzzle, &board, &reason);
+                    grade.detail = puzzle.why_unsolvable(&board, &reason);
                 }
                 (puzzle.format_board(&board), grade)
             }

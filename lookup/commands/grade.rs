@@ -11,9 +11,9 @@ use permtable::{Control, Error, Notation, Solutions};
 use super::Answer;
 use super::check::{FACTS, answer, facts};
 use crate::cli::note;
-use crate::game::{AnyGame, Game, Sizes, with_game};
-use crate::output::{FormatName, tile_words};
+use crate::output::FormatName;
 use crate::sheet::{Job, Rows, Sheet, Tally};
+use permtable::game::{AnyGame, Game, Sizes, with_game};
 
 #[derive(Args)]
 pub struct Options {
@@ -36,7 +36,7 @@ struct Grading<'a> {
 
 impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
-        let (sheet, game) = (&self.sheet, &self.sizes.game(&self.sheet.choice)?);
+        let (sheet, game) = (&self.sheet, &self.sheet.choice.game(&self.sizes)?);
         let is_state = |text: &str| with_game!(game, |game| game.parse(text).is_ok());
         let (oracle, settings, notation) = match game {
             AnyGame::Tiles(game) => (
@@ -97,7 +97,7 @@ impl Job for Grading<'_> {
                 AnyGame::Tiles(game) => {
                     let puzzle = game.oracle().puzzle();
                     let start = if rows.format == FormatName::Csv {
-                        tile_words(puzzle, board).join(" ")
+                        puzzle.tile_words(board).join(" ")
                     } else {
                         puzzle.format_board(board)
                     };
@@ -115,7 +115,7 @@ impl Job for Grading<'_> {
                     )
                 }
                 other => match moves.and_then(|moves| {
-                    with_game!(other, |game| game.grade(record.state(), &moves, control))
+                    Ok(with_game!(other, |game| game.grade(record.state(), &moves, control))?)
                 }) {
                     Ok((start, grade)) => (start, Ok(grade)),
                     Err(error) => (record.state().to_owned(), Err(error)),
@@ -140,7 +140,12 @@ impl Job for Grading<'_> {
                     }
                 }
                 // What one student wrote spoils one row. A damaged table spoils them all.
-                Err(error) if matches!(error.downcast_ref(), None | Some(Error::Move { .. })) => {
+                Err(error)
+                    if matches!(
+                        error.downcast_ref(),
+                        None | Some(Error::Move { .. } | Error::Input { .. })
+                    ) =>
+                {
                     rows.error(record, &start, ("detail", &error.to_string()), text)?;
                     tally.add("error", 1, Answer::Incomplete);
                 }

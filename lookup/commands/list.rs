@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::Answer;
 use crate::cli::work::watched;
-use crate::depths::Depths;
-use crate::output::{Format, FormatName, inert, tile_words, write_csv};
+use crate::output::{Format, FormatName, inert, write_csv};
 use crate::tables::Choice;
+use permtable::Depths;
 
 #[derive(Args)]
 pub struct Options {
@@ -45,7 +45,7 @@ impl Options {
                 written = match self.format.name {
                     FormatName::Csv => write_csv(
                         out,
-                        [inert(&tile_words(puzzle, &board).join(" ")), depth.to_string()],
+                        [inert(&puzzle.tile_words(&board).join(" ")), depth.to_string()],
                     ),
                     FormatName::Json => {
                         writeln!(out, "{}", json!({ "board": text, "depth": depth }))

@@ -14,6 +14,8 @@ pub mod serve;
 pub mod solve;
 pub mod verify;
 
+use permtable::Outcome;
+
 /// How a command ended, when it has said all there is to say. This is the exit code.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Answer {
@@ -22,4 +24,14 @@ pub enum Answer {
     No,
     /// Some of the work could not be done.
     Incomplete,
+}
+
+impl Answer {
+    pub fn of<T>(outcome: &Outcome<T>) -> Self {
+        match outcome {
+            Outcome::Solved(_) | Outcome::Unproved { .. } => Self::Yes,
+            Outcome::Unsolvable(_) => Self::No,
+            _ => Self::Incomplete,
+        }
+    }
 }

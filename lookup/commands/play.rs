@@ -10,9 +10,10 @@ use permtable::problem::Problem;
 use permtable::text::{counted, move_list, printable};
 
 use super::Answer;
-use crate::depths::Depths;
-use crate::game::{Deal, Game, ProblemChoice, Session, Status, with_game};
+use crate::problem::ProblemChoice;
 use crate::tables::Bounds;
+use permtable::Depths;
+use permtable::game::{Deal, Game, Session, Status, with_game};
 
 const MAX_LINE_BYTES: u64 = 65_536;
 const COMMANDS: &str = "Type a move, or hint, undo, reset, solve, help or quit.";
@@ -174,11 +175,10 @@ impl<G: Game> Terminal<'_, G> {
             Outcome::Unsolvable(_) => {
                 writeln!(self.out, "There is no solution from here. Try undo or reset.")?;
             }
-            Outcome::GaveUp { at_least } => writeln!(
-                self.out,
-                "The search gave up. The goal is at least {} away.",
-                counted(at_least, "move")
-            )?,
+            stopped => {
+                let away = counted(stopped.at_least().unwrap_or(1), "move");
+                writeln!(self.out, "The search gave up. The goal is at least {away} away.")?;
+            }
         }
         Ok(None)
     }

@@ -11,9 +11,9 @@ use serde_json::json;
 use super::Answer;
 use crate::cli::note;
 use crate::cli::work::watched;
-use crate::depths::Depths;
-use crate::output::{Format, FormatName, NotationChoice, inert, tile_words, write_csv};
+use crate::output::{Format, FormatName, NotationChoice, inert, write_csv};
 use crate::tables::{Bounds, Choice};
+use permtable::Depths;
 
 const MOST_PICTURED: usize = 10_000;
 
@@ -102,7 +102,7 @@ impl Options {
                 .then(|| self.bounds.run(|control| oracle.solve(&board, control)))
                 .transpose()?
             {
-                Some(Outcome::GaveUp { at_least }) if self.as_moves => bail!(
+                Some(Outcome::GaveUp { at_least, .. }) if self.as_moves => bail!(
                     "gave up on a board that needs at least {}; allow more, or leave out --as-moves",
                     counted(at_least, "move")
                 ),
@@ -137,7 +137,7 @@ impl Options {
         match self.format.name {
             FormatName::Csv => {
                 let cells = [
-                    tile_words(puzzle, board).join(" "),
+                    puzzle.tile_words(board).join(" "),
                     length.map_or(String::new(), |n| n.to_string()),
                     names.map_or(String::new(), move_list),
                 ];

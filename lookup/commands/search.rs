@@ -1,23 +1,21 @@
 //! `lookup search`: the textbook searches, one at a time or side by side.
 
 use std::io::{IsTerminal, Write, stdout};
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish};
-use permtable::problem::{Problem, Snapshot};
+use permtable::Control;
+use permtable::problem::{Method, Outcome, Problem, Repeats, Snapshot};
 use permtable::text::grouped;
 use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::{note, parse_size};
-use crate::game::{
-    Ending, Found, Game, HeuristicName, MethodName, ProblemChoice, RepeatsName, Session, Textbook,
-    with_game,
-};
 use crate::output::Format;
+use crate::problem::ProblemChoice;
+use permtable::game::{Found, Game, HeuristicName, Session, Textbook, with_game};
 
 /// On a terminal, a longer solution is shown by this many of its moves, half from each end.
 const MOST_MOVES_SHOWN: usize = 100;
@@ -25,8 +23,8 @@ const MOST_MOVES_SHOWN: usize = 100;
 #[derive(Args)]
 pub struct Options {
     /// Which state comes off the frontier next
-    #[arg(long, value_enum, default_value_t = MethodName::Bfs)]
-    method: MethodName,
+    #[arg(long, value_enum, default_value_t = Method::BreadthFirst)]
+    method: Method,
 
     /// The estimate of greedy, astar and idastar in a puzzle [default: manhattan]
     #[arg(long, value_enum)]
@@ -34,7 +32,7 @@ pub struct Options {
 
     /// Which repeated states to drop [default: seen for ucs, greedy and astar; else path]
     #[arg(long, value_enum)]
-    repeats: Option<RepeatsName>,
+    repeats: Option<Repeats>,
 
     /// Run every method, with every heuristic or the one chosen, and print one table
     #[arg(long, conflicts_with_all = ["method", "trace"])]
@@ -78,7 +76,8 @@ impl Options {
                     format!("{} has no start of its own; give one with --from BOARD", game.name())
                 })
             };
-            let session = Session::new(game, from.map_or_else(usual, |text| game.parse(&text))?);
+            let session =
+                Session::new(game, from.map_or_else(usual, |text| Ok(game.parse(&text)?))?);
             if self.compare {
                 self.compare(&session, textbook, out)
             } else {
@@ -96,7 +95,7 @@ impl Options {
         let (game, (found, time)) = (session.game, timed(session, textbook)?);
         let mut object = found.json(game, usize::MAX);
         if self.trace.is_some() {
-            let problem = textbook.problem(game)?;
+            let problem = textbook.problem(game, Control::default())?;
             let steps = found.trace.iter().map(|snapshot| traced(session, &problem, snapshot));
             if self.format.is_json() {
                 object["trace"] = steps.collect();
@@ -106,18 +105,18 @@ impl Options {
                 })?;
             }
         }
-        let mut lines = vec![match &found.ending {
-            Ending::Solved(steps) => format!(
+        let mut lines = vec![match (&found.outcome, found.reason.as_deref().unwrap_or_default()) {
+            (Outcome::Solved(steps), _) => format!(
                 "solution   {}\nlength     {}",
                 solution(&game.problem().moves(), steps),
                 steps.len()
             ),
-            Ending::NoSolution(why) => format!("no solution: {why}"),
-            Ending::GaveUp(why) => format!("gave up: {why}"),
+            (Outcome::Unsolvable(_), why) => format!("no solution: {why}"),
+            (_, why) => format!("gave up: {why}"),
         }];
         let statistics = found.statistics;
         lines.push(match textbook.method {
-            MethodName::Bfs | MethodName::Dfs => {
+            Method::BreadthFirst | Method::DepthFirst => {
                 format!("deque ops  {}\nmax deque  {}", statistics.deque_ops, statistics.max_deque)
             }
             _ => format!("frontier   {} at most", statistics.max_deque),
@@ -136,7 +135,6 @@ impl Options {
             format!(
                 "optimal    {}",
                 textbook
-                    .method
                     .promise(game)
                     .map_or("not promised by this method".to_owned(), |unit| format!(
                         "yes, in {unit}"
@@ -144,7 +142,7 @@ impl Options {
             )
         }));
         self.format.print(out, &lines.join("\n"), object)?;
-        if let Ending::GaveUp(_) = found.ending {
+        if found.outcome.at_least().is_some() {
             out.flush()?;
             let seen = if textbook.drops_all_seen() || textbook.method.is_deepening() {
                 ""
@@ -155,7 +153,7 @@ impl Options {
                 "try {seen}a higher --max-ops or --memory, or, for a puzzle, its table: `lookup solve`"
             ));
         }
-        Ok(answer(&found))
+        Ok(Answer::of(&found.outcome))
     }
 
     fn compare(
@@ -168,13 +166,13 @@ impl Options {
         let mut heuristics: Vec<_> = HeuristicName::value_variants()
             .iter()
             .copied()
-            .filter(|one| game.heuristics().contains(one))
+            .filter(|one| game.heuristics(Control::default()).contains(one))
             .map(Some)
             .collect();
         if heuristics.is_empty() || usual.heuristic.is_some() {
             heuristics = vec![usual.heuristic];
         }
-        game.guided(heuristics[0])?;
+        game.guided(heuristics[0], Control::default())?;
         if !self.format.is_json() {
             print_row(
                 out,
@@ -194,24 +192,16 @@ impl Options {
             )?;
         }
         let mut best = Answer::Incomplete;
-        for &method in MethodName::value_variants() {
+        for &method in Method::value_variants() {
             for &heuristic in if method.is_informed() { &heuristics[..] } else { &[None] } {
-                let (found, time) = timed(
-                    session,
-                    Textbook {
-                        method,
-                        heuristic,
-                        repeats: usual.repeats.filter(|_| !method.is_deepening()),
-                        ..usual
-                    },
-                )?;
+                let repeats = usual.repeats.filter(|_| !method.is_deepening());
+                let textbook = Textbook { method, heuristic, repeats, ..usual };
+                let (found, time) = timed(session, textbook)?;
                 let mut object = found.json(game, 0);
-                (object["method"], object["heuristic"], object["least"]) = (
-                    json!(name_of(method)),
-                    json!(heuristic.map(name_of)),
-                    json!(method.promise(game)),
-                );
-                best = best.min(answer(&found));
+                object["method"] = json!(method);
+                object["heuristic"] = json!(heuristic);
+                object["least"] = json!(textbook.promise(game));
+                best = best.min(Answer::of(&found.outcome));
                 let cell = |key: &str| {
                     object[key]
                         .as_u64()
@@ -252,23 +242,10 @@ impl Options {
 fn timed(session: &Session<impl Game>, textbook: Textbook) -> Result<(Found, Duration)> {
     let (started, spinner) =
         (Instant::now(), ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
-    let found = textbook.run(session, move |so_far| {
+    let found = textbook.run(session, Control::default(), move |so_far| {
         spinner.set_message(format!("{} deque operations", grouped(so_far.deque_ops)));
-        ControlFlow::Continue(())
     });
     Ok((found?, started.elapsed()))
-}
-
-fn answer(found: &Found) -> Answer {
-    match found.ending {
-        Ending::Solved(_) => Answer::Yes,
-        Ending::NoSolution(_) => Answer::No,
-        Ending::GaveUp(_) => Answer::Incomplete,
-    }
-}
-
-fn name_of(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map_or(String::new(), |value| value.get_name().to_owned())
 }
 
 fn print_row(
@@ -306,13 +283,13 @@ fn traced<G: Game>(session: &Session<G>, problem: &G::Problem, snapshot: &Snapsh
     json!({ "taken": node(&snapshot.taken), "frontier": snapshot.frontier.iter().map(node).collect::<Value>(), "waiting": snapshot.waiting, "bound": snapshot.bound })
 }
 
-fn print_step(out: &mut dyn Write, number: usize, step: &Value, method: MethodName) -> Result<()> {
+fn print_step(out: &mut dyn Write, number: usize, step: &Value, method: Method) -> Result<()> {
     let node = |node: &Value| {
         let figure = |key: &str| node[key].as_u64().unwrap_or(0);
         let figures = match method {
-            MethodName::Ucs => format!("g={}", figure("g")),
-            MethodName::Greedy => format!("h={}", figure("h")),
-            MethodName::Astar | MethodName::Idastar => {
+            Method::UniformCost => format!("g={}", figure("g")),
+            Method::Greedy => format!("h={}", figure("h")),
+            Method::AStar | Method::IdaStar => {
                 format!("g={} h={} f={}", figure("g"), figure("h"), figure("g") + figure("h"))
             }
             _ => format!("depth {}", figure("depth")),

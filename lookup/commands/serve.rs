@@ -9,10 +9,11 @@ use clap::Args;
 
 use super::Answer;
 use crate::cli::work::watched;
-use crate::cli::{self, Variant, note};
-use crate::game::{AnyGame, Game, Sizes, TileGame};
-use crate::server::{self, Games};
+use crate::cli::{self, note};
+use crate::server;
 use crate::tables::{Choice, Folder};
+use permtable::Variant;
+use permtable::game::{AnyGame, Catalogue, Game, Sizes, TileGame};
 
 const USUAL_PORT: u16 = 8025;
 
@@ -56,7 +57,8 @@ impl Options {
                 folder: self.folder.clone(),
             };
             let ready = |game: TileGame| {
-                watched(true, |control| game.table(control).map(drop)).map(|()| game)
+                watched(true, |control| game.table(control).map(drop))?;
+                Ok(game)
             };
             let game = choice
                 .oracle()
@@ -83,7 +85,7 @@ impl Options {
         if !self.no_open {
             open_in_browser(url);
         }
-        server::run(&listener, &Games::new(games)).context("the server stopped")?;
+        server::run(listener, Catalogue::new(games)).context("the server stopped")?;
         Ok(Answer::Yes)
     }
 }

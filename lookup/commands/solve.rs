@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::{self, note};
-use crate::output::{Format, NotationChoice, draw, why_unsolvable};
+use crate::output::{Format, NotationChoice};
 use crate::start::{Scramble, text_or_stdin};
 use crate::tables::{Bounds, Choice, with_advice};
 
@@ -89,11 +89,12 @@ impl Options {
         let (mut text, answer) = match outcome {
             Outcome::Solved(answer) => return Ok(answer),
             Outcome::Unsolvable(reason) => {
-                let reason = why_unsolvable(puzzle, board, &reason);
+                let reason = puzzle.why_unsolvable(board, &reason);
                 object["reason"] = json!(reason);
                 (format!("unsolvable: {reason}"), Answer::No)
             }
-            Outcome::GaveUp { at_least } => {
+            stopped => {
+                let at_least = stopped.at_least().unwrap_or(1);
                 object["at_least"] = json!(at_least);
                 (
                     format!("gave up: a solution needs at least {}", counted(at_least, "move")),
@@ -227,9 +228,9 @@ impl Options {
         let names = puzzle.move_names(board, moves, *notation)?;
         writeln!(out, "{}", move_list(&names))?;
         if self.steps {
-            writeln!(out, "\nstart\n{}", draw(puzzle, board))?;
+            writeln!(out, "\nstart\n{}", puzzle.draw(board))?;
             for (number, (name, board)) in (1..).zip(names.iter().zip(after()?)) {
-                writeln!(out, "\nmove {number}: {name}\n{}", draw(puzzle, &board))?;
+                writeln!(out, "\nmove {number}: {name}\n{}", puzzle.draw(&board))?;
             }
         }
         Ok(())
@@ -269,7 +270,7 @@ fn confirm(
             );
             return Ok(true);
         }
-        Outcome::GaveUp { .. } => return Ok(true),
+        _ => return Ok(true),
     };
     let searched = match puzzle.search_distance(board, control) {
         Err(Error::Cancelled) => {

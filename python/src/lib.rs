@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use permtable::{
     Board, Control, Definition, Error, Exercises, Metric, Notation, Oracle, Outcome,
-    Puzzle, Shelf, Solutions, TableKind, TableRequest, picture,
+    Puzzle, Shelf, Solutions, TableKind, TableRequest, Variant, picture,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -98,7 +98,7 @@ impl Engine {
             *length = i32::to_ne_bytes(match outcome {
                 Outcome::Solved(moves) => moves.len() as i32,
                 Outcome::Unsolvable(_) => UNSOLVABLE,
-                Outcome::GaveUp { .. } => GAVE_UP,
+                _ => GAVE_UP,
             });
         }
         Ok(())
@@ -110,22 +110,20 @@ impl Engine {
     #[new]
     fn new(
         source: Source,
-        goal: Option<&str>,
+        goal: Option<String>,
         metric: Option<&str>,
-        moves: Option<&str>,
+        moves: Option<String>,
         notation: Option<&str>,
         folder: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let metric = metric
-            .map(|name| one_of("metric", name, [("step", Metric::Step), ("multi", Metric::Multi)]))
-            .transpose()?;
+        let metric = metric.map(Metric::named).transpose().map_err(raised)?;
         let notation = notation
             .map(|name| {
                 one_of("notation", name, [("blank", Notation::Blank), ("tile", Notation::Tile)])
             })
             .transpose()?;
         let build = || {
-            let mut definition = match source {
+            let definition = match source {
                 Source::Named(name) => Definition::named(&name),
                 Source::File(extension, text) if extension == ".toml" => {
                     Definition::from_toml(&text)
@@ -134,9 +132,7 @@ impl Engine {
                 Source::File(_, text) => Definition::from_kpuzzle(&text),
                 Source::Permutations(name, moves) => Definition::from_permutations(&name, moves),
             }?;
-            definition = goal.into_iter().try_fold(definition, Definition::goal)?;
-            definition = moves.into_iter().try_fold(definition, Definition::moves)?;
-            metric.into_iter().fold(definition, Definition::metric).build()
+            Variant { goal, metric, moves }.of(definition)
         };
         let (puzzle, shelf) = (build().map_err(raised)?, Shelf::usual(folder.as_deref()));
         Ok(Self {
@@ -178,7 +174,7 @@ impl Engine {
                 Ok(outcome)
             })?,
         };
-        if let Outcome::GaveUp { at_least } = outcome {
+        if let Outcome::GaveUp { at_least, .. } = outcome {
             let error = GaveUp::new_err(format!("a solution needs at least {at_least} moves"));
             return Err(error.value(py).setattr("at_least", at_least).err().unwrap_or(error));
         }

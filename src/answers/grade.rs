@@ -3,10 +3,10 @@
 use super::oracle::Oracle;
 use crate::error::{Error, TableFault};
 use crate::notation::{Illegal, Notation};
-use crate::problem::{self, Method, Problem, Repeats, Search};
+use crate::outcome::Outcome;
+use crate::problem::{Method, Problem, Repeats, Search};
 use crate::progress::Control;
 use crate::puzzle::Board;
-use crate::table::Outcome;
 use crate::text::counted;
 
 /// What an attempt is worth.
@@ -60,16 +60,6 @@ pub struct Grade {
     pub note: Option<&'static str>,
 }
 
-/// What is known of the optimum.
-enum Best {
-    Length(usize),
-    AtLeast(usize),
-    /// There is no solution, for this reason.
-    Unsolvable(String),
-    /// There may be one. It was not looked for, since the attempt is wrong in any case.
-    NotSought,
-}
-
 /// What an answer did.
 struct Attempt {
     /// The state that its legal moves lead to, and their number.
@@ -105,32 +95,34 @@ impl Attempt {
         self.is_at_goal && self.illegal.is_none() && !self.says_unsolvable
     }
 
-    fn graded(self, best: Best) -> Result<Grade, Error> {
-        let (verdict, detail) = if self.is_a_solution() {
-            self.judge_length(&best)?
-        } else {
-            self.judge_failure(&best)
+    /// `best` is the outcome of a search for the optimum, or `None` if a wrong answer spared it.
+    fn graded(self, best: Option<Outcome<usize>>) -> Result<Grade, Error> {
+        let (verdict, detail) = match &best {
+            Some(best) if self.is_a_solution() => self.judge_length(best)?,
+            _ => self.judge_failure(best.as_ref()),
         };
         let (optimum, at_least) = match best {
-            Best::AtLeast(least) if verdict != Verdict::Optimal => (None, Some(least)),
-            Best::Length(best) | Best::AtLeast(best) => (Some(best), None),
-            Best::Unsolvable(_) | Best::NotSought => (None, None),
+            _ if verdict == Verdict::Optimal && !self.says_unsolvable => (Some(self.length), None),
+            Some(Outcome::Solved(length)) => (Some(length), None),
+            best => (None, best.and_then(|best| best.at_least())),
         };
         let Self { end, length, illegal, .. } = self;
         Ok(Grade { verdict, detail, end, length, optimum, at_least, illegal, note: None })
     }
 
-    fn judge_length(&self, best: &Best) -> Result<(Verdict, String), Error> {
+    fn judge_length(&self, best: &Outcome<usize>) -> Result<(Verdict, String), Error> {
         let solved = format!("solved in {}", counted(self.length, "move"));
         Ok(match *best {
-            Best::Length(best) | Best::AtLeast(best) if self.length == best => {
+            Outcome::Solved(best) | Outcome::GaveUp { at_least: best, .. }
+                if self.length == best =>
+            {
                 (Verdict::Optimal, solved)
             }
-            Best::Length(best) if self.length > best => (
+            Outcome::Solved(best) if self.length > best => (
                 Verdict::TooLong,
                 format!("{solved}, {} more than the optimum of {best}", self.length - best),
             ),
-            Best::AtLeast(least) if self.length > least => {
+            Outcome::GaveUp { at_least: least, .. } if self.length > least => {
                 (Verdict::GaveUp, format!("{solved}; the optimum is at least {least}"))
             }
             _ => {
@@ -142,29 +134,29 @@ impl Attempt {
         })
     }
 
-    fn judge_failure(&self, best: &Best) -> (Verdict, String) {
+    fn judge_failure(&self, best: Option<&Outcome<usize>>) -> (Verdict, String) {
         let fault = match &self.illegal {
             Some(illegal) => illegal.to_string(),
             None if self.says_unsolvable => "it can be solved".to_owned(),
             None => format!("the moves lead to {}, not the goal", self.end),
         };
         match best {
-            Best::Unsolvable(why) if self.says_unsolvable => {
+            Some(Outcome::Unsolvable(why)) if self.says_unsolvable => {
                 (Verdict::Optimal, format!("there is indeed no solution: {why}"))
             }
-            Best::Unsolvable(why) if self.length == 0 && self.illegal.is_none() => {
-                (Verdict::Unsolvable, why.clone())
+            Some(Outcome::Unsolvable(why)) if self.length == 0 && self.illegal.is_none() => {
+                (Verdict::Unsolvable, why.to_string())
             }
-            Best::Unsolvable(why) => {
+            Some(Outcome::Unsolvable(why)) => {
                 (Verdict::Wrong, format!("the right answer is `unsolvable`: {why}"))
             }
-            Best::AtLeast(_) if self.says_unsolvable => {
+            Some(Outcome::GaveUp { .. }) if self.says_unsolvable => {
                 (Verdict::GaveUp, "it is not yet known whether there is a solution".to_owned())
             }
-            Best::Length(best) => {
+            Some(Outcome::Solved(best)) => {
                 (Verdict::Wrong, format!("{fault}; the optimum is {}", counted(best, "move")))
             }
-            Best::AtLeast(_) | Best::NotSought => (Verdict::Wrong, fault),
+            _ => (Verdict::Wrong, fault),
         }
     }
 }
@@ -210,14 +202,9 @@ impl Grade {
             search = search.max_ops(FEW_OPS);
         }
         let control = control.starting_now();
-        attempt.graded(match search.run_observed(problem, from, |_| control.flow()).outcome {
-            problem::Outcome::Solved(moves) => Best::Length(moves.len()),
-            problem::Outcome::NoSolution => {
-                Best::Unsolvable("no moves solve it from there".to_owned())
-            }
-            _ if needs_the_optimum => Best::AtLeast(1),
-            _ => Best::NotSought,
-        })
+        let best =
+            search.run_observed(problem, from, |_| control.flow()).outcome.map(|moves| moves.len());
+        attempt.graded(Some(best).filter(|best| needs_the_optimum || best.at_least().is_none()))
     }
 }
 
@@ -261,8 +248,7 @@ impl Oracle {
         let best = self.towards(board, &goal, |oracle, board| {
             oracle.best(board, attempt.is_a_solution(), control)
         })?;
-        let is_too_good =
-            !matches!(best, Best::Length(least) | Best::AtLeast(least) if attempt.length >= least);
+        let is_too_good = !matches!(best, Some(Outcome::Solved(least) | Outcome::GaveUp { at_least: least, .. }) if attempt.length >= least);
         if played.has_rotation && attempt.is_a_solution() && is_too_good {
             let reason = "a turn of the whole puzzle does some of the work, and is not a move";
             attempt.illegal = Some(Illegal { place: 1, reason: reason.to_owned() });
@@ -285,19 +271,18 @@ impl Oracle {
         Ok(grade)
     }
 
-    fn best(&self, board: &Board, may_search: bool, control: Control) -> Result<Best, Error> {
-        if !may_search && !self.is_instant(control)? {
-            return match self.puzzle().decide(board, &mut || control.go_on()) {
-                Err(Error::Cancelled) => Ok(Best::AtLeast(1)),
-                decided => {
-                    Ok(decided?.map_or(Best::NotSought, |why| Best::Unsolvable(why.to_string())))
-                }
-            };
+    fn best(
+        &self,
+        board: &Board,
+        may_search: bool,
+        control: Control,
+    ) -> Result<Option<Outcome<usize>>, Error> {
+        if may_search || self.is_instant(control)? {
+            return Ok(Some(self.solve(board, control)?.map(|moves| moves.len())));
         }
-        Ok(match self.solve(board, control)? {
-            Outcome::Solved(moves) => Best::Length(moves.len()),
-            Outcome::Unsolvable(why) => Best::Unsolvable(why.to_string()),
-            Outcome::GaveUp { at_least } => Best::AtLeast(at_least),
-        })
+        match self.puzzle().decide(board, &mut || control.go_on()) {
+            Err(Error::Cancelled) => Ok(Some(Outcome::stopped(1))),
+            decided => Ok(decided?.map(Outcome::Unsolvable)),
+        }
     }
 }

@@ -6,10 +6,10 @@ use super::lazy::Lazy;
 use super::shelf::{Notice, Shelf};
 use crate::error::Error;
 use crate::generate::PatternBuilder;
+use crate::outcome::{Limit, Outcome};
 use crate::progress::Control;
 use crate::puzzle::{Board, Puzzle};
 use crate::search::{Allowance, Searcher};
-use crate::table::Outcome;
 
 /// Each rung's size, and the nodes that its searches may take in all: about as much time as
 /// building the next takes.
@@ -58,7 +58,7 @@ impl Ladder {
             });
             let (searcher, most_nodes) = match (made, self.best()) {
                 (Ok(searcher), _) => (searcher, most_nodes),
-                (Err(Error::Cancelled), _) => return Ok(Outcome::GaveUp { at_least }),
+                (Err(Error::Cancelled), _) => return Ok(Outcome::stopped(at_least)),
                 // Smaller tables are slower, and no less right.
                 (
                     Err(Error::Memory { .. } | Error::Io { .. } | Error::TooDeep { .. }),
@@ -70,10 +70,7 @@ impl Ladder {
             let outcome = searcher.solve(board, at_least, allowance)?;
             allowance.most_nodes = u64::MAX;
             match outcome {
-                Outcome::GaveUp { at_least: proved }
-                    if searcher.nodes.load(Relaxed) > most_nodes
-                        && !allowance.control.is_stopped() =>
-                {
+                Outcome::GaveUp { at_least: proved, limit: Limit::Work } => {
                     (rung, at_least) = (rung + 1, proved);
                 }
                 outcome => return Ok(outcome),

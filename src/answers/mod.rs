@@ -1,6 +1,7 @@
 //! One way to ask for shortest solutions, whichever table serves; and finding or making that table.
 
 mod cache;
+mod depths;
 mod exercises;
 mod grade;
 mod ladder;
@@ -9,7 +10,8 @@ mod oracle;
 mod request;
 mod shelf;
 
-pub use cache::{Cache, Weighed};
+pub(crate) use cache::{Cache, Weighed};
+pub use depths::Depths;
 pub use exercises::Exercises;
 pub use grade::{Grade, Verdict};
 pub use oracle::Oracle;

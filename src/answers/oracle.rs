@@ -12,10 +12,11 @@ use super::lazy::Lazy;
 use super::shelf::Shelf;
 use crate::error::{Error, TableFault};
 use crate::generate::Builder;
+use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle, Unsolvable};
 use crate::search::{Allowance, Searcher};
-use crate::table::{Kind, Outcome, Patterns, Solutions, Storage, Table};
+use crate::table::{Kind, Patterns, Solutions, Storage, Table};
 
 /// Solves any puzzle optimally.
 ///
@@ -289,7 +290,7 @@ impl Oracle {
         let on_the_spot = || self.ladder.best().expect("the first solution came from there").1;
         let searcher = self.stored_searcher()?.unwrap_or_else(on_the_spot);
         let is_whole = searcher.each_solution(board, length, allowance, visit)?;
-        Ok(if is_whole { Outcome::Solved(()) } else { Outcome::GaveUp { at_least: length } })
+        Ok(if is_whole { Outcome::Solved(()) } else { Outcome::stopped(length) })
     }
 
     fn solve_within(&self, board: &Board, allowance: &mut Allowance) -> Result<Outcome, Error> {
@@ -306,9 +307,7 @@ impl Oracle {
         }
         match self.source(control)? {
             Source::Complete(table) => Ok(match (table.solve(board)?, control.max_depth) {
-                (Some(moves), Some(most)) if moves.len() > most => {
-                    Outcome::GaveUp { at_least: most + 1 }
-                }
+                (Some(moves), Some(most)) if moves.len() > most => Outcome::deeper_than(most),
                 (Some(moves), _) => Outcome::Solved(moves),
                 (None, _) => {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
@@ -405,7 +404,7 @@ impl Weighed for Oracle {
 /// Work that was stopped has given up, with the bound that was known before it.
 fn unless_stopped<T>(result: Result<T, Error>, at_least: usize) -> Result<Outcome<T>, Error> {
     match result {
-        Err(Error::Cancelled) => Ok(Outcome::GaveUp { at_least }),
+        Err(Error::Cancelled) => Ok(Outcome::stopped(at_least)),
         result => result.map(Outcome::Solved),
     }
 }

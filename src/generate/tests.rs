@@ -10,10 +10,11 @@ use super::{Builder, PatternBuilder};
 use crate::answers::Oracle;
 use crate::index::Graph;
 use crate::notation::Definition;
+use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Cells, Metric, Parts, Piece, Puzzle, Rule};
 use crate::simd::Instructions;
-use crate::table::{Outcome, Solutions, Table};
+use crate::table::{Solutions, Table};
 
 fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
@@ -290,7 +291,7 @@ fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
             let is_long = || searching.nodes() > before + 300_000;
             let expected = complete.count(&board, control).unwrap();
             match (searching.count(&board, control.cancel_when(&is_long)).unwrap(), expected) {
-                (Outcome::GaveUp { at_least }, expected) => {
+                (Outcome::GaveUp { at_least, .. }, expected) => {
                     assert!(expected.solved().is_none_or(|(moves, _)| at_least <= moves.len()));
                 }
                 (found, expected) => {

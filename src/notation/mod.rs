@@ -4,6 +4,7 @@ mod board_reader;
 mod board_syntax;
 mod board_tidying;
 mod define;
+mod description;
 mod lexicon;
 mod moves;
 mod sequence;
@@ -11,6 +12,6 @@ mod usual_text;
 mod wrapping;
 
 pub(crate) use board_tidying::{is_decoration, without_colours};
-pub use define::Definition;
 pub(crate) use define::file_and_part;
+pub use define::{Definition, Variant};
 pub use moves::{Illegal, Notation, Played};

@@ -6,9 +6,10 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::Problem;
+use super::options::{Method, Repeats};
 use super::repeats::{Node, NodeId, moves_to, table_bytes};
-use super::run::{Ending, Run, reserve};
-use super::search::{Method, Repeats};
+use super::run::{Run, reserve};
+use crate::outcome::Limit;
 
 /// What is kept of a node besides its place in the tree.
 struct Reached<S> {
@@ -21,7 +22,11 @@ struct Reached<S> {
     is_outdone: bool,
 }
 
-pub(super) fn search<P: Problem>(run: &mut Run, problem: &P, from: &P::State) -> Ending {
+pub(super) fn search<P: Problem>(
+    run: &mut Run,
+    problem: &P,
+    from: &P::State,
+) -> Result<Option<Vec<usize>>, Limit> {
     let (move_count, method, repeats) =
         (problem.moves().len(), run.search.method, run.search.repeats);
     let priority = |state: &P::State, cost: u64, node: usize| {

@@ -1,11 +1,16 @@
 //! Iterative deepening and IDA*: depth-first searches under a bound that rises.
 
 use super::Problem;
+use super::options::Method;
 use super::repeats::{Filter, Node, NodeId, OnPath, moves_to};
-use super::run::{Ending, Run, reserve};
-use super::search::Method;
+use super::run::{Run, reserve};
+use crate::outcome::Limit;
 
-pub(super) fn search<P: Problem>(run: &mut Run, problem: &P, from: &P::State) -> Ending {
+pub(super) fn search<P: Problem>(
+    run: &mut Run,
+    problem: &P,
+    from: &P::State,
+) -> Result<Option<Vec<usize>>, Limit> {
     let (move_count, is_informed) = (problem.moves().len(), run.search.method == Method::IdaStar);
     let estimate = |state: &P::State| if is_informed { problem.estimate(state) } else { 0 };
     let mut next_bound = Some(estimate(from));

@@ -3,11 +3,16 @@
 use std::collections::VecDeque;
 
 use super::Problem;
+use super::options::Method;
 use super::repeats::{Filter, Node, NodeId, moves_to};
-use super::run::{Ending, Run, reserve};
-use super::search::Method;
+use super::run::{Run, reserve};
+use crate::outcome::Limit;
 
-pub(super) fn search<P: Problem>(run: &mut Run, problem: &P, mut filter: impl Filter<P>) -> Ending {
+pub(super) fn search<P: Problem>(
+    run: &mut Run,
+    problem: &P,
+    mut filter: impl Filter<P>,
+) -> Result<Option<Vec<usize>>, Limit> {
     let (move_count, at_head) = (problem.moves().len(), run.search.method == Method::DepthFirst);
     let (mut tree, mut deque) = (vec![Node { parent: 0, step: 0 }], VecDeque::<NodeId>::from([0]));
     run.add(1, 1);

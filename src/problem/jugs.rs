@@ -16,7 +16,7 @@ const NAMES: [char; 4] = ['X', 'Y', 'Z', 'W'];
 /// use permtable::problem::{Pouring, Problem, shortest};
 ///
 /// let wine = Pouring::new(&[8, 5, 3], &[4, 4], false)?;
-/// assert_eq!(shortest(&wine, &wine.start(), Default::default())?.unwrap().len(), 7);
+/// assert_eq!(shortest(&wine, &wine.start(), Default::default()).solved().unwrap().len(), 7);
 /// # Ok::<(), permtable::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -69,14 +69,12 @@ impl Pouring {
     }
 
     /// The jugs' names.
-    #[doc(hidden)]
-    pub fn names(&self) -> &[char] {
+    pub(crate) fn names(&self) -> &[char] {
         &NAMES[..self.sizes.len()]
     }
 
     /// For each move, the jug that water leaves and the one that it enters. `None` is the tap or the drain.
-    #[doc(hidden)]
-    pub fn flows(&self) -> &[(Option<usize>, Option<usize>)] {
+    pub(crate) fn flows(&self) -> &[(Option<usize>, Option<usize>)] {
         &self.flows
     }
 

@@ -33,6 +33,7 @@ mod deepening;
 mod deque;
 mod heuristics;
 mod jugs;
+mod options;
 mod repeats;
 mod run;
 mod search;
@@ -45,10 +46,12 @@ use std::ops::ControlFlow;
 pub use bridge::{Bridge, BridgeState};
 pub use heuristics::Heuristic;
 pub use jugs::{Jugs, Pouring};
-pub use search::{Limit, Method, Outcome, Repeats, Report, Search, Snapshot, Statistics, shortest};
+pub use options::{Method, Repeats, Report, Search, Snapshot, Statistics};
+pub use search::shortest;
 pub use tiles::TilePuzzle;
 
 use crate::error::Error;
+pub use crate::outcome::{Limit, Outcome};
 
 /// A start, named moves that may be illegal, and a test for success.
 pub trait Problem {

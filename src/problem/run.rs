@@ -3,15 +3,14 @@
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
+use super::options::{Report, Search, Snapshot, Statistics};
 use super::repeats::{Node, NodeId, moves_to};
-use super::search::{Limit, Outcome, Report, Search, Snapshot, Statistics};
 use crate::memory::{self, NOT_WORTH_ASKING};
+use crate::outcome::{Limit, Outcome};
+use crate::puzzle::Unsolvable;
 
 const REMOVALS_BETWEEN_REPORTS: u64 = 1 << 14;
 const STATES_TRACED: usize = 20;
-
-/// A solution, or none, unless a limit came first.
-pub(super) type Ending = Result<Option<Vec<usize>>, Limit>;
 
 pub(super) struct Run<'a> {
     pub search: &'a Search,
@@ -86,7 +85,13 @@ impl<'a> Run<'a> {
         self.trace.push(Snapshot { taken: moves_to(tree, taken), frontier, waiting, bound });
     }
 
-    pub fn report(self, outcome: Outcome) -> Report {
+    /// Takes the solution that was found, or that there is none, unless a limit came first.
+    pub fn report(self, found: Result<Option<Vec<usize>>, Limit>) -> Report {
+        let outcome = match found {
+            Ok(Some(moves)) => Outcome::Solved(moves),
+            Ok(None) => Outcome::Unsolvable(Unsolvable::Unreached),
+            Err(limit) => Outcome::GaveUp { at_least: 1, limit },
+        };
         Report { outcome, statistics: self.statistics, trace: self.trace }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::cells::{Cells, MAX_CELLS};
 use super::permutation::Permutation;
+use crate::error::Error;
 use crate::text::quoted;
 
 /// A move's number fits a byte, with one value left over for "no solution".
@@ -11,12 +12,25 @@ pub(crate) const MAX_MOVES: usize = 255;
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Metric {
-    /// Turning a line by one cell, or sliding one tile.
+    /// Turning a line by one cell or a face by one notch, or sliding one tile.
     Step,
-    /// Turning a line any distance, or pushing several tiles at once.
+    /// Turning a line or a face any distance, or pushing several tiles at once.
     Multi,
+}
+
+impl Metric {
+    /// The metric of this name: `step` or `multi`.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let found = [Self::Step, Self::Multi]
+            .into_iter()
+            .find(|metric| name.eq_ignore_ascii_case(&metric.to_string()));
+        found.ok_or_else(|| {
+            Error::definition(format!("the metric must be step or multi, not {}", quoted(name)))
+        })
+    }
 }
 
 impl fmt::Display for Metric {

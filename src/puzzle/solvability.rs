@@ -20,7 +20,7 @@ pub enum Unsolvable {
     Parity,
     /// A tile is on a cell from which no moves can bring it home.
     Stranded,
-    /// The complete search from the goal never reached this board.
+    /// A complete search found no way to the goal.
     Unreached,
     /// The pieces can be brought home, but not all the right way up.
     Twisted,
@@ -39,7 +39,7 @@ impl fmt::Display for Unsolvable {
             Self::Stranded => {
                 "a tile is on a cell from which none of the moves lead to its cell in the goal"
             }
-            Self::Unreached => "a search of every board that can reach the goal did not find it",
+            Self::Unreached => "a complete search found no way to the goal",
             Self::Twisted => "a piece is twisted or flipped in a way that the moves cannot undo",
             Self::OutOfReach => "the moves cannot put the pieces in this order",
         })

@@ -12,10 +12,11 @@ use super::node::Node;
 use super::round::Round;
 use super::views::{MOST_VALUES, Question, Views};
 use crate::error::Error;
+use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, Progress, Stage};
 use crate::puzzle::{Board, Move, Spots};
 use crate::simd::{Instructions, LANE, Renaming, with_simd};
-use crate::table::{Outcome, Pattern, Patterns};
+use crate::table::{Pattern, Patterns};
 
 /// Once a board has taken this many nodes, its rounds are shared among threads.
 const WORTH_SHARING: u64 = 20_000;
@@ -129,7 +130,7 @@ impl Searcher {
         loop {
             bound += parity.map_or(0, |parity| (bound + parity) % 2);
             if allowance.control.max_depth.is_some_and(|most| bound > most) {
-                return Ok(Outcome::GaveUp { at_least: bound });
+                return Ok(Outcome::deeper_than(bound - 1));
             }
             let (round, tally) =
                 (self.round(&patterns, false, bound), self.tally(allowance, bound));
@@ -141,7 +142,9 @@ impl Searcher {
             match first_solution(descent.as_mut(), &round, root, &tally, threads)? {
                 Some(moves) => return Ok(Outcome::Solved(moves)),
                 None if tally.is_spent.into_inner() => {
-                    return Ok(Outcome::GaveUp { at_least: bound });
+                    let limit =
+                        if allowance.control.is_stopped() { Limit::Cancelled } else { Limit::Work };
+                    return Ok(Outcome::GaveUp { at_least: bound, limit });
                 }
                 None if !tally.has_cut.into_inner() => return self.no_solution(),
                 None => bound += 1,

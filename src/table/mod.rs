@@ -22,7 +22,7 @@ pub(crate) use packing::{PAGE_ENTRIES, Packing, checksum};
 pub(crate) use pages::Entries;
 pub use patterns::Patterns;
 pub(crate) use patterns::{Code, MOST_PATTERNS, Pattern, PatternSet};
-pub use solutions::{Outcome, Solutions};
+pub use solutions::Solutions;
 pub use storage::Bytes;
 pub(crate) use storage::Storage;
 

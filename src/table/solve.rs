@@ -1,9 +1,10 @@
 //! Recovers solutions: from a board, play the stored move until the goal.
 
 use super::complete::Table;
-use super::solutions::{Outcome, Solutions};
+use super::solutions::Solutions;
 use crate::error::Error;
 use crate::index::{Graph, lane_of};
+use crate::outcome::Outcome;
 use crate::puzzle::{Board, Move, Unsolvable};
 use crate::simd::{LANE, Lane, Simd, with_simd};
 

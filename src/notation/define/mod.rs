@@ -8,6 +8,8 @@ mod solids;
 mod sources;
 mod toml_file;
 mod tws_file;
+mod variant;
 
 pub use definition::Definition;
 pub(crate) use sources::file_and_part;
+pub use variant::Variant;

@@ -2,14 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result};
-use permtable::problem::{Heuristic, Problem, TilePuzzle};
-use permtable::{Board, Control, Exercises, Oracle, Outcome, Puzzle, Table};
 use serde_json::{Value, json};
 
-use super::rules::{Deal, Game};
-use super::textbook::HeuristicName;
-use crate::output::{draw, tile_words, why_unsolvable};
+use super::rules::{Deal, Game, HeuristicName};
+use crate::answers::{Exercises, Oracle};
+use crate::error::Error;
+use crate::outcome::Outcome;
+use crate::problem::{Heuristic, Problem, TilePuzzle};
+use crate::progress::Control;
+use crate::puzzle::{Board, Puzzle};
+use crate::table::Table;
 
 /// The start of the 8-puzzle's games, with its usual goal.
 const EIGHT_START: &str = "283164705";
@@ -61,16 +63,15 @@ impl TileGame {
             .collect()
     }
 
-    fn shared_table(&self) -> Result<Arc<Table>> {
-        let table = self.oracle.table_for("the heuristic `table`", Control::default())?;
-        if self.shared_table.get().is_none() {
-            let _ = self.shared_table.set(Arc::new(
-                table
-                    .path()
-                    .map_or_else(|| Table::from_bytes(table.as_bytes().to_vec()), Table::open)?,
-            ));
+    fn shared_table(&self, control: Control) -> Result<Arc<Table>, Error> {
+        if let Some(shared) = self.shared_table.get() {
+            return Ok(shared.clone());
         }
-        self.shared_table.get().cloned().context("the table was just opened")
+        let table = self.oracle.table_for("the heuristic `table`", control)?;
+        let copy = table
+            .path()
+            .map_or_else(|| Table::from_bytes(table.as_bytes().to_vec()), Table::open)?;
+        Ok(self.shared_table.get_or_init(|| Arc::new(copy)).clone())
     }
 
     /// Where some random moves lead from the goal, with no board met twice while there is a choice.
@@ -136,7 +137,7 @@ impl Game for TileGame {
     }
 
     fn rules(&self) -> String {
-        let goal = draw(self.puzzle(), &self.puzzle().goal());
+        let goal = self.puzzle().draw(&self.puzzle().goal());
         let rows: Vec<String> = goal
             .lines()
             .map(|row| {
@@ -168,8 +169,8 @@ impl Game for TileGame {
         format!("{how} until {goal}.{wrapping}{loss}")
     }
 
-    fn parse(&self, text: &str) -> Result<Board> {
-        Ok(self.puzzle().parse_board(text).map_err(permtable::Error::from)?)
+    fn parse(&self, text: &str) -> Result<Board, Error> {
+        Ok(self.puzzle().parse_board(text)?)
     }
 
     fn text(&self, board: &Board) -> String {
@@ -177,11 +178,11 @@ impl Game for TileGame {
     }
 
     fn draw(&self, board: &Board) -> String {
-        draw(self.puzzle(), board)
+        self.puzzle().draw(board)
     }
 
     fn picture(&self, board: &Board) -> Value {
-        tile_words(self.puzzle(), board).into()
+        self.puzzle().tile_words(board).into()
     }
 
     fn scene(&self) -> Value {
@@ -221,24 +222,24 @@ impl Game for TileGame {
     }
 
     fn loses_by_repeating(&self) -> bool {
-        self.name() == crate::cli::DEFAULT_PUZZLE && self.puzzle().rows() == [5, 5]
+        self.name() == "shift-2x5" && self.puzzle().rows() == [5, 5]
     }
 
     fn obstacle(&self, board: &Board) -> Option<String> {
-        self.puzzle().obstacle(board).map(|reason| why_unsolvable(self.puzzle(), board, &reason))
+        self.puzzle().obstacle(board).map(|reason| self.puzzle().why_unsolvable(board, &reason))
     }
 
     fn usual_start(&self) -> Option<Board> {
         Some(self.problem.start()).filter(|start| !self.problem.is_solved(start))
     }
 
-    fn table(&self, control: Control) -> Result<Option<&Table>> {
-        Ok(self.oracle.table(control)?)
+    fn table(&self, control: Control) -> Result<Option<&Table>, Error> {
+        self.oracle.table(control)
     }
 
-    fn heuristics(&self) -> Vec<HeuristicName> {
-        let has_table = self.table(Control::default()).is_ok_and(|table| table.is_some());
-        let has_conflict = self.guided(Some(HeuristicName::Conflict)).is_ok();
+    fn heuristics(&self, control: Control) -> Vec<HeuristicName> {
+        let has_table = self.table(control).is_ok_and(|table| table.is_some());
+        let has_conflict = self.guided(Some(HeuristicName::Conflict), control).is_ok();
         let all = [
             (HeuristicName::Manhattan, true),
             (HeuristicName::Misplaced, true),
@@ -250,16 +251,20 @@ impl Game for TileGame {
             .collect()
     }
 
-    fn guided(&self, heuristic: Option<HeuristicName>) -> Result<TilePuzzle> {
-        Ok(self.problem.clone().guided_by(match heuristic.unwrap_or(HeuristicName::Manhattan) {
+    fn guided(
+        &self,
+        heuristic: Option<HeuristicName>,
+        control: Control,
+    ) -> Result<TilePuzzle, Error> {
+        self.problem.clone().guided_by(match heuristic.unwrap_or(HeuristicName::Manhattan) {
             HeuristicName::Misplaced => Heuristic::Misplaced,
             HeuristicName::Manhattan => Heuristic::Manhattan,
             HeuristicName::Conflict => Heuristic::Conflict,
-            HeuristicName::Table => Heuristic::Table(self.shared_table()?),
-        })?)
+            HeuristicName::Table => Heuristic::Table(self.shared_table(control)?),
+        })
     }
 
-    fn scramble(&self, deal: Deal, control: Control) -> Result<Board> {
+    fn scramble(&self, deal: Deal, control: Control) -> Result<Board, Error> {
         let exercises = Exercises::new(1000, fastrand::u64(..));
         let exercises = match deal {
             Deal::Any => exercises,
@@ -276,10 +281,10 @@ impl Game for TileGame {
         let board = exercises
             .draw(&self.oracle, control)?
             .find(|board| !board.as_ref().is_ok_and(|board| self.problem.is_solved(board)));
-        Ok(board.unwrap_or(Ok(self.puzzle().goal()))?)
+        board.unwrap_or(Ok(self.puzzle().goal()))
     }
 
-    fn shortest(&self, board: &Board, control: Control) -> Result<Outcome<Vec<usize>>> {
+    fn shortest(&self, board: &Board, control: Control) -> Result<Outcome<Vec<usize>>, Error> {
         let count = self.problem.moves().len();
         Ok(self.oracle.solve(board, control)?.map(|moves| {
             let number = |board: &mut Board, made| {

@@ -5,13 +5,14 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
-use permtable::text::quoted;
-use permtable::{Cache, Definition, Oracle, Puzzle, Shelf, Weighed};
-
-use crate::cli::{MetricName, Variant};
-use crate::game::{AnyGame, Game, Sizes, TileGame, with_game};
+use super::any::{AnyGame, Sizes, with_game};
+use super::rules::Game;
+use super::tiles::TileGame;
+use crate::answers::{Cache, Oracle, Shelf, Weighed};
+use crate::error::Error;
+use crate::notation::{Definition, Variant};
+use crate::puzzle::{Metric, Puzzle};
+use crate::text::quoted;
 
 const LONGEST_ID: usize = 2000;
 
@@ -20,7 +21,7 @@ pub struct Entry {
     pub game: AnyGame,
 }
 
-pub struct Games {
+pub struct Catalogue {
     pub served: Vec<Arc<Entry>>,
     opened: Cache<String, Entry>,
 }
@@ -31,7 +32,7 @@ impl Weighed for Entry {
     }
 }
 
-impl Games {
+impl Catalogue {
     pub fn new(games: Vec<AnyGame>) -> Self {
         let mut served: Vec<Arc<Entry>> = Vec::new();
         for game in games {
@@ -43,7 +44,7 @@ impl Games {
         Self { served, opened: Cache::default() }
     }
 
-    pub fn get(&self, id: &str) -> Result<Arc<Entry>> {
+    pub fn get(&self, id: &str) -> Result<Arc<Entry>, Error> {
         let served = |id: &str| self.served.iter().find(|entry| entry.id == id).cloned();
         let by_name =
             || self.served.iter().find(|entry| with_game!(&entry.game, |game| game.name() == id));
@@ -54,7 +55,7 @@ impl Games {
             let game = open(id)?;
             // The bridge and the jugs are named with all their settings, whatever this server's are.
             let id = if matches!(game, AnyGame::Tiles(_)) { id.to_owned() } else { id_of(&game) };
-            anyhow::Ok(Entry { id, game })
+            Ok::<_, Error>(Entry { id, game })
         })?;
         Ok(served(&id_of(&entry.game)).unwrap_or(entry))
     }
@@ -78,14 +79,16 @@ fn id_of(game: &AnyGame) -> String {
             if is_usual {
                 puzzle.name().to_owned()
             } else {
-                permtable::Table::file_name(puzzle).replace(".ptab", "")
+                crate::Table::file_name(puzzle).replace(".ptab", "")
             }
         }
     }
 }
 
-fn open(id: &str) -> Result<AnyGame> {
-    anyhow::ensure!(id.len() <= LONGEST_ID, "that is too long to name a problem");
+fn open(id: &str) -> Result<AnyGame, Error> {
+    if id.len() > LONGEST_ID {
+        return Err(Error::input("that is too long to name a problem"));
+    }
     let mut parts = id.split(';');
     let name = parts.next().unwrap_or_default().trim();
     let (mut variant, mut sizes) = (Variant::default(), Sizes::default());
@@ -94,29 +97,32 @@ fn open(id: &str) -> Result<AnyGame> {
         let numbers = || {
             let words = value.split([',', ' ']).filter(|word| !word.is_empty());
             words.map(str::parse).collect::<Result<Vec<u32>, _>>().map_err(|_| {
-                anyhow!("the {key} must be whole numbers, and {} is not", quoted(value))
+                Error::input(format!(
+                    "the {key} must be whole numbers, and {} is not",
+                    quoted(value)
+                ))
             })
         };
         match (name, key) {
             ("bridge", "times") => sizes.times = Some(numbers()?),
             ("bridge", "limit") => {
-                sizes.limit =
-                    Some(value.trim().parse().ok().context("the limit must be a whole number")?);
+                sizes.limit = Some(
+                    value
+                        .trim()
+                        .parse()
+                        .map_err(|_| Error::input("the limit must be a whole number"))?,
+                );
             }
             ("jugs", "sizes") => sizes.sizes = Some(numbers()?),
             ("jugs", "target") => sizes.target = Some(numbers()?),
             ("jugs", "tap") if value == "no" => sizes.no_tap = true,
-            ("bridge" | "jugs", _) => bail!("the {name} has no setting {}", quoted(setting)),
+            ("bridge" | "jugs", _) => {
+                return Err(Error::input(format!("the {name} has no setting {}", quoted(setting))));
+            }
             (_, "goal") => variant.goal = Some(value.to_owned()),
             (_, "moves") => variant.moves = Some(value.to_owned()),
-            (_, "metric") => {
-                variant.metric = Some(
-                    MetricName::from_str(value, true)
-                        .ok()
-                        .context("the metric must be step or multi")?,
-                );
-            }
-            _ => bail!("a puzzle has no setting {}", quoted(setting)),
+            (_, "metric") => variant.metric = Some(Metric::named(value)?),
+            _ => return Err(Error::input(format!("a puzzle has no setting {}", quoted(setting)))),
         }
     }
     Ok(match name {
@@ -129,13 +135,13 @@ fn open(id: &str) -> Result<AnyGame> {
                 .any(|(form, _)| form.split('-').next() == name.split('-').next());
             let definition = Definition::named(name).map_err(|error| {
                 if is_family {
-                    error.into()
+                    error
                 } else {
-                    anyhow!(
+                    Error::input(format!(
                         "there is no such problem as {}; use bridge, jugs, {}",
                         quoted(name),
                         forms()
-                    )
+                    ))
                 }
             })?;
             AnyGame::Tiles(Box::new(TileGame::new(Oracle::new(

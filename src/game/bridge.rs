@@ -1,10 +1,10 @@
 //! The bridge as a game. A state is written `west | east @minutes`, with `*` for the flashlight.
 
-use anyhow::{Result, anyhow};
-use permtable::problem::{Bridge, BridgeState, Method, Outcome, Problem, Search};
 use serde_json::{Value, json};
 
 use super::rules::Game;
+use crate::error::Error;
+use crate::problem::{Bridge, BridgeState, Method, Outcome, Problem, Search};
 
 /// Who is on one bank, and the flashlight's mark if it is there.
 fn bank(bridge: &Bridge, state: &BridgeState, east: bool) -> String {
@@ -66,10 +66,12 @@ impl Game for Bridge {
         )
     }
 
-    fn parse(&self, text: &str) -> Result<BridgeState> {
+    fn parse(&self, text: &str) -> Result<BridgeState, Error> {
         let example = self.text(&self.start());
         read(self, text).map_err(|fault| {
-            anyhow!("{fault}; write a state as west | east @minutes, such as \"{example}\"")
+            Error::input(format!(
+                "{fault}; write a state as west | east @minutes, such as \"{example}\""
+            ))
         })
     }
 

@@ -4,18 +4,21 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use anyhow::Result;
-use permtable::problem::{self, Method, Problem, Report, Search, Statistics};
-use permtable::text::counted;
-use permtable::{Control, Outcome, Unsolvable};
+use serde::Serialize;
 
-use super::rules::{Game, State};
-use super::textbook::HeuristicName;
+use super::rules::{Game, HeuristicName, State};
+use crate::error::Error;
+use crate::outcome::Outcome;
+use crate::problem::{Method, Problem, Report, Search, Statistics};
+use crate::progress::Control;
+use crate::puzzle::Unsolvable;
+use crate::text::counted;
 
 /// A way round one's own trail that takes more work than this is not looked for.
 const MOST_DETOUR_OPS: u64 = 2_000_000;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     Playing,
     Won,
@@ -141,7 +144,7 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     /// A shortest way to win from here.
-    pub fn solution(&self, control: Control) -> Result<Outcome<Vec<usize>>> {
+    pub fn solution(&self, control: Control) -> Result<Outcome<Vec<usize>>, Error> {
         if self.status() == Status::Lost {
             return Ok(Outcome::Unsolvable(Unsolvable::Unreached));
         }
@@ -159,16 +162,11 @@ impl<'a, G: Game> Session<'a, G> {
             return Ok(Outcome::Solved(steps));
         }
         let search = Search::new(Method::AStar).max_ops(MOST_DETOUR_OPS);
-        Ok(
-            match self
-                .search(&search, &self.game.guided(Some(HeuristicName::Table))?, |_| control.flow())
-                .outcome
-            {
-                problem::Outcome::Solved(detour) => Outcome::Solved(detour),
-                problem::Outcome::NoSolution => Outcome::Unsolvable(Unsolvable::Unreached),
-                problem::Outcome::GaveUp(_) => Outcome::GaveUp { at_least: steps.len() },
-            },
-        )
+        let guided = self.game.guided(Some(HeuristicName::Table), control)?;
+        Ok(match self.search(&search, &guided, |_| control.flow()).outcome {
+            Outcome::GaveUp { limit, .. } => Outcome::GaveUp { at_least: steps.len(), limit },
+            detour => detour,
+        })
     }
 
     /// What each move would do to `fewest`, the moves left. `None` for an illegal one, and where
@@ -177,7 +175,7 @@ impl<'a, G: Game> Session<'a, G> {
         &mut self,
         fewest: Option<usize>,
         control: Control,
-    ) -> Result<Vec<Option<&'static str>>> {
+    ) -> Result<Vec<Option<&'static str>>, Error> {
         let mut effects = vec![None; self.game.problem().moves().len()];
         for (step, effect) in effects.iter_mut().enumerate() {
             if self.play(step).is_err() {
@@ -193,7 +191,7 @@ impl<'a, G: Game> Session<'a, G> {
                 _ if status == Status::Lost => Some("loses"),
                 (Outcome::Solved(left), Some(before)) if left.len() < before => Some("closer"),
                 (Outcome::Solved(left), Some(before)) if left.len() == before => Some("same"),
-                (Outcome::GaveUp { at_least }, _)
+                (Outcome::GaveUp { at_least, .. }, _)
                     if fewest.is_none_or(|before| at_least <= before) =>
                 {
                     None
@@ -206,7 +204,7 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     /// What to tell the player about where the game stands, if anything.
-    pub fn message(&self, control: Control) -> Result<Option<String>> {
+    pub fn message(&self, control: Control) -> Result<Option<String>, Error> {
         let (made, moves) = (self.moves_made(), counted(self.moves_made(), "move"));
         Ok(match self.status() {
             Status::Playing => {
@@ -219,7 +217,7 @@ impl<'a, G: Game> Session<'a, G> {
                         "You win in {moves}, {} more than the optimum of {best}.",
                         made - best
                     ),
-                    Outcome::GaveUp { at_least } if at_least < made => {
+                    Outcome::GaveUp { at_least, .. } if at_least < made => {
                         format!("You win in {moves}. The optimum is at least {at_least}.")
                     }
                     _ => format!("You win in {moves}. That is optimal!"),

@@ -2,22 +2,24 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
-use permtable::problem::Problem;
-use permtable::{Control, Outcome};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::games::{Entry, Games};
-use crate::game::{Deal, Game, Session, Status, with_game};
+use super::any::with_game;
+use super::catalogue::{Catalogue, Entry};
+use super::rules::{Deal, Game};
+use super::session::Session;
+use crate::error::Error;
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::progress::Control;
 
 /// How long the fewest moves left are looked for, and then the effects of all moves together.
 const HINT_TIME: Duration = Duration::from_secs(4);
 const LONGEST_WALK: usize = 1000;
 
-pub(super) fn problems(games: &Games) -> Result<Value> {
-    games.served.iter().map(|entry| describe(entry, Control::default())).collect()
+pub(super) fn problems(games: &Catalogue, control: Control) -> Result<Value, Error> {
+    games.served.iter().map(|entry| describe(entry, control)).collect()
 }
 
 #[derive(Deserialize)]
@@ -26,20 +28,19 @@ pub(super) struct OpenRequest {
     problem: String,
 }
 
-pub(super) fn open(request: &OpenRequest, games: &Games, control: Control) -> Result<Value> {
+pub(super) fn open(
+    request: &OpenRequest,
+    games: &Catalogue,
+    control: Control,
+) -> Result<Value, Error> {
     describe(&*games.get(&request.problem)?, control)
 }
 
-fn describe(Entry { id, game }: &Entry, control: Control) -> Result<Value> {
+fn describe(Entry { id, game }: &Entry, control: Control) -> Result<Value, Error> {
     with_game!(game, |game| {
         let moves = game.problem().moves().into_iter().zip(game.labels()).zip(game.keys());
         let depths = game.table(control)?.map(|table| table.depths());
-        let heuristics: Vec<_> = game
-            .heuristics()
-            .iter()
-            .filter_map(ValueEnum::to_possible_value)
-            .map(|value| value.get_name().to_owned())
-            .collect();
+        let heuristics = game.heuristics(control);
         Ok(json!({
             "name": game.name(), "id": id, "rules": game.rules(), "start": game.usual_start().map(|start| game.text(&start)),
             "moves": moves.map(|((name, label), key)| json!({ "name": name, "label": label, "key": key })).collect::<Value>(),
@@ -59,7 +60,11 @@ pub(super) struct PlayRequest {
     hints: bool,
 }
 
-pub(super) fn play(request: &PlayRequest, games: &Games, control: Control) -> Result<Value> {
+pub(super) fn play(
+    request: &PlayRequest,
+    games: &Catalogue,
+    control: Control,
+) -> Result<Value, Error> {
     with_game!(&games.get(&request.problem)?.game, |game| position(
         game,
         request,
@@ -68,13 +73,15 @@ pub(super) fn play(request: &PlayRequest, games: &Games, control: Control) -> Re
 }
 
 /// Makes the moves until one is refused, and says why that was.
-pub(super) fn replay(session: &mut Session<impl Game>, moves: &[String]) -> Result<Option<String>> {
+pub(super) fn replay(
+    session: &mut Session<impl Game>,
+    moves: &[String],
+) -> Result<Option<String>, Error> {
     let names = session.game.problem().moves();
     for (number, name) in (1..).zip(moves) {
-        let step = names
-            .iter()
-            .position(|known| known == name)
-            .with_context(|| format!("move {number} is none of {}", names.join(", ")))?;
+        let step = names.iter().position(|known| known == name).ok_or_else(|| {
+            Error::input(format!("move {number} is none of {}", names.join(", ")))
+        })?;
         if let Err(why) = session.play(step) {
             return Ok(Some(why));
         }
@@ -82,7 +89,7 @@ pub(super) fn replay(session: &mut Session<impl Game>, moves: &[String]) -> Resu
     Ok(None)
 }
 
-fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result<Value> {
+fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result<Value, Error> {
     let start = match (&request.from, game.usual_start()) {
         (Some(text), _) => game.parse(text)?,
         (None, Some(start)) => start,
@@ -92,11 +99,7 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
     let refused = replay(&mut session, &request.moves)?;
     let hints = request.hints.then(|| hints(&mut session, control)).transpose()?;
     let (state, steps) = (session.state(), 0..game.problem().moves().len());
-    let status = match session.status() {
-        Status::Playing => "playing",
-        Status::Won => "won",
-        Status::Lost => "lost",
-    };
+    let status = session.status();
     Ok(json!({
         "from": game.text(session.start()), "moves": request.moves[..session.moves_made()],
         "state": game.text(state), "picture": game.picture(state), "status": status,
@@ -106,10 +109,10 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
     }))
 }
 
-fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value> {
+fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Error> {
     let moves = session.game.problem().moves().len();
     let fewest = match session.solution(control)? {
-        Outcome::GaveUp { at_least } => {
+        Outcome::GaveUp { at_least, .. } => {
             return Ok(
                 json!({ "fewest": null, "at_least": at_least, "effects": vec![Value::Null; moves] }),
             );
@@ -134,9 +137,9 @@ pub(super) struct ScrambleRequest {
 
 pub(super) fn scramble(
     request: &ScrambleRequest,
-    games: &Games,
+    games: &Catalogue,
     control: Control,
-) -> Result<Value> {
+) -> Result<Value, Error> {
     let deal = match (&request.depth, request.walk) {
         (None, None) => Deal::Any,
         (None, Some(moves @ ..=LONGEST_WALK)) => Deal::Walk(moves),
@@ -145,9 +148,13 @@ pub(super) fn scramble(
                 .as_str()
                 .map_or(depth.to_string(), String::from)
                 .parse()
-                .map_err(|fault| anyhow!("depth: {fault}"))?,
+                .map_err(|fault| Error::input(format!("depth: {fault}")))?,
         ),
-        _ => bail!("give a depth, or a walk of at most {LONGEST_WALK} moves, but not both"),
+        _ => {
+            return Err(Error::input(format!(
+                "give a depth, or a walk of at most {LONGEST_WALK} moves, but not both"
+            )));
+        }
     };
     Ok(
         json!({ "state": with_game!(&games.get(&request.problem)?.game, |game| game.text(&game.scramble(deal, control)?)) }),

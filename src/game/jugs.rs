@@ -1,10 +1,10 @@
 //! The jugs as a game. A state is written as the amount in each: `0,4`.
 
-use anyhow::{Result, bail};
-use permtable::problem::Pouring;
 use serde_json::{Value, json};
 
 use super::rules::Game;
+use crate::error::Error;
+use crate::problem::Pouring;
 
 /// A larger jug is drawn to scale.
 const WIDEST: u32 = 30;
@@ -47,7 +47,7 @@ impl Game for Pouring {
         )
     }
 
-    fn parse(&self, text: &str) -> Result<[u32; 4]> {
+    fn parse(&self, text: &str) -> Result<[u32; 4], Error> {
         let words = text
             .split(|c: char| c.is_whitespace() || ",/;|()[]".contains(c))
             .filter(|word| !word.is_empty());
@@ -60,10 +60,16 @@ impl Game for Pouring {
                 listed(self.names().iter().map(char::to_string)),
                 self.text(&std::array::from_fn(|jug| if jug == 1 { self.sizes()[1] } else { 0 })),
             );
-            bail!("write a state as the amounts in {names}, such as {example}");
+            return Err(Error::input(format!(
+                "write a state as the amounts in {names}, such as {example}"
+            )));
         };
         if let Some(jug) = (0..amounts.len()).find(|&jug| amounts[jug] > self.sizes()[jug]) {
-            bail!("that is too much: {} holds at most {}", self.names()[jug], self.sizes()[jug]);
+            return Err(Error::input(format!(
+                "that is too much: {} holds at most {}",
+                self.names()[jug],
+                self.sizes()[jug]
+            )));
         }
         Ok(std::array::from_fn(|jug| amounts.get(jug).copied().unwrap_or(0)))
     }

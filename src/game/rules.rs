@@ -1,12 +1,14 @@
 //! What a player needs of a problem, beyond its moves.
 
-use anyhow::{Result, bail};
-use permtable::problem::{self, Problem};
-use permtable::{Control, Grade, Outcome, Table, Unsolvable};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::textbook::HeuristicName;
-use crate::depths::Depths;
+use crate::answers::{Depths, Grade};
+use crate::error::Error;
+use crate::outcome::Outcome;
+use crate::problem::{self, Problem};
+use crate::progress::Control;
+use crate::table::Table;
 
 pub type State<G> = <<G as Game>::Problem as Problem>::State;
 
@@ -19,13 +21,28 @@ pub enum Deal {
     Walk(usize),
 }
 
+/// The estimates that a puzzle's informed searches can use.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum HeuristicName {
+    /// The tiles that are not home
+    Misplaced,
+    /// The moves that each tile would need on its own
+    Manhattan,
+    /// Manhattan, with the tiles in each other's way in a line
+    Conflict,
+    /// The true distance, from the complete table
+    Table,
+}
+
 pub trait Game {
     type Problem: Problem + Clone;
 
     fn problem(&self) -> &Self::Problem;
     fn name(&self) -> &str;
     fn rules(&self) -> String;
-    fn parse(&self, text: &str) -> Result<State<Self>>;
+    fn parse(&self, text: &str) -> Result<State<Self>, Error>;
     /// The text that [`parse`](Self::parse) reads.
     fn text(&self, state: &State<Self>) -> String;
     /// The state drawn for a terminal.
@@ -86,41 +103,45 @@ pub trait Game {
     }
 
     /// The complete table, if there is one or it is quick to build.
-    fn table(&self, _: Control) -> Result<Option<&Table>> {
+    fn table(&self, _: Control) -> Result<Option<&Table>, Error> {
         Ok(None)
     }
 
     /// The heuristics that [`guided`](Self::guided) takes, the usual one first.
-    fn heuristics(&self) -> Vec<HeuristicName> {
+    fn heuristics(&self, _: Control) -> Vec<HeuristicName> {
         Vec::new()
     }
 
     /// The problem with this estimate, or else with its usual one.
-    fn guided(&self, heuristic: Option<HeuristicName>) -> Result<Self::Problem> {
+    fn guided(&self, heuristic: Option<HeuristicName>, _: Control) -> Result<Self::Problem, Error> {
         match heuristic {
-            Some(_) => bail!(
+            Some(_) => Err(Error::input(format!(
                 "the {} has an estimate of its own, and no others to choose from",
                 self.name()
-            ),
+            ))),
             None => Ok(self.problem().clone()),
         }
     }
 
     /// A random state to play, if the game has such a thing.
-    fn scramble(&self, _: Deal, _: Control) -> Result<State<Self>> {
-        bail!("only the tile puzzles can be scrambled, and {} is not one", self.name())
+    fn scramble(&self, _: Deal, _: Control) -> Result<State<Self>, Error> {
+        Err(Error::input(format!(
+            "only the tile puzzles can be scrambled, and {} is not one",
+            self.name()
+        )))
     }
 
     /// A shortest solution.
-    fn shortest(&self, state: &State<Self>, control: Control) -> Result<Outcome<Vec<usize>>> {
-        Ok(match problem::shortest(self.problem(), state, control) {
-            Err(permtable::Error::Cancelled) => Outcome::GaveUp { at_least: 1 },
-            found => found?.map_or(Outcome::Unsolvable(Unsolvable::Unreached), Outcome::Solved),
-        })
+    fn shortest(
+        &self,
+        state: &State<Self>,
+        control: Control,
+    ) -> Result<Outcome<Vec<usize>>, Error> {
+        Ok(problem::shortest(self.problem(), state, control))
     }
 
     /// Grades typed moves from a state, or from the start if `from` is empty. Also gives that state's text.
-    fn grade(&self, from: &str, moves: &str, control: Control) -> Result<(String, Grade)> {
+    fn grade(&self, from: &str, moves: &str, control: Control) -> Result<(String, Grade), Error> {
         let from = if from.is_empty() { self.problem().start() } else { self.parse(from)? };
         Ok((
             self.text(&from),

@@ -1,9 +1,10 @@
-//! The `--depth` option.
+//! A range of depths, as a user writes it: `7`, `max`, `3-12` or `all`.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use permtable::{Error, Table};
+use crate::error::Error;
+use crate::table::Table;
 
 /// Some numbers of moves from the goal. `None` is the greatest that there is.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,10 +38,12 @@ impl FromStr for Depths {
 }
 
 impl Depths {
+    /// Whether it may be more than one depth.
     pub fn is_range(self) -> bool {
         self.0 != self.1
     }
 
+    /// The depths, unless some are past the table's diameter.
     pub fn in_table(self, table: &Table) -> Result<RangeInclusive<usize>, Error> {
         let [least, most] = [self.0, self.1].map(|depth| depth.unwrap_or(table.diameter()));
         table.require_depth(least.max(most)).map(|()| least..=most)

@@ -1,0 +1,57 @@
+//! The page's requests, as JSON in and JSON out. `docs/games.md` lists them.
+//!
+//! No game is kept between requests: each carries the start and the moves so far.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::catalogue::Catalogue;
+use super::play_requests::{open, play, problems, scramble};
+use super::solve_request::solve;
+use crate::error::Error;
+use crate::progress::Control;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    Problems,
+    Open,
+    Play,
+    Scramble,
+    Solve,
+}
+
+impl Route {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "problems" => Self::Problems,
+            "open" => Self::Open,
+            "play" => Self::Play,
+            "scramble" => Self::Scramble,
+            "solve" => Self::Solve,
+            _ => return None,
+        })
+    }
+
+    /// The answer to a request. A search first gives `report` its progress, from any thread.
+    pub fn answer(
+        self,
+        body: &[u8],
+        games: &Catalogue,
+        control: Control,
+        report: &(dyn Fn(Value) + Sync),
+    ) -> Result<Value, Error> {
+        match self {
+            Self::Problems => problems(games, control),
+            Self::Open => open(&read(body)?, games, control),
+            Self::Play => play(&read(body)?, games, control),
+            Self::Scramble => scramble(&read(body)?, games, control),
+            Self::Solve => solve(&read(body)?, games, control, report),
+        }
+    }
+}
+
+fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(body).map_err(|error| {
+        Error::input(format!("the request is not the JSON that this route takes: {error}"))
+    })
+}

@@ -1,0 +1,36 @@
+//! The changes to a definition that every front end offers.
+
+use super::definition::Definition;
+use crate::error::Error;
+use crate::puzzle::{Metric, Puzzle};
+
+// A doc comment here would become the description of each command that has these options.
+#[allow(missing_docs)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Variant {
+    /// Another goal; tiles that repeat in it are interchangeable, and ? is any other tile
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BOARD"))]
+    pub goal: Option<String>,
+
+    /// What counts as one move (step unless it is a twisty puzzle, or a .tws or .json file)
+    #[cfg_attr(feature = "cli", arg(long, value_enum))]
+    pub metric: Option<Metric>,
+
+    /// Solve with these moves and their multiples only, such as U,R,F2
+    #[cfg_attr(feature = "cli", arg(long = "moves", id = "allowed", value_name = "MOVES"))]
+    pub moves: Option<String>,
+}
+
+impl Variant {
+    /// The puzzle of a definition with these changes.
+    pub fn of(&self, mut definition: Definition) -> Result<Puzzle, Error> {
+        if let Some(goal) = &self.goal {
+            definition = definition.goal(goal)?;
+        }
+        if let Some(moves) = &self.moves {
+            definition = definition.moves(moves)?;
+        }
+        self.metric.into_iter().fold(definition, Definition::metric).build()
+    }
+}
