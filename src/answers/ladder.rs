@@ -29,7 +29,7 @@ impl Ladder {
         self.0
             .iter()
             .filter_map(Lazy::get)
-            .map(|searcher| searcher.patterns.pages.storage.bytes_held())
+            .map(|searcher| searcher.patterns().pages.storage.bytes_held())
             .sum()
     }
 

@@ -140,7 +140,7 @@ impl Oracle {
         Ok(if self.stored_table()?.is_some() {
             None
         } else {
-            self.stored_searcher()?.map(|searcher| &searcher.patterns)
+            self.stored_searcher()?.map(Searcher::patterns)
         })
     }
 

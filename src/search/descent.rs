@@ -1,14 +1,14 @@
-//! One depth-first search under one bound.
+//! One depth-first search under one limit.
 //!
-//! The search waits on memory, so it goes down with a [`Brood`] of boards at a time. Each level
-//! keeps its boards in the order of their moves.
+//! The search waits on memory, so it goes down with a batch of boards at a time. Each level keeps
+//! its boards in the order of their moves.
 
 use std::ops::ControlFlow;
 
-use super::brood::{Brood, most_parents};
-use super::node::{Node, Plain, Wide, Width};
+use super::bounds::{Bounds, Pruner};
+use super::expansion::most_parents;
+use super::node::{Children, Node, Plain, Wide, Width};
 use super::round::Round;
-use super::views::Views;
 use crate::error::Error;
 use crate::puzzle::Move;
 
@@ -22,6 +22,7 @@ pub(super) trait Watcher {
     fn solved(&mut self, moves: Vec<Move>) -> ControlFlow<()>;
 }
 
+/// One thread's depth-first search, whatever the layout of its nodes.
 pub(super) trait Descent: Sync {
     /// Searches below `start`, from which `left` moves may still be made: at least one.
     fn run(
@@ -45,15 +46,16 @@ pub(super) trait Descent: Sync {
     fn has_cut(&self) -> bool;
 }
 
-/// One whose nodes are no wider than these views need.
-pub(super) fn for_views(views: &Views) -> Box<dyn Descent> {
-    match views.plain_lanes {
+/// A descent whose nodes are no wider than these bounds need.
+pub(super) fn for_bounds(bounds: &Bounds) -> Box<dyn Descent> {
+    match bounds.plain_lanes {
         1 => Box::new(Levels::<Plain<1>>::new()),
         2 => Box::new(Levels::<Plain<2>>::new()),
         _ => Box::new(Levels::<Wide>::new()),
     }
 }
 
+/// The nodes at one depth.
 struct Level<W: Width> {
     nodes: Vec<Node<W>>,
     /// The first that has not been expanded.
@@ -70,22 +72,29 @@ impl<W: Width> Level<W> {
     }
 }
 
+/// The search's stack: a level for each depth.
 struct Levels<W: Width> {
     levels: Vec<Level<W>>,
-    brood: Brood<W>,
+    children: Children<W>,
+    pruner: Pruner,
     /// Boards looked at since the last tick.
     nodes: u64,
 }
 
 impl<W: Width> Levels<W> {
     fn new() -> Self {
-        Self { levels: vec![Level::empty()], brood: Brood::new(), nodes: 0 }
+        Self {
+            levels: vec![Level::empty()],
+            children: Children::new(),
+            pruner: Pruner::new(),
+            nodes: 0,
+        }
     }
 
     fn begin(&mut self, start: Node) {
         self.levels.iter_mut().for_each(|level| level.next = level.nodes.len());
         self.levels[0] = Level { nodes: vec![start.to_width()], next: 0 };
-        self.brood.has_cut = false;
+        self.pruner.has_cut = false;
     }
 
     /// Adds the children of a level's next nodes to those that wait in the level below, less any
@@ -97,8 +106,16 @@ impl<W: Width> Levels<W> {
         let first = level.next;
         level.next = level.nodes.len().min(first + most_parents(round));
         let parents = &level.nodes[first..level.next];
-        self.nodes +=
-            self.brood.raise(round, parents, first as u16, left, &mut below.nodes)? as u64;
+        self.children.expand(round, parents, first as u16);
+        self.nodes += self.children.len as u64;
+        if left == 0 {
+            self.pruner.has_cut |= self.children.len > 0;
+            let children = self.children.nodes[..self.children.len].iter();
+            below.nodes.extend(children.filter(|child| round.is_solved(child.spots.as_ref())));
+        } else {
+            let survivors = self.pruner.prune(round.bounds, parents, &mut self.children, left)?;
+            below.nodes.extend(survivors.iter().map(|&at| self.children.nodes[usize::from(at)]));
+        }
         Ok(())
     }
 }
@@ -115,7 +132,7 @@ impl<W: Width> Descent for Levels<W> {
         let (mut depth, parents) = (0, most_parents(round));
         loop {
             let waiting = self.levels[depth].waiting();
-            // A small brood would leave too few cache misses to overlap.
+            // A small batch would leave too few cache misses to overlap.
             if depth > 0 && waiting < parents && self.levels[depth - 1].waiting() > 0 {
                 depth -= 1;
             } else if waiting == 0 {
@@ -151,9 +168,9 @@ impl<W: Width> Descent for Levels<W> {
         self.begin(start);
         // A node must be able to name its parent.
         let (mut depth, wanted) = (0, wanted.min(u16::MAX.into()));
-        while depth + 1 < round.bound && (1..wanted).contains(&self.levels[depth].waiting()) {
+        while depth + 1 < round.limit && (1..wanted).contains(&self.levels[depth].waiting()) {
             while self.levels[depth].waiting() > 0 {
-                self.expand(round, depth, round.bound - depth - 1)?;
+                self.expand(round, depth, round.limit - depth - 1)?;
             }
             depth += 1;
             if self.nodes >= TICK && watcher.tick(std::mem::take(&mut self.nodes)).is_break() {
@@ -172,6 +189,6 @@ impl<W: Width> Descent for Levels<W> {
     }
 
     fn has_cut(&self) -> bool {
-        self.brood.has_cut
+        self.pruner.has_cut
     }
 }

@@ -4,11 +4,11 @@
 //! the one that a complete table gives too, and it does not depend on the tables or the threads.
 
 mod automaton;
-mod brood;
+mod bounds;
 mod descent;
+mod expansion;
 mod node;
 mod round;
 mod searcher;
-mod views;
 
 pub(crate) use searcher::{Allowance, Searcher};

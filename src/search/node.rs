@@ -4,11 +4,18 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::views::{FEW_VALUES, MOST_VALUES};
 use crate::index::ANY_LANES;
 use crate::puzzle::Spots;
 
-/// How much room a node has, and which rank goes with it.
+/// The values that a node has room for, if it is wide and if it is plain.
+pub(super) const MOST_VALUES: usize = 24;
+pub(super) const FEW_VALUES: usize = 12;
+/// A byte can number the children of a batch, so no index needs a check.
+pub(super) const MOST_CHILDREN: usize = 256;
+/// A parent's moves are listed this many at a time, however many it has.
+pub(super) const EDGES_AT_ONCE: usize = 4;
+
+/// A layout of a node: how many pieces and values it has room for, and which rank goes with it.
 pub(super) trait Width: Copy + Send + Sync + 'static {
     const LANES: usize;
     type Spots: Pod + Send + Sync + AsRef<[u8]> + AsMut<[u8]>;
@@ -19,7 +26,8 @@ pub(super) trait Width: Copy + Send + Sync + 'static {
 #[derive(Clone, Copy)]
 pub(super) struct Wide;
 
-/// Fits a cache line. It serves views that have these [`plain_lanes`](super::views::Views::plain_lanes).
+/// Fits a cache line. It serves bounds whose patterns are few, small and untwisted, on stickers
+/// that fill this many lanes.
 #[derive(Clone, Copy)]
 pub(super) struct Plain<const LANES: usize>;
 
@@ -35,15 +43,16 @@ impl<const LANES: usize> Width for Plain<LANES> {
     type Values = [u16; FEW_VALUES];
 }
 
+/// A board in the search tree.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct Node<W: Width = Wide> {
     pub spots: W::Spots,
-    /// Each view's bound, and where those are sums, each probe's distance.
+    /// What the bounds keep of this board, to work out its children's from.
     pub values: W::Values,
-    /// That of the automaton.
+    /// The move automaton's state after the path to this node.
     pub state: u32,
-    /// Its place in the level above.
+    /// Its parent's place in the level above, and the move from there.
     pub parent: u16,
     pub step: u8,
     width: PhantomData<W>,
@@ -60,5 +69,34 @@ impl<W: Width> Node<W> {
 
     pub fn to_width<V: Width>(self) -> Node<V> {
         Node::new(self.spots.as_ref(), self.values.as_ref(), self.state)
+    }
+}
+
+/// The move from a parent to a child.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// The parent's place in its batch.
+    pub parent: u32,
+    /// The number of the automaton's transition.
+    pub transition: u32,
+}
+
+/// The children of a batch of parents, in the order of their moves. The first `len` count.
+pub(super) struct Children<W: Width> {
+    pub len: usize,
+    pub edges: [Edge; MOST_CHILDREN + EDGES_AT_ONCE],
+    pub nodes: [Node<W>; MOST_CHILDREN],
+    /// In a sliding puzzle, the piece that each one's move slid.
+    pub slid: [u8; MOST_CHILDREN],
+}
+
+impl<W: Width> Children<W> {
+    pub fn new() -> Self {
+        Self {
+            len: 0,
+            edges: [Edge { parent: 0, transition: 0 }; _],
+            nodes: [Node::new(&[], &[], 0); _],
+            slid: [0; _],
+        }
     }
 }

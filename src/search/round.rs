@@ -1,23 +1,20 @@
 //! What all the threads of a search read.
 
 use super::automaton::Automaton;
-use super::views::Views;
+use super::bounds::Bounds;
 use crate::simd::Renaming;
-use crate::table::{Code, Entries, Pattern};
 
-/// What no thread changes during one round.
+/// One round of IDA*: a depth-first search under one limit. No thread changes this.
 pub(super) struct Round<'a> {
-    pub patterns: &'a [Pattern<'a>],
-    pub entries: Entries<'a>,
-    pub code: Code,
-    pub views: &'a Views,
+    pub bounds: &'a Bounds,
     pub automaton: &'a Automaton,
     pub renamings: &'a [Renaming],
     /// The lanes that the puzzle's stickers fill.
     pub lanes: usize,
     /// For each piece and sticker, whether the piece looks as the goal does there.
     pub looks_home: &'a [[bool; 256]],
-    pub bound: usize,
+    /// The most moves that a solution may have.
+    pub limit: usize,
 }
 
 impl Round<'_> {

@@ -7,16 +7,16 @@ use std::sync::{Mutex, OnceLock};
 use rayon::prelude::*;
 
 use super::automaton::Automaton;
+use super::bounds::Bounds;
 use super::descent::{self, Descent, Watcher};
 use super::node::Node;
 use super::round::Round;
-use super::views::{MOST_VALUES, Question, Views};
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, Progress, Stage};
 use crate::puzzle::{Board, Move, Spots};
-use crate::simd::{Instructions, LANE, Renaming, with_simd};
-use crate::table::{Pattern, Patterns};
+use crate::simd::{Instructions, LANE, Renaming};
+use crate::table::Patterns;
 
 /// Once a board has taken this many nodes, its rounds are shared among threads.
 const WORTH_SHARING: u64 = 20_000;
@@ -25,9 +25,9 @@ const TASKS_A_THREAD: usize = 256;
 /// prunes more, and is made once that costs a small share of the time so far.
 const SEQUENCES: [(u64, usize); 3] = [(0, 1000), (100_000, 40_000), (10_000_000, 500_000)];
 
+/// IDA* for one puzzle on one set of tables, for any number of boards and threads.
 pub(crate) struct Searcher {
-    pub patterns: Patterns,
-    views: Views,
+    bounds: Bounds,
     renamings: Vec<Renaming>,
     looks_home: Vec<[bool; 256]>,
     /// For each of [`SEQUENCES`], one that drops ties and one that keeps them.
@@ -61,6 +61,7 @@ struct Tally<'a> {
     first_solved: AtomicUsize,
 }
 
+/// The search of one subtree. Subtrees are numbered in the order of their moves.
 struct Task<'a> {
     tally: &'a Tally<'a>,
     number: usize,
@@ -91,7 +92,15 @@ impl Watcher for Task<'_> {
 
 impl Searcher {
     pub fn new(patterns: Patterns) -> Self {
-        let puzzle = patterns.puzzle();
+        Self::on(Instructions::best(), patterns)
+    }
+
+    pub fn patterns(&self) -> &Patterns {
+        &self.bounds.patterns
+    }
+
+    pub(super) fn on(instructions: Instructions, patterns: Patterns) -> Self {
+        let puzzle = &patterns.puzzle().clone();
         let (cells, tiles) = (&puzzle.parts().cells, puzzle.tile_set());
         let looks_home = |&face: &u8| {
             let fits = |spot: u8| {
@@ -100,12 +109,11 @@ impl Searcher {
             std::array::from_fn(|spot| spot < cells.sticker_count() && fits(spot as u8))
         };
         Self {
-            views: Views::of(&patterns.set),
+            bounds: Bounds::new(patterns, instructions),
             renamings: puzzle.renamings().collect(),
             looks_home: tiles.goal.faces[..puzzle.cells()].iter().map(looks_home).collect(),
             automata: Default::default(),
             nodes: AtomicU64::new(0),
-            patterns,
         }
     }
 
@@ -116,38 +124,36 @@ impl Searcher {
         at_least: usize,
         allowance: &Allowance,
     ) -> Result<Outcome, Error> {
-        let (puzzle, patterns) =
-            (self.patterns.puzzle(), self.patterns.patterns().collect::<Vec<_>>());
-        let Some(root) = self.root(&patterns, board)? else { return self.no_solution() };
-        let first = self.round(&patterns, false, 0);
-        if first.is_solved(&root.spots) {
+        let Some(root) = self.root(board)? else { return self.no_solution() };
+        if self.round(false, 0).is_solved(&root.spots) {
             return Ok(Outcome::Solved(Vec::new()));
         }
-        let estimates = root.values[..self.views.count].iter().map(|&bound| usize::from(bound));
-        let mut bound = estimates.fold(at_least.max(1), usize::max);
-        let parity = self.parity(&root.spots, puzzle.blank_cell(board));
-        let mut descent = descent::for_views(&self.views);
+        let mut limit = self.bounds.at_least(&root.values).max(at_least).max(1);
+        let parity = self.parity(&root.spots, self.patterns().puzzle().blank_cell(board));
+        let mut descent = descent::for_bounds(&self.bounds);
         loop {
-            bound += parity.map_or(0, |parity| (bound + parity) % 2);
-            if allowance.control.max_depth.is_some_and(|most| bound > most) {
-                return Ok(Outcome::deeper_than(bound - 1));
+            limit += parity.map_or(0, |parity| (limit + parity) % 2);
+            if allowance.control.max_depth.is_some_and(|most| limit > most) {
+                return Ok(Outcome::deeper_than(limit - 1));
             }
-            let (round, tally) =
-                (self.round(&patterns, false, bound), self.tally(allowance, bound));
-            let threads = if allowance.nodes.load(Relaxed) > WORTH_SHARING {
-                rayon::current_num_threads()
-            } else {
-                1
-            };
-            match first_solution(descent.as_mut(), &round, root, &tally, threads)? {
+            let tally = self.tally(allowance, limit);
+            let is_long = allowance.nodes.load(Relaxed) > WORTH_SHARING;
+            let threads = if is_long { rayon::current_num_threads() } else { 1 };
+            match first_solution(
+                descent.as_mut(),
+                &self.round(false, limit),
+                root,
+                &tally,
+                threads,
+            )? {
                 Some(moves) => return Ok(Outcome::Solved(moves)),
                 None if tally.is_spent.into_inner() => {
-                    let limit =
+                    let cause =
                         if allowance.control.is_stopped() { Limit::Cancelled } else { Limit::Work };
-                    return Ok(Outcome::GaveUp { at_least: bound, limit });
+                    return Ok(Outcome::GaveUp { at_least: limit, limit: cause });
                 }
                 None if !tally.has_cut.into_inner() => return self.no_solution(),
-                None => bound += 1,
+                None => limit += 1,
             }
         }
     }
@@ -161,11 +167,10 @@ impl Searcher {
         allowance: &Allowance,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<bool, Error> {
-        let patterns: Vec<Pattern> = self.patterns.patterns().collect();
-        let (round, tally) = (self.round(&patterns, true, length), self.tally(allowance, length));
-        match self.root(&patterns, board)? {
+        let (round, tally) = (self.round(true, length), self.tally(allowance, length));
+        match self.root(board)? {
             Some(root) if length > 0 => descend(
-                descent::for_views(&self.views).as_mut(),
+                descent::for_bounds(&self.bounds).as_mut(),
                 &round,
                 root,
                 length,
@@ -178,57 +183,42 @@ impl Searcher {
 
     /// Only solvable boards are searched, so the tables must be wrong.
     fn no_solution(&self) -> Result<Outcome, Error> {
-        Err(self.patterns.pages.storage.damaged("it has no way to the goal from a solvable board"))
+        Err(self
+            .patterns()
+            .pages
+            .storage
+            .damaged("it has no way to the goal from a solvable board"))
     }
 
     /// `None` if some pattern cannot be brought home.
-    fn root(&self, patterns: &[Pattern], board: &Board) -> Result<Option<Node>, Error> {
-        let puzzle = self.patterns.puzzle();
+    fn root(&self, board: &Board) -> Result<Option<Node>, Error> {
+        let puzzle = self.patterns().puzzle();
         let Ok(spots) = puzzle.spots(board) else { return Ok(None) };
-        let mut values = [0u16; MOST_VALUES];
-        for probe in &self.views.probes {
-            let places = probe.look(&spots);
-            let Some(distance) = with_simd!(Instructions::best(), |simd| patterns[probe.pattern]
-                .distance(simd, places))?
-            else {
-                return Ok(None);
-            };
-            let Question { view, value, .. } = probe.question;
-            values[usize::from(view)] = values[usize::from(view)].saturating_add(distance);
-            values[usize::from(value)] = distance;
-        }
-        Ok(Some(Node::new(&spots, &values, puzzle.blank_cell(board).unwrap_or(0) as u32)))
+        let first_state = puzzle.blank_cell(board).unwrap_or(0) as u32;
+        Ok(self.bounds.values(&spots)?.map(|values| Node::new(&spots, &values, first_state)))
     }
 
     /// The length of every solution, modulo 2, where each move changes something that can be seen.
     fn parity(&self, spots: &Spots, blank: Option<usize>) -> Option<usize> {
-        let puzzle = self.patterns.puzzle();
-        match (&self.patterns.set.floor, blank) {
+        let puzzle = self.patterns().puzzle();
+        match (&self.patterns().set.floor, blank) {
             (Some(floor), Some(blank)) => Some(usize::from(floor.dark >> blank & 1 == 0)),
             _ => puzzle.parity_of_solutions(spots).map(usize::from),
         }
     }
 
-    fn round<'a>(
-        &'a self,
-        patterns: &'a [Pattern<'a>],
-        keeps_ties: bool,
-        bound: usize,
-    ) -> Round<'a> {
-        let puzzle = self.patterns.puzzle();
+    fn round(&self, keeps_ties: bool, limit: usize) -> Round<'_> {
+        let puzzle = self.patterns().puzzle();
         let size = SEQUENCES.partition_point(|&(nodes, _)| nodes <= self.nodes.load(Relaxed)) - 1;
         Round {
-            patterns,
-            entries: self.patterns.pages.entries(),
-            code: self.patterns.set.code,
-            views: &self.views,
+            bounds: &self.bounds,
             automaton: self.automata[size][usize::from(keeps_ties)].get_or_init(|| {
                 Automaton::new(puzzle, &self.renamings, SEQUENCES[size].1, keeps_ties)
             }),
             renamings: &self.renamings,
             lanes: puzzle.parts().cells.sticker_count().div_ceil(LANE),
             looks_home: &self.looks_home,
-            bound,
+            limit,
         }
     }
 
@@ -287,7 +277,7 @@ fn first_solution(
                 descent,
                 round,
                 starts[number],
-                round.bound - depth,
+                round.limit - depth,
                 Task { tally, number, solved },
             )?;
         }
@@ -296,7 +286,7 @@ fn first_solution(
         (0..threads)
             .into_par_iter()
             .with_max_len(1)
-            .try_for_each(|_| work(descent::for_views(round.views).as_mut()))
+            .try_for_each(|_| work(descent::for_bounds(round.bounds).as_mut()))
     } else {
         work(top)
     }?;
@@ -305,4 +295,30 @@ fn first_solution(
         .into_iter()
         .min_by_key(|found| found.0)
         .map(|(number, moves)| [top.moves_to(depth, number), moves].concat()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::PatternBuilder;
+    use crate::puzzle::Puzzle;
+    use crate::table::Table;
+
+    #[test]
+    fn every_set_of_instructions_finds_the_complete_tables_solution() {
+        // Between them these have each layout of node, and each code but that of one-way moves.
+        for name in ["slide-3x3", "shift-2x4", "pyraminx", "burnt-6", "skewb"] {
+            let puzzle = Puzzle::named(name).unwrap();
+            let table = Table::build(&puzzle).unwrap();
+            for instructions in [Instructions::best(), Instructions::Portable] {
+                let patterns = PatternBuilder::within(&puzzle, 40_000).build().unwrap();
+                let searcher = Searcher::on(instructions, patterns);
+                for board in puzzle.random_boards(1).take(3) {
+                    let found =
+                        searcher.solve(&board, 0, &Allowance::starting_now(Control::default()));
+                    assert_eq!(found.unwrap().solved(), table.solve(&board).unwrap(), "{name}");
+                }
+            }
+        }
+    }
 }

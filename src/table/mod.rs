@@ -21,7 +21,7 @@ pub(crate) use mapping::gather_in_huge_pages;
 pub(crate) use packing::{PAGE_ENTRIES, Packing, checksum};
 pub(crate) use pages::Entries;
 pub use patterns::Patterns;
-pub(crate) use patterns::{Code, MOST_PATTERNS, Pattern, PatternSet};
+pub(crate) use patterns::{Code, MOST_PATTERNS, PatternSet};
 pub use solutions::Solutions;
 pub use storage::Bytes;
 pub(crate) use storage::Storage;

@@ -4,24 +4,23 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::node::Width;
 use crate::bits::bits_of;
+use crate::error::Error;
 use crate::index::{ANY_LANES, Places, Roaming, Unrolled};
-use crate::puzzle::{MAX_CELLS, Symmetry};
-use crate::simd::{Renaming, Simd, renaming};
-use crate::table::{MOST_PATTERNS, Pattern, PatternSet};
+use crate::puzzle::{MAX_CELLS, Spots, Symmetry};
+use crate::search::node::{FEW_VALUES, MOST_VALUES, Width};
+use crate::simd::{Instructions, Renaming, Simd, renaming, with_simd};
+use crate::table::{MOST_PATTERNS, PatternSet, Patterns};
 
-pub(super) const MOST_PROBES: usize = MOST_PATTERNS;
-const MOST_SUMS: usize = 4;
-/// A search keeps each view's bound. Where those are sums, each probe's distance follows them.
-pub(super) const MOST_VALUES: usize = MOST_SUMS + MOST_PROBES;
-pub(super) const FEW_VALUES: usize = 12;
-pub(super) const NO_PROBE: u8 = u8::MAX;
+pub(in crate::search) const MOST_PROBES: usize = MOST_PATTERNS;
+/// A node keeps each view's bound. Where those are sums, each of their terms follows them.
+const MOST_SUMS: usize = MOST_VALUES - MOST_PROBES;
+pub(in crate::search) const NO_PROBE: u8 = u8::MAX;
 
 /// One pattern under one symmetry.
-pub(super) struct Probe {
+pub(in crate::search) struct Probe {
     pub pattern: usize,
-    pub question: Question,
+    pub lookup: Lookup,
     /// The number of its pattern's first entry.
     first: u64,
     /// For each of the pattern's slots, the piece to look at, and what to make of its sticker.
@@ -30,34 +29,27 @@ pub(super) struct Probe {
     unrolled: Option<Unrolled>,
 }
 
-/// A probe, and the two of a search's values that it changes. They are one where nothing is added up.
+/// A probe, and the places among a node's values of its view's bound and of its own term in that.
+/// The two are one where nothing is added up.
 #[derive(Clone, Copy, Default, Zeroable)]
 #[repr(align(4))]
-pub(super) struct Question {
+pub(in crate::search) struct Lookup {
     pub probe: u8,
     pub view: u8,
-    pub value: u8,
+    pub term: u8,
 }
 
-#[derive(Zeroable)]
-pub(super) struct Questions([[Question; MAX_CELLS]; 64]);
-
-/// Each view is some probes whose distances add up to a bound.
-pub(super) struct Views {
-    pub count: usize,
+/// Pattern tables as bounds. Each *view* is some probes whose distances add up to a bound.
+pub(in crate::search) struct Bounds {
+    pub patterns: Patterns,
+    pub instructions: Instructions,
+    /// The number of views.
+    pub views: usize,
     pub probes: Vec<Probe>,
-    pub questions: Box<Questions>,
-    /// That of every probe's [`Unrolled`] rank, if they agree and have few values.
+    /// By view, and then by the piece that slid.
+    lookups: Box<[[Lookup; MAX_CELLS]; 64]>,
+    /// The lanes of every probe's plain rank, if all have one and a node needs few values.
     pub plain_lanes: usize,
-}
-
-impl Questions {
-    /// The one probe of a view whose distance can change when a piece slides. Without slides, the
-    /// piece does not matter. Views are counted modulo [`MOST_PROBES`].
-    #[inline(always)]
-    pub fn get(&self, view: u32, piece: u8) -> Question {
-        self.0[view as usize % 64][usize::from(piece) % MAX_CELLS]
-    }
 }
 
 /// Some patterns under one symmetry, with the pieces that each then looks at.
@@ -67,14 +59,45 @@ struct Candidate<'a> {
     seen: Vec<u64>,
 }
 
-impl Views {
-    pub fn of(set: &PatternSet) -> Self {
+impl Bounds {
+    /// The one probe of a view whose distance can change when a piece slides. Without slides, the
+    /// piece does not matter. Views are counted modulo [`MOST_PROBES`].
+    #[inline(always)]
+    pub fn lookup(&self, view: u32, piece: u8) -> Lookup {
+        self.lookups[view as usize % 64][usize::from(piece) % MAX_CELLS]
+    }
+
+    /// A board's values, from nothing. `None` if some pattern of it cannot be brought home.
+    pub fn values(&self, spots: &Spots) -> Result<Option<[u16; MOST_VALUES]>, Error> {
+        let patterns: Vec<_> = self.patterns.patterns().collect();
+        let mut values = [0u16; MOST_VALUES];
+        for probe in &self.probes {
+            let vertex = probe.look(spots);
+            let distance = with_simd!(self.instructions, |simd| patterns[probe.pattern]
+                .distance(simd, vertex))?;
+            let Some(distance) = distance else { return Ok(None) };
+            let view = usize::from(probe.lookup.view);
+            values[view] = values[view].saturating_add(distance);
+            values[usize::from(probe.lookup.term)] = distance;
+        }
+        Ok(Some(values))
+    }
+
+    /// The fewest moves that a board with these values can need.
+    pub fn at_least(&self, values: &[u16]) -> usize {
+        values[..self.views].iter().copied().max().unwrap_or(0).into()
+    }
+
+    pub fn new(patterns: Patterns, instructions: Instructions) -> Self {
+        let set = &patterns.set.clone();
         let (puzzle, count) = (&set.puzzle, set.graphs.len());
         let unrolled = Unrolled::of_each(set.graphs.iter().map(|(_, graph)| graph));
-        let mut views = Self {
-            count: 0,
+        let mut bounds = Self {
+            patterns,
+            instructions,
+            views: 0,
             probes: Vec::new(),
-            questions: bytemuck::zeroed_box(),
+            lookups: bytemuck::zeroed_box(),
             plain_lanes: ANY_LANES,
         };
         let symmetries = if count == 0 { Vec::new() } else { Symmetry::all(puzzle) };
@@ -91,8 +114,8 @@ impl Views {
         }
         // Each next view is the one least like those taken, and none is taken twice.
         let mut taken: Vec<Vec<u64>> = Vec::new();
-        while views.probes.len() + together <= MOST_PROBES
-            && (set.floor.is_none() || views.count < MOST_SUMS)
+        while bounds.probes.len() + together <= MOST_PROBES
+            && (set.floor.is_none() || bounds.views < MOST_SUMS)
         {
             candidates.retain(|new| {
                 taken.iter().all(|old| new.seen.iter().any(|pieces| !old.contains(pieces)))
@@ -107,40 +130,40 @@ impl Views {
                 (taken.iter().map(shared).max(), taken.iter().map(shared).sum::<u32>())
             };
             let Some(best) = candidates.iter().min_by_key(likeness) else { break };
-            views.add(set, best, &unrolled);
+            bounds.add(set, best, &unrolled);
             taken.push(best.seen.clone());
         }
-        if views.probes.iter().all(|probe| usize::from(probe.question.value) < FEW_VALUES) {
+        if bounds.probes.iter().all(|probe| usize::from(probe.lookup.term) < FEW_VALUES) {
             let lanes =
                 |rank: &Option<Unrolled>| rank.as_ref().map_or(ANY_LANES, Unrolled::plain_lanes);
-            views.plain_lanes = unrolled.iter().map(lanes).min().unwrap_or(ANY_LANES);
+            bounds.plain_lanes = unrolled.iter().map(lanes).min().unwrap_or(ANY_LANES);
         }
-        views
+        bounds
     }
 
     fn add(&mut self, set: &PatternSet, candidate: &Candidate, unrolled: &[Option<Unrolled>]) {
-        let view = self.count as u8;
-        let mut by_piece = [Question { probe: NO_PROBE, view, value: view }; MAX_CELLS];
+        let view = self.views as u8;
+        let mut by_piece = [Lookup { probe: NO_PROBE, view, term: view }; MAX_CELLS];
         for (pattern, &seen) in candidate.patterns.clone().zip(&candidate.seen) {
             let probe = self.probes.len() as u8;
-            let (value, pieces) = match set.floor {
+            let (term, pieces) = match set.floor {
                 Some(_) => (MOST_SUMS as u8 + probe, seen),
                 None => (view, u64::MAX),
             };
-            let question = Question { probe, view, value };
-            bits_of(pieces).for_each(|piece| by_piece[piece] = question);
+            let lookup = Lookup { probe, view, term };
+            bits_of(pieces).for_each(|piece| by_piece[piece] = lookup);
             self.probes.push(Probe::new(
                 set,
                 pattern,
                 candidate.symmetry,
-                question,
+                lookup,
                 unrolled[pattern].clone(),
             ));
         }
-        for questions in self.questions.0.iter_mut().skip(self.count).step_by(MOST_PROBES) {
-            *questions = by_piece;
+        for lookups in self.lookups.iter_mut().skip(self.views).step_by(MOST_PROBES) {
+            *lookups = by_piece;
         }
-        self.count += 1;
+        self.views += 1;
     }
 }
 
@@ -150,7 +173,7 @@ impl Probe {
         set: &PatternSet,
         pattern: usize,
         symmetry: &Symmetry,
-        question: Question,
+        lookup: Lookup,
         unrolled: Option<Unrolled>,
     ) -> Self {
         let graph = &set.graphs[pattern].1;
@@ -168,7 +191,7 @@ impl Probe {
         };
         let (pieces, renamings): (Vec<_>, Vec<_>) = graph.pieces.iter().map(slot).unzip();
         let unrolled = unrolled.map(|rank| rank.aimed(graph, &pieces, &renamings));
-        Self { pattern, question, first: set.first_entry(pattern), unrolled, pieces, renamings }
+        Self { pattern, lookup, first: set.first_entry(pattern), unrolled, pieces, renamings }
     }
 
     /// The pattern's vertex for a board.
@@ -187,13 +210,13 @@ impl Probe {
     pub fn entry<W: Width>(
         &self,
         simd: impl Simd,
-        patterns: &[Pattern],
+        set: &PatternSet,
         spots: &[u8],
     ) -> (u64, Roaming) {
         let (rank, roaming) = match &self.unrolled {
             Some(unrolled) => unrolled.rank(simd, W::LANES, spots),
             None if W::LANES == ANY_LANES => {
-                (patterns[self.pattern].graph.rank(simd, &self.look(spots)), Roaming::default())
+                (set.graphs[self.pattern].1.rank(simd, &self.look(spots)), Roaming::default())
             }
             None => unreachable!("a plain rank is an unrolled one"),
         };

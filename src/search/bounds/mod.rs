@@ -1,0 +1,7 @@
+//! Lower bounds on a board's distance. A search asks about a batch of boards, and knows no more.
+
+mod pruner;
+mod views;
+
+pub(super) use pruner::Pruner;
+pub(super) use views::Bounds;

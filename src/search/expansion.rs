@@ -1,0 +1,74 @@
+//! Makes the children of a batch of boards, by the moves that the automaton allows.
+
+use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, Width};
+use super::round::Round;
+use crate::index::ANY_LANES;
+use crate::simd::{LANE, LanePair, Simd, with_simd};
+
+/// As many parents as are sure to have their children fit one batch.
+pub(super) fn most_parents(round: &Round) -> usize {
+    MOST_CHILDREN / round.automaton.degree.max(1)
+}
+
+impl<W: Width> Children<W> {
+    /// Replaces these with the children of `parents`, which are numbered from `first` in their level.
+    pub fn expand(&mut self, round: &Round, parents: &[Node<W>], first: u16) {
+        with_simd!(round.bounds.instructions, |_simd| self.list_edges(round, parents));
+        with_simd!(round.bounds.instructions, |simd| self.make_moves(simd, round, parents, first));
+    }
+
+    #[inline(always)]
+    fn list_edges(&mut self, round: &Round, parents: &[Node<W>]) {
+        let starts = &round.automaton.starts[..];
+        let mut len = 0;
+        for (parent, node) in (0..).zip(parents) {
+            let [first, end] = [0, 1].map(|next| starts[node.state as usize + next]);
+            // Edges past the parent's last are overwritten by the next one's.
+            let mut transition = first;
+            for at in (len..).step_by(EDGES_AT_ONCE) {
+                for edge in &mut self.edges[at % MOST_CHILDREN..][..EDGES_AT_ONCE] {
+                    *edge = Edge { parent, transition };
+                    transition += 1;
+                }
+                if transition >= end {
+                    break;
+                }
+            }
+            len += (end - first) as usize;
+        }
+        self.len = len;
+    }
+
+    #[inline(always)]
+    fn make_moves(&mut self, simd: impl Simd, round: &Round, parents: &[Node<W>], first: u16) {
+        let (lanes, vectors) = match W::LANES {
+            ANY_LANES => (round.lanes, round.looks_home.len().div_ceil(2 * LANE)),
+            lanes => (lanes, 1),
+        };
+        let transitions = &round.automaton.exits[..];
+        for at in 0..self.len.min(MOST_CHILDREN) {
+            let edge = self.edges[at];
+            let parent = &parents[edge.parent as usize];
+            let transition = transitions[edge.transition as usize];
+            let renaming = &round.renamings[usize::from(transition.step)];
+            let child = &mut self.nodes[at];
+            // The piece that slides is the one on the cell that the blank goes to.
+            let mut on_target = 0;
+            for vector in 0..vectors.min(2) {
+                let spots: LanePair =
+                    bytemuck::cast(parent.spots.as_ref().as_chunks::<32>().0[vector]);
+                let spots = simd.load(&spots);
+                child.spots.as_mut().as_chunks_mut::<32>().0[vector] =
+                    bytemuck::cast(simd.store(simd.translate(renaming, lanes, spots)));
+                let differences = simd.xor(spots, simd.splat(transition.blank));
+                on_target |=
+                    u64::from(simd.lower_bits(differences, simd.splat(1))) << (32 * vector);
+            }
+            child.values = parent.values;
+            child.state = transition.state;
+            child.parent = first + edge.parent as u16;
+            child.step = transition.step;
+            self.slid[at] = on_target.trailing_zeros() as u8;
+        }
+    }
+}
