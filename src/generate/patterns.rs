@@ -89,7 +89,7 @@ impl<'a> PatternBuilder<'a> {
 
     /// Whether each of these patterns is a part of one that it would build.
     pub(crate) fn covers(&self, old: &Patterns) -> bool {
-        old.set.projections().all(|old| self.set.projections().any(|new| new & old == old))
+        old.set.projections().all(|old| self.set.projections().any(|new| new.refines(old)))
     }
 
     /// Whether these are the patterns that it would choose for a smaller size. A file does not say

@@ -5,7 +5,7 @@
 use super::bfs::Method;
 use crate::bits::{self, bits_of};
 use crate::index::{Floor, least_entries};
-use crate::puzzle::{Puzzle, Symmetry};
+use crate::puzzle::{Projection, Puzzle, Symmetry};
 use crate::table::{MOST_PATTERNS, PatternSet};
 
 /// A pattern that fills its size may take this many times as much memory to build.
@@ -17,7 +17,11 @@ const MOST_RIVALS: usize = 6;
 const SHUFFLES: usize = 40;
 
 pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
-    let planner = Planner { empty: PatternSet::empty(puzzle), kinds: kinds(puzzle) };
+    let planner = Planner {
+        empty: PatternSet::empty(puzzle),
+        goal: Projection::of_goal(puzzle),
+        kinds: kinds(puzzle),
+    };
     let chosen = match &planner.empty.floor {
         _ if bytes == 0 => None,
         Some(floor) => {
@@ -30,17 +34,16 @@ pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
 
 /// The sets of interchangeable pieces, which a pattern keeps or forgets together. The blank is none.
 fn kinds(puzzle: &Puzzle) -> Vec<u64> {
-    let blank = puzzle.parts().blank_cell.map_or(0, |cell| 1 << cell);
-    let in_orbit =
-        |&orbit: &u64| puzzle.tile_set().all.iter().map(move |tile| tile.homes & orbit & !blank);
-    let mut kinds: Vec<u64> =
-        puzzle.invariants().orbits.iter().flat_map(in_orbit).filter(|&kind| kind != 0).collect();
+    let colours = Projection::of_goal(puzzle).colours.into_iter().map(|colour| colour.pieces);
+    let mut kinds: Vec<u64> = colours.filter(|&kind| kind != puzzle.parts().blank()).collect();
     kinds.sort_by_key(|kind| kind.trailing_zeros() as usize);
     kinds
 }
 
 struct Planner {
+    /// The puzzle's set of no patterns, from which each candidate is made.
     empty: PatternSet,
+    goal: Projection,
     kinds: Vec<u64>,
 }
 
@@ -48,9 +51,10 @@ impl Planner {
     /// These patterns, if they fit the size and can be built with effort in proportion to it.
     fn fitting(&self, patterns: &[u64], bytes: u64) -> Option<PatternSet> {
         let bits = self.empty.code.bits();
-        let least = patterns
-            .iter()
-            .fold(0u64, |sum, &kept| sum.saturating_add(least_entries(&self.empty.puzzle, kept)));
+        let projections = patterns.iter().filter_map(|&kept| self.goal.keeping(kept));
+        let least = projections
+            .map(|kept| least_entries(&self.empty.puzzle, &kept))
+            .fold(0, u64::saturating_add);
         let set = (least.saturating_mul(bits.into()) / 8 <= bytes)
             .then(|| self.empty.with(patterns).ok())??;
         let is_feasible = |method: Method| {
@@ -81,7 +85,7 @@ impl Planner {
         self.fitting(&sets(&parts), bytes).filter(|_| !parts.is_empty())?;
 
         // The blank's home goes with the last part, which is the smallest.
-        let blank = self.empty.puzzle.parts().blank_cell.map_or(0, |cell| 1u64 << cell);
+        let blank = self.empty.puzzle.parts().blank();
         let (steps, last) = (steps_between(floor), parts.len() - 1);
         let spread = |parts: &[Vec<u64>], at: usize| {
             let cells = parts[at].iter().sum::<u64>() | if at == last { blank } else { 0 };

@@ -2,22 +2,14 @@
 
 use super::combinations::choose;
 use crate::bits::bits_of;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Colour, Projection, Puzzle};
 
 /// Cells that tiles never leave, and those of their tiles that the index keeps.
 pub(super) struct Orbit {
     pub cells: u64,
     /// The blank; then, by modulus, the tiles that repeat and the rest.
-    pub classes: Vec<Alike>,
+    pub classes: Vec<Colour>,
     pub twists: Twists,
-}
-
-/// Interchangeable tiles.
-#[derive(Clone, Copy)]
-pub(super) struct Alike {
-    /// Their cells in the goal.
-    pub pieces: u64,
-    pub modulus: u8,
 }
 
 /// What the moves can do to an orbit's twists.
@@ -29,26 +21,12 @@ pub(super) enum Twists {
     AllZero,
 }
 
-impl Alike {
-    pub fn size(self) -> usize {
-        self.pieces.count_ones() as usize
-    }
-}
-
-/// The orbits in the index's order, with the pieces whose cells in the goal are in `kept`.
-pub(super) fn orbits(puzzle: &Puzzle, kept: u64) -> Vec<Orbit> {
-    let blank = puzzle.parts().blank_cell.map_or(0, |cell| 1 << cell);
+/// A projection's orbits, in the index's order.
+pub(super) fn orbits(puzzle: &Puzzle, projection: &Projection) -> Vec<Orbit> {
+    let blank = puzzle.parts().blank();
     let orbit = |&cells: &u64| {
-        let mut tiles: Vec<_> =
-            puzzle.tile_set().all.iter().filter(|tile| tile.homes & cells & kept != 0).collect();
-        tiles.sort_by_key(|tile| {
-            let is_single = (tile.homes & cells).is_power_of_two();
-            (tile.homes != blank, tile.modulus, is_single, tile.homes.trailing_zeros())
-        });
-        let classes: Vec<_> = tiles
-            .iter()
-            .map(|tile| Alike { pieces: tile.homes & cells, modulus: tile.modulus })
-            .collect();
+        let mut classes: Vec<Colour> = projection.within(cells).collect();
+        classes.sort_by_key(|class| (class.pieces != blank, class.modulus, class.size() == 1));
         Orbit { cells, twists: twists(puzzle, cells, &classes), classes }
     };
     let mut orbits: Vec<Orbit> = puzzle.invariants().orbits.iter().map(orbit).collect();
@@ -57,7 +35,7 @@ pub(super) fn orbits(puzzle: &Puzzle, kept: u64) -> Vec<Orbit> {
     orbits
 }
 
-fn twists(puzzle: &Puzzle, cells: u64, classes: &[Alike]) -> Twists {
+fn twists(puzzle: &Puzzle, cells: u64, classes: &[Colour]) -> Twists {
     let parts = puzzle.parts();
     let Some(modulus) =
         classes.last().map(|class| usize::from(class.modulus)).filter(|&modulus| modulus > 1)
@@ -96,15 +74,14 @@ pub(super) fn pair_two_tiles(sizes: &mut [Vec<usize>], blanks: usize) -> Option<
     Some(sizes[..at].iter().map(Vec::len).sum::<usize>() + blanks)
 }
 
-/// The ways to place these pieces: a quick lower bound on the entries of their pattern.
-pub(crate) fn least_entries(puzzle: &Puzzle, kept: u64) -> u64 {
+/// The ways to place a projection's colours: a quick lower bound on the entries of its table.
+pub(crate) fn least_entries(puzzle: &Puzzle, projection: &Projection) -> u64 {
     let mut entries = 1u64;
     for &orbit in &puzzle.invariants().orbits {
         let mut free = orbit.count_ones() as usize;
-        for tile in &puzzle.tile_set().all {
-            let size = (tile.homes & orbit & kept).count_ones() as usize;
-            entries = entries.saturating_mul(choose(free, size));
-            free -= size;
+        for colour in projection.within(orbit) {
+            entries = entries.saturating_mul(choose(free, colour.size()));
+            free -= colour.size();
         }
     }
     entries

@@ -10,6 +10,7 @@ mod meet;
 mod model;
 mod parts;
 mod permutation;
+mod projection;
 mod relabel;
 mod solvability;
 mod symmetry;
@@ -26,6 +27,7 @@ pub(crate) use parts::{
     MAX_MOVES, Parts, Piece, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
 pub(crate) use permutation::{Permutation, invert, is_odd};
+pub(crate) use projection::{Colour, Projection};
 pub use solvability::Unsolvable;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{

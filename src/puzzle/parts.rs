@@ -93,6 +93,11 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
+    /// The blank as a set of pieces, which is empty if there is none.
+    pub fn blank(&self) -> u64 {
+        self.blank_cell.map_or(0, |cell| 1 << cell)
+    }
+
     /// For each piece, the sticker that it is on in the goal.
     pub fn goal_spots(&self) -> [u8; MAX_CELLS] {
         let spot = |cell: usize| {

@@ -1,6 +1,7 @@
 //! A puzzle's symmetries: renamings of the stickers that take moves to moves, and the goal to
 //! itself but for the names of its tiles. A board and its image are equally far from the goal.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::model::Puzzle;
@@ -68,7 +69,7 @@ impl Symmetry {
         )
     }
 
-    /// The identity, then as many others as a bounded search finds.
+    /// A group of symmetries, with the identity first. It is all of them unless they are very many.
     pub fn all(puzzle: &Puzzle) -> Vec<Self> {
         let mut finder = Finder::new(puzzle);
         let stickers = puzzle.parts().cells.sticker_count();
@@ -77,8 +78,36 @@ impl Symmetry {
             start.images[usize::from(home)] = home;
         }
         finder.extend(&start);
-        finder.found
+        closure(finder.found)
     }
+}
+
+/// The group that these generate, without those that would make it too large.
+fn closure(generators: Vec<Symmetry>) -> Vec<Symmetry> {
+    let mut group: IndexSet<Permutation> =
+        generators.iter().take(1).map(|identity| identity.stickers.clone()).collect();
+    let mut taken = Vec::new();
+    for generator in &generators {
+        if group.contains(&generator.stickers) {
+            continue;
+        }
+        taken.push(&generator.stickers);
+        let (order, mut done) = (group.len(), 0);
+        while done < group.len() && group.len() <= MOST_SYMMETRIES {
+            let element = group[done].clone();
+            group.extend(taken.iter().map(|generator| element.then(generator)));
+            done += 1;
+        }
+        if group.len() > MOST_SYMMETRIES {
+            group.truncate(order);
+            taken.pop();
+        }
+    }
+    // Those that were found come first, in their order, since that decides among equal views.
+    let found =
+        generators.iter().map(|found| &found.stickers).filter(|found| group.contains(*found));
+    let in_order: IndexSet<&Permutation> = found.chain(&group).collect();
+    in_order.into_iter().map(|stickers| Symmetry { stickers: stickers.clone() }).collect()
 }
 
 /// A renaming so far, and the moves that it has been made to take to others.
@@ -88,6 +117,7 @@ struct Partial {
     pairs: Vec<(usize, usize)>,
 }
 
+/// A backtracking search for the renamings that take moves to moves.
 struct Finder<'a> {
     puzzle: &'a Puzzle,
     /// The distinct effects of the moves, each with its cycles' lengths in order.
@@ -202,5 +232,34 @@ impl<'a> Finder<'a> {
             }
         }
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_symmetries_are_a_group_of_the_known_order() {
+        // The cube's is the full octahedral group; Loopover's is a torus's shifts and a square's eight.
+        for (name, order) in [
+            ("cube-3x3x3", 48),
+            ("shift-4x4", 128),
+            ("slide-4x4", 2),
+            ("pancake-7", 1),
+            ("shift-8x8", 256),
+        ] {
+            let all = Symmetry::all(&Puzzle::named(name).unwrap());
+            let group: FxHashSet<_> = all.iter().map(|symmetry| &symmetry.stickers).collect();
+            assert!(
+                group.iter().all(|a| group.iter().all(|b| group.contains(&a.then(b)))),
+                "{name}"
+            );
+            assert!(
+                group.len() == order || order == MOST_SYMMETRIES && group.len() >= 64,
+                "{name}: {}",
+                group.len()
+            );
+        }
     }
 }

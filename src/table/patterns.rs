@@ -13,7 +13,7 @@ use super::storage::Storage;
 use crate::bits::{self, bits_of};
 use crate::error::{Error, TableFault};
 use crate::index::{Floor, Graph, IndexKind, Places};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Projection, Puzzle};
 use crate::simd::Simd;
 use crate::text::{counted, size};
 
@@ -72,8 +72,8 @@ pub(crate) struct PatternSet {
     /// Set if the patterns' distances add up. Otherwise the greatest counts.
     pub floor: Option<Arc<Floor>>,
     pub code: Code,
-    /// Each one's pieces, by their cells in the goal, and its graph.
-    pub graphs: Vec<(u64, Graph)>,
+    /// What each pattern keeps of a board, and its graph.
+    pub graphs: Vec<(Projection, Graph)>,
 }
 
 impl PatternSet {
@@ -90,40 +90,32 @@ impl PatternSet {
     /// The same puzzle's set with just these patterns, or why they would give no sound bound.
     pub fn with(&self, patterns: &[u64]) -> Result<Self, String> {
         let puzzle = &self.puzzle;
-        let tiles =
-            bits::first(puzzle.cells()) & !puzzle.parts().blank_cell.map_or(0, |cell| 1 << cell);
+        let goal = Projection::of_goal(puzzle);
         let (mut graphs, mut used) = (Vec::new(), 0);
         for &kept in patterns {
-            let splits = |orbit: &u64| {
-                puzzle
-                    .tile_set()
-                    .all
-                    .iter()
-                    .any(|tile| ![0, tile.homes & orbit].contains(&(tile.homes & orbit & kept)))
-            };
+            let projection =
+                goal.keeping(kept).filter(|_| kept != 0 && kept & puzzle.parts().blank() == 0);
+            let projection = projection.ok_or(
+                "a pattern needs at least one tile, never the blank, and all or none of each kind",
+            )?;
             if graphs.len() == MOST_PATTERNS {
                 return Err(format!("there may be at most {MOST_PATTERNS} patterns"));
-            } else if kept == 0
-                || kept & !tiles != 0
-                || puzzle.invariants().orbits.iter().any(splits)
-            {
-                return Err("a pattern needs at least one tile, never the blank, and all or none of each kind".to_owned());
             } else if self.floor.is_some() && kept & used != 0 {
                 return Err(
                     "these patterns are added up, so no tile may be in two of them".to_owned()
                 );
             }
-            let graph = Graph::pattern(puzzle, kept, self.floor.as_ref())
+            let graph = Graph::pattern(puzzle, &projection, self.floor.as_ref())
                 .filter(|graph| graph.len() < u64::MAX / 256);
-            graphs.push((kept, graph.ok_or("a pattern has too many tiles; take some out")?));
+            graphs.push((projection, graph.ok_or("a pattern has too many tiles; take some out")?));
             used |= kept;
         }
         Ok(Self { graphs, puzzle: puzzle.clone(), floor: self.floor.clone(), code: self.code })
     }
 
     /// What each pattern keeps of a board.
-    pub fn projections(&self) -> impl Iterator<Item = u64> {
-        self.graphs.iter().map(|&(kept, _)| kept)
+    pub fn projections(&self) -> impl Iterator<Item = &Projection> {
+        self.graphs.iter().map(|(projection, _)| projection)
     }
 
     /// Each pattern starts on a page of its own.
@@ -146,10 +138,9 @@ impl PatternSet {
             encoding: self.code as u8,
             packing: self.packing(),
             figures: self
-                .graphs
-                .iter()
+                .projections()
                 .zip(deepest)
-                .flat_map(|(&(kept, _), &deepest)| [kept, deepest as u64])
+                .flat_map(|(projection, &deepest)| [projection.pieces(), deepest as u64])
                 .collect(),
             puzzle: self.puzzle.clone(),
         }
@@ -257,7 +248,10 @@ impl Patterns {
 
     /// The names of each pattern's tiles.
     pub fn tiles(&self) -> Vec<Vec<&str>> {
-        self.set.graphs.iter().map(|&(kept, _)| labels(self.puzzle(), kept)).collect()
+        self.set
+            .projections()
+            .map(|projection| labels(self.puzzle(), projection.pieces()))
+            .collect()
     }
 
     /// Whether the patterns' bounds are added up. If not, the greatest counts.

@@ -9,7 +9,7 @@ use crate::index::layout::{self, pair_two_tiles};
 use crate::index::ranking::Ranking;
 use crate::index::regions::Floor;
 use crate::index::sifting::Sifting;
-use crate::puzzle::{Cells, MAX_CELLS, Puzzle, invert, is_odd};
+use crate::puzzle::{Cells, Colour, MAX_CELLS, Projection, Puzzle, invert, is_odd};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Renaming, renaming};
 
@@ -37,7 +37,7 @@ impl Graph {
 
     /// Numbers all arrangements that a glance at the moves does not rule out.
     pub fn ranked(puzzle: &Puzzle) -> Self {
-        Self::arranging(puzzle, u64::MAX, IndexKind::Whole, None)
+        Self::arranging(puzzle, &Projection::of_goal(puzzle), IndexKind::Whole, None)
             .expect("only regions can be too many")
     }
 
@@ -52,23 +52,29 @@ impl Graph {
         })
     }
 
-    /// Keeps the pieces of these cells of the goal, and any blank. They must be whole classes.
-    /// `None` if they leave the blank too many regions to list.
-    pub fn pattern(puzzle: &Puzzle, kept: u64, floor: Option<&Arc<Floor>>) -> Option<Self> {
-        let blank = puzzle.parts().blank_cell.map_or(0, |cell| 1 << cell);
-        match floor {
-            Some(_) => Self::arranging(puzzle, kept, IndexKind::Regions, floor),
-            None => Self::arranging(puzzle, kept | blank, IndexKind::Pattern, None),
+    /// The graph of a projection, with any blank. `None` if it leaves the blank too many regions to list.
+    pub fn pattern(
+        puzzle: &Puzzle,
+        projection: &Projection,
+        floor: Option<&Arc<Floor>>,
+    ) -> Option<Self> {
+        if floor.is_some() {
+            return Self::arranging(puzzle, projection, IndexKind::Regions, floor);
         }
+        let mut with_blank = projection.clone();
+        with_blank
+            .colours
+            .extend(puzzle.slides().then(|| Colour { pieces: puzzle.parts().blank(), modulus: 1 }));
+        Self::arranging(puzzle, &with_blank, IndexKind::Pattern, None)
     }
 
     fn arranging(
         puzzle: &Puzzle,
-        kept: u64,
+        projection: &Projection,
         kind: IndexKind,
         floor: Option<&Arc<Floor>>,
     ) -> Option<Self> {
-        let (parts, orbits) = (puzzle.parts(), layout::orbits(puzzle, kept));
+        let (parts, orbits) = (puzzle.parts(), layout::orbits(puzzle, projection));
         let order: Vec<usize> = orbits.iter().flat_map(|orbit| bits_of(orbit.cells)).collect();
         let places =
             Cells::new(order.iter().map(|&cell| parts.cells.twists()[cell]).collect()).ok()?;
@@ -95,7 +101,7 @@ impl Graph {
         let paired =
             parities.and_then(|_| pair_two_tiles(&mut sizes, usize::from(puzzle.slides())));
         let regions = match floor {
-            Some(floor) => Some(floor.regions(kept.count_ones() as usize)?),
+            Some(floor) => Some(floor.regions(projection.pieces().count_ones() as usize)?),
             None => None,
         };
         let ranking = Ranking::new(&orbits, &sizes, places, regions);

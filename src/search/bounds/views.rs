@@ -107,7 +107,7 @@ impl Bounds {
             for patterns in (0..count).step_by(together).map(|first| first..first + together) {
                 let seen = set.graphs[patterns.clone()]
                     .iter()
-                    .map(|&(kept, _)| symmetry.cells(puzzle, kept))
+                    .map(|(projection, _)| symmetry.cells(puzzle, projection.pieces()))
                     .collect();
                 candidates.push(Candidate { symmetry, patterns, seen });
             }
