@@ -204,12 +204,7 @@ impl<'a> Solving<'a> {
             .solved()
             .map(|moves| puzzle.move_names(board, moves, self.notation))
             .transpose()?;
-        // With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
-        let text = if rows.format == FormatName::Csv {
-            puzzle.tile_words(board).join(" ")
-        } else {
-            puzzle.format_board(board)
-        };
+        let text = rows.board_text(puzzle, board);
         Ok(match (rows.format, names) {
             (FormatName::Text, Some(names)) => {
                 rows.text(record, [&text, &names.len().to_string(), &move_list(names)], out)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use permtable::input::{Record, Settings};
 use permtable::text::counted;
-use permtable::{Control, Error, Notation, Solutions};
+use permtable::{Control, Error, Grade, Notation, Solutions};
 
 use super::Answer;
 use super::check::{FACTS, answer, facts};
@@ -71,6 +71,33 @@ impl Options {
     }
 }
 
+impl Grading<'_> {
+    /// The text of a record's start, and its grade. `None` if it has no start that can be read.
+    fn grade(
+        &self,
+        record: &Record,
+        rows: &Rows,
+        control: Control,
+    ) -> Option<(String, Result<Grade, Error>)> {
+        let answer = record.answer(self.answer_column);
+        let AnyGame::Tiles(game) = self.game else {
+            let state = record.state()?;
+            return Some(
+                match answer.and_then(|answer| {
+                    with_game!(self.game, |game| game.grade(state, &answer, control))
+                }) {
+                    Ok((start, grade)) => (start, Ok(grade)),
+                    Err(error) => (state.to_owned(), Err(error)),
+                },
+            );
+        };
+        let (oracle, board) = (game.oracle(), record.board().ok()?);
+        let grade = answer
+            .and_then(|answer| oracle.grade(board, record.goal(), &answer, self.notation, control));
+        Some((rows.board_text(oracle.puzzle(), board), grade))
+    }
+}
+
 impl Job for Grading<'_> {
     fn work(
         &self,
@@ -82,55 +109,15 @@ impl Job for Grading<'_> {
     ) -> Result<Tally> {
         let mut tally = Tally::default();
         for record in records {
-            let board = match record.board() {
-                Ok(board) => board,
-                Err(rejected) => {
-                    rows.rejected(record, rejected, "detail", text)?;
-                    tally.add("error", 1, Answer::Incomplete);
-                    continue;
-                }
-            };
-            let moves = record
-                .answer(self.answer_column)
-                .map_err(|error| anyhow::anyhow!("{error}, with --answer-column"));
-            let (start, graded) = match self.game {
-                AnyGame::Tiles(game) => {
-                    let puzzle = game.oracle().puzzle();
-                    let start = if rows.format == FormatName::Csv {
-                        puzzle.tile_words(board).join(" ")
-                    } else {
-                        puzzle.format_board(board)
-                    };
-                    (
-                        start,
-                        moves.and_then(|moves| {
-                            Ok(game.oracle().grade(
-                                board,
-                                record.goal(),
-                                &moves,
-                                self.notation,
-                                control,
-                            )?)
-                        }),
-                    )
-                }
-                other => match moves.and_then(|moves| {
-                    Ok(with_game!(other, |game| game.grade(record.state(), &moves, control))?)
-                }) {
-                    Ok((start, grade)) => (start, Ok(grade)),
-                    Err(error) => (record.state().to_owned(), Err(error)),
-                },
-            };
-            match graded {
-                Ok(grade) => {
+            match self.grade(record, rows, control) {
+                Some((start, Ok(grade))) => {
                     grade.note.inspect(|how| note(format!("note: line {}: {how}", record.line())));
-                    tally.add(grade.verdict.status(), 1, answer(grade.verdict));
+                    let status = grade.verdict.status();
+                    tally.add(status, 1, answer(grade.verdict));
                     match rows.format {
-                        FormatName::Text => rows.text(
-                            record,
-                            [&start, grade.verdict.status(), &grade.detail],
-                            text,
-                        )?,
+                        FormatName::Text => {
+                            rows.text(record, [&start, status, &grade.detail], text)?;
+                        }
                         _ => rows.structured(
                             record,
                             &start,
@@ -138,19 +125,22 @@ impl Job for Grading<'_> {
                             text,
                         )?,
                     }
+                    continue;
                 }
                 // What one student wrote spoils one row. A damaged table spoils them all.
-                Err(error)
-                    if matches!(
-                        error.downcast_ref(),
-                        None | Some(Error::Move { .. } | Error::Input { .. })
-                    ) =>
-                {
-                    rows.error(record, &start, ("detail", &error.to_string()), text)?;
-                    tally.add("error", 1, Answer::Incomplete);
+                Some((start, Err(error @ (Error::Move { .. } | Error::Input { .. })))) => {
+                    let has_no_column = record.answer(self.answer_column).is_err();
+                    let advice = if has_no_column { ", with --answer-column" } else { "" };
+                    rows.error(record, &start, ("detail", &format!("{error}{advice}")), text)?;
                 }
-                Err(error) => return Err(error),
+                Some((_, Err(error))) => return Err(error.into()),
+                None => record
+                    .board()
+                    .err()
+                    .iter()
+                    .try_for_each(|rejected| rows.rejected(record, rejected, "detail", text))?,
             }
+            tally.add("error", 1, Answer::Incomplete);
         }
         Ok(tally)
     }

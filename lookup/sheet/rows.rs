@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use indexmap::IndexMap;
 use permtable::input::{Field, Record, Rejected};
 use permtable::text::{move_list, printable};
+use permtable::{Board, Puzzle};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -70,6 +71,15 @@ impl Rows {
         Some(format!(
             "note: `{name}` first came after the CSV header was written, and is left out; --format json keeps it"
         ))
+    }
+
+    /// With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
+    pub fn board_text(&self, puzzle: &Puzzle, board: &Board) -> String {
+        if self.format == FormatName::Csv {
+            puzzle.tile_words(board).join(" ")
+        } else {
+            puzzle.format_board(board)
+        }
     }
 
     /// A row of text: the board, the status and the detail, and then any label.

@@ -1,13 +1,7 @@
 //! A breadth-first search from the goal, whichever way it is done and whatever it records.
 
-use super::blocks::Blocks;
-use super::plain::PlainSearch;
 use crate::error::Error;
-use crate::index::Graph;
-use crate::memory::NOT_WORTH_ASKING;
-use crate::progress::{Control, Meter, Stage};
-use crate::simd::Instructions;
-use crate::table::MOST_LEVELS;
+use crate::progress::Meter;
 
 /// A search that starts with only the goal visited, and the goal's code 0.
 pub(super) trait Bfs: Sync {
@@ -17,73 +11,4 @@ pub(super) trait Bfs: Sync {
     /// Writes a byte for each of `count` entries: its code, or `unreachable`. `first` is a
     /// multiple of 720, and `out` has [`OVERRUN`](super::blocks::OVERRUN) bytes to spare.
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]);
-}
-
-/// How one graph is to be searched.
-#[derive(Clone, Copy)]
-pub(super) struct Method<'a> {
-    pub graph: &'a Graph,
-    /// The bits of a code.
-    planes: usize,
-    /// `None` for the plain search.
-    pub blocks: Option<Blocks>,
-    pub instructions: Instructions,
-}
-
-impl<'a> Method<'a> {
-    pub fn new(graph: &'a Graph, planes: usize) -> Self {
-        // With tiny groups the links would outgrow all else.
-        let most = PlainSearch::memory(graph).saturating_mul(4).max(NOT_WORTH_ASKING);
-        let blocks = Blocks::of(graph).filter(|blocks| blocks.memory(graph, planes) <= most);
-        Self { graph, planes, blocks, instructions: Instructions::best() }
-    }
-
-    /// The method that records best moves.
-    pub fn for_moves(graph: &'a Graph) -> Self {
-        Self::new(graph, graph.degree().next_power_of_two().ilog2().max(1) as usize)
-    }
-
-    pub fn memory(&self) -> u64 {
-        self.blocks.map_or_else(
-            || PlainSearch::memory(self.graph),
-            |blocks| blocks.memory(self.graph, self.planes),
-        )
-    }
-
-    /// The work, in edges of the block search.
-    pub fn cost(&self) -> u64 {
-        let edge_cost = self.blocks.map_or(8, |blocks| if blocks.are_large() { 1 } else { 2 });
-        self.graph.len().saturating_mul(edge_cost * self.graph.degree().max(10) as u64)
-    }
-
-    /// Searches to the end, or to the depth `last`. `code` gives that of each depth's boards, if it
-    /// is not their best move's. Also gives the number of boards at each depth.
-    pub fn run(
-        &self,
-        last: usize,
-        code: impl Fn(usize) -> Option<u8>,
-        control: Control,
-    ) -> Result<(Box<dyn Bfs + 'a>, Vec<u64>), Error> {
-        let mut search = match self.blocks {
-            Some(blocks) => blocks.start(self.graph, self.planes, self.instructions, control)?,
-            None => Box::new(PlainSearch::new(self.graph, self.instructions)?) as Box<dyn Bfs>,
-        };
-        let (mut depths, mut visited) = (vec![1], 1);
-        while visited < self.graph.len() && depths.len() <= last {
-            match search.advance(
-                code(depths.len()),
-                &control.meter(Stage::Level(depths.len()), self.graph.len()),
-            )? {
-                0 => break,
-                _ if depths.len() == MOST_LEVELS => {
-                    return Err(Error::TooDeep { puzzle: self.graph.puzzle.name().to_owned() });
-                }
-                boards => {
-                    depths.push(boards);
-                    visited += boards;
-                }
-            }
-        }
-        Ok((search, depths))
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::bfs::Method;
 use super::blocks::OVERRUN;
+use super::method::Method;
 use super::output::BATCH_ENTRIES;
 use crate::error::Error;
 use crate::memory;

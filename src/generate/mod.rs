@@ -4,6 +4,7 @@ mod bfs;
 mod blocks;
 mod complete;
 mod levels;
+mod method;
 mod output;
 mod patterns;
 mod plain;

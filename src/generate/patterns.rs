@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::bfs::Method;
+use super::method::Method;
 use super::output::{Placement, produce};
 use super::plan;
 use crate::bits::{bits_of, set_of};

@@ -2,7 +2,7 @@
 //!
 //! Pieces that get in each other's way give the best bounds, so patterns are compact patches.
 
-use super::bfs::Method;
+use super::method::Method;
 use crate::bits::{self, bits_of};
 use crate::index::{Floor, least_entries};
 use crate::puzzle::{Projection, Puzzle, Symmetry};

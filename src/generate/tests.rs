@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::bfs::Method;
+use super::method::Method;
 use super::{Builder, PatternBuilder};
 use crate::answers::Oracle;
 use crate::index::Graph;

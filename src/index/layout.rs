@@ -12,6 +12,18 @@ pub(super) struct Orbit {
     pub twists: Twists,
 }
 
+/// Interchangeable tiles, in consecutive slots.
+#[derive(Clone, Debug)]
+pub(super) struct Class {
+    pub first_slot: usize,
+    pub size: usize,
+    /// The number of values of this class's digit.
+    pub radix: u64,
+    /// The product of the later digits' radices.
+    pub weight: u64,
+    pub modulus: u8,
+}
+
 /// What the moves can do to an orbit's twists.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Twists {

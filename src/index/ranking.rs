@@ -7,24 +7,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::combinations::{self, ByBytes, choose};
-use super::layout::{Orbit, Twists};
+use super::layout::{Class, Orbit, Twists};
 use super::regions::Regions;
 use super::{Places, lane_of, vector};
 use crate::bits::{self, bits_of};
 use crate::puzzle::{Cells, MAX_CELLS};
 use crate::simd::{LANE, Lane, RankWeights, Renaming, Simd, renaming};
-
-/// Interchangeable tiles, in consecutive slots.
-#[derive(Clone, Debug)]
-pub(super) struct Class {
-    pub first_slot: usize,
-    pub size: usize,
-    /// The number of values of this class's digit.
-    pub radix: u64,
-    /// The product of the later digits' radices.
-    pub weight: u64,
-    modulus: u8,
-}
 
 /// An orbit's digits.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@
 
 use super::combinations::choose;
 use super::graph::{Graph, Numbering};
-use super::ranking::Class;
+use super::layout::Class;
 use super::{Places, lane_of};
 use crate::puzzle::position_of;
 use crate::simd::portable::Portable;

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::ranking::Class;
+use super::layout::Class;
 use crate::simd::{LANE, Lane, Pairs, RankWeights};
 
 /// `None` if a class has more than two tiles.

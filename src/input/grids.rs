@@ -5,6 +5,7 @@ use super::shapes::{is_comment, is_rule, without_comment};
 use super::window::{Line, Stop, Window};
 use crate::error::BoardError;
 use crate::notation::without_colours;
+use crate::puzzle::Puzzle;
 
 /// What programs print for the blank. They do not make a row a title.
 const WORDS_FOR_NOTHING: [&str; 6] = ["none", "null", "nil", "nan", "blank", "empty"];
@@ -12,14 +13,14 @@ const WORDS_FOR_NOTHING: [&str; 6] = ["none", "null", "nil", "nan", "blank", "em
 impl Parser<'_> {
     /// The number of tiles on a line that has too few for a board, and no words.
     pub(super) fn row_width(&self, line: &str) -> Option<usize> {
-        let content = Some(without_comment(line))
-            .filter(|_| self.settings.scrambles.is_none() && self.settings.is_state.is_none())?;
-        match self.settings.puzzle.parse_board(content) {
+        let puzzle = self.settings.puzzle().filter(|_| self.settings.scrambles.is_none())?;
+        let content = without_comment(line);
+        match puzzle.parse_board(content) {
             Err(BoardError::Count { found, expected, .. }) if (1..expected).contains(&found) => {
                 // A word as long as a whole board is one, with something else beside it.
                 let is_whole = |word: &str| {
                     word.len() >= expected
-                        && self.settings.puzzle.tile_set().label_number(word.as_bytes()).is_none()
+                        && puzzle.tile_set().label_number(word.as_bytes()).is_none()
                 };
                 (!self.is_wordy(content)
                     && !content.split(|c: char| !c.is_alphanumeric()).any(is_whole))
@@ -31,7 +32,9 @@ impl Parser<'_> {
 
     /// Whether text has a word in it, as a title or a header does and no board of this puzzle.
     pub(super) fn is_wordy(&self, text: &str) -> bool {
-        let puzzle = self.settings.puzzle;
+        let Some(puzzle) = self.settings.puzzle() else {
+            return text.contains(char::is_alphabetic);
+        };
         let goal = puzzle.goal();
         let in_a_tile = |c: char| {
             puzzle
@@ -54,15 +57,16 @@ impl Parser<'_> {
     }
 
     pub(super) fn begins_grid(&self, line: &str) -> bool {
-        let width = self.settings.puzzle.rows()[0];
+        let Some(puzzle) = self.settings.puzzle() else { return false };
+        let width = puzzle.rows()[0];
         self.row_width(line).is_some_and(|found| {
-            found == width || found + 1 == width && found > 1 && self.settings.puzzle.slides()
+            found == width || found + 1 == width && found > 1 && puzzle.slides()
         })
     }
 
     /// `3`, `3 4` or `3x4`, if that is true of this puzzle.
     pub(super) fn is_size(&self, text: &str) -> bool {
-        let layout = self.settings.puzzle.rows();
+        let Some(layout) = self.settings.puzzle().map(Puzzle::rows) else { return false };
         let (rows, columns) = (layout.len(), layout[0]);
         let words = text.split([' ', '\t', ',', 'x', 'X', '×']).filter(|word| !word.is_empty());
         match words.take(3).map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>().as_deref()
@@ -87,8 +91,10 @@ impl Parser<'_> {
     ///
     /// A grid with a mistake is taken whole too, or its last rows would be read with the next's.
     pub(super) fn grid(&mut self, window: Window, first: Line) -> Result<Option<usize>, Stop> {
-        let layout = self.settings.puzzle.rows();
-        let Some(width) = self.row_width(first.text) else { return Ok(None) };
+        let Some((puzzle, width)) = self.settings.puzzle().zip(self.row_width(first.text)) else {
+            return Ok(None);
+        };
+        let layout = puzzle.rows();
         let is_spaced = without_comment(first.text).contains([' ', '\t', ',', '|', '&']);
         if width != layout[0] && !(width > 1 && (is_spaced || self.has_grid)) {
             return Ok(None);
@@ -121,7 +127,7 @@ impl Parser<'_> {
 
         let text = rows.join("\n");
         let is_other_puzzle = matches!(
-            self.settings.puzzle.parse_board(&text),
+            puzzle.parse_board(&text),
             Err(BoardError::Count { suggestion: Some(_), .. } | BoardError::Shape { .. })
         );
         let is_this_puzzle = near(&widths) && widths.iter().zip(layout).any(|(a, b)| a == b);

@@ -6,6 +6,7 @@ use super::columns::{Columns, DELIMITERS, board_text};
 use super::parser::{Mode, Parser};
 use super::shapes::{OPENERS, is_comment, is_empty, names_a_goal, own_output};
 use super::window::{Line, Stop, Window};
+use crate::puzzle::Puzzle;
 
 /// A header must come within this many lines of the top.
 const MAX_HEADER_LINE: u64 = 50;
@@ -54,7 +55,7 @@ impl Parser<'_> {
         else {
             return Ok(None);
         };
-        let (header, puzzle) = (self.splitter.fields(line.text, delimiter), self.settings.puzzle);
+        let header = self.splitter.fields(line.text, delimiter);
         let counted = (0..)
             .zip(&header[1..])
             .take_while(|(number, name)| number.to_string() == **name)
@@ -63,7 +64,7 @@ impl Parser<'_> {
             next.split(char::from(delimiter)).count() >= header.len()
                 && !next.starts_with(char::from(delimiter))
         };
-        if ![1, puzzle.rows().len(), puzzle.cells()].contains(&counted)
+        if !self.settings.board_widths().contains(&counted)
             || !window.content_after(line)?.is_some_and(has_index)
         {
             return Ok(None);
@@ -153,7 +154,7 @@ impl Parser<'_> {
                 self.mode = Mode::Table(Columns::new(delimiter, fields, board, goal));
                 return Ok(Some(line.end));
             }
-            if self.settings.is_state.is_some() {
+            if self.settings.puzzle().is_none() {
                 if !fields.iter().any(|name| self.settings.names_the_answers(name)) {
                     continue;
                 }
@@ -238,7 +239,7 @@ impl Parser<'_> {
             let mut start = 0;
             for run in names.chunk_by(|a, b| stem(a) == stem(b)) {
                 let span = start..start + run.len();
-                if run.len() == self.settings.puzzle.cells()
+                if Some(run.len()) == self.settings.puzzle().map(Puzzle::cells)
                     && run.iter().all(is_numbered)
                     && !self.is_board(&run.join(" "))
                 {
@@ -262,12 +263,12 @@ impl Parser<'_> {
                 column.parse::<usize>().ok().filter(|number| (1..=fields.len()).contains(number));
             return at.map(|number| number - 1..number).filter(holds_board).into_iter().collect();
         }
-        let puzzle = self.settings.puzzle;
         let of_width = |width: usize| -> Vec<_> {
             let starts = 0..(fields.len().min(MAX_GUESSED_FIELDS) + 1).saturating_sub(width);
             starts.map(|start| start..start + width).filter(holds_board).collect()
         };
-        [1, puzzle.rows().len(), puzzle.cells()]
+        self.settings
+            .board_widths()
             .into_iter()
             .map(of_width)
             .find(|spans| !spans.is_empty())

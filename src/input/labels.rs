@@ -5,6 +5,7 @@
 use super::parser::Parser;
 use super::shapes::{names_a_goal, names_a_start, without_comment};
 use super::window::{Line, Stop, Window};
+use crate::puzzle::Puzzle;
 use crate::text::is_digits;
 
 const LONGEST_LABEL: usize = 100;
@@ -13,7 +14,8 @@ impl Parser<'_> {
     /// A first line with the number of boards. Whether that is true is checked at the end.
     pub(super) fn count_line(&mut self, window: Window, line: Line) -> Result<Option<usize>, Stop> {
         let number = without_comment(line.text);
-        let is_short = 2 * number.len() <= self.settings.puzzle.cells() && number.len() < 8;
+        let is_short =
+            2 * number.len() <= self.settings.puzzle().map_or(0, Puzzle::cells) && number.len() < 8;
         let is_first = self.delivered == 0 && self.announced.is_none() && !self.has_board;
         let may_count = is_first && is_short && is_digits(number);
         if !may_count
@@ -35,7 +37,7 @@ impl Parser<'_> {
     ) -> Result<Option<usize>, Stop> {
         let words = without_comment(line.text);
         let has_few_digits = 2 * words.matches(|c: char| c.is_ascii_digit()).count()
-            <= self.settings.puzzle.cells().max(8);
+            <= self.settings.puzzle().map_or(0, Puzzle::cells).max(8);
         if !(self.is_wordy(words)
             && has_few_digits
             && words.len() <= LONGEST_LABEL

@@ -17,10 +17,9 @@ impl<'a> Parser<'a> {
             && self.settings.scrambles.is_none()
             && !self.settings.pairs
             && !self.settings.answers;
-        if !(is_plain && self.has_board && self.label.is_none() && self.pairing.is_idle()) {
-            return 0;
-        }
-        let (puzzle, mut rest, mut length) = (self.settings.puzzle, text, 0);
+        let is_clean = is_plain && self.has_board && self.label.is_none() && self.pairing.is_idle();
+        let Some(puzzle) = self.settings.puzzle().filter(|_| is_clean) else { return 0 };
+        let (mut rest, mut length) = (text, 0);
         let first_line = self.line;
         while self.records.len() < wanted {
             // Clean lines are all of one length, so the last line says where this one ends.
@@ -72,7 +71,7 @@ impl<'a> Parser<'a> {
         ];
         let with_words: [Rule<'a>; 3] =
             [Self::labelled_board, Self::label_above, Self::board_and_answer];
-        if self.settings.is_state.is_some() {
+        if self.settings.puzzle().is_none() {
             return self.line_of_answers(window, line);
         } else if self.settings.column.is_none()
             && let Some(taken) = self.first_of(&on_their_own, window, line)?
@@ -145,7 +144,7 @@ impl<'a> Parser<'a> {
             let (start, goal) = words[sized..].split_at((words.len() - sized) / 2);
             let (start, goal) = (start.join(" "), goal.join(" "));
             if self.settings.scrambles.is_none()
-                && [&start, &goal].iter().all(|text| self.settings.puzzle.parse_board(text).is_ok())
+                && [&start, &goal].iter().all(|text| self.is_plain_board(text))
             {
                 self.note_once("two boards on a line were read as a start and its goal");
                 self.accept(&start, Some(&goal), Vec::new());
@@ -162,12 +161,16 @@ impl<'a> Parser<'a> {
             .match_indices([' ', '\t', ':'])
             .take(if self.settings.answers { 200 } else { 0 })
             .map(|(at, _)| at);
-        let Some(cut) = cuts.find(|&at| self.settings.puzzle.parse_board(&content[..at]).is_ok())
-        else {
+        let Some(cut) = cuts.find(|&at| self.is_plain_board(&content[..at])) else {
             return Ok(None);
         };
         self.accept(&content[..cut], None, self.answer_column(content[cut + 1..].trim()));
         Ok(Some(line.end))
+    }
+
+    /// Whether text is a board as it stands, with nothing to repair.
+    fn is_plain_board(&self, text: &str) -> bool {
+        self.settings.puzzle().is_some_and(|puzzle| puzzle.parse_board(text).is_ok())
     }
 
     fn answer_column(&self, moves: &str) -> Vec<(String, Field)> {
@@ -194,7 +197,7 @@ impl<'a> Parser<'a> {
                 _ => return Ok(None),
             }
         };
-        let puzzle = self.settings.puzzle;
+        let Some(puzzle) = self.settings.puzzle() else { return Ok(None) };
         let moves =
             || window.text[body.clone()].lines().map(without_comment).collect::<Vec<_>>().join(" ");
         let board = match kind {

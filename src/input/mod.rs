@@ -26,9 +26,12 @@ mod pairing;
 mod parser;
 mod reader;
 mod record;
+mod rows;
+mod scanner;
 mod shapes;
 mod source;
 mod splitter;
+mod step;
 mod window;
 mod workbook;
 

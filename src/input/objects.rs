@@ -104,7 +104,7 @@ impl Parser<'_> {
         if keys.is_empty() {
             keys = keys_where(&|_, value| is_list(value));
         }
-        if keys.is_empty() && self.settings.is_state.is_some() {
+        if keys.is_empty() && self.settings.puzzle().is_none() {
             return self.accept("", None, object);
         }
         let [at] = keys[..] else {

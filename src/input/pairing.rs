@@ -7,33 +7,23 @@ use super::parser::Parser;
 use super::record::{Field, Record, Rejected};
 use super::shapes::names_a_goal;
 use crate::error::Error;
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Puzzle};
 
 /// Labelled boards wait for a goal that may follow, but not without bound.
 const MOST_HELD: usize = 10_000;
 
-#[derive(Default)]
-pub(super) struct Pairing {
-    held: Vec<Record>,
-    /// The last goal, where goals come first.
-    standing: Option<Result<Board, String>>,
-    has_overflowed: bool,
-}
-
-impl Pairing {
-    pub fn is_idle(&self) -> bool {
-        self.held.is_empty() && self.standing.is_none()
-    }
-}
-
 impl Parser<'_> {
     pub(super) fn deliver(&mut self, mut record: Record) {
+        let Some(puzzle) = self.settings.puzzle() else {
+            self.delivered += 1;
+            return self.records.push(record);
+        };
         let (label, is_waiting) = (self.label.take(), !self.pairing.held.is_empty());
         let is_alone = record.goal().is_none();
         if is_alone
             && (label.as_deref().is_some_and(names_a_goal) || self.settings.pairs && is_waiting)
         {
-            return self.deliver_goal(record);
+            return self.deliver_goal(puzzle, record);
         }
         let may_wait = is_alone
             && (self.settings.pairs || label.is_some() || is_waiting && record.board.is_err());
@@ -43,7 +33,7 @@ impl Parser<'_> {
         }
         self.delivered += 1;
         if let Some(goal) = self.pairing.standing.clone().filter(|_| is_alone) {
-            self.set_goal(&mut record, goal.as_ref().map_err(String::clone));
+            self.set_goal(puzzle, &mut record, goal.as_ref().map_err(String::clone));
         } else if may_wait && self.pairing.held.len() < MOST_HELD && !self.pairing.has_overflowed {
             return self.pairing.held.push(record);
         }
@@ -52,7 +42,7 @@ impl Parser<'_> {
         self.records.push(record);
     }
 
-    fn deliver_goal(&mut self, mut record: Record) {
+    fn deliver_goal(&mut self, puzzle: &Puzzle, mut record: Record) {
         let goal = record
             .board()
             .copied()
@@ -60,7 +50,7 @@ impl Parser<'_> {
         if self.delivered == 0 || self.pairing.standing.is_some() {
             self.pairing.standing = Some(goal);
         } else if self.pairing.held.is_empty() {
-            let text = goal.map_or(String::new(), |goal| self.settings.puzzle.format_board(&goal));
+            let text = goal.map_or(String::new(), |goal| puzzle.format_board(&goal));
             record.board = Err(Rejected::new(
                 &text,
                 Error::input("this goal was not used; label its start too, or put the goal first"),
@@ -68,7 +58,7 @@ impl Parser<'_> {
             self.records.push(record);
         } else {
             for mut start in std::mem::take(&mut self.pairing.held) {
-                self.set_goal(&mut start, goal.as_ref().map_err(String::clone));
+                self.set_goal(puzzle, &mut start, goal.as_ref().map_err(String::clone));
                 self.records.push(start);
             }
         }
@@ -77,15 +67,19 @@ impl Parser<'_> {
     /// Hands on the boards whose goal has not come.
     pub(super) fn release_held(&mut self) {
         for mut record in std::mem::take(&mut self.pairing.held) {
-            if self.settings.pairs {
-                self.set_goal(&mut record, Err("no board follows it".to_owned()));
+            if let Some(puzzle) = self.settings.puzzle().filter(|_| self.settings.pairs) {
+                self.set_goal(puzzle, &mut record, Err("no board follows it".to_owned()));
             }
             self.records.push(record);
         }
     }
 
-    pub(super) fn set_goal(&self, record: &mut Record, goal: Result<&Board, String>) {
-        let puzzle = self.settings.puzzle;
+    pub(super) fn set_goal(
+        &self,
+        puzzle: &Puzzle,
+        record: &mut Record,
+        goal: Result<&Board, String>,
+    ) {
         match (goal, &record.board) {
             (Ok(goal), _) => {
                 record.extras().goal = Some(*goal);

@@ -3,16 +3,14 @@
 //! The parser is a function of the text read so far: it looks ahead freely, and either takes some
 //! text or asks for more.
 
-use super::brackets::Scanner;
 use super::cell::{self, Repairs};
 use super::columns::Columns;
-use super::pairing::Pairing;
-use super::record::{Field, Record, Rejected, Settings};
+use super::record::{Field, Record, Rejected, Settings, Subject};
+use super::scanner::Scanner;
 use super::splitter::Splitter;
-use super::window::{MAX_BYTES, Stop, Window};
+use super::window::MAX_BYTES;
 use crate::error::Error;
 use crate::puzzle::Board;
-use crate::text::counted;
 
 /// What the text at hand is part of.
 pub(super) enum Mode {
@@ -28,6 +26,21 @@ pub(super) enum Mode {
 pub(super) enum Skip {
     Line,
     Element(Scanner),
+}
+
+/// The boards that wait for a goal, and the goal that waits for boards.
+#[derive(Default)]
+pub(super) struct Pairing {
+    pub held: Vec<Record>,
+    /// The last goal, where goals come first.
+    pub standing: Option<Result<Board, String>>,
+    pub has_overflowed: bool,
+}
+
+impl Pairing {
+    pub fn is_idle(&self) -> bool {
+        self.held.is_empty() && self.standing.is_none()
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -80,70 +93,19 @@ impl<'a> Parser<'a> {
         matches!(self.mode, Mode::Lines) && !self.has_grid
     }
 
-    /// Reads what is at the start of the window, and gives the number of bytes taken.
-    pub fn step(&mut self, window: Window, wanted: usize) -> Result<usize, Stop> {
-        if window.text.is_empty() {
-            return Err(Stop::NeedMore);
-        }
-        let taken = match (&mut self.skip, &self.mode) {
-            (Some(skip), _) => {
-                let line_end = window.text.find('\n');
-                let end = match skip {
-                    Skip::Line => line_end.map(|end| end + 1),
-                    Skip::Element(scanner) => scanner
-                        .end(&window.text[..line_end.unwrap_or(window.text.len())])
-                        .or(line_end),
-                };
-                self.skip.take_if(|_| end.is_some());
-                end.unwrap_or(window.text.len())
-            }
-            (None, Mode::Lines) => match self.clean_lines(window.text, wanted) {
-                0 => self.line_step(window)?,
-                taken => return Ok(taken),
-            },
-            (None, Mode::Table(_)) => self.row_step(window)?,
-            (None, Mode::List(_)) => self.element_step(window)?,
-        };
-        self.line += memchr::memchr_iter(b'\n', &window.text.as_bytes()[..taken]).count() as u64;
-        Ok(taken)
-    }
-
-    pub fn finish(&mut self) {
-        self.release_held();
-        if let Mode::List(opened) = self.mode {
-            self.reject(
-                "",
-                format!("the list from line {opened} is never closed; is the file cut short?"),
-            );
-        }
-        if let Some((line, boards)) = self.announced.filter(|&(_, boards)| boards != self.delivered)
-        {
-            let cause = Error::input(format!(
-                "this is no board, and no count of the {} below it",
-                counted(self.delivered, "board")
-            ));
-            self.records.push(Record {
-                line,
-                board: Err(Rejected::new(&boards.to_string(), cause)),
-                extras: None,
-            });
-        }
-        self.release_held();
-    }
-
     /// Records the board in `text`, or why there is none. `goal` is the text of its own goal.
     pub fn accept(&mut self, text: &str, goal: Option<&str>, columns: Vec<(String, Field)>) {
         let board = self.read(text).map_err(|cause| Rejected::new(text, cause));
         let mut record = Record { line: self.line, board, extras: None };
-        if self.settings.is_state.is_some() {
-            record.extras().state = text.trim().to_owned();
+        if self.settings.puzzle().is_none() {
+            record.extras().state = Some(text.trim().to_owned());
         }
         if self.settings.keep_columns && !columns.is_empty() {
             record.extras().columns = columns;
         }
-        if let Some(goal) = goal.filter(|_| self.settings.is_state.is_none()) {
-            let goal = cell::read(self.settings.puzzle, goal).map(|(goal, _)| goal);
-            self.set_goal(&mut record, goal.as_ref().map_err(ToString::to_string));
+        if let Some((goal, puzzle)) = goal.zip(self.settings.puzzle()) {
+            let goal = cell::read(puzzle, goal).map(|(goal, _)| goal);
+            self.set_goal(puzzle, &mut record, goal.as_ref().map_err(ToString::to_string));
         }
         self.deliver(record);
     }
@@ -168,16 +130,19 @@ impl<'a> Parser<'a> {
     }
 
     fn read(&mut self, text: &str) -> Result<Board, Error> {
+        let Some(puzzle) = self.settings.puzzle() else {
+            self.has_board = true;
+            return Err(Error::input("this is a state, and no board"));
+        };
         let board = match self.settings.scrambles {
-            _ if self.settings.is_state.is_some() => self.settings.puzzle.goal(),
             Some(_) if text.trim().is_empty() => return Err(Error::input("there is no scramble")),
             Some(notation) => {
-                let played = self.settings.puzzle.scramble(text, notation)?;
+                let played = puzzle.scramble(text, notation)?;
                 played.note.inspect(|note| self.note_once(note));
                 played.end
             }
             None => {
-                let (board, damage) = cell::read(self.settings.puzzle, text)?;
+                let (board, damage) = cell::read(puzzle, text)?;
                 self.repairs.record(self.line, damage);
                 board
             }
@@ -194,15 +159,15 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_board(&self, text: &str) -> bool {
-        if let Some(is_state) = self.settings.is_state {
-            return is_state(text);
-        }
+        let puzzle = match self.settings.subject {
+            Subject::Boards(puzzle) => puzzle,
+            Subject::States(is_state) => return is_state(text),
+        };
         match self.settings.scrambles {
             Some(notation) => {
-                text.contains(char::is_alphanumeric)
-                    && self.settings.puzzle.scramble(text, notation).is_ok()
+                text.contains(char::is_alphanumeric) && puzzle.scramble(text, notation).is_ok()
             }
-            None => cell::read(self.settings.puzzle, text).is_ok(),
+            None => cell::read(puzzle, text).is_ok(),
         }
     }
 
@@ -212,7 +177,7 @@ impl<'a> Parser<'a> {
         let usual = if self.settings.scrambles.is_some() { "scramble" } else { "board" };
         match self.settings.column {
             Some(column) => name == column.trim().to_lowercase(),
-            None if self.settings.is_state.is_some() => {
+            None if self.settings.puzzle().is_none() => {
                 [usual, "state", "start", "from"].contains(&name.as_str())
             }
             None => name.strip_suffix('s').unwrap_or(&name) == usual,
@@ -222,6 +187,7 @@ impl<'a> Parser<'a> {
     /// What a column or key named as the goal holds, unless that is nothing, or prose.
     pub fn goal_in<'t>(&self, text: &'t str) -> Option<&'t str> {
         let is_meant = text.contains(char::is_alphanumeric) && !self.is_wordy(text);
-        (is_meant || cell::read(self.settings.puzzle, text).is_ok()).then_some(text)
+        (is_meant || self.settings.puzzle().is_some_and(|puzzle| cell::read(puzzle, text).is_ok()))
+            .then_some(text)
     }
 }

@@ -1,7 +1,5 @@
 //! What the reader is asked for, and what it gives.
 
-use std::sync::LazyLock;
-
 use super::shapes::names_a_goal;
 use crate::error::Error;
 use crate::notation::Notation;
@@ -11,12 +9,19 @@ use crate::text::{move_list, quoted};
 const ECHO_CHARACTERS: usize = 200;
 const ANSWER_NAMES: [&str; 5] = ["answer", "moves", "solution", "attempt", "response"];
 
+/// What a file is about.
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Boards(&'a Puzzle),
+    /// The states of a problem that is no puzzle, which this knows by their text.
+    States(&'a (dyn Fn(&str) -> bool + Sync)),
+}
+
 /// How to read a file.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Settings<'a> {
-    pub(super) puzzle: &'a Puzzle,
-    pub(super) is_state: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
+    pub(super) subject: Subject<'a>,
     /// The column or key that holds the boards, if the user named it.
     pub column: Option<&'a str>,
     /// Whether the other columns are wanted. They are by default.
@@ -34,9 +39,12 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     /// Boards one by one, with their other columns.
     pub fn new(puzzle: &'a Puzzle) -> Self {
+        Self::about(Subject::Boards(puzzle))
+    }
+
+    fn about(subject: Subject<'a>) -> Self {
         Self {
-            puzzle,
-            is_state: None,
+            subject,
             column: None,
             keep_columns: true,
             scrambles: None,
@@ -47,12 +55,19 @@ impl<'a> Settings<'a> {
     }
 
     /// Answers to a problem that is no puzzle. A row may give a state to start from, which
-    /// `is_state` knows by its text. A record's [`state`](Record::state) then counts, and not its board.
+    /// `is_state` knows by its text. A record then has a [`state`](Record::state), and no board.
     #[doc(hidden)]
     pub fn of_states(is_state: &'a (dyn Fn(&str) -> bool + Sync)) -> Self {
-        static STAND_IN: LazyLock<Puzzle> =
-            LazyLock::new(|| Puzzle::named("lrx-3").expect("it is built in"));
-        Self { is_state: Some(is_state), answers: true, ..Self::new(&STAND_IN) }
+        Self { answers: true, ..Self::about(Subject::States(is_state)) }
+    }
+
+    pub(super) fn puzzle(&self) -> Option<&'a Puzzle> {
+        if let Subject::Boards(puzzle) = self.subject { Some(puzzle) } else { None }
+    }
+
+    /// The numbers of fields that a board may fill: one, one a row, or one a tile.
+    pub(super) fn board_widths(&self) -> [usize; 3] {
+        self.puzzle().map_or([1; 3], |puzzle| [1, puzzle.rows().len(), puzzle.cells()])
     }
 
     pub(super) fn names_the_answers(&self, name: &str) -> bool {
@@ -77,7 +92,7 @@ pub struct Record {
 pub(super) struct Extras {
     pub goal: Option<Board>,
     pub label: Option<String>,
-    pub state: String,
+    pub state: Option<String>,
     pub columns: Vec<(String, Field)>,
 }
 
@@ -146,8 +161,8 @@ impl Record {
 
     /// With [`Settings::of_states`], the text of its state, which is empty if it gives none.
     #[doc(hidden)]
-    pub fn state(&self) -> &str {
-        self.extras.as_ref().map_or("", |extras| &extras.state)
+    pub fn state(&self) -> Option<&str> {
+        self.extras.as_ref()?.state.as_deref()
     }
 
     /// The other columns or keys, by name. A label and a goal are among them.

@@ -8,7 +8,7 @@ use super::header::{Header, Kind, require_all};
 use super::packing::Packing;
 use super::pages::{Entries, Pages};
 use super::puzzle_bytes::file_stem;
-use super::solve::Stepper;
+use super::stepper::Stepper;
 use super::storage::{Bytes, Storage};
 use crate::error::{Error, TableFault};
 use crate::index::{Graph, IndexKind};

@@ -4,6 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::fields::{Fields, unknown};
 use super::packing::{CHECKSUM_BYTES, Packing, checksum};
 use super::puzzle_bytes;
 use crate::error::TableFault;
@@ -99,10 +100,6 @@ impl Header {
     }
 }
 
-pub(super) fn unknown(what: &str, code: u8) -> TableFault {
-    TableFault::Unsupported { feature: format!("{what} {code}") }
-}
-
 /// Takes whether each of a header's figures follows from its puzzle, and that figure's name.
 pub(super) fn require_all(claims: &[(bool, &str)]) -> Result<(), TableFault> {
     let first_false = claims.iter().find(|(holds, _)| !holds);
@@ -136,27 +133,4 @@ fn checked_preamble(file: &[u8]) -> Result<(Preamble, Fields<'_>), TableFault> {
         return Err(TableFault::damaged("the header fails its checksum"));
     }
     Ok((preamble, Fields(&covered[size_of::<Preamble>()..])))
-}
-
-/// The part of a header that is still to be read.
-pub(super) struct Fields<'a>(&'a [u8]);
-
-impl<'a> Fields<'a> {
-    pub fn take(&mut self, length: usize) -> Result<&'a [u8], TableFault> {
-        self.0.split_off(..length).ok_or_else(|| TableFault::damaged("the header ends too soon"))
-    }
-
-    pub fn byte(&mut self) -> Result<u8, TableFault> {
-        Ok(self.take(1)?[0])
-    }
-
-    pub fn counted_bytes(&mut self) -> Result<&'a [u8], TableFault> {
-        let length = self.byte()?;
-        self.take(usize::from(length))
-    }
-
-    pub fn text(&mut self) -> Result<String, TableFault> {
-        String::from_utf8(self.counted_bytes()?.to_vec())
-            .map_err(|_| TableFault::damaged("a name in the header is not UTF-8"))
-    }
 }

@@ -2,6 +2,7 @@
 
 mod complete;
 mod counting;
+mod fields;
 mod header;
 mod mapping;
 mod packing;
@@ -11,6 +12,7 @@ mod proof;
 mod puzzle_bytes;
 mod solutions;
 mod solve;
+mod stepper;
 mod storage;
 #[cfg(unix)]
 mod truncation;

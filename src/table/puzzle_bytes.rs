@@ -1,6 +1,6 @@
 //! A puzzle as a table's header stores it, and the file names that follow from those bytes.
 
-use super::header::{Fields, unknown};
+use super::fields::{Fields, unknown};
 use crate::error::TableFault;
 use crate::puzzle::{Cells, Metric, Parts, Piece, Puzzle, Rule, fingerprint};
 

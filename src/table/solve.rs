@@ -2,11 +2,12 @@
 
 use super::complete::Table;
 use super::solutions::Solutions;
+use super::stepper::Stepper;
 use crate::error::Error;
-use crate::index::{Graph, lane_of};
+use crate::index::lane_of;
 use crate::outcome::Outcome;
 use crate::puzzle::{Board, Move, Unsolvable};
-use crate::simd::{LANE, Lane, Simd, with_simd};
+use crate::simd::{LANE, Simd, with_simd};
 
 /// Walks in step with each other, so that one's cache miss is hidden behind the others' work.
 const WALKS: usize = 256;
@@ -16,33 +17,6 @@ const SHARE: usize = 8;
 const DEEPEST_IN_STEP: usize = 255;
 const NO_LENGTH: u16 = u16::MAX;
 const UNSOLVABLE: Outcome<(usize, usize)> = Outcome::Unsolvable(Unsolvable::Unreached);
-
-/// A narrow graph's moves as tables that any entry can index, so that a step has nothing to check.
-///
-/// An entry that is no move leaves the board as it is, and such a walk never arrives.
-pub(super) struct Stepper {
-    /// By the place of slot 0, then by the entry.
-    moves: [[Move; 256]; LANE],
-    renamings: [Lane; 256],
-}
-
-impl Stepper {
-    fn new(graph: &Graph) -> Self {
-        let standing_still = std::array::from_fn(|place| place as u8);
-        let mut stepper =
-            Self { moves: [[Move(u8::MAX); 256]; LANE], renamings: [standing_still; 256] };
-        for (lane, renaming) in stepper.renamings.iter_mut().zip(&graph.renamings) {
-            *lane = renaming.as_chunks().0[0];
-        }
-        for (place, moves) in (0..).zip(&mut stepper.moves) {
-            moves
-                .iter_mut()
-                .zip(graph.exits(place).moves())
-                .for_each(|(step, number)| *step = Move(number as u8));
-        }
-        stepper
-    }
-}
 
 impl Table {
     /// A shortest solution, or `None` if the board has none.
