@@ -21,7 +21,7 @@ use crate::commands::{
     Answer, apply, batch, check, grade, info, list, play, puzzles, scramble, search, serve, solve,
     verify,
 };
-use crate::output::Tamed;
+use crate::output::Escaping;
 use crate::tables::Choice;
 
 /// Solves permutation puzzles perfectly, from a table of best moves or from pattern tables.
@@ -110,10 +110,10 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<Answer> {
-    let out = &mut Tamed(BufWriter::new(io::stdout()));
+    let out = &mut Escaping(BufWriter::new(io::stdout()));
     let answer = match &command {
         Command::Solve(options) => options.run(out),
-        // A sheet's rows are tamed as they are made, on many threads.
+        // A sheet's rows are escaped as they are made, on many threads.
         Command::Batch(options) => options.run(&mut out.0),
         Command::Grade(options) => options.run(&mut out.0),
         Command::Verify(options) => options.run(out),

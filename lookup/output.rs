@@ -113,18 +113,20 @@ pub fn inert(text: &str) -> String {
 
 /// Spells out whatever could steer a terminal, in text and in JSON alike. Names come from users'
 /// files, and this is the one place that they all pass.
-pub struct Tamed<W>(pub W);
+pub struct Escaping<W>(pub W);
 
-impl<W: Write> Write for Tamed<W> {
+impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let is_wild = |c: char| is_unprintable(c) && c != '\n' && c != '\t';
-        let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains(is_wild)) else {
+        let needs_escape = |c: char| is_unprintable(c) && c != '\n' && c != '\t';
+        let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains(needs_escape))
+        else {
             return self.0.write_all(bytes).map(|()| bytes.len());
         };
-        let tame =
-            |c: char| if is_wild(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+        let escaped = |c: char| {
+            if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
+        };
         self.0
-            .write_all(text.chars().map(tame).collect::<String>().as_bytes())
+            .write_all(text.chars().map(escaped).collect::<String>().as_bytes())
             .map(|()| bytes.len())
     }
 

@@ -104,7 +104,7 @@ struct Panel {
 
 /// Boards in rows, under a title. Each but the first has `writing` of room below it, with a line.
 fn panels(puzzle: &Puzzle, title: Option<&str>, panels: &[Panel], writing: usize) -> String {
-    let has_twists = puzzle.parts().cells.have_twists();
+    let has_twists = puzzle.data().cells.have_twists();
     let letters =
         puzzle.tile_set().labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
     let tile_width = TILE.max(letters * (LETTER + 1) + 10);

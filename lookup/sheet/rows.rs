@@ -12,7 +12,7 @@ use permtable::{Board, Puzzle};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use crate::output::{FormatName, Tamed, inert, write_csv};
+use crate::output::{Escaping, FormatName, inert, write_csv};
 use crate::tables::with_advice;
 
 pub struct Rows {
@@ -150,7 +150,7 @@ impl Rows {
                 };
                 object.insert(name, value?);
             }
-            return writeln!(Tamed(out), "{}", serde_json::to_string(&object)?);
+            return writeln!(Escaping(out), "{}", serde_json::to_string(&object)?);
         }
         let places = self.carried.get_or_init(HashMap::new);
         let mut row = vec![String::new(); self.fields.len() + places.len()];

@@ -4,7 +4,7 @@ mod cache;
 mod depths;
 mod exercises;
 mod grade;
-mod ladder;
+mod growing;
 mod lazy;
 mod oracle;
 mod request;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Cache, Weighed};
-use super::ladder::Ladder;
+use super::growing::GrowingTables;
 use super::lazy::Lazy;
 use super::shelf::Shelf;
 use crate::error::{Error, TableFault};
@@ -15,7 +15,7 @@ use crate::generate::Builder;
 use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle, Unsolvable};
-use crate::search::{Allowance, Searcher};
+use crate::search::{Budget, Searcher};
 use crate::table::{Kind, Patterns, Solutions, Storage, Table};
 
 /// Solves any puzzle optimally.
@@ -44,7 +44,7 @@ pub struct Oracle {
     built_table: Lazy<Option<Table>>,
     /// The most milliseconds that have proved too few to build the complete table in.
     too_few_millis: AtomicU64,
-    ladder: Ladder,
+    growing: GrowingTables,
     other_goals: Cache<Board, Oracle>,
 }
 
@@ -79,7 +79,7 @@ impl Oracle {
             stored_patterns: Lazy::default(),
             built_table: Lazy::default(),
             too_few_millis: AtomicU64::new(0),
-            ladder: Ladder::default(),
+            growing: GrowingTables::default(),
             other_goals: Cache::default(),
         }
     }
@@ -158,7 +158,7 @@ impl Oracle {
             .and_then(Option::as_ref)
             .map_or(0, |searcher| searcher.nodes.load(Relaxed));
         let others = self.other_goals.sum(Self::nodes);
-        stored + self.ladder.nodes() + others
+        stored + self.growing.nodes() + others
     }
 
     /// Checks and proves the tables that it solves with. A complete table's entries must all begin
@@ -173,7 +173,7 @@ impl Oracle {
     /// The first of a board's shortest solutions, in the order of the puzzle's moves. A long search
     /// uses all of rayon's threads.
     pub fn solve(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
-        self.solve_within(board, &mut Allowance::starting_now(control))
+        self.solve_within(board, &mut Budget::starting_now(control))
     }
 
     /// [`solve`](Self::solve), to another of the puzzle's boards. Where tiles are distinct, renaming
@@ -247,9 +247,9 @@ impl Oracle {
         control: Control,
         mut visit: impl FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        let allowance = &mut Allowance::starting_now(control);
-        self.solve_within(board, allowance)?
-            .and_then(|first| self.each_of_length(board, first.len(), allowance, &mut visit))
+        let budget = &mut Budget::starting_now(control);
+        self.solve_within(board, budget)?
+            .and_then(|first| self.each_of_length(board, first.len(), budget, &mut visit))
     }
 
     /// The first shortest solution, and how many there are. A complete table can count far more
@@ -259,14 +259,14 @@ impl Oracle {
         board: &Board,
         control: Control,
     ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
-        let allowance = &mut Allowance::starting_now(control);
-        self.solve_within(board, allowance)?.and_then(|first| {
+        let budget = &mut Budget::starting_now(control);
+        self.solve_within(board, budget)?.and_then(|first| {
             if let Some(table) = self.table_at_hand()? {
-                let counted = table.count_solutions(board, first.len(), allowance.control);
+                let counted = table.count_solutions(board, first.len(), budget.control);
                 return Ok(unless_stopped(counted, first.len())?.map(|count| (first, count)));
             }
             let mut count = 0;
-            let listed = self.each_of_length(board, first.len(), allowance, &mut |_| {
+            let listed = self.each_of_length(board, first.len(), budget, &mut |_| {
                 count += 1;
                 ControlFlow::Continue(())
             });
@@ -278,26 +278,26 @@ impl Oracle {
         &self,
         board: &Board,
         length: usize,
-        allowance: &Allowance,
+        budget: &Budget,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
         if let Some(table) = self.table_at_hand()? {
             return unless_stopped(
-                table.each_solution(board, length, allowance.control, visit),
+                table.each_solution(board, length, budget.control, visit),
                 length,
             );
         }
-        let on_the_spot = || self.ladder.best().expect("the first solution came from there").1;
+        let on_the_spot = || self.growing.best().expect("the first solution came from there").1;
         let searcher = self.stored_searcher()?.unwrap_or_else(on_the_spot);
-        let is_whole = searcher.each_solution(board, length, allowance, visit)?;
+        let is_whole = searcher.each_solution(board, length, budget, visit)?;
         Ok(if is_whole { Outcome::Solved(()) } else { Outcome::stopped(length) })
     }
 
-    fn solve_within(&self, board: &Board, allowance: &mut Allowance) -> Result<Outcome, Error> {
-        let (puzzle, control) = (&self.puzzle, allowance.control);
+    fn solve_within(&self, board: &Board, budget: &mut Budget) -> Result<Outcome, Error> {
+        let (puzzle, control) = (&self.puzzle, budget.control);
         puzzle.require_own(board)?;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
-        let has_table = puzzle.spots(board).is_ok() && self.table_at_hand()?.is_some();
+        let has_table = puzzle.positions(board).is_ok() && self.table_at_hand()?.is_some();
         if !has_table {
             match unless_stopped(puzzle.decide(board, &mut || control.go_on()), 1)? {
                 Outcome::Solved(None) => {}
@@ -313,8 +313,8 @@ impl Oracle {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
                 }
             }),
-            Source::Stored(searcher) => searcher.solve(board, 0, allowance),
-            Source::OnTheSpot => self.ladder.solve(puzzle, &self.shelf, board, allowance),
+            Source::Stored(searcher) => searcher.solve(board, 0, budget),
+            Source::OnTheSpot => self.growing.solve(puzzle, &self.shelf, board, budget),
         }
     }
 
@@ -397,7 +397,7 @@ impl Oracle {
 impl Weighed for Oracle {
     fn bytes_held(&self) -> u64 {
         let table = self.built_table.get().and_then(Option::as_ref);
-        table.map_or(0, |table| table.pages.storage.bytes_held()) + self.ladder.bytes_held()
+        table.map_or(0, |table| table.pages.storage.bytes_held()) + self.growing.bytes_held()
     }
 }
 

@@ -65,7 +65,7 @@ impl Table {
         visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let (graph, entries) = (&self.graph, self.entries());
-        let (entrances, mut origins) = (graph.entrances(), Vec::new());
+        let (incoming_moves, mut origins) = (graph.incoming_moves(), Vec::new());
         let mut waiting = vec![(graph.goal, 0)];
         with_simd!(self.instructions, |simd| {
             for met in 0u64.. {
@@ -79,7 +79,7 @@ impl Table {
                 if depth + 1 == depths.end {
                     continue;
                 }
-                graph.list_origins(simd, &entrances, &places, &mut origins);
+                graph.list_origins(simd, &incoming_moves, &places, &mut origins);
                 // The boards that a seed gives depend on this order.
                 origins.sort_by_key(|(origin, _)| origin[0]);
                 for &(origin, code) in &origins {

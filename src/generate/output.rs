@@ -87,7 +87,7 @@ impl AsRef<[u8]> for InMemory {
 /// Where one search's entries go in a file.
 pub(super) struct Placement {
     pub header_bytes: u64,
-    /// That of the whole file.
+    /// How the entries of the whole file are packed.
     pub packing: Packing,
     pub first: u64,
     pub entries: u64,

@@ -179,7 +179,7 @@ fn pieces_named(puzzle: &Puzzle, word: &str) -> Result<u64, String> {
             .filter(|(_, own)| row.is_none_or(|row| row == own.to_string()))
             .map(|(cell, _)| cell),
     );
-    let pieces = set_of(bits_of(in_row).filter(|&cell| puzzle.parts().goal[cell].label == label));
+    let pieces = set_of(bits_of(in_row).filter(|&cell| puzzle.data().goal[cell].label == label));
     if pieces == 0 {
         Err(format!("{} is not a tile of {}", quoted(word), puzzle.name()))
     } else {

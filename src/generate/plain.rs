@@ -16,6 +16,7 @@ use crate::simd::{Instructions, with_simd};
 
 const WORDS_A_TASK: usize = 256;
 
+/// The state of a plain search between two levels: a bit for each rank in each set.
 pub(super) struct PlainSearch<'a> {
     graph: &'a Graph,
     instructions: Instructions,
@@ -51,7 +52,8 @@ fn locate(rank: u64) -> (usize, u64) {
 impl Bfs for PlainSearch<'_> {
     fn advance(&mut self, code: Option<u8>, meter: &Meter) -> Result<u64, Error> {
         let (graph, visited) = (self.graph, &self.visited[..]);
-        let (entrances, found, best) = (graph.entrances(), self.found.atomic(), self.best.atomic());
+        let (incoming_moves, found, best) =
+            (graph.incoming_moves(), self.found.atomic(), self.best.atomic());
         self.frontier.par_chunks(WORDS_A_TASK).enumerate().try_for_each_init(
             Vec::new,
             |origins, (task, words)| {
@@ -60,7 +62,7 @@ impl Bfs for PlainSearch<'_> {
                         for bit in bits_of(word) {
                             graph.list_origins(
                                 simd,
-                                &entrances,
+                                &incoming_moves,
                                 &graph.unrank(simd, (64 * at + bit) as u64),
                                 origins,
                             );

@@ -4,7 +4,7 @@
 
 use super::method::Method;
 use crate::bits::{self, bits_of};
-use crate::index::{Floor, least_entries};
+use crate::index::{SlideGrid, least_entries};
 use crate::puzzle::{Projection, Puzzle, Symmetry};
 use crate::table::{MOST_PATTERNS, PatternSet};
 
@@ -13,7 +13,7 @@ const MEMORY_A_BYTE: u64 = 8;
 /// And about this much work for each byte, in edges of the block search for each move.
 const WORK_A_BYTE: u64 = 16;
 /// Patterns that are compared beside each other, and not added, soon stop helping.
-const MOST_RIVALS: usize = 6;
+const MOST_MAXIMISED: usize = 6;
 const SHUFFLES: usize = 40;
 
 pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
@@ -22,12 +22,12 @@ pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
         goal: Projection::of_goal(puzzle),
         kinds: kinds(puzzle),
     };
-    let chosen = match &planner.empty.floor {
+    let chosen = match &planner.empty.grid {
         _ if bytes == 0 => None,
-        Some(floor) => {
-            (1..puzzle.cells()).rev().find_map(|tiles| planner.partition(floor, tiles, bytes))
+        Some(grid) => {
+            (1..puzzle.cells()).rev().find_map(|tiles| planner.partition(grid, tiles, bytes))
         }
-        None => planner.rivals(bytes),
+        None => planner.maximised(bytes),
     };
     chosen.unwrap_or(planner.empty)
 }
@@ -35,11 +35,12 @@ pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
 /// The sets of interchangeable pieces, which a pattern keeps or forgets together. The blank is none.
 fn kinds(puzzle: &Puzzle) -> Vec<u64> {
     let colours = Projection::of_goal(puzzle).colours.into_iter().map(|colour| colour.pieces);
-    let mut kinds: Vec<u64> = colours.filter(|&kind| kind != puzzle.parts().blank()).collect();
+    let mut kinds: Vec<u64> = colours.filter(|&kind| kind != puzzle.data().blank()).collect();
     kinds.sort_by_key(|kind| kind.trailing_zeros() as usize);
     kinds
 }
 
+/// Tries sets of patterns for one puzzle against a size.
 struct Planner {
     /// The puzzle's set of no patterns, from which each candidate is made.
     empty: PatternSet,
@@ -69,7 +70,7 @@ impl Planner {
     }
 
     /// Shares out the tiles among patterns of at most `tiles` each, as compactly as a few tries find.
-    fn partition(&self, floor: &Floor, tiles: usize, bytes: u64) -> Option<PatternSet> {
+    fn partition(&self, grid: &SlideGrid, tiles: usize, bytes: u64) -> Option<PatternSet> {
         let mut parts: Vec<Vec<u64>> = Vec::new();
         let size = |part: &[u64]| part.iter().map(|kind| kind.count_ones() as usize).sum::<usize>();
         for &kind in self.kinds.iter().filter(|&&kind| size(&[kind]) <= tiles) {
@@ -85,8 +86,8 @@ impl Planner {
         self.fitting(&sets(&parts), bytes).filter(|_| !parts.is_empty())?;
 
         // The blank's home goes with the last part, which is the smallest.
-        let blank = self.empty.puzzle.parts().blank();
-        let (steps, last) = (steps_between(floor), parts.len() - 1);
+        let blank = self.empty.puzzle.data().blank();
+        let (steps, last) = (steps_between(grid), parts.len() - 1);
         let spread = |parts: &[Vec<u64>], at: usize| {
             let cells = parts[at].iter().sum::<u64>() | if at == last { blank } else { 0 };
             bits_of(cells)
@@ -94,13 +95,13 @@ impl Planner {
                 .map(|(a, b)| steps[a][b])
                 .sum::<usize>()
         };
-        let seats: Vec<(usize, usize)> = parts
+        let slots: Vec<(usize, usize)> = parts
             .iter()
             .enumerate()
-            .flat_map(|(at, part)| (0..part.len()).map(move |seat| (at, seat)))
+            .flat_map(|(at, part)| (0..part.len()).map(move |slot| (at, slot)))
             .collect();
         let mut swaps: Vec<_> =
-            seats.iter().flat_map(|&a| seats.iter().map(move |&b| (a, b))).collect();
+            slots.iter().flat_map(|&a| slots.iter().map(move |&b| (a, b))).collect();
         swaps.retain(|&(a, b)| {
             a.0 < b.0 && parts[a.0][a.1].count_ones() == parts[b.0][b.1].count_ones()
         });
@@ -121,7 +122,7 @@ impl Planner {
                 }
             }
             best = best.min(((0..parts.len()).map(|at| spread(&parts, at)).sum(), sets(&parts)));
-            for _ in 0..seats.len().min(swaps.len()) {
+            for _ in 0..slots.len().min(swaps.len()) {
                 swap(&mut parts, swaps[random.u64(..swaps.len() as u64) as usize]);
             }
         }
@@ -130,10 +131,10 @@ impl Planner {
 
     /// Patterns that between them, in all their views, see every piece. Each takes as much as
     /// leaves room for the others.
-    fn rivals(&self, bytes: u64) -> Option<PatternSet> {
+    fn maximised(&self, bytes: u64) -> Option<PatternSet> {
         let puzzle = &self.empty.puzzle;
         let symmetries = Symmetry::all(puzzle);
-        let cells = &puzzle.parts().cells;
+        let cells = &puzzle.data().cells;
         let touched = |rule: &crate::puzzle::Rule| {
             let changed = cells
                 .sources_and_turns(&rule.permutation)
@@ -143,11 +144,11 @@ impl Planner {
         };
         let moves: Vec<u64> = puzzle.rules().iter().map(touched).collect();
         let still = !moves.iter().fold(0, |all, cells| all | cells);
-        (1..=MOST_RIVALS as u64).find_map(|shares| {
+        (1..=MOST_MAXIMISED as u64).find_map(|shares| {
             let (mut patterns, mut seen) = (Vec::new(), still);
             for &kind in &self.kinds {
                 if kind & seen == 0
-                    && patterns.len() < MOST_RIVALS
+                    && patterns.len() < MOST_MAXIMISED
                     && self.fitting(&[kind], bytes / shares).is_some()
                 {
                     let kept = self.grow(kind, seen, still, &moves, bytes / shares);
@@ -167,7 +168,7 @@ impl Planner {
         loop {
             let orbits = bits_of(kept)
                 .fold(0, |all, cell| all | self.empty.puzzle.invariants().orbit_of(cell));
-            let appeal = |&&kind: &&u64| {
+            let priority = |&&kind: &&u64| {
                 let shared: u32 = moves
                     .iter()
                     .filter(|&cells| cells & kind != 0)
@@ -180,7 +181,7 @@ impl Planner {
                 .iter()
                 .rev()
                 .filter(|&kind| kind & (kept | ruled_out) == 0)
-                .max_by_key(appeal)
+                .max_by_key(priority)
             else {
                 return kept;
             };
@@ -193,13 +194,13 @@ impl Planner {
 }
 
 /// The fewest slides from each cell to each other.
-fn steps_between(floor: &Floor) -> Vec<Vec<usize>> {
-    let cells = floor.neighbours.len();
+fn steps_between(grid: &SlideGrid) -> Vec<Vec<usize>> {
+    let cells = grid.neighbours.len();
     let from = |start: usize| {
         let (mut steps, mut reached) = (vec![0; cells], 1 << start);
         for _ in 0..cells {
             bits_of(bits::first(cells) & !reached).for_each(|cell| steps[cell] += 1);
-            reached = bits_of(reached).fold(reached, |all, cell| all | floor.neighbours[cell]);
+            reached = bits_of(reached).fold(reached, |all, cell| all | grid.neighbours[cell]);
         }
         steps
     };

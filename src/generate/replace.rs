@@ -16,6 +16,7 @@ const TEMPORARY_SUFFIX: &str = ".tmp";
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
+/// A temporary file, and the name that it will take. It is removed if it is dropped before that.
 pub(super) struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,

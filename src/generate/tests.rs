@@ -12,7 +12,7 @@ use crate::index::Graph;
 use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Cells, Metric, Parts, Piece, Puzzle, Rule};
+use crate::puzzle::{Board, Cells, Metric, Piece, Puzzle, PuzzleData, Rule};
 use crate::simd::Instructions;
 use crate::table::{Solutions, Table};
 
@@ -124,7 +124,7 @@ fn random_puzzle(random: &mut Rng) -> Puzzle {
             .extend(is_two_way.then(|| Rule::anywhere(format!("m{name}'"), permutation.inverse())));
         rules.push(Rule::anywhere(format!("m{name}"), permutation));
     }
-    let parts = Parts {
+    let data = PuzzleData {
         name: "random".to_owned(),
         metric: Metric::Step,
         rows,
@@ -133,7 +133,7 @@ fn random_puzzle(random: &mut Rng) -> Puzzle {
         blank_cell: None,
         rules,
     };
-    let puzzle = Puzzle::from_parts(parts, Default::default()).unwrap();
+    let puzzle = Puzzle::from_data(data, Default::default()).unwrap();
     if Graph::new(&puzzle).len() <= 60_000 { puzzle } else { random_puzzle(random) }
 }
 
@@ -203,7 +203,7 @@ fn random_puzzles_agree_with_a_hash_map_search() {
         kinds.insert((
             blocks,
             table.graph.kind as u8,
-            puzzle.parts().cells.have_twists(),
+            puzzle.data().cells.have_twists(),
             puzzle.cells() > 16,
         ));
         widths.insert(table.pages.packing.bits);

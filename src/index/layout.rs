@@ -35,7 +35,7 @@ pub(super) enum Twists {
 
 /// A projection's orbits, in the index's order.
 pub(super) fn orbits(puzzle: &Puzzle, projection: &Projection) -> Vec<Orbit> {
-    let blank = puzzle.parts().blank();
+    let blank = puzzle.data().blank();
     let orbit = |&cells: &u64| {
         let mut classes: Vec<Colour> = projection.within(cells).collect();
         classes.sort_by_key(|class| (class.pieces != blank, class.modulus, class.size() == 1));
@@ -48,7 +48,7 @@ pub(super) fn orbits(puzzle: &Puzzle, projection: &Projection) -> Vec<Orbit> {
 }
 
 fn twists(puzzle: &Puzzle, cells: u64, classes: &[Colour]) -> Twists {
-    let parts = puzzle.parts();
+    let data = puzzle.data();
     let Some(modulus) =
         classes.last().map(|class| usize::from(class.modulus)).filter(|&modulus| modulus > 1)
     else {
@@ -57,10 +57,10 @@ fn twists(puzzle: &Puzzle, cells: u64, classes: &[Colour]) -> Twists {
     let in_orbit = |(cell, (_, turn)): (usize, (u8, u8))| {
         if cells >> cell & 1 == 1 { usize::from(turn) } else { 0 }
     };
-    let mut sums = parts.rules.iter().map(|rule| {
-        parts.cells.sources_and_turns(&rule.permutation).enumerate().map(in_orbit).sum::<usize>()
+    let mut sums = data.rules.iter().map(|rule| {
+        data.cells.sources_and_turns(&rule.permutation).enumerate().map(in_orbit).sum::<usize>()
     });
-    let in_goal: usize = bits_of(cells).map(|cell| usize::from(parts.goal[cell].twist)).sum();
+    let in_goal: usize = bits_of(cells).map(|cell| usize::from(data.goal[cell].twist)).sum();
     let counted = classes
         .iter()
         .filter(|class| usize::from(class.modulus) == modulus)

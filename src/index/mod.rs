@@ -3,21 +3,21 @@
 //! A vertex is the inverse of a board, its [`Places`], because then a move only renames places: a
 //! byte shuffle.
 
+mod branchless;
 mod combinations;
 mod graph;
 mod layout;
 mod ranking;
 mod regions;
+mod runs;
 mod sifting;
-mod tail;
-mod unrolled;
 mod vector;
 
+pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
 pub(crate) use graph::{Graph, IndexKind};
 pub(crate) use layout::least_entries;
-pub(crate) use regions::Floor;
-pub(crate) use tail::{Members, Tail};
-pub(crate) use unrolled::{ANY_LANES, Roaming, Unrolled};
+pub(crate) use regions::SlideGrid;
+pub(crate) use runs::{Members, Runs};
 
 /// For each slot (a piece), the sticker that it is on. Without twists that is its place (a cell).
 /// Bytes past the last slot mean nothing.

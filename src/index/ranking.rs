@@ -27,7 +27,7 @@ pub(super) struct Section {
 
 /// The twists of an orbit's tiles that have one modulus.
 #[derive(Clone, Debug)]
-pub(super) struct Run {
+pub(super) struct TwistDigits {
     pub slots: Range<usize>,
     modulus: u64,
     pub twist_of: Renaming,
@@ -36,10 +36,11 @@ pub(super) struct Run {
     sum: Option<usize>,
 }
 
+/// The mixed-radix number of an arrangement: its digits, and their weights.
 #[derive(Clone, Debug)]
 pub(super) struct Ranking {
     pub sections: Vec<Section>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<TwistDigits>,
     /// If set, slot 0 is a blank of which only the region counts.
     pub regions: Option<Arc<Regions>>,
     /// The cells in the order of their places.
@@ -80,7 +81,7 @@ impl Ranking {
             runs.extend(
                 twisted
                     .filter(|_| orbit.twists != Twists::AllZero)
-                    .map(|run| Run::new(run, orbit.twists, &places)),
+                    .map(|run| TwistDigits::new(run, orbit.twists, &places)),
             );
             if tiles > 0 {
                 sections.push(Section {
@@ -272,7 +273,7 @@ impl Ranking {
     }
 }
 
-impl Run {
+impl TwistDigits {
     fn new(classes: &[Class], twists: Twists, places: &Cells) -> Self {
         let (first, modulus) = (classes[0].first_slot, classes[0].modulus);
         Self {

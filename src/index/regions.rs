@@ -12,7 +12,7 @@ const MOST_BYTES: u64 = 64 << 20;
 
 /// The cells of a puzzle in which each move slides one tile, and can be taken back.
 #[derive(Debug)]
-pub(crate) struct Floor {
+pub(crate) struct SlideGrid {
     pub neighbours: Vec<u64>,
     /// By the blank's cell after and before, a move that takes it there.
     pub slides: Vec<[u8; MAX_CELLS]>,
@@ -22,10 +22,10 @@ pub(crate) struct Floor {
     known: Mutex<Vec<(usize, Arc<Regions>)>>,
 }
 
-impl Floor {
+impl SlideGrid {
     /// `None` for any other puzzle. The bounds of its patterns cannot be added.
     pub fn of(puzzle: &Puzzle) -> Option<Self> {
-        let home = puzzle.parts().blank_cell?;
+        let home = puzzle.data().blank_cell?;
         let mut neighbours = vec![0u64; puzzle.cells()];
         let mut slides = vec![[0; MAX_CELLS]; puzzle.cells()];
         for (step, rule) in puzzle.moves().zip(puzzle.rules()) {

@@ -4,6 +4,7 @@ use super::Places;
 use crate::puzzle::{Permutation, Puzzle};
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
+/// The mixed-radix number of a group's element, with a digit for each link of the chain.
 #[derive(Clone, Debug)]
 pub(super) struct Sifting {
     digits: Vec<Digit>,
@@ -27,7 +28,7 @@ struct Digit {
 impl Sifting {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (chain, stickers) =
-            (puzzle.group().moves.clone().canonical(), puzzle.parts().cells.sticker_count());
+            (puzzle.group().moves.clone().canonical(), puzzle.data().cells.sticker_count());
         let table = |element: &Permutation| renaming(element.sources().iter().copied());
         let mut digits = Vec::new();
         for link in &chain.links {

@@ -247,7 +247,7 @@ impl Puzzle {
         let has_twins =
             || names().any(|a| names().any(|b| a != b && a.to_lowercase() == b.to_lowercase()));
         self.slides()
-            || self.extras().may_ignore_case && !self.parts().cells.have_twists() && !has_twins()
+            || self.extras().may_ignore_case && !self.data().cells.have_twists() && !has_twins()
     }
 
     /// Reads the names as they are, or else all in small letters or all in capitals. So in a

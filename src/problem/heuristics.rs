@@ -50,7 +50,7 @@ impl Estimator {
             Heuristic::Table(table) => table.check_pages()?,
             _ => {}
         }
-        let (cells, tiles) = (&puzzle.parts().cells, puzzle.tile_set());
+        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
         let mut counts = vec![[0; 256]; puzzle.cells()];
         for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
             let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
@@ -126,7 +126,7 @@ impl Estimator {
 
 /// For each sticker, the fewest moves that take a piece from it to one that is home, or 0 if none do.
 fn steps_to(puzzle: &Puzzle, is_home: impl Fn(u8) -> bool) -> Vec<u8> {
-    let stickers = 0..puzzle.parts().cells.sticker_count() as u8;
+    let stickers = 0..puzzle.data().cells.sticker_count() as u8;
     let mut steps: Vec<Option<u8>> =
         stickers.clone().map(|sticker| is_home(sticker).then_some(0)).collect();
     let mut waiting: std::collections::VecDeque<(u8, u8)> =

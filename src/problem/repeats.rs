@@ -45,7 +45,7 @@ pub(super) trait Filter<P: Problem> {
 /// follow each other on the deque are close in the tree, so that takes a step or two on average.
 pub(super) struct OnPath<S> {
     path: Vec<(NodeId, S)>,
-    /// Those of the path but for its end, so that a step to a sibling changes nothing here.
+    /// The positions on the path, without its end, so that a step to a sibling changes nothing here.
     positions: FxHashSet<S>,
     end_position: S,
     /// Whether nodes are taken newest first, so that those after the current one are done with.

@@ -126,7 +126,7 @@ impl Problem for TilePuzzle {
         observer: &mut dyn FnMut(Statistics) -> ControlFlow<()>,
     ) -> Report {
         let puzzle = &self.puzzle;
-        if puzzle.cells() > LANE || puzzle.parts().cells.have_twists() || !puzzle.owns(from) {
+        if puzzle.cells() > LANE || puzzle.data().cells.have_twists() || !puzzle.owns(from) {
             return search.explore(self, from, observer);
         }
         let sources = |rule: &crate::puzzle::Rule| {

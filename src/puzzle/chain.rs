@@ -11,13 +11,13 @@ use super::permutation::Permutation;
 
 /// For each piece, named by its cell in the goal, the sticker that it is on. It stands for the one
 /// permutation that takes the goal's stickers there.
-pub(crate) type Spots = [u8; MAX_CELLS];
+pub(crate) type Positions = [u8; MAX_CELLS];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chain {
     cells: Cells,
-    /// The goal's spots.
-    pub base: Spots,
+    /// The pieces' positions in the goal.
+    pub base: Positions,
     pub links: Vec<Link>,
 }
 
@@ -41,7 +41,7 @@ impl Link {
 
 impl Chain {
     /// The group of the identity alone. Pieces will be fixed in the given order.
-    pub fn trivial(cells: &Cells, base: Spots, order: &[usize]) -> Self {
+    pub fn trivial(cells: &Cells, base: Positions, order: &[usize]) -> Self {
         let mut chain = Self { cells: cells.clone(), base, links: Vec::new() };
         let identity = Permutation::identity(cells.sticker_count());
         let twisted = order.iter().filter(|&&piece| cells.twists()[piece] > 1);
@@ -74,7 +74,7 @@ impl Chain {
     }
 
     fn add_at(&mut self, level: usize, element: Permutation) {
-        if self.sift(level, self.spots_of(&element)).is_ok() {
+        if self.sift(level, self.positions_of(&element)).is_ok() {
             return;
         }
         let link = &mut self.links[level];
@@ -93,41 +93,41 @@ impl Chain {
         }
     }
 
-    pub fn spots_of(&self, element: &Permutation) -> Spots {
+    pub fn positions_of(&self, element: &Permutation) -> Positions {
         self.moved(self.base, element)
     }
 
     #[inline(always)]
-    pub fn moved(&self, mut spots: Spots, element: &Permutation) -> Spots {
-        for spot in &mut spots[..self.cells.len()] {
-            *spot = element.source(*spot);
+    pub fn moved(&self, mut positions: Positions, element: &Permutation) -> Positions {
+        for position in &mut positions[..self.cells.len()] {
+            *position = element.source(*position);
         }
-        spots
+        positions
     }
 
-    /// Whether the group has an element that gives these spots. If not, the link that shows it.
-    pub fn holds(&self, spots: Spots) -> Result<(), &Link> {
-        self.sift(0, spots)
+    /// Whether the group has an element that gives these positions. If not, the link that shows it.
+    pub fn holds(&self, positions: Positions) -> Result<(), &Link> {
+        self.sift(0, positions)
     }
 
-    fn sift(&self, level: usize, mut spots: Spots) -> Result<(), &Link> {
+    fn sift(&self, level: usize, mut positions: Positions) -> Result<(), &Link> {
         for link in &self.links[level..] {
-            if spots[link.piece] != self.base[link.piece] {
-                let value = self.value(link, spots[link.piece]);
+            if positions[link.piece] != self.base[link.piece] {
+                let value = self.value(link, positions[link.piece]);
                 let (_, inverse) = link.elements.get(value).and_then(Option::as_ref).ok_or(link)?;
-                spots = self.moved(spots, inverse);
+                positions = self.moved(positions, inverse);
             }
         }
         Ok(())
     }
 
-    /// The spots of a uniformly random element.
-    pub fn random(&self, random: &mut fastrand::Rng) -> Spots {
-        self.links.iter().rev().fold(self.base, |spots, link| {
+    /// The positions that come from a uniformly random element.
+    pub fn random(&self, random: &mut fastrand::Rng) -> Positions {
+        self.links.iter().rev().fold(self.base, |positions, link| {
             // Drawn as 64 bits, so that a seed gives the same on any machine.
             let chosen =
                 link.elements.iter().flatten().nth(random.u64(..link.radix() as u64) as usize);
-            chosen.map_or(spots, |(element, _)| self.moved(spots, element))
+            chosen.map_or(positions, |(element, _)| self.moved(positions, element))
         })
     }
 

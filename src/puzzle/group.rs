@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
-use super::chain::{Chain, Link, Spots};
+use super::chain::{Chain, Link, Positions};
+use super::data::PuzzleData;
 use super::invariants::Invariants;
-use super::parts::Parts;
 use super::permutation::Permutation;
 use super::tiles::Tiles;
 use crate::bits::bits_of;
@@ -22,7 +22,7 @@ pub(crate) struct Group {
     /// The group of G and S, unless S is trivial.
     widened: Option<Chain>,
     /// For each cell that the blank can reach, one way to take it there from home.
-    pub journeys: Vec<Option<Permutation>>,
+    pub blank_paths: Vec<Option<Permutation>>,
     /// The number of solvable boards, if [`allows`](Self::allows) allows no others.
     pub boards: Option<BigUint>,
     /// For each link of `moves`, the orbit of each pair of stickers under its subgroup. The
@@ -31,26 +31,26 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub(crate) fn of(parts: &Parts, tiles: &Tiles, invariants: &Invariants) -> Self {
-        let cells = &parts.cells;
+    pub(crate) fn of(data: &PuzzleData, tiles: &Tiles, invariants: &Invariants) -> Self {
+        let cells = &data.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
         orbits.sort_by_key(|orbit| orbit.count_ones());
         let order: Vec<usize> = orbits.iter().copied().flat_map(bits_of).collect();
-        let is_flat = |orbit: &&u64| bits_of(**orbit).all(|cell| parts.goal[cell].modulus == 1);
+        let is_flat = |orbit: &&u64| bits_of(**orbit).all(|cell| data.goal[cell].modulus == 1);
         let flat = orbits.iter().filter(is_flat).fold(0, |all, orbit| all | orbit);
 
-        let journeys = journeys(parts);
-        let generators = generators(parts, &journeys, flat);
-        let mut moves = Chain::trivial(cells, parts.goal_spots(), &order);
+        let blank_paths = blank_paths(data);
+        let generators = generators(data, &blank_paths, flat);
+        let mut moves = Chain::trivial(cells, data.goal_positions(), &order);
         generators.iter().for_each(|generator| moves.add(generator.clone()));
 
-        let (unseen, unseen_factors) = unseen_changes(parts, tiles, &orbits, flat);
+        let (unseen, unseen_factors) = unseen_changes(data, tiles, &orbits, flat);
         let is_exact = unseen.iter().all(|change| {
             let undo = change.inverse();
             generators
                 .iter()
-                .all(|g| moves.holds(moves.spots_of(&change.then(g).then(&undo))).is_ok())
+                .all(|g| moves.holds(moves.positions_of(&change.then(g).then(&undo))).is_ok())
         });
         let widened = (!unseen.is_empty()).then(|| {
             let mut widened = moves.clone();
@@ -58,11 +58,11 @@ impl Group {
             widened
         });
         let radices = widened.as_ref().unwrap_or(&moves).links.iter().map(Link::radix);
-        let factors = radices.chain([journeys.iter().flatten().count()]);
+        let factors = radices.chain([blank_paths.iter().flatten().count()]);
         let boards = is_exact
             .then(|| factors.product::<BigUint>() / unseen_factors.iter().product::<BigUint>());
         let pair_orbits = vec![Default::default(); moves.links.len()];
-        Self { moves, widened, journeys, boards, pair_orbits }
+        Self { moves, widened, blank_paths, boards, pair_orbits }
     }
 
     /// The number of solvable boards, if it is known and fits.
@@ -72,61 +72,65 @@ impl Group {
 
     /// Whether each board is one element of G, so that the chain can number them.
     pub fn is_regular(&self) -> bool {
-        self.widened.is_none() && self.journeys.len() == 1
+        self.widened.is_none() && self.blank_paths.len() == 1
     }
 
     /// Whether a board may be solvable. If not, whether its twists alone are to blame.
-    pub fn allows(&self, spots: Spots, blank_cell: usize) -> Result<(), bool> {
-        let journey = self.journeys[blank_cell].as_ref().ok_or(false)?;
+    pub fn allows(&self, positions: Positions, blank_cell: usize) -> Result<(), bool> {
+        let path = self.blank_paths[blank_cell].as_ref().ok_or(false)?;
         let chain = self.widened.as_ref().unwrap_or(&self.moves);
-        chain.holds(chain.moved(spots, journey)).map_err(|link| link.is_twist)
+        chain.holds(chain.moved(positions, path)).map_err(|link| link.is_twist)
     }
 }
 
-fn journeys(parts: &Parts) -> Vec<Option<Permutation>> {
-    let stay = Some(Permutation::identity(parts.cells.sticker_count()));
-    let Some(home) = parts.blank_cell else { return vec![stay] };
-    let mut journeys = vec![None; parts.cells.len()];
-    journeys[usize::from(home)] = stay;
+fn blank_paths(data: &PuzzleData) -> Vec<Option<Permutation>> {
+    let stay = Some(Permutation::identity(data.cells.sticker_count()));
+    let Some(home) = data.blank_cell else { return vec![stay] };
+    let mut blank_paths = vec![None; data.cells.len()];
+    blank_paths[usize::from(home)] = stay;
     let mut waiting = vec![home];
     while let Some(cell) = waiting.pop() {
-        for rule in parts.rules.iter().filter(|rule| rule.blank_cell == cell) {
+        for rule in data.rules.iter().filter(|rule| rule.blank_cell == cell) {
             let end = rule.blank_after();
-            if journeys[usize::from(end)].is_none() {
-                journeys[usize::from(end)] = journeys[usize::from(cell)]
+            if blank_paths[usize::from(end)].is_none() {
+                blank_paths[usize::from(end)] = blank_paths[usize::from(cell)]
                     .as_ref()
                     .map(|way: &Permutation| way.then(&rule.permutation));
                 waiting.push(end);
             }
         }
     }
-    journeys
+    blank_paths
 }
 
 /// The moves, as round trips of the blank if there is one, and without twists on `flat` cells.
-fn generators(parts: &Parts, journeys: &[Option<Permutation>], flat: u64) -> Vec<Permutation> {
-    let generator = |rule: &super::parts::Rule| {
-        if parts.blank_cell.is_some() {
+fn generators(
+    data: &PuzzleData,
+    blank_paths: &[Option<Permutation>],
+    flat: u64,
+) -> Vec<Permutation> {
+    let generator = |rule: &super::data::Rule| {
+        if data.blank_cell.is_some() {
             let [there, back] = [rule.blank_cell, rule.blank_after()]
-                .map(|cell| journeys[usize::from(cell)].as_ref());
+                .map(|cell| blank_paths[usize::from(cell)].as_ref());
             return Some(there?.then(&rule.permutation).then(&back?.inverse()));
         }
         let (sources, mut turns): (Vec<u8>, Vec<u8>) =
-            parts.cells.sources_and_turns(&rule.permutation).unzip();
+            data.cells.sources_and_turns(&rule.permutation).unzip();
         bits_of(flat).for_each(|cell| turns[cell] = 0);
-        parts.cells.permutation(&sources, &turns).ok()
+        data.cells.permutation(&sources, &turns).ok()
     };
-    parts.rules.iter().filter_map(generator).filter(|element| !element.is_identity()).collect()
+    data.rules.iter().filter_map(generator).filter(|element| !element.is_identity()).collect()
 }
 
 /// Generators of S, and the factors of its order.
 fn unseen_changes(
-    parts: &Parts,
+    data: &PuzzleData,
     tiles: &Tiles,
     orbits: &[u64],
     flat: u64,
 ) -> (Vec<Permutation>, Vec<usize>) {
-    let cells = &parts.cells;
+    let cells = &data.cells;
     let (mut changes, mut factors) = (Vec::new(), Vec::new());
     let mut add = |moved: &[(usize, usize, u8)], factor: usize| {
         let (mut sources, mut turns) =
@@ -142,12 +146,12 @@ fn unseen_changes(
     {
         for (count, (a, b)) in (2..).zip(bits_of(alike).zip(bits_of(alike).skip(1))) {
             let ways = usize::from(cells.twists()[a]);
-            let [twist_a, twist_b] = [a, b].map(|cell| usize::from(parts.goal[cell].twist));
+            let [twist_a, twist_b] = [a, b].map(|cell| usize::from(data.goal[cell].twist));
             let turn = |to: usize, from: usize| ((to + ways - from) % ways) as u8;
             add(&[(a, b, turn(twist_a, twist_b)), (b, a, turn(twist_b, twist_a))], count);
         }
     }
-    for (cell, (piece, &ways)) in parts.goal.iter().zip(cells.twists()).enumerate() {
+    for (cell, (piece, &ways)) in data.goal.iter().zip(cells.twists()).enumerate() {
         if piece.modulus < ways && flat >> cell & 1 == 0 {
             add(&[(cell, cell, piece.modulus)], usize::from(ways / piece.modulus));
         }

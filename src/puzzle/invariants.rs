@@ -1,7 +1,7 @@
 //! What no move can change, as far as a glance at the moves shows. It shrinks the index.
 
 use super::cells::MAX_CELLS;
-use super::parts::Parts;
+use super::data::PuzzleData;
 use super::permutation::is_odd;
 use crate::bits;
 
@@ -15,8 +15,8 @@ pub(crate) struct Invariants {
 }
 
 impl Invariants {
-    pub(crate) fn of(parts: &Parts) -> Self {
-        Self { orbits: orbits(parts), parities: parities(parts) }
+    pub(crate) fn of(data: &PuzzleData) -> Self {
+        Self { orbits: orbits(data), parities: parities(data) }
     }
 
     pub fn orbit_of(&self, cell: usize) -> u64 {
@@ -24,14 +24,14 @@ impl Invariants {
     }
 }
 
-fn orbits(parts: &Parts) -> Vec<u64> {
-    let cells = parts.cells.len();
-    if parts.blank_cell.is_some() {
+fn orbits(data: &PuzzleData) -> Vec<u64> {
+    let cells = data.cells.len();
+    if data.blank_cell.is_some() {
         return vec![bits::first(cells)];
     }
     let mut orbit_of: Vec<u64> = (0..cells).map(|cell| 1 << cell).collect();
-    for rule in &parts.rules {
-        for (cell, (source, _)) in parts.cells.sources_and_turns(&rule.permutation).enumerate() {
+    for rule in &data.rules {
+        for (cell, (source, _)) in data.cells.sources_and_turns(&rule.permutation).enumerate() {
             let joined = orbit_of[cell] | orbit_of[usize::from(source)];
             if joined != orbit_of[cell] {
                 bits::bits_of(joined).for_each(|member| orbit_of[member] = joined);
@@ -42,20 +42,19 @@ fn orbits(parts: &Parts) -> Vec<u64> {
     firsts.map(|first| orbit_of[first]).collect()
 }
 
-fn parities(parts: &Parts) -> Option<[bool; MAX_CELLS]> {
-    let end = |rule: &super::parts::Rule| parts.blank_cell.map_or(0, |_| rule.blank_after());
-    let ends: Vec<u8> = parts.rules.iter().map(end).collect();
+fn parities(data: &PuzzleData) -> Option<[bool; MAX_CELLS]> {
+    let end = |rule: &super::data::Rule| data.blank_cell.map_or(0, |_| rule.blank_after());
+    let ends: Vec<u8> = data.rules.iter().map(end).collect();
     let mut odd = [None; MAX_CELLS];
-    let mut waiting = vec![(parts.blank_cell.unwrap_or(0), false)];
+    let mut waiting = vec![(data.blank_cell.unwrap_or(0), false)];
     while let Some((cell, parity)) = waiting.pop() {
         match odd[usize::from(cell)].replace(parity) {
             Some(known) if known == parity => continue,
             Some(_) => return None,
             None => {}
         }
-        for (rule, _) in parts.rules.iter().zip(&ends).filter(|&(_, &end)| end == cell) {
-            let sources =
-                parts.cells.sources_and_turns(&rule.permutation).map(|(source, _)| source);
+        for (rule, _) in data.rules.iter().zip(&ends).filter(|&(_, &end)| end == cell) {
+            let sources = data.cells.sources_and_turns(&rule.permutation).map(|(source, _)| source);
             waiting.push((rule.blank_cell, parity ^ is_odd(sources)));
         }
     }

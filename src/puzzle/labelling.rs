@@ -49,7 +49,7 @@ impl Puzzle {
 
     /// For each sticker, the face that its cell would show if twists were counted from there.
     pub(crate) fn sticker_colours(&self, board: &Board) -> Colours {
-        let cells = &self.parts().cells;
+        let cells = &self.data().cells;
         let colour = |sticker: u8| {
             let cell = cells.cell_of(sticker);
             let back = usize::from(cells.twists()[cell]) - cells.twist_of(sticker);

@@ -28,7 +28,7 @@ impl Puzzle {
         let control = control.starting_now();
         self.require_own(board)?;
         let goal = self.goal();
-        if self.cells() > 16 || self.parts().cells.have_twists() {
+        if self.cells() > 16 || self.data().cells.have_twists() {
             return self.meet(board, control, |board| board.faces, |faces| Board { faces, ..goal });
         }
         let pack = |board: &Board| {
@@ -86,15 +86,15 @@ impl Puzzle {
 
     /// The puzzle whose moves each undo one of this one's.
     fn reversed(&self) -> Self {
-        let mut parts = self.parts().clone();
-        for (number, rule) in parts.rules.iter_mut().enumerate() {
+        let mut data = self.data().clone();
+        for (number, rule) in data.rules.iter_mut().enumerate() {
             if self.slides() {
                 rule.blank_cell = rule.blank_after();
             }
             (rule.name, rule.permutation) = (number.to_string(), rule.permutation.inverse());
         }
-        parts.rules.sort_by_key(|rule| rule.blank_cell);
-        Self::from_parts(parts, Default::default()).expect("reversing the moves breaks no rule")
+        data.rules.sort_by_key(|rule| rule.blank_cell);
+        Self::from_data(data, Default::default()).expect("reversing the moves breaks no rule")
     }
 }
 

@@ -3,12 +3,12 @@
 mod board;
 mod cells;
 mod chain;
+mod data;
 mod group;
 mod invariants;
 mod labelling;
 mod meet;
 mod model;
-mod parts;
 mod permutation;
 mod projection;
 mod relabel;
@@ -19,13 +19,13 @@ mod tiles;
 pub use board::{Board, Move};
 pub(crate) use board::{NO_FACE, position_of};
 pub(crate) use cells::{Cells, MAX_CELLS, check_cell_count};
-pub(crate) use chain::Spots;
+pub(crate) use chain::Positions;
+pub use data::Metric;
+pub(crate) use data::{
+    MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
+};
 pub(crate) use model::Extras;
 pub use model::Puzzle;
-pub use parts::Metric;
-pub(crate) use parts::{
-    MAX_MOVES, Parts, Piece, Rule, check_move_count, check_move_name, check_puzzle_name,
-};
 pub(crate) use permutation::{Permutation, invert, is_odd};
 pub(crate) use projection::{Colour, Projection};
 pub use solvability::Unsolvable;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Move};
+use super::data::{Metric, PuzzleData, Rule};
 use super::group::Group;
 use super::invariants::Invariants;
-use super::parts::{Metric, Parts, Rule};
 use super::permutation::Permutation;
 use super::tiles::Tiles;
 
@@ -26,7 +26,7 @@ use super::tiles::Tiles;
 pub struct Puzzle(Arc<Contents>);
 
 struct Contents {
-    parts: Parts,
+    data: PuzzleData,
     tiles: Tiles,
     /// For each move, the cells that it changes.
     changes: Vec<Vec<Change>>,
@@ -59,8 +59,8 @@ struct Change {
     turn: u8,
 }
 
-fn changes(parts: &Parts, permutation: &Permutation) -> Vec<Change> {
-    let all = (0..).zip(parts.cells.sources_and_turns(permutation));
+fn changes(data: &PuzzleData, permutation: &Permutation) -> Vec<Change> {
+    let all = (0..).zip(data.cells.sources_and_turns(permutation));
     let changed = all.filter(|&(cell, (source, turn))| source != cell || turn > 0);
     changed.map(|(cell, (source, turn))| Change { cell, source, turn }).collect()
 }
@@ -68,7 +68,7 @@ fn changes(parts: &Parts, permutation: &Permutation) -> Vec<Change> {
 /// Puzzles are equal if they have the same table.
 impl PartialEq for Puzzle {
     fn eq(&self, other: &Self) -> bool {
-        self.parts() == other.parts()
+        self.data() == other.data()
     }
 }
 
@@ -76,18 +76,18 @@ impl Eq for Puzzle {}
 
 impl fmt::Debug for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Puzzle").field(self.parts()).finish()
+        f.debug_tuple("Puzzle").field(self.data()).finish()
     }
 }
 
 impl Puzzle {
     /// The one way in: whatever the parts' source, the rest of the crate can rely on them.
-    pub(crate) fn from_parts(parts: Parts, extras: Extras) -> Result<Self, String> {
-        parts.check()?;
-        let (tiles, invariants) = (Tiles::of(&parts)?, Invariants::of(&parts));
-        let changes = parts.rules.iter().map(|rule| changes(&parts, &rule.permutation)).collect();
+    pub(crate) fn from_data(data: PuzzleData, extras: Extras) -> Result<Self, String> {
+        data.check()?;
+        let (tiles, invariants) = (Tiles::of(&data)?, Invariants::of(&data));
+        let changes = data.rules.iter().map(|rule| changes(&data, &rule.permutation)).collect();
         Ok(Self(Arc::new(Contents {
-            parts,
+            data,
             tiles,
             changes,
             extras,
@@ -98,13 +98,13 @@ impl Puzzle {
     }
 
     #[inline(always)]
-    pub(crate) fn parts(&self) -> &Parts {
-        &self.0.parts
+    pub(crate) fn data(&self) -> &PuzzleData {
+        &self.0.data
     }
 
     #[inline(always)]
     pub(crate) fn rules(&self) -> &[Rule] {
-        &self.0.parts.rules
+        &self.0.data.rules
     }
 
     pub(crate) fn known_to_be_usual(&self) -> &OnceLock<bool> {
@@ -125,39 +125,39 @@ impl Puzzle {
     }
 
     pub(crate) fn group(&self) -> &Group {
-        self.0.group.get_or_init(|| Group::of(self.parts(), self.tile_set(), self.invariants()))
+        self.0.group.get_or_init(|| Group::of(self.data(), self.tile_set(), self.invariants()))
     }
 
     /// The puzzle's name, such as `shift-2x5`.
     pub fn name(&self) -> &str {
-        &self.parts().name
+        &self.data().name
     }
 
     /// What counts as one move.
     pub fn metric(&self) -> Metric {
-        self.parts().metric
+        self.data().metric
     }
 
     /// The number of cells in each row, from the top.
     pub fn rows(&self) -> &[usize] {
-        &self.parts().rows
+        &self.data().rows
     }
 
     /// The number of cells.
     #[inline]
     pub fn cells(&self) -> usize {
-        self.parts().goal.len()
+        self.data().goal.len()
     }
 
     /// For each cell, the number of ways that a piece can lie on it: 1 if it has no twists.
     pub fn orientations(&self) -> &[u8] {
-        self.parts().cells.twists()
+        self.data().cells.twists()
     }
 
     /// Whether tiles slide into a blank.
     #[inline]
     pub fn slides(&self) -> bool {
-        self.parts().blank_cell.is_some()
+        self.data().blank_cell.is_some()
     }
 
     /// Whether it is a sliding puzzle whose tiles all differ, so that a tile names a move.
@@ -204,7 +204,7 @@ impl Puzzle {
     /// ```
     pub fn permutation(&self, step: Move) -> Option<Vec<(usize, usize)>> {
         let cells =
-            self.parts().cells.sources_and_turns(&self.rules().get(step.index())?.permutation);
+            self.data().cells.sources_and_turns(&self.rules().get(step.index())?.permutation);
         Some(cells.map(|(source, turn)| (source.into(), turn.into())).collect())
     }
 
@@ -234,7 +234,7 @@ impl Puzzle {
 
     /// The board after any permutation of its stickers that keeps pieces whole.
     pub(crate) fn permuted(&self, board: &Board, permutation: &Permutation) -> Board {
-        self.changed(board, &changes(self.parts(), permutation))
+        self.changed(board, &changes(self.data(), permutation))
     }
 
     #[inline]

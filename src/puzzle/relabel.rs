@@ -1,8 +1,8 @@
 //! Serves one goal from the table of another, by renaming tiles.
 
 use super::board::Board;
+use super::data::{Piece, PuzzleData};
 use super::model::Puzzle;
-use super::parts::{Parts, Piece};
 use crate::bits::bits_of;
 
 impl Puzzle {
@@ -44,12 +44,12 @@ impl Puzzle {
             twist: tiles.twist(face) as u8,
             modulus: tiles.tile(face).modulus,
         };
-        let parts = Parts {
+        let data = PuzzleData {
             goal: goal.faces[..self.cells()].iter().map(piece).collect(),
             blank_cell: self.blank_cell(goal).map(|cell| cell as u8),
-            ..self.parts().clone()
+            ..self.data().clone()
         };
-        Self::from_parts(parts, self.extras().clone())
+        Self::from_data(data, self.extras().clone())
     }
 
     /// The goal that stands for all those with the blank where `goal` has it, or else `goal`.

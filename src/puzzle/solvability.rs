@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::board::Board;
 use super::cells::MAX_CELLS;
-use super::chain::Spots;
+use super::chain::Positions;
+use super::data::Rule;
 use super::model::Puzzle;
-use super::parts::Rule;
 use super::permutation::is_odd;
 use crate::bits::bits_of;
 use crate::error::Error;
@@ -72,14 +72,14 @@ impl Puzzle {
         board: &Board,
         go_on: &mut dyn FnMut() -> Result<(), Error>,
     ) -> Result<Option<Unsolvable>, Error> {
-        let spots = match self.spots(board) {
-            Ok(spots) => spots,
+        let positions = match self.positions(board) {
+            Ok(positions) => positions,
             Err(reason) => return Ok(Some(reason)),
         };
         let group = self.group();
-        Ok(match group.allows(spots, self.blank_cell(board).unwrap_or(0)) {
+        Ok(match group.allows(positions, self.blank_cell(board).unwrap_or(0)) {
             Err(true) => Some(Unsolvable::Twisted),
-            Err(false) if self.has_an_odd_set(&spots) => Some(Unsolvable::Parity),
+            Err(false) if self.has_an_odd_set(&positions) => Some(Unsolvable::Parity),
             Err(false) => Some(Unsolvable::OutOfReach),
             Ok(()) if group.boards.is_some() => None,
             Ok(()) => self
@@ -91,8 +91,8 @@ impl Puzzle {
 
     /// The board after some moves that take any blank to its cell in the goal.
     fn with_blank_home(&self, board: &Board) -> Board {
-        let journey = &self.group().journeys[self.blank_cell(board).unwrap_or(0)];
-        journey.as_ref().map_or(*board, |journey| self.permuted(board, &journey.inverse()))
+        let path = &self.group().blank_paths[self.blank_cell(board).unwrap_or(0)];
+        path.as_ref().map_or(*board, |path| self.permuted(board, &path.inverse()))
     }
 
     /// The exact number of solvable boards, in decimal. It is unknown only for some puzzles with
@@ -113,72 +113,76 @@ impl Puzzle {
         std::iter::repeat_with(move || {
             let group = puzzle.group();
             let board = puzzle.board_with(&group.moves.random(&mut random));
-            let journeys: Vec<_> = group.journeys.iter().flatten().collect();
-            puzzle.permuted(&board, journeys[random.u64(..journeys.len() as u64) as usize])
+            let blank_paths: Vec<_> = group.blank_paths.iter().flatten().collect();
+            puzzle.permuted(&board, blank_paths[random.u64(..blank_paths.len() as u64) as usize])
         })
     }
 
     /// Where a board has each piece, unless a glance shows it unsolvable. Equal tiles are taken
     /// in reading order.
-    pub(crate) fn spots(&self, board: &Board) -> Result<Spots, Unsolvable> {
+    pub(crate) fn positions(&self, board: &Board) -> Result<Positions, Unsolvable> {
         if !self.owns(board) {
             return Err(Unsolvable::Stranded);
         }
-        let (tiles, cells) = (self.tile_set(), &self.parts().cells);
-        let (mut spots, mut unplaced, mut are_distinct) = ([0; MAX_CELLS], u64::MAX, true);
+        let (tiles, cells) = (self.tile_set(), &self.data().cells);
+        let (mut positions, mut unplaced, mut are_distinct) = ([0; MAX_CELLS], u64::MAX, true);
         for &orbit in &self.invariants().orbits {
             for cell in bits_of(orbit) {
                 let face = board.faces[cell];
                 let homes = tiles.tile(face).homes & orbit;
                 let piece = bits_of(homes & unplaced).next().ok_or(Unsolvable::Stranded)?;
-                spots[piece] = cells.sticker(cell, tiles.twist(face));
+                positions[piece] = cells.sticker(cell, tiles.twist(face));
                 unplaced ^= 1 << piece;
                 are_distinct &= homes.is_power_of_two();
             }
         }
-        let is_odd = || is_odd(spots[..cells.len()].iter().map(|&spot| cells.cell_of(spot) as u8));
+        let is_odd = || {
+            is_odd(positions[..cells.len()].iter().map(|&position| cells.cell_of(position) as u8))
+        };
         match &self.invariants().parities {
             Some(odd) if are_distinct && odd[self.blank_cell(board).unwrap_or(0)] != is_odd() => {
                 Err(Unsolvable::Parity)
             }
-            _ => Ok(spots),
+            _ => Ok(positions),
         }
     }
 
-    pub(crate) fn goal_spots(&self) -> Spots {
-        self.parts().goal_spots()
+    pub(crate) fn goal_positions(&self) -> Positions {
+        self.data().goal_positions()
     }
 
-    /// For each move, what it does to [`Spots`]: the sticker that it takes each one to.
+    /// For each move, what it does to [`Positions`]: the sticker that it takes each one to.
     pub(crate) fn renamings(&self) -> impl Iterator<Item = Renaming> {
         self.rules()
             .iter()
             .map(|rule| renaming(rule.permutation.inverse().sources().iter().copied()))
     }
 
-    /// The reverse of [`spots`](Self::spots).
-    pub(crate) fn board_with(&self, spots: &Spots) -> Board {
-        let (tiles, cells) = (self.tile_set(), &self.parts().cells);
+    /// The reverse of [`positions`](Self::positions).
+    pub(crate) fn board_with(&self, positions: &Positions) -> Board {
+        let (tiles, cells) = (self.tile_set(), &self.data().cells);
         let mut board = self.goal();
-        for (&face, &spot) in tiles.goal.faces.iter().zip(&spots[..cells.len()]) {
-            board.faces[cells.cell_of(spot)] = tiles.tile(face).face(cells.twist_of(spot));
+        for (&face, &position) in tiles.goal.faces.iter().zip(&positions[..cells.len()]) {
+            board.faces[cells.cell_of(position)] = tiles.tile(face).face(cells.twist_of(position));
         }
         board
     }
 
     /// Whether some set of distinct pieces is in an odd order, though every move keeps it even.
-    fn has_an_odd_set(&self, spots: &Spots) -> bool {
-        self.sets_that_moves_make(false).any(|set| self.is_odd_in(set, |piece| spots[piece]))
+    fn has_an_odd_set(&self, positions: &Positions) -> bool {
+        self.sets_that_moves_make(false).any(|set| self.is_odd_in(set, |piece| positions[piece]))
     }
 
     /// Whether every solution has an odd number of moves, if that is the same for all.
-    pub(crate) fn parity_of_solutions(&self, spots: &Spots) -> Option<bool> {
-        self.sets_that_moves_make(true).next().map(|set| self.is_odd_in(set, |piece| spots[piece]))
+    pub(crate) fn parity_of_solutions(&self, positions: &Positions) -> Option<bool> {
+        self.sets_that_moves_make(true)
+            .next()
+            .map(|set| self.is_odd_in(set, |piece| positions[piece]))
     }
 
     /// Among the orbits and the whole board, those of distinct pieces on which every move is odd, or every move even.
     fn sets_that_moves_make(&self, odd: bool) -> impl Iterator<Item = u64> {
-        let (cells, orbits) = (&self.parts().cells, &self.invariants().orbits);
+        let (cells, orbits) = (&self.data().cells, &self.invariants().orbits);
         let is_distinct = move |set: u64| {
             orbits.iter().all(|orbit| {
                 self.tile_set().all.iter().all(|tile| (tile.homes & orbit & set).count_ones() < 2)
@@ -194,6 +198,6 @@ impl Puzzle {
     }
 
     fn is_odd_in(&self, set: u64, sticker_of: impl Fn(usize) -> u8) -> bool {
-        is_odd(bits_of(set).map(|cell| self.parts().cells.cell_of(sticker_of(cell)) as u8))
+        is_odd(bits_of(set).map(|cell| self.data().cells.cell_of(sticker_of(cell)) as u8))
     }
 }

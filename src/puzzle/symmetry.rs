@@ -22,7 +22,7 @@ pub(crate) struct Symmetry {
 impl Symmetry {
     /// `None` unless this renaming is a symmetry of the puzzle.
     pub fn new(puzzle: &Puzzle, images: &[u8]) -> Option<Self> {
-        let (cells, tiles) = (&puzzle.parts().cells, puzzle.tile_set());
+        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
         let stickers =
             Permutation::from_sources(images).filter(|_| images.len() == cells.sticker_count())?;
         let back = stickers.inverse();
@@ -30,8 +30,7 @@ impl Symmetry {
             let blank_cell = if puzzle.slides() { stickers.source(rule.blank_cell) } else { 0 };
             puzzle.move_that(blank_cell, &stickers.then(&rule.permutation).then(&back)).is_some()
         });
-        let keeps_blank =
-            puzzle.parts().blank_cell.is_none_or(|home| stickers.source(home) == home);
+        let keeps_blank = puzzle.data().blank_cell.is_none_or(|home| stickers.source(home) == home);
 
         // Stickers of one cell must stay together, as must those that the goal makes look alike.
         let look = |sticker: u8| {
@@ -58,12 +57,12 @@ impl Symmetry {
     }
 
     pub fn identity(puzzle: &Puzzle) -> Self {
-        Self { stickers: Permutation::identity(puzzle.parts().cells.sticker_count()) }
+        Self { stickers: Permutation::identity(puzzle.data().cells.sticker_count()) }
     }
 
     /// The cells that these cells are renamed to.
     pub fn cells(&self, puzzle: &Puzzle, set: u64) -> u64 {
-        let cells = &puzzle.parts().cells;
+        let cells = &puzzle.data().cells;
         set_of(
             bits_of(set).map(|cell| cells.cell_of(self.stickers.source(cells.first_sticker(cell)))),
         )
@@ -72,9 +71,9 @@ impl Symmetry {
     /// A group of symmetries, with the identity first. It is all of them unless they are very many.
     pub fn all(puzzle: &Puzzle) -> Vec<Self> {
         let mut finder = Finder::new(puzzle);
-        let stickers = puzzle.parts().cells.sticker_count();
+        let stickers = puzzle.data().cells.sticker_count();
         let mut start = Partial { images: vec![UNKNOWN; stickers], pairs: Vec::new() };
-        if let Some(home) = puzzle.parts().blank_cell {
+        if let Some(home) = puzzle.data().blank_cell {
             start.images[usize::from(home)] = home;
         }
         finder.extend(&start);

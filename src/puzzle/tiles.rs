@@ -6,7 +6,7 @@
 
 use super::board::{Board, NO_FACE};
 use super::cells::MAX_CELLS;
-use super::parts::Parts;
+use super::data::PuzzleData;
 use crate::simd::Lane;
 use crate::text::{is_digits, quoted};
 
@@ -44,20 +44,20 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    pub fn of(parts: &Parts) -> Result<Self, String> {
-        let mut labels: Vec<String> = parts.goal.iter().map(|piece| piece.label.clone()).collect();
+    pub fn of(data: &PuzzleData) -> Result<Self, String> {
+        let mut labels: Vec<String> = data.goal.iter().map(|piece| piece.label.clone()).collect();
         labels.sort_by(|a, b| counting_order(a).cmp(&counting_order(b)));
         labels.dedup();
         labels.iter().try_for_each(|label| check_label(label))?;
 
         let (mut cells, mut start) = (Vec::new(), 0);
-        for &length in &parts.rows {
+        for &length in &data.rows {
             let row = crate::bits::first(length) << start;
-            cells.extend(parts.cells.twists()[start..][..length].iter().map(|&ways| (ways, row)));
+            cells.extend(data.cells.twists()[start..][..length].iter().map(|&ways| (ways, row)));
             start += length;
         }
         let mut all: Vec<Tile> = Vec::new();
-        for (cell, (piece, &(ways, row))) in parts.goal.iter().zip(&cells).enumerate() {
+        for (cell, (piece, &(ways, row))) in data.goal.iter().zip(&cells).enumerate() {
             let (name, modulus) = (&piece.label, piece.modulus);
             let label = labels.iter().take_while(|known| *known != name).count() as u8;
             let is_namesake = |tile: &Tile| (tile.label, tile.ways) == (label, ways);
@@ -81,21 +81,21 @@ impl Tiles {
         all.sort();
 
         let (mut faces, mut goal) = (Vec::new(), [NO_FACE; MAX_CELLS]);
-        let mut identity = parts.cells.twists().to_vec();
+        let mut identity = data.cells.twists().to_vec();
         for (number, tile) in (0..).zip(&mut all) {
             tile.first_face = faces.len() as u8;
             faces.extend((0..tile.modulus).map(|twist| (number, twist)));
             for cell in crate::bits::bits_of(tile.homes) {
-                goal[cell] = tile.first_face + parts.goal[cell].twist;
+                goal[cell] = tile.first_face + data.goal[cell].twist;
             }
             identity.extend(labels[usize::from(tile.label)].bytes());
             identity.extend([0, tile.ways, tile.modulus, tile.homes.count_ones() as u8]);
         }
         let goal = Board { faces: goal, fingerprint: fingerprint(&identity) };
 
-        let blank = parts.blank_cell.map(|cell| goal.face_on(cell));
-        if let Some(cell) = parts.blank_cell {
-            let blanks = (0..cells.len()).filter(|&at| parts.goal[at].label == BLANK_LABEL);
+        let blank = data.blank_cell.map(|cell| goal.face_on(cell));
+        if let Some(cell) = data.blank_cell {
+            let blanks = (0..cells.len()).filter(|&at| data.goal[at].label == BLANK_LABEL);
             if !blanks.eq([usize::from(cell)]) {
                 return Err("a sliding puzzle's goal needs exactly one blank, written 0".to_owned());
             }
@@ -106,7 +106,7 @@ impl Tiles {
                 label_of_byte[usize::from(byte)] = number;
             }
         }
-        let is_plain = !parts.cells.have_twists();
+        let is_plain = !data.cells.have_twists();
         let is_compact =
             is_plain && cells.len() <= 16 && labels.iter().all(|label| label.len() == 1);
         let compact = is_compact.then(|| {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::puzzle::{Puzzle, Spots};
+use crate::puzzle::{Positions, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{Renaming, Simd};
 
@@ -13,7 +13,7 @@ const FORBIDDEN: u32 = u32::MAX;
 
 /// A move that may come next.
 #[derive(Clone, Copy)]
-pub(super) struct Exit {
+pub(super) struct Transition {
     pub state: u32,
     pub step: u8,
     /// In a sliding puzzle, where the blank goes.
@@ -22,17 +22,18 @@ pub(super) struct Exit {
 
 /// A state is the last few moves. State `n` is the start with the blank on cell `n`, or 0 without one.
 pub(super) struct Automaton {
-    pub exits: Vec<Exit>,
-    /// No state has more exits.
+    pub transitions: Vec<Transition>,
+    /// No state has more transitions.
     pub degree: usize,
-    /// Where each state's exits start, and one more for the end.
+    /// Where each state's transitions start, and one more for the end.
     pub starts: Vec<u32>,
 }
 
+/// A short sequence of moves that no other makes needless. Each is a state of the automaton.
 struct Word {
     first_blank: u8,
     blank: u8,
-    effect: Spots,
+    effect: Positions,
     length: u32,
     /// The state of the word without its first move.
     rest: Option<u32>,
@@ -52,17 +53,17 @@ impl Automaton {
         let root = |blank| Word {
             first_blank: blank,
             blank,
-            effect: puzzle.goal_spots(),
+            effect: puzzle.goal_positions(),
             length: 0,
             rest: None,
         };
         let mut words: Vec<Word> = (0..roots).map(root).collect();
-        let mut shortest: FxHashMap<(u8, Spots), u32> =
+        let mut shortest: FxHashMap<(u8, Positions), u32> =
             words.iter().map(|word| ((word.blank, word.effect), 0)).collect();
         // For each state, the state after each of its moves.
         let mut nexts: Vec<Vec<u32>> = Vec::new();
         let (mut automaton, degree) = (
-            Self { exits: Vec::new(), degree: 0, starts: vec![0] },
+            Self { transitions: Vec::new(), degree: 0, starts: vec![0] },
             rules.len().div_ceil(roots.into()),
         );
         while nexts.len() < words.len() {
@@ -93,7 +94,7 @@ impl Automaton {
                         }
                     }
                     next.push(target);
-                    automaton.exits.extend((target != FORBIDDEN).then_some(Exit {
+                    automaton.transitions.extend((target != FORBIDDEN).then_some(Transition {
                         state: target,
                         step: step as u8,
                         blank: ends[step],
@@ -101,7 +102,7 @@ impl Automaton {
                 }
                 automaton.degree = automaton.degree.max(next.len());
                 nexts.push(next);
-                automaton.starts.push(automaton.exits.len() as u32);
+                automaton.starts.push(automaton.transitions.len() as u32);
             }
         }
         automaton

@@ -7,16 +7,16 @@ use std::ops::ControlFlow;
 
 use super::bounds::{Bounds, Pruner};
 use super::expansion::most_parents;
-use super::node::{Children, Node, Plain, Wide, Width};
+use super::node::{Children, Node, NodeLayout, Plain, Wide};
 use super::round::Round;
 use crate::error::Error;
 use crate::puzzle::Move;
 
-/// How many boards are looked at between two calls of [`Watcher::tick`].
+/// How many boards are looked at between two calls of [`Observer::tick`].
 const TICK: u64 = 4096;
 
 /// Hears from a descent, and can stop it.
-pub(super) trait Watcher {
+pub(super) trait Observer {
     fn tick(&mut self, nodes: u64) -> ControlFlow<()>;
     /// Takes the moves below the descent's start.
     fn solved(&mut self, moves: Vec<Move>) -> ControlFlow<()>;
@@ -30,7 +30,7 @@ pub(super) trait Descent: Sync {
         round: &Round,
         start: Node,
         left: usize,
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
     ) -> Result<(), Error>;
     /// Expands whole levels until one has `wanted` nodes, but never the last. Gives its depth and nodes.
     fn spread(
@@ -38,7 +38,7 @@ pub(super) trait Descent: Sync {
         round: &Round,
         start: Node,
         wanted: usize,
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
     ) -> Result<(usize, Vec<Node>), Error>;
     /// The moves to one of the nodes at a depth.
     fn moves_to(&self, depth: usize, at: usize) -> Vec<Move>;
@@ -56,13 +56,13 @@ pub(super) fn for_bounds(bounds: &Bounds) -> Box<dyn Descent> {
 }
 
 /// The nodes at one depth.
-struct Level<W: Width> {
+struct Level<W: NodeLayout> {
     nodes: Vec<Node<W>>,
     /// The first that has not been expanded.
     next: usize,
 }
 
-impl<W: Width> Level<W> {
+impl<W: NodeLayout> Level<W> {
     fn empty() -> Self {
         Self { nodes: Vec::new(), next: 0 }
     }
@@ -73,7 +73,7 @@ impl<W: Width> Level<W> {
 }
 
 /// The search's stack: a level for each depth.
-struct Levels<W: Width> {
+struct Levels<W: NodeLayout> {
     levels: Vec<Level<W>>,
     children: Children<W>,
     pruner: Pruner,
@@ -81,7 +81,7 @@ struct Levels<W: Width> {
     nodes: u64,
 }
 
-impl<W: Width> Levels<W> {
+impl<W: NodeLayout> Levels<W> {
     fn new() -> Self {
         Self {
             levels: vec![Level::empty()],
@@ -93,7 +93,7 @@ impl<W: Width> Levels<W> {
 
     fn begin(&mut self, start: Node) {
         self.levels.iter_mut().for_each(|level| level.next = level.nodes.len());
-        self.levels[0] = Level { nodes: vec![start.to_width()], next: 0 };
+        self.levels[0] = Level { nodes: vec![start.in_layout()], next: 0 };
         self.pruner.has_cut = false;
     }
 
@@ -111,7 +111,7 @@ impl<W: Width> Levels<W> {
         if left == 0 {
             self.pruner.has_cut |= self.children.len > 0;
             let children = self.children.nodes[..self.children.len].iter();
-            below.nodes.extend(children.filter(|child| round.is_solved(child.spots.as_ref())));
+            below.nodes.extend(children.filter(|child| round.is_solved(child.positions.as_ref())));
         } else {
             let survivors = self.pruner.prune(round.bounds, parents, &mut self.children, left)?;
             below.nodes.extend(survivors.iter().map(|&at| self.children.nodes[usize::from(at)]));
@@ -120,13 +120,13 @@ impl<W: Width> Levels<W> {
     }
 }
 
-impl<W: Width> Descent for Levels<W> {
+impl<W: NodeLayout> Descent for Levels<W> {
     fn run(
         &mut self,
         round: &Round,
         start: Node,
         left: usize,
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         self.begin(start);
         let (mut depth, parents) = (0, most_parents(round));
@@ -146,15 +146,15 @@ impl<W: Width> Descent for Levels<W> {
             } else {
                 let solutions = self.levels[left].nodes.len();
                 self.levels[left].next = solutions;
-                if (0..solutions).any(|at| watcher.solved(self.moves_to(left, at)).is_break()) {
+                if (0..solutions).any(|at| observer.solved(self.moves_to(left, at)).is_break()) {
                     break;
                 }
             }
-            if self.nodes >= TICK && watcher.tick(std::mem::take(&mut self.nodes)).is_break() {
+            if self.nodes >= TICK && observer.tick(std::mem::take(&mut self.nodes)).is_break() {
                 break;
             }
         }
-        let _ = watcher.tick(std::mem::take(&mut self.nodes));
+        let _ = observer.tick(std::mem::take(&mut self.nodes));
         Ok(())
     }
 
@@ -163,7 +163,7 @@ impl<W: Width> Descent for Levels<W> {
         round: &Round,
         start: Node,
         wanted: usize,
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
     ) -> Result<(usize, Vec<Node>), Error> {
         self.begin(start);
         // A node must be able to name its parent.
@@ -173,11 +173,11 @@ impl<W: Width> Descent for Levels<W> {
                 self.expand(round, depth, round.limit - depth - 1)?;
             }
             depth += 1;
-            if self.nodes >= TICK && watcher.tick(std::mem::take(&mut self.nodes)).is_break() {
+            if self.nodes >= TICK && observer.tick(std::mem::take(&mut self.nodes)).is_break() {
                 break;
             }
         }
-        Ok((depth, self.levels[depth].nodes.iter().map(|node| node.to_width()).collect()))
+        Ok((depth, self.levels[depth].nodes.iter().map(|node| node.in_layout()).collect()))
     }
 
     fn moves_to(&self, depth: usize, mut at: usize) -> Vec<Move> {

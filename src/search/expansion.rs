@@ -1,6 +1,6 @@
 //! Makes the children of a batch of boards, by the moves that the automaton allows.
 
-use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, Width};
+use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, NodeLayout};
 use super::round::Round;
 use crate::index::ANY_LANES;
 use crate::simd::{LANE, LanePair, Simd, with_simd};
@@ -10,7 +10,7 @@ pub(super) fn most_parents(round: &Round) -> usize {
     MOST_CHILDREN / round.automaton.degree.max(1)
 }
 
-impl<W: Width> Children<W> {
+impl<W: NodeLayout> Children<W> {
     /// Replaces these with the children of `parents`, which are numbered from `first` in their level.
     pub fn expand(&mut self, round: &Round, parents: &[Node<W>], first: u16) {
         with_simd!(round.bounds.instructions, |_simd| self.list_edges(round, parents));
@@ -45,7 +45,7 @@ impl<W: Width> Children<W> {
             ANY_LANES => (round.lanes, round.looks_home.len().div_ceil(2 * LANE)),
             lanes => (lanes, 1),
         };
-        let transitions = &round.automaton.exits[..];
+        let transitions = &round.automaton.transitions[..];
         for at in 0..self.len.min(MOST_CHILDREN) {
             let edge = self.edges[at];
             let parent = &parents[edge.parent as usize];
@@ -55,12 +55,12 @@ impl<W: Width> Children<W> {
             // The piece that slides is the one on the cell that the blank goes to.
             let mut on_target = 0;
             for vector in 0..vectors.min(2) {
-                let spots: LanePair =
-                    bytemuck::cast(parent.spots.as_ref().as_chunks::<32>().0[vector]);
-                let spots = simd.load(&spots);
-                child.spots.as_mut().as_chunks_mut::<32>().0[vector] =
-                    bytemuck::cast(simd.store(simd.translate(renaming, lanes, spots)));
-                let differences = simd.xor(spots, simd.splat(transition.blank));
+                let positions: LanePair =
+                    bytemuck::cast(parent.positions.as_ref().as_chunks::<32>().0[vector]);
+                let positions = simd.load(&positions);
+                child.positions.as_mut().as_chunks_mut::<32>().0[vector] =
+                    bytemuck::cast(simd.store(simd.translate(renaming, lanes, positions)));
+                let differences = simd.xor(positions, simd.splat(transition.blank));
                 on_target |=
                     u64::from(simd.lower_bits(differences, simd.splat(1))) << (32 * vector);
             }

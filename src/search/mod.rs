@@ -11,4 +11,4 @@ mod node;
 mod round;
 mod searcher;
 
-pub(crate) use searcher::{Allowance, Searcher};
+pub(crate) use searcher::{Budget, Searcher};

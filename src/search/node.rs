@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 
 use crate::index::ANY_LANES;
-use crate::puzzle::Spots;
+use crate::puzzle::Positions;
 
 /// The values that a node has room for, if it is wide and if it is plain.
 pub(super) const MOST_VALUES: usize = 24;
@@ -16,9 +16,9 @@ pub(super) const MOST_CHILDREN: usize = 256;
 pub(super) const EDGES_AT_ONCE: usize = 4;
 
 /// A layout of a node: how many pieces and values it has room for, and which rank goes with it.
-pub(super) trait Width: Copy + Send + Sync + 'static {
+pub(super) trait NodeLayout: Copy + Send + Sync + 'static {
     const LANES: usize;
-    type Spots: Pod + Send + Sync + AsRef<[u8]> + AsMut<[u8]>;
+    type Positions: Pod + Send + Sync + AsRef<[u8]> + AsMut<[u8]>;
     type Values: Pod + Send + Sync + AsRef<[u16]> + AsMut<[u16]>;
 }
 
@@ -31,23 +31,23 @@ pub(super) struct Wide;
 #[derive(Clone, Copy)]
 pub(super) struct Plain<const LANES: usize>;
 
-impl Width for Wide {
+impl NodeLayout for Wide {
     const LANES: usize = ANY_LANES;
-    type Spots = Spots;
+    type Positions = Positions;
     type Values = [u16; MOST_VALUES];
 }
 
-impl<const LANES: usize> Width for Plain<LANES> {
+impl<const LANES: usize> NodeLayout for Plain<LANES> {
     const LANES: usize = LANES;
-    type Spots = [u8; 32];
+    type Positions = [u8; 32];
     type Values = [u16; FEW_VALUES];
 }
 
 /// A board in the search tree.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Node<W: Width = Wide> {
-    pub spots: W::Spots,
+pub(super) struct Node<W: NodeLayout = Wide> {
+    pub positions: W::Positions,
     /// What the bounds keep of this board, to work out its children's from.
     pub values: W::Values,
     /// The move automaton's state after the path to this node.
@@ -58,17 +58,28 @@ pub(super) struct Node<W: Width = Wide> {
     width: PhantomData<W>,
 }
 
-impl<W: Width> Node<W> {
-    /// Takes as many spots and values as there is room for.
-    pub fn new(spots: &[u8], values: &[u16], state: u32) -> Self {
-        let (mut own_spots, mut own_values) = (W::Spots::zeroed(), W::Values::zeroed());
-        own_spots.as_mut().iter_mut().zip(spots).for_each(|(own, &spot)| *own = spot);
+impl<W: NodeLayout> Node<W> {
+    /// Takes as many positions and values as there is room for.
+    pub fn new(positions: &[u8], values: &[u16], state: u32) -> Self {
+        let (mut own_positions, mut own_values) = (W::Positions::zeroed(), W::Values::zeroed());
+        own_positions
+            .as_mut()
+            .iter_mut()
+            .zip(positions)
+            .for_each(|(own, &position)| *own = position);
         own_values.as_mut().iter_mut().zip(values).for_each(|(own, &value)| *own = value);
-        Self { spots: own_spots, values: own_values, state, parent: 0, step: 0, width: PhantomData }
+        Self {
+            positions: own_positions,
+            values: own_values,
+            state,
+            parent: 0,
+            step: 0,
+            width: PhantomData,
+        }
     }
 
-    pub fn to_width<V: Width>(self) -> Node<V> {
-        Node::new(self.spots.as_ref(), self.values.as_ref(), self.state)
+    pub fn in_layout<V: NodeLayout>(self) -> Node<V> {
+        Node::new(self.positions.as_ref(), self.values.as_ref(), self.state)
     }
 }
 
@@ -82,7 +93,7 @@ pub(super) struct Edge {
 }
 
 /// The children of a batch of parents, in the order of their moves. The first `len` count.
-pub(super) struct Children<W: Width> {
+pub(super) struct Children<W: NodeLayout> {
     pub len: usize,
     pub edges: [Edge; MOST_CHILDREN + EDGES_AT_ONCE],
     pub nodes: [Node<W>; MOST_CHILDREN],
@@ -90,7 +101,7 @@ pub(super) struct Children<W: Width> {
     pub slid: [u8; MOST_CHILDREN],
 }
 
-impl<W: Width> Children<W> {
+impl<W: NodeLayout> Children<W> {
     pub fn new() -> Self {
         Self {
             len: 0,

@@ -19,7 +19,10 @@ pub(super) struct Round<'a> {
 
 impl Round<'_> {
     #[inline(always)]
-    pub fn is_solved(&self, spots: &[u8]) -> bool {
-        self.looks_home.iter().zip(spots).all(|(looks_home, &spot)| looks_home[usize::from(spot)])
+    pub fn is_solved(&self, positions: &[u8]) -> bool {
+        self.looks_home
+            .iter()
+            .zip(positions)
+            .all(|(looks_home, &position)| looks_home[usize::from(position)])
     }
 }

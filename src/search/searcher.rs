@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::automaton::Automaton;
 use super::bounds::Bounds;
-use super::descent::{self, Descent, Watcher};
+use super::descent::{self, Descent, Observer};
 use super::node::Node;
 use super::round::Round;
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, Progress, Stage};
-use crate::puzzle::{Board, Move, Spots};
+use crate::puzzle::{Board, Move, Positions};
 use crate::simd::{Instructions, LANE, Renaming};
 use crate::table::Patterns;
 
@@ -37,25 +37,25 @@ pub(crate) struct Searcher {
 }
 
 /// What one board's search may spend.
-pub(crate) struct Allowance<'a> {
+pub(crate) struct Budget<'a> {
     pub control: Control<'a>,
     /// It also ends once the searcher has looked at this many boards, in all its searches.
     pub most_nodes: u64,
     nodes: AtomicU64,
 }
 
-impl<'a> Allowance<'a> {
+impl<'a> Budget<'a> {
     pub fn starting_now(control: Control<'a>) -> Self {
         Self { control: control.starting_now(), most_nodes: u64::MAX, nodes: AtomicU64::new(0) }
     }
 }
 
 /// What the threads of one round share.
-struct Tally<'a> {
+struct RoundState<'a> {
     searcher: &'a Searcher,
-    allowance: &'a Allowance<'a>,
+    budget: &'a Budget<'a>,
     bound: usize,
-    is_spent: AtomicBool,
+    is_stopped: AtomicBool,
     has_cut: AtomicBool,
     /// The first task that has found a solution.
     first_solved: AtomicUsize,
@@ -63,22 +63,22 @@ struct Tally<'a> {
 
 /// The search of one subtree. Subtrees are numbered in the order of their moves.
 struct Task<'a> {
-    tally: &'a Tally<'a>,
+    shared: &'a RoundState<'a>,
     number: usize,
     solved: &'a mut dyn FnMut(Vec<Move>) -> ControlFlow<()>,
 }
 
-impl Watcher for Task<'_> {
+impl Observer for Task<'_> {
     fn tick(&mut self, nodes: u64) -> ControlFlow<()> {
-        let Tally { searcher, allowance, bound, is_spent, first_solved, .. } = self.tally;
-        let done = allowance.nodes.fetch_add(nodes, Relaxed) + nodes;
-        (allowance.control.observer)(Progress { stage: Stage::Searching(*bound), done, total: 0 });
-        if searcher.nodes.fetch_add(nodes, Relaxed) > allowance.most_nodes
-            || allowance.control.is_stopped()
+        let RoundState { searcher, budget, bound, is_stopped, first_solved, .. } = self.shared;
+        let done = budget.nodes.fetch_add(nodes, Relaxed) + nodes;
+        (budget.control.observer)(Progress { stage: Stage::Searching(*bound), done, total: 0 });
+        if searcher.nodes.fetch_add(nodes, Relaxed) > budget.most_nodes
+            || budget.control.is_stopped()
         {
-            is_spent.store(true, Relaxed);
+            is_stopped.store(true, Relaxed);
         }
-        if is_spent.load(Relaxed) || first_solved.load(Relaxed) < self.number {
+        if is_stopped.load(Relaxed) || first_solved.load(Relaxed) < self.number {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -101,12 +101,13 @@ impl Searcher {
 
     pub(super) fn on(instructions: Instructions, patterns: Patterns) -> Self {
         let puzzle = &patterns.puzzle().clone();
-        let (cells, tiles) = (&puzzle.parts().cells, puzzle.tile_set());
+        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
         let looks_home = |&face: &u8| {
-            let fits = |spot: u8| {
-                tiles.tile(face).face(cells.twist_of(spot)) == tiles.goal.faces[cells.cell_of(spot)]
+            let fits = |position: u8| {
+                tiles.tile(face).face(cells.twist_of(position))
+                    == tiles.goal.faces[cells.cell_of(position)]
             };
-            std::array::from_fn(|spot| spot < cells.sticker_count() && fits(spot as u8))
+            std::array::from_fn(|position| position < cells.sticker_count() && fits(position as u8))
         };
         Self {
             bounds: Bounds::new(patterns, instructions),
@@ -118,67 +119,62 @@ impl Searcher {
     }
 
     /// Solves a board that is known to need `at_least` moves, and that no obstacle rules out.
-    pub fn solve(
-        &self,
-        board: &Board,
-        at_least: usize,
-        allowance: &Allowance,
-    ) -> Result<Outcome, Error> {
+    pub fn solve(&self, board: &Board, at_least: usize, budget: &Budget) -> Result<Outcome, Error> {
         let Some(root) = self.root(board)? else { return self.no_solution() };
-        if self.round(false, 0).is_solved(&root.spots) {
+        if self.round(false, 0).is_solved(&root.positions) {
             return Ok(Outcome::Solved(Vec::new()));
         }
         let mut limit = self.bounds.at_least(&root.values).max(at_least).max(1);
-        let parity = self.parity(&root.spots, self.patterns().puzzle().blank_cell(board));
+        let parity = self.parity(&root.positions, self.patterns().puzzle().blank_cell(board));
         let mut descent = descent::for_bounds(&self.bounds);
         loop {
             limit += parity.map_or(0, |parity| (limit + parity) % 2);
-            if allowance.control.max_depth.is_some_and(|most| limit > most) {
+            if budget.control.max_depth.is_some_and(|most| limit > most) {
                 return Ok(Outcome::deeper_than(limit - 1));
             }
-            let tally = self.tally(allowance, limit);
-            let is_long = allowance.nodes.load(Relaxed) > WORTH_SHARING;
+            let shared = self.shared(budget, limit);
+            let is_long = budget.nodes.load(Relaxed) > WORTH_SHARING;
             let threads = if is_long { rayon::current_num_threads() } else { 1 };
             match first_solution(
                 descent.as_mut(),
                 &self.round(false, limit),
                 root,
-                &tally,
+                &shared,
                 threads,
             )? {
                 Some(moves) => return Ok(Outcome::Solved(moves)),
-                None if tally.is_spent.into_inner() => {
+                None if shared.is_stopped.into_inner() => {
                     let cause =
-                        if allowance.control.is_stopped() { Limit::Cancelled } else { Limit::Work };
+                        if budget.control.is_stopped() { Limit::Cancelled } else { Limit::Work };
                     return Ok(Outcome::GaveUp { at_least: limit, limit: cause });
                 }
-                None if !tally.has_cut.into_inner() => return self.no_solution(),
+                None if !shared.has_cut.into_inner() => return self.no_solution(),
                 None => limit += 1,
             }
         }
     }
 
     /// Visits every solution of a board whose distance is `length`, in order, on this thread.
-    /// Says whether it came to their end, or was told to stop, within its allowance.
+    /// Says whether it came to their end, or was told to stop, within its budget.
     pub fn each_solution(
         &self,
         board: &Board,
         length: usize,
-        allowance: &Allowance,
+        budget: &Budget,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<bool, Error> {
-        let (round, tally) = (self.round(true, length), self.tally(allowance, length));
+        let (round, shared) = (self.round(true, length), self.shared(budget, length));
         match self.root(board)? {
             Some(root) if length > 0 => descend(
                 descent::for_bounds(&self.bounds).as_mut(),
                 &round,
                 root,
                 length,
-                Task { tally: &tally, number: 0, solved: &mut |moves| visit(&moves) },
+                Task { shared: &shared, number: 0, solved: &mut |moves| visit(&moves) },
             )?,
             _ => drop(visit(&[])),
         }
-        Ok(!tally.is_spent.into_inner())
+        Ok(!shared.is_stopped.into_inner())
     }
 
     /// Only solvable boards are searched, so the tables must be wrong.
@@ -193,17 +189,20 @@ impl Searcher {
     /// `None` if some pattern cannot be brought home.
     fn root(&self, board: &Board) -> Result<Option<Node>, Error> {
         let puzzle = self.patterns().puzzle();
-        let Ok(spots) = puzzle.spots(board) else { return Ok(None) };
+        let Ok(positions) = puzzle.positions(board) else { return Ok(None) };
         let first_state = puzzle.blank_cell(board).unwrap_or(0) as u32;
-        Ok(self.bounds.values(&spots)?.map(|values| Node::new(&spots, &values, first_state)))
+        Ok(self
+            .bounds
+            .values(&positions)?
+            .map(|values| Node::new(&positions, &values, first_state)))
     }
 
     /// The length of every solution, modulo 2, where each move changes something that can be seen.
-    fn parity(&self, spots: &Spots, blank: Option<usize>) -> Option<usize> {
+    fn parity(&self, positions: &Positions, blank: Option<usize>) -> Option<usize> {
         let puzzle = self.patterns().puzzle();
-        match (&self.patterns().set.floor, blank) {
-            (Some(floor), Some(blank)) => Some(usize::from(floor.dark >> blank & 1 == 0)),
-            _ => puzzle.parity_of_solutions(spots).map(usize::from),
+        match (&self.patterns().set.grid, blank) {
+            (Some(grid), Some(blank)) => Some(usize::from(grid.dark >> blank & 1 == 0)),
+            _ => puzzle.parity_of_solutions(positions).map(usize::from),
         }
     }
 
@@ -216,18 +215,18 @@ impl Searcher {
                 Automaton::new(puzzle, &self.renamings, SEQUENCES[size].1, keeps_ties)
             }),
             renamings: &self.renamings,
-            lanes: puzzle.parts().cells.sticker_count().div_ceil(LANE),
+            lanes: puzzle.data().cells.sticker_count().div_ceil(LANE),
             looks_home: &self.looks_home,
             limit,
         }
     }
 
-    fn tally<'a>(&'a self, allowance: &'a Allowance, bound: usize) -> Tally<'a> {
-        Tally {
+    fn shared<'a>(&'a self, budget: &'a Budget, bound: usize) -> RoundState<'a> {
+        RoundState {
             searcher: self,
-            allowance,
+            budget,
             bound,
-            is_spent: false.into(),
+            is_stopped: false.into(),
             has_cut: false.into(),
             first_solved: usize::MAX.into(),
         }
@@ -242,7 +241,7 @@ fn descend(
     mut task: Task,
 ) -> Result<(), Error> {
     descent.run(round, start, left, &mut task)?;
-    task.tally.has_cut.fetch_or(descent.has_cut(), Relaxed);
+    task.shared.has_cut.fetch_or(descent.has_cut(), Relaxed);
     Ok(())
 }
 
@@ -251,25 +250,25 @@ fn first_solution(
     top: &mut dyn Descent,
     round: &Round,
     root: Node,
-    tally: &Tally,
+    shared: &RoundState,
     threads: usize,
 ) -> Result<Option<Vec<Move>>, Error> {
     let wanted = if threads > 1 { threads * TASKS_A_THREAD } else { 1 };
     let solved = &mut |_| ControlFlow::Continue(());
     let (depth, starts) =
-        top.spread(round, root, wanted, &mut Task { tally, number: 0, solved })?;
-    tally.has_cut.fetch_or(top.has_cut(), Relaxed);
+        top.spread(round, root, wanted, &mut Task { shared, number: 0, solved })?;
+    shared.has_cut.fetch_or(top.has_cut(), Relaxed);
     let (next, found) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
     let work = |descent: &mut dyn Descent| -> Result<(), Error> {
         loop {
             let number = next.fetch_add(1, Relaxed);
-            if number >= starts.len().min(tally.first_solved.load(Relaxed))
-                || tally.is_spent.load(Relaxed)
+            if number >= starts.len().min(shared.first_solved.load(Relaxed))
+                || shared.is_stopped.load(Relaxed)
             {
                 return Ok(());
             }
             let solved = &mut |moves| {
-                tally.first_solved.fetch_min(number, Relaxed);
+                shared.first_solved.fetch_min(number, Relaxed);
                 found.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push((number, moves));
                 ControlFlow::Break(())
             };
@@ -278,7 +277,7 @@ fn first_solution(
                 round,
                 starts[number],
                 round.limit - depth,
-                Task { tally, number, solved },
+                Task { shared, number, solved },
             )?;
         }
     };
@@ -315,7 +314,7 @@ mod tests {
                 let searcher = Searcher::on(instructions, patterns);
                 for board in puzzle.random_boards(1).take(3) {
                     let found =
-                        searcher.solve(&board, 0, &Allowance::starting_now(Control::default()));
+                        searcher.solve(&board, 0, &Budget::starting_now(Control::default()));
                     assert_eq!(found.unwrap().solved(), table.solve(&board).unwrap(), "{name}");
                 }
             }

@@ -34,7 +34,7 @@ struct Layer {
 }
 
 /// Where in its layer each board that has been met is, plus one, by its rank.
-enum Seats {
+enum LayerIndex {
     Few(FxHashMap<u64, u32>),
     All(Zeroed<u32>),
 }
@@ -45,9 +45,9 @@ enum Seats {
 struct Edges {
     /// The board's place in the layer, and the move.
     origins: Vec<(u32, u8)>,
-    /// Those of the boards that they lead to.
+    /// The ranks of the boards that they lead to.
     ranks: Vec<u64>,
-    /// First whether each leads nearer the goal, and later the seat that it leads to.
+    /// First whether each leads nearer the goal, and later the slot that it leads to.
     marks: Vec<u32>,
 }
 
@@ -60,7 +60,7 @@ struct Count<'a> {
     left: usize,
     /// The last but one, kept for its room.
     spare: Layer,
-    seats: Seats,
+    slots: LayerIndex,
 }
 
 impl Table {
@@ -79,7 +79,7 @@ impl Table {
             layer: Layer { boards: vec![start], ways: vec![1] },
             left: distance,
             spare: Layer::default(),
-            seats: Seats::Few(FxHashMap::default()),
+            slots: LayerIndex::Few(FxHashMap::default()),
         };
         // Most boards have few solutions. For the rest, it pays to find every board's depth at once.
         let mut walks = 0;
@@ -90,7 +90,7 @@ impl Table {
         if count.left > 0 {
             memory::require(TASK, 5 * graph.len(), None)?;
             with_depths(&BestMoves(self, self.entries()), control, |depths| {
-                count.seats = Seats::All(Zeroed::new(graph.len())?);
+                count.slots = LayerIndex::All(Zeroed::new(graph.len())?);
                 let meter = control.meter(Stage::Counting, count.left as u64);
                 (0..count.left).try_for_each(|_| {
                     meter.advance(1)?;
@@ -141,7 +141,7 @@ impl Count<'_> {
         let Self { table, control, ref layer, left, .. } = *self;
         let (graph, boards) = (&table.graph, layer.boards.len());
         let (task, nearer) =
-            (EDGES_A_TASK / graph.degree(), Mutex::new((&mut self.spare, &mut self.seats)));
+            (EDGES_A_TASK / graph.degree(), Mutex::new((&mut self.spare, &mut self.slots)));
         let firsts = (0..boards.div_ceil(task)).into_par_iter().map(|number| number * task);
         firsts.try_for_each_init(Edges::default, |edges, first| {
             control.go_on()?;
@@ -153,11 +153,11 @@ impl Count<'_> {
             ));
             edges.mark(table, depths, left)?;
             edges.keep_marked();
-            let (nearer, seats) =
+            let (nearer, slots) =
                 &mut *nearer.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             nearer.reserve(edges.ranks.len())?;
             with_simd!(table.instructions, |simd| {
-                seats.find(simd, edges, nearer.ways.len() as u32);
+                slots.find(simd, edges, nearer.ways.len() as u32);
                 nearer.add(simd, graph, layer, edges)
             })
         })?;
@@ -168,26 +168,27 @@ impl Count<'_> {
 
 impl Edges {
     #[inline(always)]
-    fn list(&mut self, simd: impl Simd, graph: &Graph, layer: &Layer, seats: Range<usize>) {
+    fn list(&mut self, simd: impl Simd, graph: &Graph, layer: &Layer, slots: Range<usize>) {
         self.origins.clear();
-        for (seat, places) in (seats.start as u32..).zip(&layer.boards[seats]) {
-            self.origins.extend(graph.exits(places[0]).moves().map(|step| (seat, step as u8)));
+        for (slot, places) in (slots.start as u32..).zip(&layer.boards[slots]) {
+            self.origins
+                .extend(graph.legal_moves(places[0]).moves().map(|step| (slot, step as u8)));
         }
         self.ranks.resize(self.origins.len(), 0);
         self.marks.resize(self.origins.len(), 0);
         if graph.is_narrow() {
             let mut lanes = [[0; _]; 256];
             for (origins, ranks) in self.origins.chunks(256).zip(self.ranks.chunks_mut(256)) {
-                for (lane, &(seat, step)) in lanes.iter_mut().zip(origins) {
+                for (lane, &(slot, step)) in lanes.iter_mut().zip(origins) {
                     *lane =
-                        graph.lane_after(simd, &lane_of(&layer.boards[seat as usize]), step.into());
+                        graph.lane_after(simd, &lane_of(&layer.boards[slot as usize]), step.into());
                 }
                 graph.rank_all(simd, &lanes[..origins.len()], ranks);
             }
         } else {
-            for (rank, &(seat, step)) in self.ranks.iter_mut().zip(&self.origins) {
+            for (rank, &(slot, step)) in self.ranks.iter_mut().zip(&self.origins) {
                 *rank =
-                    graph.rank(simd, &graph.after(simd, &layer.boards[seat as usize], step.into()));
+                    graph.rank(simd, &graph.after(simd, &layer.boards[slot as usize], step.into()));
             }
         }
     }
@@ -225,28 +226,28 @@ impl Edges {
     }
 }
 
-impl Seats {
-    /// Marks each edge with its seat. Boards that are new get those after the `taken` ones, in order.
+impl LayerIndex {
+    /// Marks each edge with the slot of its board. Boards that are new get those after the `taken` ones, in order.
     #[inline(always)]
     fn find(&mut self, simd: impl Simd, edges: &mut Edges, mut taken: u32) {
-        let mut take = |seat: &mut u32| {
-            taken += u32::from(*seat == 0);
-            *seat = select_unpredictable(*seat == 0, taken, *seat);
-            *seat - 1
+        let mut take = |slot: &mut u32| {
+            taken += u32::from(*slot == 0);
+            *slot = select_unpredictable(*slot == 0, taken, *slot);
+            *slot - 1
         };
         let marks = edges.marks.iter_mut().zip(&edges.ranks);
         match self {
-            Self::Few(seats) => {
-                marks.for_each(|(mark, &rank)| *mark = take(seats.entry(rank).or_default()));
+            Self::Few(slots) => {
+                marks.for_each(|(mark, &rank)| *mark = take(slots.entry(rank).or_default()));
             }
-            Self::All(seats) => {
-                let seats = &mut seats[..];
+            Self::All(slots) => {
+                let slots = &mut slots[..];
                 for (at, (mark, &rank)) in marks.enumerate() {
                     simd.prefetch(
-                        seats,
+                        slots,
                         edges.ranks.get(at + LOOKAHEAD).map_or(0, |&rank| rank as usize),
                     );
-                    *mark = take(&mut seats[rank as usize]);
+                    *mark = take(&mut slots[rank as usize]);
                 }
             }
         }
@@ -271,13 +272,13 @@ impl Layer {
         before: &Self,
         edges: &Edges,
     ) -> Result<(), Error> {
-        for (at, (&seat, &(from, step))) in edges.marks.iter().zip(&edges.origins).enumerate() {
+        for (at, (&slot, &(from, step))) in edges.marks.iter().zip(&edges.origins).enumerate() {
             simd.prefetch(
                 &self.ways,
-                edges.marks.get(at + LOOKAHEAD).map_or(0, |&seat| seat as usize),
+                edges.marks.get(at + LOOKAHEAD).map_or(0, |&slot| slot as usize),
             );
             let ways = before.ways[from as usize];
-            if let Some(sum) = self.ways.get_mut(seat as usize) {
+            if let Some(sum) = self.ways.get_mut(slot as usize) {
                 *sum = sum.checked_add(ways).ok_or_else(|| Error::Limit {
                     message: "there are more than 2^128 solutions".to_owned(),
                 })?;

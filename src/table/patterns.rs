@@ -12,7 +12,7 @@ use super::puzzle_bytes::file_stem;
 use super::storage::Storage;
 use crate::bits::{self, bits_of};
 use crate::error::{Error, TableFault};
-use crate::index::{Floor, Graph, IndexKind, Places};
+use crate::index::{Graph, IndexKind, Places, SlideGrid};
 use crate::puzzle::{Projection, Puzzle};
 use crate::simd::Simd;
 use crate::text::{counted, size};
@@ -70,7 +70,7 @@ impl Code {
 pub(crate) struct PatternSet {
     pub puzzle: Puzzle,
     /// Set if the patterns' distances add up. Otherwise the greatest counts.
-    pub floor: Option<Arc<Floor>>,
+    pub grid: Option<Arc<SlideGrid>>,
     pub code: Code,
     /// What each pattern keeps of a board, and its graph.
     pub graphs: Vec<(Projection, Graph)>,
@@ -78,13 +78,13 @@ pub(crate) struct PatternSet {
 
 impl PatternSet {
     pub fn empty(puzzle: &Puzzle) -> Self {
-        let floor = Floor::of(puzzle).map(Arc::new);
-        let code = match floor {
+        let grid = SlideGrid::of(puzzle).map(Arc::new);
+        let code = match grid {
             Some(_) => Code::SecondBit,
             None if puzzle.moves().all(|step| puzzle.inverse(step).is_some()) => Code::ModThree,
             None => Code::Whole,
         };
-        Self { puzzle: puzzle.clone(), floor, code, graphs: Vec::new() }
+        Self { puzzle: puzzle.clone(), grid, code, graphs: Vec::new() }
     }
 
     /// The same puzzle's set with just these patterns, or why they would give no sound bound.
@@ -94,23 +94,23 @@ impl PatternSet {
         let (mut graphs, mut used) = (Vec::new(), 0);
         for &kept in patterns {
             let projection =
-                goal.keeping(kept).filter(|_| kept != 0 && kept & puzzle.parts().blank() == 0);
+                goal.keeping(kept).filter(|_| kept != 0 && kept & puzzle.data().blank() == 0);
             let projection = projection.ok_or(
                 "a pattern needs at least one tile, never the blank, and all or none of each kind",
             )?;
             if graphs.len() == MOST_PATTERNS {
                 return Err(format!("there may be at most {MOST_PATTERNS} patterns"));
-            } else if self.floor.is_some() && kept & used != 0 {
+            } else if self.grid.is_some() && kept & used != 0 {
                 return Err(
                     "these patterns are added up, so no tile may be in two of them".to_owned()
                 );
             }
-            let graph = Graph::pattern(puzzle, &projection, self.floor.as_ref())
+            let graph = Graph::pattern(puzzle, &projection, self.grid.as_ref())
                 .filter(|graph| graph.len() < u64::MAX / 256);
             graphs.push((projection, graph.ok_or("a pattern has too many tiles; take some out")?));
             used |= kept;
         }
-        Ok(Self { graphs, puzzle: puzzle.clone(), floor: self.floor.clone(), code: self.code })
+        Ok(Self { graphs, puzzle: puzzle.clone(), grid: self.grid.clone(), code: self.code })
     }
 
     /// What each pattern keeps of a board.
@@ -134,7 +134,7 @@ impl PatternSet {
     pub fn header(&self, deepest: &[usize]) -> Header {
         Header {
             kind: Kind::Patterns,
-            index: if self.floor.is_some() { IndexKind::Regions } else { IndexKind::Pattern } as u8,
+            index: if self.grid.is_some() { IndexKind::Regions } else { IndexKind::Pattern } as u8,
             encoding: self.code as u8,
             packing: self.packing(),
             figures: self
@@ -256,7 +256,7 @@ impl Patterns {
 
     /// Whether the patterns' bounds are added up. If not, the greatest counts.
     pub fn are_additive(&self) -> bool {
-        self.set.floor.is_some()
+        self.set.grid.is_some()
     }
 
     pub(crate) fn patterns(&self) -> impl Iterator<Item = Pattern<'_>> {
@@ -268,7 +268,7 @@ impl Patterns {
 }
 
 fn labels(puzzle: &Puzzle, pieces: u64) -> Vec<&str> {
-    bits_of(pieces).map(|cell| puzzle.parts().goal[cell].label.as_str()).collect()
+    bits_of(pieces).map(|cell| puzzle.data().goal[cell].label.as_str()).collect()
 }
 
 impl Pattern<'_> {

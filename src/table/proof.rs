@@ -50,7 +50,7 @@ impl Depths<'_> {
 }
 
 /// A table's way from each vertex to one nearer the goal.
-pub(super) trait Slope: Sync {
+pub(super) trait Downhill: Sync {
     fn graph(&self) -> &Graph;
     /// No way is longer than this.
     fn deepest(&self) -> usize;
@@ -79,8 +79,8 @@ struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     fn new(graph: &'a Graph, control: Control<'a>) -> Self {
-        let tail = graph.tail(LONGEST_RUN);
-        Self { graph, run: tail.len, members: tail.members(graph, 1), control }
+        let runs = graph.runs(LONGEST_RUN);
+        Self { graph, run: runs.len, members: runs.members(graph, 1), control }
     }
 
     fn in_tasks(&self, stage: Stage, work: &Task) -> Result<(), Error> {
@@ -95,8 +95,8 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    /// Follows the slope from each vertex to one whose depth is known, and labels those on the way.
-    fn label(&self, slope: &impl Slope, depths: Depths) -> Result<(), Error> {
+    /// Follows the table downhill from each vertex to one whose depth is known, and labels those on the way.
+    fn label(&self, table: &impl Downhill, depths: Depths) -> Result<(), Error> {
         depths.set(self.graph.goal_rank, 0);
         self.in_tasks(Stage::Walking, &|firsts| {
             let (mut trail, mut steps) = (Vec::new(), Vec::new());
@@ -108,9 +108,9 @@ impl<'a> Sweep<'a> {
                             self.members.get(simd, self.graph, (first, &first_places), at as usize);
                         let (mut places, mut rank, mut known) = (start, first + at, INFINITE);
                         trail.clear();
-                        while known == INFINITE && trail.len() <= slope.deepest() {
+                        while known == INFINITE && trail.len() <= table.deepest() {
                             trail.push(rank);
-                            let Some(next) = slope.descend(simd, rank, &mut places, &mut steps)?
+                            let Some(next) = table.descend(simd, rank, &mut places, &mut steps)?
                             else {
                                 trail.clear();
                                 break;
@@ -118,9 +118,9 @@ impl<'a> Sweep<'a> {
                             (rank, known) = (next, depths.get(next));
                         }
                         if !trail.is_empty()
-                            && (known as usize).saturating_add(trail.len()) > slope.deepest()
+                            && (known as usize).saturating_add(trail.len()) > table.deepest()
                         {
-                            return Err(slope.endless(start));
+                            return Err(table.endless(start));
                         }
                         for (above, &rank) in (1..).zip(trail.iter().rev()) {
                             depths.set(rank, known + above);
@@ -137,7 +137,7 @@ impl<'a> Sweep<'a> {
     fn check(
         &self,
         deepest: usize,
-        depths: &dyn Gauge,
+        depths: &dyn DepthReader,
         beaten: &(dyn Fn(u64, u32) -> Error + Sync),
     ) -> Result<Vec<u64>, Error> {
         let (graph, run) = (self.graph, self.run as usize);
@@ -183,12 +183,12 @@ impl<'a> Sweep<'a> {
 }
 
 /// Reads depths, many for each call.
-trait Gauge: Sync {
+trait DepthReader: Sync {
     /// Lowers each of `least` to the depth of its rank.
     fn lower(&self, least: &mut [u32], ranks: &[u64]);
 }
 
-impl<F: Fn(u64) -> u32 + Copy + Sync> Gauge for F {
+impl<F: Fn(u64) -> u32 + Copy + Sync> DepthReader for F {
     fn lower(&self, least: &mut [u32], ranks: &[u64]) {
         // A copy stays in registers.
         let depth = *self;
@@ -200,11 +200,11 @@ impl<F: Fn(u64) -> u32 + Copy + Sync> Gauge for F {
 
 /// Calls `work` with every vertex's depth. That takes a byte each, or four in a very deep table.
 pub(super) fn with_depths<R>(
-    slope: &impl Slope,
+    table: &impl Downhill,
     control: Control,
     work: impl FnOnce(Depths) -> Result<R, Error>,
 ) -> Result<R, Error> {
-    let (graph, is_deep) = (slope.graph(), slope.deepest() >= u8::MAX.into());
+    let (graph, is_deep) = (table.graph(), table.deepest() >= u8::MAX.into());
     let task = format!("following every move of the table of {}", graph.puzzle.name());
     memory::require(&task, graph.len() * if is_deep { 4 } else { 1 }, None)?;
     let (mut shallow, mut deep);
@@ -215,14 +215,14 @@ pub(super) fn with_depths<R>(
         shallow = Zeroed::<u8>::new(graph.len())?;
         Depths::Shallow(shallow.atomic())
     };
-    Sweep::new(graph, control).label(slope, depths)?;
+    Sweep::new(graph, control).label(table, depths)?;
     work(depths)
 }
 
 /// A complete table's stored moves.
 pub(super) struct BestMoves<'a>(pub &'a Table, pub Entries<'a>);
 
-impl Slope for BestMoves<'_> {
+impl Downhill for BestMoves<'_> {
     fn graph(&self) -> &Graph {
         &self.0.graph
     }
@@ -241,7 +241,7 @@ impl Slope for BestMoves<'_> {
     ) -> Result<Option<u64>, Error> {
         let Self(table, entries) = self;
         let code = entries.get(rank)?;
-        let Some(step) = table.graph.exits(places[0]).decode(code) else {
+        let Some(step) = table.graph.legal_moves(places[0]).decode(code) else {
             return if code == table.pages.packing.unreachable() {
                 Ok(None)
             } else {
@@ -297,7 +297,7 @@ impl Table {
     }
 }
 
-impl Slope for Pattern<'_> {
+impl Downhill for Pattern<'_> {
     fn graph(&self) -> &Graph {
         self.graph
     }

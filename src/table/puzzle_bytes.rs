@@ -2,38 +2,36 @@
 
 use super::fields::{Fields, unknown};
 use crate::error::TableFault;
-use crate::puzzle::{Cells, Metric, Parts, Piece, Puzzle, Rule, fingerprint};
+use crate::puzzle::{Cells, Metric, Piece, Puzzle, PuzzleData, Rule, fingerprint};
 
 const NO_BLANK: u8 = 0xff;
 /// Added to the metric's code by the long form, so that readers of the short one refuse it by name.
 const LONG_FORM: u8 = 2;
 
 pub(super) fn write(puzzle: &Puzzle) -> Vec<u8> {
-    let parts = puzzle.parts();
-    let is_long = parts.cells.have_twists()
+    let data = puzzle.data();
+    let is_long = data.cells.have_twists()
         || puzzle.cells() > 16
-        || parts.rules.iter().any(|rule| rule.name.starts_with('('));
+        || data.rules.iter().any(|rule| rule.name.starts_with('('));
     let text = |out: &mut Vec<u8>, text: &str| {
         out.push(text.len() as u8);
         out.extend(text.as_bytes());
     };
     let mut out = Vec::new();
-    text(&mut out, &parts.name);
-    out.push(
-        if parts.metric == Metric::Step { 1 } else { 2 } + if is_long { LONG_FORM } else { 0 },
-    );
-    out.push(parts.rows.len() as u8);
-    out.extend(parts.rows.iter().map(|&cells| cells as u8));
-    for (piece, &ways) in parts.goal.iter().zip(parts.cells.twists()) {
+    text(&mut out, &data.name);
+    out.push(if data.metric == Metric::Step { 1 } else { 2 } + if is_long { LONG_FORM } else { 0 });
+    out.push(data.rows.len() as u8);
+    out.extend(data.rows.iter().map(|&cells| cells as u8));
+    for (piece, &ways) in data.goal.iter().zip(data.cells.twists()) {
         text(&mut out, &piece.label);
         out.extend([ways, piece.twist, piece.modulus].iter().filter(|_| is_long));
     }
-    out.extend([parts.blank_cell.unwrap_or(NO_BLANK), parts.rules.len() as u8]);
-    for rule in &parts.rules {
+    out.extend([data.blank_cell.unwrap_or(NO_BLANK), data.rules.len() as u8]);
+    for rule in &data.rules {
         text(&mut out, &rule.name);
         out.push(rule.blank_cell);
         let (sources, turns): (Vec<u8>, Vec<u8>) =
-            parts.cells.sources_and_turns(&rule.permutation).unzip();
+            data.cells.sources_and_turns(&rule.permutation).unzip();
         out.extend(sources.iter().chain(turns.iter().filter(|_| is_long)));
     }
     out
@@ -69,8 +67,8 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
             permutation: cells.permutation(sources, turns).map_err(senseless)?,
         });
     }
-    Puzzle::from_parts(
-        Parts { name, metric, rows, cells, goal, blank_cell, rules },
+    Puzzle::from_data(
+        PuzzleData { name, metric, rows, cells, goal, blank_cell, rules },
         Default::default(),
     )
     .map_err(senseless)

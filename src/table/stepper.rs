@@ -24,7 +24,7 @@ impl Stepper {
         for (place, moves) in (0..).zip(&mut stepper.moves) {
             moves
                 .iter_mut()
-                .zip(graph.exits(place).moves())
+                .zip(graph.legal_moves(place).moves())
                 .for_each(|(step, number)| *step = Move(number as u8));
         }
         stepper

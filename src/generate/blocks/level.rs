@@ -2,9 +2,9 @@
 
 use bytemuck::{Zeroable, zeroed_vec};
 
+use super::layout::BlockLayout;
 use super::links::{Link, Links, UNCHANGED};
-use super::marks::{Ledger, Marks};
-use super::shape::Shape;
+use super::marks::{MarkLayout, Marks};
 use crate::bits::bits_of;
 use crate::simd::{LanePair, Simd};
 
@@ -15,14 +15,14 @@ const LOOKAHEAD: usize = 2;
 const GROUPS_AHEAD: usize = 7;
 
 /// The search as the last level left it. No thread writes to this.
-pub(super) struct Level<'a, const V: usize, B: Shape<V>> {
+pub(super) struct Level<'a, const V: usize, B: BlockLayout<V>> {
     pub links: &'a Links<B>,
     /// Up to date for the blocks that have grown. Any other may be so here, or in the output.
     pub visited: &'a [B::Block],
-    pub ledger: Ledger,
+    pub mark_layout: MarkLayout,
     pub marks: &'a [u8],
     pub every_board: B::Block,
-    /// That of the boards to find.
+    /// The depth of the boards that this level finds.
     pub depth: usize,
     /// The code of every board of this level, or `None` for that of its first best move.
     pub code: Option<u8>,
@@ -43,7 +43,7 @@ pub(super) struct Output<'a, Block> {
 /// The group that a move leads to.
 #[derive(Clone, Copy, Zeroable)]
 struct Neighbour {
-    first_hop: usize,
+    first_link: usize,
     first_block: usize,
     grown: u64,
     /// Where the same move leads from the next group, to fetch it while this one is worked on.
@@ -52,7 +52,7 @@ struct Neighbour {
 
 /// What there is to do for a group.
 #[derive(Default)]
-struct Errand {
+struct GroupWork {
     /// The first `listed` count.
     neighbours: Vec<Neighbour>,
     listed: usize,
@@ -62,19 +62,19 @@ struct Errand {
 
 /// Buffers that a thread uses for group after group.
 pub(super) struct Scratch<Block> {
-    errands: [Errand; GROUPS_AHEAD + 1],
+    pending: [GroupWork; GROUPS_AHEAD + 1],
     /// For each move, the boards of the current block that neither it nor an earlier move won.
     left_after: Vec<Block>,
 }
 
 impl<Block: Zeroable> Scratch<Block> {
     pub fn new(moves: usize) -> Self {
-        let errand = |_| Errand { neighbours: zeroed_vec(moves), ..Errand::default() };
-        Self { errands: std::array::from_fn(errand), left_after: zeroed_vec(moves) }
+        let work = |_| GroupWork { neighbours: zeroed_vec(moves), ..GroupWork::default() };
+        Self { pending: std::array::from_fn(work), left_after: zeroed_vec(moves) }
     }
 }
 
-impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
+impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
     /// Finds the output's boards at the next depth, and counts them. `are_single` says whether each
     /// group is one block. It is a constant, since so little work a group leaves no room for asking.
     #[inline(always)]
@@ -86,25 +86,27 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
         scratch: &mut Scratch<B::Block>,
     ) -> u64 {
         let blocks = if are_single { 1 } else { self.links.group_blocks };
-        let ledger = if are_single { Ledger::new(1) } else { self.ledger };
+        let mark_layout = if are_single { MarkLayout::new(1) } else { self.mark_layout };
         let (plane_count, mut boards) = (out.planes.len() / out.visited.len(), 0);
         let groups = out.visited.len() / blocks;
         let ahead = if are_single { GROUPS_AHEAD } else { 0 };
         for next in 0..groups + ahead {
             if next < groups {
-                let errand = &mut scratch.errands[next % (ahead + 1)];
-                self.prepare(simd, ledger, blocks, out.first_group + next, errand);
-                if are_single && errand.wanted != 0 {
+                let work = &mut scratch.pending[next % (ahead + 1)];
+                self.prepare(simd, mark_layout, blocks, out.first_group + next, work);
+                if are_single && work.wanted != 0 {
                     simd.prefetch(out.visited, next);
                     simd.prefetch(out.planes, next * plane_count);
                 }
             }
             let Some(at) = next.checked_sub(ahead) else { continue };
-            let (group, errand) = (out.first_group + at, &scratch.errands[at % (ahead + 1)]);
-            let neighbours = &errand.neighbours[..errand.listed];
-            let mut marks =
-                Marks { grown: 0, full: ledger.every_block ^ ledger.unfinished(self.marks, group) };
-            for block in bits_of(errand.wanted) {
+            let (group, work) = (out.first_group + at, &scratch.pending[at % (ahead + 1)]);
+            let neighbours = &work.neighbours[..work.listed];
+            let mut marks = Marks {
+                grown: 0,
+                full: mark_layout.every_block ^ mark_layout.unfinished(self.marks, group),
+            };
+            for block in bits_of(work.wanted) {
                 let own = at * blocks + block;
                 for plane in 0..if are_single { 0 } else { plane_count } {
                     simd.prefetch(out.planes, (own + LOOKAHEAD) * plane_count + plane);
@@ -134,7 +136,7 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
                 marks.full |= u64::from(is_empty(simd, left)) << block;
                 boards += u64::from(found);
             }
-            ledger.write(out.marks, at, marks);
+            mark_layout.write(out.marks, at, marks);
         }
         boards
     }
@@ -145,24 +147,24 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
     fn prepare(
         &self,
         simd: impl Simd,
-        ledger: Ledger,
+        mark_layout: MarkLayout,
         blocks: usize,
         group: usize,
-        errand: &mut Errand,
+        work: &mut GroupWork,
     ) {
-        (errand.listed, errand.wanted) = (0, 0);
+        (work.listed, work.wanted) = (0, 0);
         self.links.prefetch(simd, group + 2 * GROUPS_AHEAD);
-        let unfinished = ledger.unfinished(self.marks, group);
+        let unfinished = mark_layout.unfinished(self.marks, group);
         if unfinished == 0 || self.links.is_idle(group, self.depth) {
             return;
         }
-        let (room, mut listed, mut growth) = (&mut errand.neighbours[..], 0, 0);
+        let (room, mut listed, mut growth) = (&mut work.neighbours[..], 0, 0);
         let first_block = |link: &Link| link.group as usize * blocks;
         let mut upcoming = if blocks > 1 { self.links.of_group(group + 1) } else { &[] }.iter();
         for link in self.links.of_group(group) {
-            let grown = ledger.grown(self.marks, link.group as usize);
+            let grown = mark_layout.grown(self.marks, link.group as usize);
             room[listed] = Neighbour {
-                first_hop: link.route as usize * blocks,
+                first_link: link.route as usize * blocks,
                 first_block: first_block(link),
                 grown,
                 upcoming: first_block(upcoming.next().unwrap_or(link)),
@@ -177,11 +179,11 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
                 simd.prefetch(self.visited, neighbour.first_block);
             } else if wanted != u64::MAX {
                 for block in bits_of(neighbour.grown) {
-                    wanted |= 1 << self.links.hops[neighbour.first_hop + block].origin;
+                    wanted |= 1 << self.links.block_links[neighbour.first_link + block].origin;
                 }
             }
         }
-        (errand.listed, errand.wanted) = (listed, wanted & unfinished);
+        (work.listed, work.wanted) = (listed, wanted & unfinished);
     }
 
     #[inline(always)]
@@ -207,22 +209,22 @@ impl<const V: usize, B: Shape<V>> Level<'_, V, B> {
         neighbours: &[Neighbour],
         left_after: &mut [B::Block],
     ) -> ([S::Vector; V], usize) {
-        let (visited, hops, reorderings) =
-            (self.visited, &self.links.hops[..], &self.links.reorderings[..]);
+        let (visited, block_links, reorderings) =
+            (self.visited, &self.links.block_links[..], &self.links.reorderings[..]);
         let (records_moves, is_late, mut tried) = (self.code.is_none(), self.is_late, 0);
         for (neighbour, left_after) in neighbours.iter().zip(left_after) {
             if !is_single {
                 simd.prefetch(visited, neighbour.upcoming + block);
             }
-            let hop = hops[neighbour.first_hop + block];
-            let source = if is_single { 0 } else { usize::from(hop.block % 64) };
+            let block_link = block_links[neighbour.first_link + block];
+            let source = if is_single { 0 } else { usize::from(block_link.block % 64) };
             if neighbour.grown >> source & 1 == 1 {
                 let source = &visited[neighbour.first_block + source];
                 // From one single block to the next, there is no foreseeing which moves reorder.
-                if !is_single && hop.reordering == UNCHANGED {
+                if !is_single && block_link.reordering == UNCHANGED {
                     remove(simd, &mut left, B::load(simd, source));
                 } else {
-                    let reordering = &reorderings[hop.reordering as usize];
+                    let reordering = &reorderings[block_link.reordering as usize];
                     for (v, left) in left.iter_mut().enumerate() {
                         *left = simd.without(*left, reordering.gather(simd, source, v));
                     }

@@ -6,9 +6,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::shape::{NO_STEP, Reordering, Shape};
+use super::layout::{BlockLayout, NO_STEP, Reordering};
 use crate::error::Error;
-use crate::index::{ANY_LANES, Graph, Roaming, Tail, Unrolled};
+use crate::index::{ANY_LANES, BranchlessRank, Graph, PendingRegion, Runs};
 use crate::progress::Control;
 use crate::simd::{Instructions, Simd, with_simd};
 
@@ -18,9 +18,9 @@ pub(super) const UNCHANGED: u32 = 0;
 
 /// How a graph's ranks are cut into blocks, and those into groups.
 #[derive(Clone, Copy)]
-pub(in crate::generate) struct Cut {
-    pub block: Tail,
-    pub group: Tail,
+pub(in crate::generate) struct Partition {
+    pub block: Runs,
+    pub group: Runs,
 }
 
 /// Where a move takes a group.
@@ -33,10 +33,10 @@ pub(super) struct Link {
 /// Where a move takes one block of a group.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(2))]
-pub(super) struct Hop {
+pub(super) struct BlockLink {
     pub reordering: u32,
     pub block: u8,
-    /// The reverse: the block that the move takes to the block with this hop's number.
+    /// The reverse: the block that the move takes to the block with this link's number.
     pub origin: u8,
 }
 
@@ -49,6 +49,7 @@ struct Page {
     idle: [[u64; PAGE_GROUPS / 64]; 2],
 }
 
+/// All the links of one graph, between groups and between their blocks. `B` is a reordering.
 pub(super) struct Links<B> {
     pub reorderings: Vec<B>,
     pub group_blocks: usize,
@@ -57,14 +58,14 @@ pub(super) struct Links<B> {
     /// Whether each group has boards only at even depths, or only at odd ones.
     pub alternate: bool,
     pages: Vec<Page>,
-    /// For each route, a hop for each block.
-    pub hops: Vec<Hop>,
+    /// For each route, a link for each block.
+    pub block_links: Vec<BlockLink>,
 }
 
-impl Cut {
+impl Partition {
     pub fn new(graph: &Graph, most_boards: u64) -> Self {
-        let block = graph.tail(most_boards);
-        Self { block, group: graph.tail(64 * block.len) }
+        let block = graph.runs(most_boards);
+        Self { block, group: graph.runs(64 * block.len) }
     }
 
     pub fn group_blocks(self) -> usize {
@@ -75,14 +76,14 @@ impl Cut {
     pub(super) fn memory(self, graph: &Graph, reordering_bytes: usize) -> u64 {
         let groups = graph.len() / self.group.len;
         let links = groups.saturating_mul(graph.degree() as u64);
-        let hops = links
+        let block_links = links
             .min(self.group.most_reorderings(graph))
             .saturating_mul(self.group_blocks() as u64);
-        let reorderings = hops.min(self.block.most_reorderings(graph));
+        let reorderings = block_links.min(self.block.most_reorderings(graph));
         let parts = [
             (groups, size_of::<u32>()),
             (links, size_of::<Link>()),
-            (hops, size_of::<Hop>()),
+            (block_links, size_of::<BlockLink>()),
             (reorderings, reordering_bytes),
         ];
         parts
@@ -94,16 +95,16 @@ impl Cut {
 impl<B> Links<B> {
     pub fn new<const V: usize>(
         graph: &Graph,
-        cut: Cut,
+        partition: Partition,
         instructions: Instructions,
         control: Control,
     ) -> Result<Self, Error>
     where
-        B: Shape<V>,
+        B: BlockLayout<V>,
     {
-        let (pages, routes) = link_groups(graph, cut.group, instructions, control)?;
-        let (hops, found) = follow_routes(graph, cut, &routes, instructions);
-        let (members, boards) = (&cut.block.members(graph, 1), cut.block.len);
+        let (pages, routes) = link_groups(graph, partition.group, instructions, control)?;
+        let (block_links, found) = follow_routes(graph, partition, &routes, instructions);
+        let (members, boards) = (&partition.block.members(graph, 1), partition.block.len);
         let reordering = |&Example { key, first_rank, step }: &Example| {
             with_simd!(instructions, |simd| B::new(
                 simd,
@@ -113,11 +114,11 @@ impl<B> Links<B> {
         let reorderings = found.par_iter().with_min_len(32).map(reordering).collect();
         Ok(Self {
             reorderings,
-            group_blocks: cut.group_blocks(),
+            group_blocks: partition.group_blocks(),
             degree: graph.degree(),
             alternate: graph.is_odd(&graph.goal).is_some(),
             pages,
-            hops,
+            block_links,
         })
     }
 
@@ -179,13 +180,13 @@ impl Numbering {
 /// Every group's links, and an example of each route.
 fn link_groups(
     graph: &Graph,
-    group: Tail,
+    group: Runs,
     instructions: Instructions,
     control: Control,
 ) -> Result<(Vec<Page>, Vec<Example>), Error> {
     let groups = (graph.len() / group.len) as usize;
     let routes = std::sync::Mutex::new(Numbering::default());
-    let unrolled = graph.floor.as_ref().and_then(|_| Unrolled::of_vertices(graph));
+    let branchless = graph.grid.as_ref().and_then(|_| BranchlessRank::of_vertices(graph));
     let page = |page: usize| {
         control.go_on()?;
         let (mut links, mut starts, mut steps, mut own_routes) = (
@@ -207,14 +208,16 @@ fn link_groups(
                 ends.clear();
                 for &step in &steps {
                     let moved = graph.after(simd, &places, step);
-                    ends.push(match &unrolled {
-                        Some(unrolled) => (moved, unrolled.rank(simd, ANY_LANES, &moved)),
-                        None => (moved, (graph.rank(simd, &moved), Roaming::default())),
+                    ends.push(match &branchless {
+                        Some(branchless) => (moved, branchless.rank(simd, ANY_LANES, &moved)),
+                        None => (moved, (graph.rank(simd, &moved), PendingRegion::default())),
                     });
                 }
-                for (&step, (moved, (rank, roaming))) in steps.iter().zip(&ends) {
+                for (&step, (moved, (rank, region))) in steps.iter().zip(&ends) {
                     let rank = rank
-                        + unrolled.as_ref().map_or(0, |unrolled| unrolled.rest_of_rank(*roaming));
+                        + branchless
+                            .as_ref()
+                            .map_or(0, |branchless| branchless.rest_of_rank(*region));
                     let route = own_routes.number(Example {
                         key: group.reordering(graph, moved, rank),
                         first_rank,
@@ -240,20 +243,21 @@ fn link_groups(
     Ok((pages, routes.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).examples))
 }
 
-/// Every route's hops, and an example of each way in which they reorder a block.
+/// Every route's links between blocks, and an example of each way in which they reorder a block.
 fn follow_routes(
     graph: &Graph,
-    cut: Cut,
+    partition: Partition,
     routes: &[Example],
     instructions: Instructions,
-) -> (Vec<Hop>, Vec<Example>) {
+) -> (Vec<BlockLink>, Vec<Example>) {
     let (blocks, boards, unchanged) =
-        (cut.group_blocks(), cut.block.len, cut.block.unchanged(graph));
-    let (firsts, mut reorderings) = (cut.group.members(graph, boards), Numbering::default());
+        (partition.group_blocks(), partition.block.len, partition.block.unchanged(graph));
+    let (firsts, mut reorderings) = (partition.group.members(graph, boards), Numbering::default());
     reorderings.number(Example { key: unchanged, first_rank: 0, step: NO_STEP });
-    let mut hops = vec![Hop::default(); routes.len() * blocks];
+    let mut block_links = vec![BlockLink::default(); routes.len() * blocks];
     with_simd!(instructions, |simd| {
-        for (&Example { first_rank, step, .. }, hops) in routes.iter().zip(hops.chunks_mut(blocks))
+        for (&Example { first_rank, step, .. }, block_links) in
+            routes.iter().zip(block_links.chunks_mut(blocks))
         {
             let first = graph.unrank(simd, first_rank);
             for block in 0..blocks {
@@ -261,15 +265,15 @@ fn follow_routes(
                     graph.after(simd, &firsts.get(simd, graph, (first_rank, &first), block), step);
                 let rank = graph.rank(simd, &moved);
                 let (key, target) = (
-                    cut.block.reordering(graph, &moved, rank),
-                    (rank % cut.group.len / boards) as usize,
+                    partition.block.reordering(graph, &moved, rank),
+                    (rank % partition.group.len / boards) as usize,
                 );
                 let example = Example { key, first_rank: first_rank + block as u64 * boards, step };
-                hops[block].reordering = reorderings.number(example);
-                hops[block].block = target as u8;
-                hops[target].origin = block as u8;
+                block_links[block].reordering = reorderings.number(example);
+                block_links[block].block = target as u8;
+                block_links[target].origin = block as u8;
             }
         }
     });
-    (hops, reorderings.examples)
+    (block_links, reorderings.examples)
 }

@@ -13,13 +13,13 @@ pub(super) struct Marks {
 
 /// How the groups' marks lie in bytes. They are read at random, so they take no more than they must.
 #[derive(Clone, Copy)]
-pub(super) struct Ledger {
+pub(super) struct MarkLayout {
     /// One, or whole bytes.
     set_bits: usize,
     pub every_block: u64,
 }
 
-impl Ledger {
+impl MarkLayout {
     #[inline(always)]
     pub fn new(group_blocks: usize) -> Self {
         let set_bits = if group_blocks == 1 { 1 } else { group_blocks.next_multiple_of(8) };

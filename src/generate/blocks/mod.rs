@@ -3,12 +3,12 @@
 //! A block is a run of ranks that every move takes onto another such run. So no board is ever
 //! ranked: whole blocks of bits are fetched and reordered.
 
+mod layout;
 mod level;
 mod links;
 mod marks;
 mod orders;
 mod search;
-mod shape;
 mod small;
 mod unpack;
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use bytemuck::Zeroable;
 
-use super::shape::{Locations, Reordering, Shape, locations};
+use super::layout::{BlockLayout, Locations, Reordering, locations};
 use crate::simd::{Lane, LanePair, Simd};
 
 const LANE_BOARDS: usize = 120;
@@ -88,6 +88,7 @@ impl LaneNumber {
     const ALL: [Self; 6] = [Self::A, Self::B, Self::C, Self::D, Self::E, Self::F];
 }
 
+/// How one vector of a block is reordered: a byte shuffle, and then three swaps of bits.
 #[derive(Clone, Copy, Zeroable)]
 struct Shuffle {
     source_bytes: LanePair,
@@ -95,7 +96,7 @@ struct Shuffle {
     swaps: [LanePair; 3],
 }
 
-impl Shape<3> for Orders {
+impl BlockLayout<3> for Orders {
     type Block = Block;
     const LANES: usize = 6;
     const LOCATIONS: Locations = locations(&BIT_OF_RANK);

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::layout::BlockLayout;
 use super::level::{Level, Output, Scratch};
-use super::links::{Cut, Links};
-use super::marks::{Ledger, Marks};
+use super::links::{Links, Partition};
+use super::marks::{MarkLayout, Marks};
 use super::orders::{self, Orders};
-use super::shape::Shape;
 use super::small::{self, Small};
 use super::unpack::{OVERRUN, codes_of_block};
 use crate::error::Error;
@@ -22,33 +22,33 @@ const SMALLEST_PAGE: usize = 4096;
 /// The blocks that suit a graph.
 #[derive(Clone, Copy)]
 pub(in crate::generate) struct Blocks {
-    cut: Cut,
+    partition: Partition,
 }
 
 impl Blocks {
     /// `None` if the last digit of a rank is too large for any block.
     pub fn of(graph: &Graph) -> Option<Self> {
-        let cut = Cut::new(
+        let partition = Partition::new(
             graph,
-            if graph.distinct_tail() >= 6 { orders::BOARDS } else { small::MOST_BOARDS },
+            if graph.distinct_tiles_at_end() >= 6 { orders::BOARDS } else { small::MOST_BOARDS },
         );
-        (cut.block.len > 1).then_some(Self { cut })
+        (partition.block.len > 1).then_some(Self { partition })
     }
 
     pub fn are_large(self) -> bool {
-        self.cut.block.len == orders::BOARDS
+        self.partition.block.len == orders::BOARDS
     }
 
     pub fn memory(self, graph: &Graph, planes: usize) -> u64 {
         let (block, reordering) = match self.are_large() {
-            true => (size_of::<<Orders as Shape<3>>::Block>(), size_of::<Orders>()),
-            false => (size_of::<<Small as Shape<1>>::Block>(), size_of::<Small>()),
+            true => (size_of::<<Orders as BlockLayout<3>>::Block>(), size_of::<Orders>()),
+            false => (size_of::<<Small as BlockLayout<1>>::Block>(), size_of::<Small>()),
         };
         let arena =
-            (graph.len() / self.cut.block.len).saturating_mul(((planes + 2) * block) as u64);
-        let groups = usize::try_from(graph.len() / self.cut.group.len).unwrap_or(usize::MAX);
-        let marks = 2 * Ledger::new(self.cut.group_blocks()).bytes_for(groups) as u64;
-        arena.saturating_add(marks).saturating_add(self.cut.memory(graph, reordering))
+            (graph.len() / self.partition.block.len).saturating_mul(((planes + 2) * block) as u64);
+        let groups = usize::try_from(graph.len() / self.partition.group.len).unwrap_or(usize::MAX);
+        let marks = 2 * MarkLayout::new(self.partition.group_blocks()).bytes_for(groups) as u64;
+        arena.saturating_add(marks).saturating_add(self.partition.memory(graph, reordering))
     }
 
     pub fn start(
@@ -61,14 +61,14 @@ impl Blocks {
         Ok(match self.are_large() {
             true => Box::new(BlockSearch::<3, Orders>::new(
                 graph,
-                self.cut,
+                self.partition,
                 planes,
                 instructions,
                 control,
             )?),
             false => Box::new(BlockSearch::<1, Small>::new(
                 graph,
-                self.cut,
+                self.partition,
                 planes,
                 instructions,
                 control,
@@ -77,7 +77,8 @@ impl Blocks {
     }
 }
 
-struct BlockSearch<const V: usize, B: Shape<V>> {
+/// The state of a block search between two levels.
+struct BlockSearch<const V: usize, B: BlockLayout<V>> {
     instructions: Instructions,
     links: Links<B>,
     blocks: usize,
@@ -93,16 +94,16 @@ struct BlockSearch<const V: usize, B: Shape<V>> {
     visited_boards: u64,
 }
 
-impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
+impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
     fn new(
         graph: &Graph,
-        cut: Cut,
+        partition: Partition,
         planes: usize,
         instructions: Instructions,
         control: Control,
     ) -> Result<Self, Error> {
         let (blocks, block_boards) =
-            ((graph.len() / cut.block.len) as usize, cut.block.len as usize);
+            ((graph.len() / partition.block.len) as usize, partition.block.len as usize);
         let mut arena = Zeroed::<B::Block>::new((blocks * (planes + 2)) as u64)?;
         // A page that is read before it is written would fault twice.
         let touch_pages = || {
@@ -111,14 +112,15 @@ impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
                 huge_page.iter_mut().step_by(SMALLEST_PAGE).for_each(|byte| *byte = 0);
             });
         };
-        let links = rayon::join(|| Links::new(graph, cut, instructions, control), touch_pages).0?;
+        let links =
+            rayon::join(|| Links::new(graph, partition, instructions, control), touch_pages).0?;
 
-        let ledger = Ledger::new(links.group_blocks);
-        let mut marks = [(); 2].map(|()| ledger.blank(blocks / links.group_blocks));
+        let mark_layout = MarkLayout::new(links.group_blocks);
+        let mut marks = [(); 2].map(|()| mark_layout.blank(blocks / links.group_blocks));
         let block = graph.goal_rank as usize / block_boards;
         arena[planes * blocks + block] = B::block_of([graph.goal_rank as usize % block_boards]);
         let goal = Marks { grown: 1 << (block % links.group_blocks), full: 0 };
-        ledger.write(&mut marks[0], block / links.group_blocks, goal);
+        mark_layout.write(&mut marks[0], block / links.group_blocks, goal);
         let every_board = B::block_of(0..block_boards);
         Ok(Self {
             instructions,
@@ -135,7 +137,7 @@ impl<const V: usize, B: Shape<V>> BlockSearch<V, B> {
     }
 }
 
-impl<const V: usize, B: Shape<V>> Bfs for BlockSearch<V, B> {
+impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     fn advance(&mut self, code: Option<u8>, meter: &Meter) -> Result<u64, Error> {
         let (plane_count, group_blocks) = (self.planes, self.links.group_blocks);
         let (planes, sets) = self.arena.split_at_mut(plane_count * self.blocks);
@@ -146,9 +148,9 @@ impl<const V: usize, B: Shape<V>> Bfs for BlockSearch<V, B> {
         }
         self.depth += 1;
 
-        let ledger = Ledger::new(group_blocks);
+        let mark_layout = MarkLayout::new(group_blocks);
         let level = Level {
-            ledger,
+            mark_layout,
             links: &self.links,
             visited,
             marks,
@@ -157,14 +159,14 @@ impl<const V: usize, B: Shape<V>> Bfs for BlockSearch<V, B> {
             code,
             is_late: self.visited_boards > (self.blocks * self.block_boards / 2) as u64,
         };
-        let task_groups = ledger
+        let task_groups = mark_layout
             .in_whole_bytes((ENTRIES_A_TASK as usize).div_ceil(group_blocks * self.block_boards));
         let task_blocks = task_groups * group_blocks;
         let tasks = (
             next_visited.par_chunks_mut(task_blocks),
             planes.par_chunks_mut(task_blocks * plane_count),
-            next_marks[..ledger.bytes_for(self.blocks / group_blocks)]
-                .par_chunks_mut(ledger.bytes_for(task_groups)),
+            next_marks[..mark_layout.bytes_for(self.blocks / group_blocks)]
+                .par_chunks_mut(mark_layout.bytes_for(task_groups)),
         );
         (tasks.into_par_iter().enumerate())
             .map_init(

@@ -2,14 +2,15 @@
 //!
 //! Each board is given the byte that holds the bit it wants, by a shuffle; then the bits are tested.
 
-use super::shape::{Locations, NO_STEP, Reordering, Shape, locations};
+use super::layout::{BlockLayout, Locations, NO_STEP, Reordering, locations};
 use crate::simd::{Lane, Simd};
 
 pub(in crate::generate) const MOST_BOARDS: u64 = 128;
 
+/// A reordering of a small block: for each board, the byte and the bit that it takes.
 pub(super) struct Small(Locations);
 
-impl Shape<1> for Small {
+impl BlockLayout<1> for Small {
     type Block = Lane;
     const LANES: usize = 1;
     const LOCATIONS: Locations = {

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::shape::Shape;
+use super::layout::BlockLayout;
 use crate::simd::{Lane, LanePair, Simd};
 
 /// A lane's codes are written as four whole vectors, which can run this far past the last of them.
@@ -10,7 +10,7 @@ pub(in crate::generate) const OVERRUN: usize = 128;
 
 /// Writes a code of `bits` bits for each board to `out`. One that was never visited gets all ones.
 #[inline(always)]
-pub(super) fn codes_of_block<const V: usize, B: Shape<V>>(
+pub(super) fn codes_of_block<const V: usize, B: BlockLayout<V>>(
     simd: impl Simd,
     visited: [&B::Block; 2],
     planes: &[B::Block],

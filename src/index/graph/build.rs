@@ -3,11 +3,11 @@
 use std::array;
 use std::sync::Arc;
 
-use super::{Exits, Graph, Half, IndexKind, Numbering, inverse};
+use super::{Graph, Half, IndexKind, LegalMoves, Numbering, inverse};
 use crate::bits::bits_of;
 use crate::index::layout::{self, pair_two_tiles};
 use crate::index::ranking::Ranking;
-use crate::index::regions::Floor;
+use crate::index::regions::SlideGrid;
 use crate::index::sifting::Sifting;
 use crate::puzzle::{Cells, Colour, MAX_CELLS, Projection, Puzzle, invert, is_odd};
 use crate::simd::portable::Portable;
@@ -20,7 +20,7 @@ impl Graph {
     /// The graph of a new complete table.
     pub fn new(puzzle: &Puzzle) -> Self {
         let ranked = Self::ranked(puzzle);
-        let has_twists = puzzle.parts().cells.have_twists();
+        let has_twists = puzzle.data().cells.have_twists();
         if puzzle.slides() || !has_twists && ranked.len() <= SMALL_INDEX {
             return ranked;
         }
@@ -29,7 +29,7 @@ impl Graph {
             return ranked;
         };
         let is_good = match has_twists {
-            true => ranked.len() == boards && ranked.distinct_tail() >= 6,
+            true => ranked.len() == boards && ranked.distinct_tiles_at_end() >= 6,
             false => ranked.len() / 2 <= boards,
         };
         if is_good { ranked } else { Self::sifted(puzzle).unwrap_or(ranked) }
@@ -56,15 +56,15 @@ impl Graph {
     pub fn pattern(
         puzzle: &Puzzle,
         projection: &Projection,
-        floor: Option<&Arc<Floor>>,
+        grid: Option<&Arc<SlideGrid>>,
     ) -> Option<Self> {
-        if floor.is_some() {
-            return Self::arranging(puzzle, projection, IndexKind::Regions, floor);
+        if grid.is_some() {
+            return Self::arranging(puzzle, projection, IndexKind::Regions, grid);
         }
         let mut with_blank = projection.clone();
         with_blank
             .colours
-            .extend(puzzle.slides().then(|| Colour { pieces: puzzle.parts().blank(), modulus: 1 }));
+            .extend(puzzle.slides().then(|| Colour { pieces: puzzle.data().blank(), modulus: 1 }));
         Self::arranging(puzzle, &with_blank, IndexKind::Pattern, None)
     }
 
@@ -72,21 +72,20 @@ impl Graph {
         puzzle: &Puzzle,
         projection: &Projection,
         kind: IndexKind,
-        floor: Option<&Arc<Floor>>,
+        grid: Option<&Arc<SlideGrid>>,
     ) -> Option<Self> {
-        let (parts, orbits) = (puzzle.parts(), layout::orbits(puzzle, projection));
+        let (data, orbits) = (puzzle.data(), layout::orbits(puzzle, projection));
         let order: Vec<usize> = orbits.iter().flat_map(|orbit| bits_of(orbit.cells)).collect();
         let places =
-            Cells::new(order.iter().map(|&cell| parts.cells.twists()[cell]).collect()).ok()?;
+            Cells::new(order.iter().map(|&cell| data.cells.twists()[cell]).collect()).ok()?;
         let stickers = order.iter().flat_map(|&cell| {
-            (0..parts.cells.twists()[cell].into())
-                .map(move |twist| parts.cells.sticker(cell, twist))
+            (0..data.cells.twists()[cell].into()).map(move |twist| data.cells.sticker(cell, twist))
         });
         let puzzle_stickers = renaming(stickers);
 
         let classes = orbits.iter().flat_map(|orbit| &orbit.classes);
-        let roaming = floor.and(parts.blank_cell);
-        let pieces = roaming
+        let region = grid.and(data.blank_cell);
+        let pieces = region
             .into_iter()
             .chain(classes.flat_map(|class| bits_of(class.pieces)).map(|cell| cell as u8))
             .collect();
@@ -100,8 +99,8 @@ impl Graph {
             .filter(|_| kind == IndexKind::Whole && !places.have_twists());
         let paired =
             parities.and_then(|_| pair_two_tiles(&mut sizes, usize::from(puzzle.slides())));
-        let regions = match floor {
-            Some(floor) => Some(floor.regions(projection.pieces().count_ones() as usize)?),
+        let regions = match grid {
+            Some(grid) => Some(grid.regions(projection.pieces().count_ones() as usize)?),
             None => None,
         };
         let ranking = Ranking::new(&orbits, &sizes, places, regions);
@@ -115,7 +114,7 @@ impl Graph {
             pieces,
             puzzle_stickers,
         );
-        graph.floor = floor.cloned();
+        graph.grid = grid.cloned();
         graph.slot_of_tile = is_simple.then(|| {
             let mut slots = [0; LANE];
             invert(
@@ -147,10 +146,10 @@ impl Graph {
         let renamings = puzzle.renamings().map(|moved| {
             puzzle_stickers.map(|sticker| own_stickers[usize::from(moved[usize::from(sticker)])])
         });
-        let exits = |cell: usize| {
+        let legal_moves = |cell: usize| {
             let cell = if puzzle.slides() { cell as u8 } else { 0 };
             let first = rules.partition_point(|rule| rule.blank_cell < cell);
-            Exits {
+            LegalMoves {
                 first: first as u8,
                 count: (rules.partition_point(|rule| rule.blank_cell <= cell) - first) as u8,
             }
@@ -165,14 +164,14 @@ impl Graph {
             renamings: renamings.collect(),
             own_stickers,
             puzzle_stickers,
-            lanes: puzzle.parts().cells.sticker_count().div_ceil(LANE),
-            blank_paths: rules.iter().map(|rule| (rule.blank_cell, rule.blank_after())).collect(),
-            exits: array::from_fn(exits),
-            floor: None,
+            lanes: puzzle.data().cells.sticker_count().div_ceil(LANE),
+            blank_moves: rules.iter().map(|rule| (rule.blank_cell, rule.blank_after())).collect(),
+            legal_moves: array::from_fn(legal_moves),
+            grid: None,
             slot_of_tile: None,
             half: None,
         };
-        graph.goal = graph.vertex(&puzzle.goal_spots());
+        graph.goal = graph.vertex(&puzzle.goal_positions());
         if graph.len() < u64::MAX {
             graph.goal_rank = graph.rank(Portable, &graph.goal);
         }

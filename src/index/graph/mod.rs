@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::ranking::Ranking;
-use super::regions::Floor;
+use super::regions::SlideGrid;
 use super::sifting::Sifting;
 use super::{Places, lane_of};
 use crate::bits::{self, bits_of};
-use crate::puzzle::{Board, MAX_CELLS, Move, Puzzle, Spots, invert, is_odd};
+use crate::puzzle::{Board, MAX_CELLS, Move, Positions, Puzzle, invert, is_odd};
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 
 /// How vertices are numbered. The values are those of a table's header.
@@ -28,12 +28,12 @@ pub(crate) enum IndexKind {
 
 /// The moves that can be made with the blank on one cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Exits {
+pub(crate) struct LegalMoves {
     first: u8,
     count: u8,
 }
 
-impl Exits {
+impl LegalMoves {
     /// The moves' numbers. A table stores a move as its offset in this range: its code.
     #[inline(always)]
     pub fn moves(self) -> Range<usize> {
@@ -46,12 +46,14 @@ impl Exits {
     }
 }
 
+/// How a vertex gets its number: by a Lehmer rank, or by sifting down the stabiliser chain.
 #[derive(Clone, Debug)]
 pub(super) enum Numbering {
     Ranked(Box<Ranking>),
     Sifted(Box<Sifting>),
 }
 
+/// The boards of a puzzle or a projection, with their numbers and their moves. None is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     pub puzzle: Puzzle,
@@ -69,15 +71,16 @@ pub(crate) struct Graph {
     /// For each move, the new name of each sticker.
     pub renamings: Vec<Renaming>,
     /// For each move, the blank's place before and after.
-    blank_paths: Vec<(u8, u8)>,
+    blank_moves: Vec<(u8, u8)>,
     /// By the place of slot 0: the blank, if there is one.
-    exits: [Exits; MAX_CELLS],
-    pub floor: Option<Arc<Floor>>,
+    legal_moves: [LegalMoves; MAX_CELLS],
+    pub grid: Option<Arc<SlideGrid>>,
     /// A shortcut for a narrow graph of one orbit, in which no tile repeats.
     slot_of_tile: Option<Lane>,
     half: Option<Half>,
 }
 
+/// In a halved index, tells which of the two boards that share a number is the solvable one.
 #[derive(Clone, Debug)]
 struct Half {
     first_slot: usize,
@@ -87,7 +90,7 @@ struct Half {
 
 /// A move as seen from the board that it leads to.
 #[derive(Clone, Debug)]
-pub(crate) struct Entrance {
+pub(crate) struct IncomingMove {
     /// Renames stickers back to what they were before the move.
     undo: Renaming,
     code: u8,
@@ -141,8 +144,8 @@ impl Graph {
         }
     }
 
-    fn vertex(&self, spots: &Spots) -> Places {
-        let sticker = |&piece: &u8| self.own_stickers[usize::from(spots[usize::from(piece)])];
+    fn vertex(&self, positions: &Positions) -> Places {
+        let sticker = |&piece: &u8| self.own_stickers[usize::from(positions[usize::from(piece)])];
         array::from_fn(|slot| self.pieces.get(slot).map_or(slot as u8, sticker))
     }
 
@@ -153,7 +156,7 @@ impl Graph {
         if self.is_narrow() {
             return self.locate(board, &mut places.as_chunks_mut().0[0]).then_some(places);
         }
-        places = self.vertex(&self.puzzle.spots(board).ok()?);
+        places = self.vertex(&self.puzzle.positions(board).ok()?);
         // Digits that follow from the others are not in the rank, and may be wrong in the board.
         (self.board(self.unrank(simd, self.rank(simd, &places))) == *board).then_some(places)
     }
@@ -165,8 +168,8 @@ impl Graph {
         let Some(slot_of_tile) = &self.slot_of_tile else {
             return self
                 .puzzle
-                .spots(board)
-                .map(|spots| *places = lane_of(&self.vertex(&spots)))
+                .positions(board)
+                .map(|positions| *places = lane_of(&self.vertex(&positions)))
                 .is_ok();
         };
         for (place, &tile) in (0..).zip(&board.faces[..self.pieces.len().min(LANE)]) {
@@ -182,17 +185,17 @@ impl Graph {
         {
             places.swap(half.first_slot, half.first_slot + 1);
         }
-        let mut spots = [0; MAX_CELLS];
+        let mut positions = [0; MAX_CELLS];
         for (&piece, sticker) in self.pieces.iter().zip(places) {
-            spots[usize::from(piece)] = self.puzzle_stickers[usize::from(sticker)];
+            positions[usize::from(piece)] = self.puzzle_stickers[usize::from(sticker)];
         }
-        self.puzzle.board_with(&spots)
+        self.puzzle.board_with(&positions)
     }
 
     /// The moves of a complete table's vertex, given the place of its slot 0.
     #[inline(always)]
-    pub fn exits(&self, first_place: u8) -> Exits {
-        self.exits[usize::from(first_place) % MAX_CELLS]
+    pub fn legal_moves(&self, first_place: u8) -> LegalMoves {
+        self.legal_moves[usize::from(first_place) % MAX_CELLS]
     }
 
     /// Lists the moves that are a vertex's edges. They depend on which cells are taken, and on
@@ -200,13 +203,15 @@ impl Graph {
     #[inline(always)]
     pub fn list_edges(&self, places: &Places, steps: &mut Vec<usize>) {
         steps.clear();
-        let Some(floor) = &self.floor else { return steps.extend(self.exits(places[0]).moves()) };
+        let Some(grid) = &self.grid else {
+            return steps.extend(self.legal_moves(places[0]).moves());
+        };
         let taken =
             bits::set_of(places[1..self.pieces.len()].iter().map(|&place| usize::from(place)));
-        let region = floor.region(places[0].into(), !taken);
+        let region = grid.region(places[0].into(), !taken);
         for tile in bits_of(taken) {
-            for cell in bits_of(floor.neighbours[tile] & region) {
-                steps.push(floor.slides[tile][cell].into());
+            for cell in bits_of(grid.neighbours[tile] & region) {
+                steps.push(grid.slides[tile][cell].into());
             }
         }
     }
@@ -214,7 +219,7 @@ impl Graph {
     /// Whether a vertex is an odd number of moves from the goal, where its occupied cells tell.
     #[inline(always)]
     pub fn is_odd(&self, places: &Places) -> Option<bool> {
-        let dark = self.floor.as_ref()?.dark;
+        let dark = self.grid.as_ref()?.dark;
         // Each move takes a tile to the other colour.
         let slots = places.iter().zip(&self.goal).take(self.pieces.len()).skip(1);
         Some(slots.fold(0, |odd, (&place, &home)| odd ^ dark >> place ^ dark >> home) & 1 == 1)
@@ -222,8 +227,13 @@ impl Graph {
 
     /// At least as many edges as any vertex has.
     pub fn degree(&self) -> usize {
-        let most = self.exits.iter().map(|exits| usize::from(exits.count)).max().unwrap_or(0);
-        if self.floor.is_some() {
+        let most = self
+            .legal_moves
+            .iter()
+            .map(|legal_moves| usize::from(legal_moves.count))
+            .max()
+            .unwrap_or(0);
+        if self.grid.is_some() {
             (most * (self.pieces.len() - 1)).min(self.renamings.len() / 2)
         } else {
             most
@@ -244,28 +254,28 @@ impl Graph {
         }
         let next = simd.rename(&self.renamings[step], self.lanes, places, self.pieces.len());
         let [mut low, high]: [LanePair; 2] = bytemuck::cast(next);
-        if self.floor.is_some() {
+        if self.grid.is_some() {
             // The blank has roamed to the move's cell. To set one byte would stall the next load.
             let first_byte = |byte: u8| simd.join(&u128::from(byte).to_le_bytes(), &[0; LANE]);
             low = simd.store(simd.or(
                 simd.without(simd.load(&low), first_byte(!0)),
-                first_byte(self.blank_paths[step].1),
+                first_byte(self.blank_moves[step].1),
             ));
         }
         bytemuck::cast([low, high])
     }
 
     /// The moves that lead to a vertex, by the place of its blank. Without one, all are in the first.
-    pub fn entrances(&self) -> Vec<Vec<Entrance>> {
-        let mut entrances = vec![Vec::new(); MAX_CELLS];
+    pub fn incoming_moves(&self) -> Vec<Vec<IncomingMove>> {
+        let mut incoming_moves = vec![Vec::new(); MAX_CELLS];
         for (step, (&(from, to), renaming)) in
-            self.blank_paths.iter().zip(&self.renamings).enumerate()
+            self.blank_moves.iter().zip(&self.renamings).enumerate()
         {
-            let code = (step - self.exits(from).moves().start) as u8;
-            entrances[if self.puzzle.slides() { usize::from(to) } else { 0 }]
-                .push(Entrance { undo: inverse(renaming), code });
+            let code = (step - self.legal_moves(from).moves().start) as u8;
+            incoming_moves[if self.puzzle.slides() { usize::from(to) } else { 0 }]
+                .push(IncomingMove { undo: inverse(renaming), code });
         }
-        entrances
+        incoming_moves
     }
 
     /// Lists the vertices that have an edge to this one, each with that edge's code.
@@ -273,12 +283,12 @@ impl Graph {
     pub fn list_origins(
         &self,
         simd: impl Simd,
-        entrances: &[Vec<Entrance>],
+        incoming_moves: &[Vec<IncomingMove>],
         places: &Places,
         origins: &mut Vec<(Places, u8)>,
     ) {
         origins.clear();
-        if self.floor.is_some() {
+        if self.grid.is_some() {
             let mut steps = Vec::new();
             self.list_edges(places, &mut steps);
             for step in steps {
@@ -286,8 +296,8 @@ impl Graph {
             }
             return;
         }
-        for Entrance { undo, code } in
-            &entrances[if self.puzzle.slides() { usize::from(places[0]) } else { 0 }]
+        for IncomingMove { undo, code } in
+            &incoming_moves[if self.puzzle.slides() { usize::from(places[0]) } else { 0 }]
         {
             origins.push((simd.rename(undo, self.lanes, places, self.pieces.len()), *code));
         }

@@ -5,8 +5,8 @@ use crate::notation::board_syntax::{is_blank, words_of};
 use crate::notation::lexicon::Lexicon;
 use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Parts, Permutation, Piece, Puzzle,
-    Rule, TWIST_MARK, check_label,
+    ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Permutation, Piece, Puzzle,
+    PuzzleData, Rule, TWIST_MARK, check_label,
 };
 use crate::text::{move_list, quoted};
 
@@ -22,7 +22,7 @@ use crate::text::{move_list, quoted};
 #[derive(Clone, Debug)]
 pub struct Definition {
     /// The puzzle, with the moves of the step metric.
-    pub(super) parts: Parts,
+    pub(super) data: PuzzleData,
     /// The moves that only the multi metric has.
     pub(super) multiples: Vec<Rule>,
     pub(super) extras: Extras,
@@ -71,37 +71,37 @@ impl Definition {
     /// is a tile with a twist, `A+?` one whose twist is ignored, and `?` any other tile.
     pub fn goal(mut self, board: &str) -> Result<Self, Error> {
         self.is_untouched = false;
-        let parts = &mut self.parts;
-        let mut words = words_of(board, &parts.name, &parts.rows, parts.blank_cell.is_some())
+        let data = &mut self.data;
+        let mut words = words_of(board, &data.name, &data.rows, data.blank_cell.is_some())
             .map_err(|error| Error::definition(format!("the goal does not fit: {error}")))?;
-        if parts.blank_cell.is_some() {
+        if data.blank_cell.is_some() {
             let cell = blank_of_goal(&words).ok_or_else(|| {
                 Error::definition("a sliding puzzle's goal needs exactly one blank, written 0")
             })?;
             words[cell] = BLANK_LABEL.to_owned();
-            parts.blank_cell = Some(cell as u8);
+            data.blank_cell = Some(cell as u8);
         }
-        let pieces = words.iter().zip(parts.cells.twists()).map(|(word, &ways)| piece(word, ways));
-        parts.goal = pieces.collect::<Result<_, _>>().map_err(Error::definition)?;
+        let pieces = words.iter().zip(data.cells.twists()).map(|(word, &ways)| piece(word, ways));
+        data.goal = pieces.collect::<Result<_, _>>().map_err(Error::definition)?;
         Ok(self)
     }
 
     /// Sets what counts as one move.
     #[must_use]
     pub fn metric(mut self, metric: Metric) -> Self {
-        (self.parts.metric, self.is_untouched) = (metric, false);
+        (self.data.metric, self.is_untouched) = (metric, false);
         self
     }
 
     /// Solves with these moves and their multiples only: `U,R,F2` keeps just the even multiples of
     /// `F`. A scramble may still use any move.
     pub fn moves(mut self, names: &str) -> Result<Self, Error> {
-        if self.parts.blank_cell.is_some() {
+        if self.data.blank_cell.is_some() {
             return Err(Error::definition("a sliding puzzle's moves cannot be chosen"));
         }
-        let steps = self.parts.rules.len();
+        let steps = self.data.rules.len();
         let all = [
-            std::mem::take(&mut self.parts.rules),
+            std::mem::take(&mut self.data.rules),
             std::mem::take(&mut self.multiples),
             self.extras.other_moves,
         ]
@@ -113,7 +113,7 @@ impl Definition {
                 (quoted(names), move_list(all[..steps].iter().map(|rule| &rule.name)));
             Error::definition(format!(
                 "{names} is not a list of moves of {}; choose among {known}",
-                self.parts.name
+                self.data.name
             ))
         })?;
 
@@ -145,7 +145,7 @@ impl Definition {
         }
         kept.sort_by_key(|&(_, place, _)| place);
         for (is_step, _, rule) in kept {
-            (if is_step { &mut self.parts.rules } else { &mut self.multiples }).push(rule);
+            (if is_step { &mut self.data.rules } else { &mut self.multiples }).push(rule);
         }
         (self.extras.other_moves, self.is_untouched) = (all, false);
         Ok(self)
@@ -153,12 +153,12 @@ impl Definition {
 
     /// The finished puzzle.
     pub fn build(self) -> Result<Puzzle, Error> {
-        let Self { mut parts, multiples, extras, is_untouched } = self;
-        if parts.metric == Metric::Multi {
-            parts.rules.extend(multiples);
-            parts.rules.sort_by_key(|rule| rule.blank_cell);
+        let Self { mut data, multiples, extras, is_untouched } = self;
+        if data.metric == Metric::Multi {
+            data.rules.extend(multiples);
+            data.rules.sort_by_key(|rule| rule.blank_cell);
         }
-        let puzzle = Puzzle::from_parts(parts, extras).map_err(Error::definition)?;
+        let puzzle = Puzzle::from_data(data, extras).map_err(Error::definition)?;
         if is_untouched {
             puzzle.known_to_be_usual().get_or_init(|| true);
         }
@@ -193,10 +193,10 @@ impl Definition {
             .zip(cells.twists())
             .map(|(label, &ways)| Piece::upright(label, ways))
             .collect();
-        let parts =
-            Parts { name, metric: Metric::Step, rows, cells, goal, blank_cell: None, rules };
+        let data =
+            PuzzleData { name, metric: Metric::Step, rows, cells, goal, blank_cell: None, rules };
         let extras = Extras { may_ignore_case: true, ..Extras::default() };
-        Self { parts, multiples, extras, is_untouched: false }
+        Self { data, multiples, extras, is_untouched: false }
     }
 }
 

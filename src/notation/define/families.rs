@@ -2,7 +2,9 @@
 
 use super::definition::Definition;
 use super::solids;
-use crate::puzzle::{Cells, Extras, Metric, Parts, Permutation, Piece, Rule, check_cell_count};
+use crate::puzzle::{
+    Cells, Extras, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
+};
 use crate::text::quoted;
 
 pub(super) struct Family {
@@ -180,6 +182,6 @@ fn sliding(name: String, rows: usize, columns: usize, goal: &[usize]) -> Definit
     let blank_cell = goal.iter().position(|&tile| tile == 0).map(|cell| cell as u8);
     let (rows, cells) = (vec![columns; rows], Cells::plain(goal.len()));
     let goal = goal.iter().map(|tile| Piece::upright(tile, 1)).collect();
-    let parts = Parts { name, metric: Metric::Step, rows, cells, goal, blank_cell, rules };
-    Definition { parts, multiples, extras: Extras::default(), is_untouched: false }
+    let data = PuzzleData { name, metric: Metric::Step, rows, cells, goal, blank_cell, rules };
+    Definition { data, multiples, extras: Extras::default(), is_untouched: false }
 }

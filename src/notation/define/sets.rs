@@ -6,8 +6,8 @@ use crate::error::Error;
 use crate::notation::lexicon::{Lexicon, is_rotation};
 use crate::notation::sequence::{self, Fault, Style};
 use crate::puzzle::{
-    Cells, Extras, Metric, Parts, Permutation, Piece, Rule, check_cell_count, check_move_count,
-    check_move_name,
+    Cells, Extras, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
+    check_move_count, check_move_name,
 };
 use crate::text::quoted;
 
@@ -196,15 +196,15 @@ impl Sets {
             return Err(Error::definition("there are no moves to search with; add one"));
         }
         let rows = self.sets.iter().map(|set| set.size).collect();
-        let parts =
-            Parts { name, metric: Metric::Multi, rows, cells, goal, blank_cell: None, rules };
+        let data =
+            PuzzleData { name, metric: Metric::Multi, rows, cells, goal, blank_cell: None, rules };
         let other_moves = self.turns.into_iter().map(|turn| turn.rule).collect();
         let extras = Extras {
             other_moves,
             set_names: self.sets.into_iter().map(|set| set.name).collect(),
             ..Extras::default()
         };
-        Ok(Definition { parts, multiples, extras, is_untouched: false })
+        Ok(Definition { data, multiples, extras, is_untouched: false })
     }
 }
 

@@ -21,6 +21,7 @@ struct Row {
 struct Reader<'a> {
     name: Option<&'a str>,
     sets: Sets,
+    last_set_line: usize,
     /// With the number of its first piece.
     goal: Option<(Vec<Piece>, u8)>,
 }
@@ -85,9 +86,14 @@ impl<'a> Reader<'a> {
                     ways: line.number(ways, 1)?,
                 };
                 self.sets.add_set(set).map_err(|fault| line.error(fault))?;
+                self.last_set_line = line.number;
             }
             _ if has_sets && !has_goal && self.sets.cells().is_err() => {
-                return self.sets.cells().map(drop).map_err(|fault| line.error(fault));
+                return self
+                    .sets
+                    .cells()
+                    .map(drop)
+                    .map_err(|fault| Error::on_line(self.last_set_line, fault));
             }
             [keyword @ ("Solved" | "StartState")] if has_sets && !has_goal => {
                 let (first, mut goal) = (u8::from(keyword == "Solved"), Vec::new());

@@ -5,8 +5,8 @@
 
 use super::views::{Bounds, Lookup, MOST_PROBES, NO_PROBE};
 use crate::error::Error;
-use crate::index::{ANY_LANES, Roaming};
-use crate::search::node::{Children, MOST_CHILDREN, Node, Width};
+use crate::index::{ANY_LANES, PendingRegion};
+use crate::search::node::{Children, MOST_CHILDREN, Node, NodeLayout};
 use crate::simd::{Simd, with_simd};
 use crate::table::{Code, Entries};
 
@@ -22,7 +22,7 @@ pub(in crate::search) struct Pruner {
     /// For each of those, the probe that is under way and the entry that it reads.
     lookups: [Lookup; MOST_CHILDREN],
     entries: [u64; MOST_CHILDREN],
-    regions: [Roaming; MOST_CHILDREN],
+    regions: [PendingRegion; MOST_CHILDREN],
     /// Whether a child was ruled out that a higher limit would keep.
     pub has_cut: bool,
 }
@@ -35,14 +35,14 @@ impl Pruner {
             alive: [0; _],
             lookups: [Lookup::default(); _],
             entries: [0; _],
-            regions: [Roaming::default(); _],
+            regions: [PendingRegion::default(); _],
             has_cut: false,
         }
     }
 
     /// Gives the numbers of the children that may be within `left` moves of the goal, in order.
     /// Each child comes with its parent's values, and a survivor leaves with its own.
-    pub fn prune<W: Width>(
+    pub fn prune<W: NodeLayout>(
         &mut self,
         bounds: &Bounds,
         parents: &[Node<W>],
@@ -70,7 +70,7 @@ impl Pruner {
     }
 
     #[inline(always)]
-    fn order_views<W: Width>(
+    fn order_views<W: NodeLayout>(
         &mut self,
         bounds: &Bounds,
         parents: &[Node<W>],
@@ -93,7 +93,7 @@ impl Pruner {
 
     /// Works out the entry of each living child's next view, and has it fetched.
     #[inline(always)]
-    fn probe<W: Width>(
+    fn probe<W: NodeLayout>(
         &mut self,
         simd: impl Simd,
         bounds: &Bounds,
@@ -114,7 +114,9 @@ impl Pruner {
             self.lookups[at] = lookup;
             self.unprobed[child] = unprobed & unprobed.wrapping_sub(1);
             (self.entries[at], self.regions[at]) = match probes.get(usize::from(lookup.probe)) {
-                Some(probe) => probe.entry::<W>(simd, set, children.nodes[child].spots.as_ref()),
+                Some(probe) => {
+                    probe.entry::<W>(simd, set, children.nodes[child].positions.as_ref())
+                }
                 None => Default::default(),
             };
             if is_short {
@@ -136,7 +138,7 @@ impl Pruner {
     /// Reads the entries that were fetched, and drops the children that they rule out. Gives how
     /// many are left.
     #[inline(always)]
-    fn read<W: Width>(
+    fn read<W: NodeLayout>(
         &mut self,
         entries: Entries,
         code: Code,

@@ -6,9 +6,9 @@ use bytemuck::Zeroable;
 
 use crate::bits::bits_of;
 use crate::error::Error;
-use crate::index::{ANY_LANES, Places, Roaming, Unrolled};
-use crate::puzzle::{MAX_CELLS, Spots, Symmetry};
-use crate::search::node::{FEW_VALUES, MOST_VALUES, Width};
+use crate::index::{ANY_LANES, BranchlessRank, PendingRegion, Places};
+use crate::puzzle::{MAX_CELLS, Positions, Symmetry};
+use crate::search::node::{FEW_VALUES, MOST_VALUES, NodeLayout};
 use crate::simd::{Instructions, Renaming, Simd, renaming, with_simd};
 use crate::table::{MOST_PATTERNS, PatternSet, Patterns};
 
@@ -26,7 +26,7 @@ pub(in crate::search) struct Probe {
     /// For each of the pattern's slots, the piece to look at, and what to make of its sticker.
     pieces: Vec<u8>,
     renamings: Vec<Renaming>,
-    unrolled: Option<Unrolled>,
+    branchless: Option<BranchlessRank>,
 }
 
 /// A probe, and the places among a node's values of its view's bound and of its own term in that.
@@ -68,11 +68,11 @@ impl Bounds {
     }
 
     /// A board's values, from nothing. `None` if some pattern of it cannot be brought home.
-    pub fn values(&self, spots: &Spots) -> Result<Option<[u16; MOST_VALUES]>, Error> {
+    pub fn values(&self, positions: &Positions) -> Result<Option<[u16; MOST_VALUES]>, Error> {
         let patterns: Vec<_> = self.patterns.patterns().collect();
         let mut values = [0u16; MOST_VALUES];
         for probe in &self.probes {
-            let vertex = probe.look(spots);
+            let vertex = probe.look(positions);
             let distance = with_simd!(self.instructions, |simd| patterns[probe.pattern]
                 .distance(simd, vertex))?;
             let Some(distance) = distance else { return Ok(None) };
@@ -91,7 +91,7 @@ impl Bounds {
     pub fn new(patterns: Patterns, instructions: Instructions) -> Self {
         let set = &patterns.set.clone();
         let (puzzle, count) = (&set.puzzle, set.graphs.len());
-        let unrolled = Unrolled::of_each(set.graphs.iter().map(|(_, graph)| graph));
+        let branchless = BranchlessRank::of_each(set.graphs.iter().map(|(_, graph)| graph));
         let mut bounds = Self {
             patterns,
             instructions,
@@ -101,7 +101,7 @@ impl Bounds {
             plain_lanes: ANY_LANES,
         };
         let symmetries = if count == 0 { Vec::new() } else { Symmetry::all(puzzle) };
-        let together = if set.floor.is_some() { count } else { 1 };
+        let together = if set.grid.is_some() { count } else { 1 };
         let mut candidates = Vec::new();
         for symmetry in &symmetries {
             for patterns in (0..count).step_by(together).map(|first| first..first + together) {
@@ -115,7 +115,7 @@ impl Bounds {
         // Each next view is the one least like those taken, and none is taken twice.
         let mut taken: Vec<Vec<u64>> = Vec::new();
         while bounds.probes.len() + together <= MOST_PROBES
-            && (set.floor.is_none() || bounds.views < MOST_SUMS)
+            && (set.grid.is_none() || bounds.views < MOST_SUMS)
         {
             candidates.retain(|new| {
                 taken.iter().all(|old| new.seen.iter().any(|pieces| !old.contains(pieces)))
@@ -130,23 +130,29 @@ impl Bounds {
                 (taken.iter().map(shared).max(), taken.iter().map(shared).sum::<u32>())
             };
             let Some(best) = candidates.iter().min_by_key(likeness) else { break };
-            bounds.add(set, best, &unrolled);
+            bounds.add(set, best, &branchless);
             taken.push(best.seen.clone());
         }
         if bounds.probes.iter().all(|probe| usize::from(probe.lookup.term) < FEW_VALUES) {
-            let lanes =
-                |rank: &Option<Unrolled>| rank.as_ref().map_or(ANY_LANES, Unrolled::plain_lanes);
-            bounds.plain_lanes = unrolled.iter().map(lanes).min().unwrap_or(ANY_LANES);
+            let lanes = |rank: &Option<BranchlessRank>| {
+                rank.as_ref().map_or(ANY_LANES, BranchlessRank::plain_lanes)
+            };
+            bounds.plain_lanes = branchless.iter().map(lanes).min().unwrap_or(ANY_LANES);
         }
         bounds
     }
 
-    fn add(&mut self, set: &PatternSet, candidate: &Candidate, unrolled: &[Option<Unrolled>]) {
+    fn add(
+        &mut self,
+        set: &PatternSet,
+        candidate: &Candidate,
+        branchless: &[Option<BranchlessRank>],
+    ) {
         let view = self.views as u8;
         let mut by_piece = [Lookup { probe: NO_PROBE, view, term: view }; MAX_CELLS];
         for (pattern, &seen) in candidate.patterns.clone().zip(&candidate.seen) {
             let probe = self.probes.len() as u8;
-            let (term, pieces) = match set.floor {
+            let (term, pieces) = match set.grid {
                 Some(_) => (MOST_SUMS as u8 + probe, seen),
                 None => (view, u64::MAX),
             };
@@ -157,7 +163,7 @@ impl Bounds {
                 pattern,
                 candidate.symmetry,
                 lookup,
-                unrolled[pattern].clone(),
+                branchless[pattern].clone(),
             ));
         }
         for lookups in self.lookups.iter_mut().skip(self.views).step_by(MOST_PROBES) {
@@ -174,57 +180,61 @@ impl Probe {
         pattern: usize,
         symmetry: &Symmetry,
         lookup: Lookup,
-        unrolled: Option<Unrolled>,
+        branchless: Option<BranchlessRank>,
     ) -> Self {
         let graph = &set.graphs[pattern].1;
-        let (cells, goal, back) =
-            (&graph.puzzle.parts().cells, graph.puzzle.goal_spots(), symmetry.stickers.inverse());
+        let (cells, goal, back) = (
+            &graph.puzzle.data().cells,
+            graph.puzzle.goal_positions(),
+            symmetry.stickers.inverse(),
+        );
         let slot = |&own: &u8| {
             let watched = symmetry.stickers.source(goal[usize::from(own)]);
             let piece = cells.cell_of(watched);
             let turn = cells.twist_of(watched) + usize::from(cells.twists()[piece])
                 - cells.twist_of(goal[piece]);
-            let seen = |spot: usize| {
-                graph.own_stickers[usize::from(back.source(cells.turned(spot as u8, turn)))]
+            let seen = |position: usize| {
+                graph.own_stickers[usize::from(back.source(cells.turned(position as u8, turn)))]
             };
             (piece as u8, renaming((0..cells.sticker_count()).map(seen)))
         };
         let (pieces, renamings): (Vec<_>, Vec<_>) = graph.pieces.iter().map(slot).unzip();
-        let unrolled = unrolled.map(|rank| rank.aimed(graph, &pieces, &renamings));
-        Self { pattern, lookup, first: set.first_entry(pattern), unrolled, pieces, renamings }
+        let branchless = branchless.map(|rank| rank.aimed(graph, &pieces, &renamings));
+        Self { pattern, lookup, first: set.first_entry(pattern), branchless, pieces, renamings }
     }
 
     /// The pattern's vertex for a board.
     #[inline(always)]
-    pub fn look(&self, spots: &[u8]) -> Places {
+    pub fn look(&self, positions: &[u8]) -> Places {
         let mut places = [0; MAX_CELLS];
         for ((place, &piece), renaming) in places.iter_mut().zip(&self.pieces).zip(&self.renamings)
         {
-            *place = renaming[usize::from(spots[usize::from(piece)])];
+            *place = renaming[usize::from(positions[usize::from(piece)])];
         }
         places
     }
 
     /// The number of that vertex's entry is this, and [`rest_of_entry`](Self::rest_of_entry).
     #[inline(always)]
-    pub fn entry<W: Width>(
+    pub fn entry<W: NodeLayout>(
         &self,
         simd: impl Simd,
         set: &PatternSet,
-        spots: &[u8],
-    ) -> (u64, Roaming) {
-        let (rank, roaming) = match &self.unrolled {
-            Some(unrolled) => unrolled.rank(simd, W::LANES, spots),
-            None if W::LANES == ANY_LANES => {
-                (set.graphs[self.pattern].1.rank(simd, &self.look(spots)), Roaming::default())
-            }
+        positions: &[u8],
+    ) -> (u64, PendingRegion) {
+        let (rank, roaming) = match &self.branchless {
+            Some(branchless) => branchless.rank(simd, W::LANES, positions),
+            None if W::LANES == ANY_LANES => (
+                set.graphs[self.pattern].1.rank(simd, &self.look(positions)),
+                PendingRegion::default(),
+            ),
             None => unreachable!("a plain rank is an unrolled one"),
         };
         (self.first + rank, roaming)
     }
 
     #[inline(always)]
-    pub fn rest_of_entry(&self, roaming: Roaming) -> u64 {
-        self.unrolled.as_ref().map_or(0, |unrolled| unrolled.rest_of_rank(roaming))
+    pub fn rest_of_entry(&self, roaming: PendingRegion) -> u64 {
+        self.branchless.as_ref().map_or(0, |branchless| branchless.rest_of_rank(roaming))
     }
 }

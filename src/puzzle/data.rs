@@ -79,7 +79,7 @@ impl Piece {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Parts {
+pub(crate) struct PuzzleData {
     pub name: String,
     pub metric: Metric,
     pub rows: Vec<usize>,
@@ -92,18 +92,18 @@ pub(crate) struct Parts {
     pub rules: Vec<Rule>,
 }
 
-impl Parts {
+impl PuzzleData {
     /// The blank as a set of pieces, which is empty if there is none.
     pub fn blank(&self) -> u64 {
         self.blank_cell.map_or(0, |cell| 1 << cell)
     }
 
     /// For each piece, the sticker that it is on in the goal.
-    pub fn goal_spots(&self) -> [u8; MAX_CELLS] {
-        let spot = |cell: usize| {
+    pub fn goal_positions(&self) -> [u8; MAX_CELLS] {
+        let position = |cell: usize| {
             self.goal.get(cell).map_or(0, |piece| self.cells.sticker(cell, piece.twist.into()))
         };
-        std::array::from_fn(spot)
+        std::array::from_fn(position)
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {

@@ -9,20 +9,21 @@ use crate::generate::PatternBuilder;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::Control;
 use crate::puzzle::{Board, Puzzle};
-use crate::search::{Allowance, Searcher};
+use crate::search::{Budget, Searcher};
 
-/// Each rung's size, and the nodes that its searches may take in all: about as much time as
+/// The bytes of each size of tables, and the nodes that its searches may take in all: about as much time as
 /// building the next takes.
-const RUNGS: [(u64, u64); 4] =
+const SIZES: [(u64, u64); 4] =
     [(0, 100_000), (200_000, 1_000_000), (4_000_000, 15_000_000), (64_000_000, u64::MAX)];
 
+/// A searcher for each size, made when it is first needed.
 #[derive(Default)]
-pub(super) struct Ladder([Lazy<Searcher>; RUNGS.len()]);
+pub(super) struct GrowingTables([Lazy<Searcher>; SIZES.len()]);
 
-impl Ladder {
-    /// The searcher with the largest tables so far, and its rung.
+impl GrowingTables {
+    /// The searcher with the largest tables so far, and their place among the sizes.
     pub fn best(&self) -> Option<(usize, &Searcher)> {
-        self.0.iter().enumerate().rev().find_map(|(rung, searcher)| Some((rung, searcher.get()?)))
+        self.0.iter().enumerate().rev().find_map(|(size, searcher)| Some((size, searcher.get()?)))
     }
 
     pub fn bytes_held(&self) -> u64 {
@@ -42,16 +43,16 @@ impl Ladder {
         puzzle: &Puzzle,
         shelf: &Shelf,
         board: &Board,
-        allowance: &mut Allowance,
+        budget: &mut Budget,
     ) -> Result<Outcome, Error> {
-        let (mut rung, mut at_least) = (self.best().map_or(0, |(rung, _)| rung), 0);
+        let (mut size, mut at_least) = (self.best().map_or(0, |(size, _)| size), 0);
         loop {
-            let (bytes, most_nodes) = RUNGS[rung];
-            // The first rung takes no time to make, and solves an easy board under any limit.
-            let control = if rung == 0 { Control::default() } else { allowance.control };
-            let made = self.0[rung].get_or_make(control, || {
+            let (bytes, most_nodes) = SIZES[size];
+            // The first size takes no time to make, and solves an easy board under any limit.
+            let control = if size == 0 { Control::default() } else { budget.control };
+            let made = self.0[size].get_or_make(control, || {
                 let patterns = PatternBuilder::within(puzzle, bytes).control(control).build()?;
-                if rung == 1 {
+                if size == 1 {
                     shelf.tell(Notice::OnTheSpot(puzzle));
                 }
                 Ok(Searcher::new(patterns))
@@ -66,12 +67,12 @@ impl Ladder {
                 ) => (searcher, u64::MAX),
                 (Err(error), _) => return Err(error),
             };
-            allowance.most_nodes = most_nodes;
-            let outcome = searcher.solve(board, at_least, allowance)?;
-            allowance.most_nodes = u64::MAX;
+            budget.most_nodes = most_nodes;
+            let outcome = searcher.solve(board, at_least, budget)?;
+            budget.most_nodes = u64::MAX;
             match outcome {
                 Outcome::GaveUp { at_least: proved, limit: Limit::Work } => {
-                    (rung, at_least) = (rung + 1, proved);
+                    (size, at_least) = (size + 1, proved);
                 }
                 outcome => return Ok(outcome),
             }

@@ -17,7 +17,7 @@ const MOST_TILES: usize = 25;
 
 /// One way to cut a graph's ranks into runs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tail {
+pub(crate) struct Runs {
     /// The vertices in a run.
     pub len: u64,
     /// The tiles whose order varies, or 0 if the runs are cosets.
@@ -35,29 +35,29 @@ impl Graph {
     }
 
     /// The number of tiles at the end that all differ and share an orbit.
-    pub fn distinct_tail(&self) -> usize {
+    pub fn distinct_tiles_at_end(&self) -> usize {
         let classes = self.last_classes().into_iter().zip(1..);
         classes.take_while(|&(class, free)| class.size == 1 && class.radix == free).count()
     }
 
     /// The longest runs that have at most `most` vertices.
-    pub fn tail(&self, most: u64) -> Tail {
-        let mut tail = Tail { len: 1, tiles: 0, has_repeats: false };
+    pub fn runs(&self, most: u64) -> Runs {
+        let mut runs = Runs { len: 1, tiles: 0, has_repeats: false };
         if let Numbering::Sifted(sifting) = &self.numbering {
-            tail.len = sifting.subgroups().take_while(|&order| order <= most).last().unwrap_or(1);
+            runs.len = sifting.subgroups().take_while(|&order| order <= most).last().unwrap_or(1);
         }
         for class in self.last_classes() {
-            let (len, tiles) = (tail.len.saturating_mul(class.radix), tail.tiles + class.size);
+            let (len, tiles) = (runs.len.saturating_mul(class.radix), runs.tiles + class.size);
             if len > most || tiles > MOST_TILES {
                 break;
             }
-            tail = Tail { len, tiles, has_repeats: tail.has_repeats || class.size > 1 };
+            runs = Runs { len, tiles, has_repeats: runs.has_repeats || class.size > 1 };
         }
-        tail
+        runs
     }
 }
 
-impl Tail {
+impl Runs {
     /// Says how a move reorders a run, given where it takes the run's first vertex.
     #[inline(always)]
     pub fn reordering(&self, graph: &Graph, moved: &Places, rank: u64) -> u128 {

@@ -12,11 +12,11 @@ use super::ranking::Ranking;
 use super::regions::Regions;
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd, renaming};
 
-/// In place of 1 or 2 lanes: the rank is not [plain](Unrolled::plain_lanes).
+/// In place of 1 or 2 lanes: the rank is not [plain](BranchlessRank::plain_lanes).
 pub(crate) const ANY_LANES: usize = 0;
 const FEW_TILES: usize = 8;
 const MOST_TILES: usize = 12;
-/// The byte of a lane that is for a roaming blank. The tiles have the first.
+/// The byte of a lane that holds a sliding pattern's blank. The tiles are in the first bytes.
 const BLANK: usize = LANE - 1;
 
 /// Up to 32 pairs of tiles.
@@ -37,6 +37,7 @@ struct Occupied {
     weight: u64,
 }
 
+/// The digits for a pattern's twists.
 #[derive(Clone)]
 struct Twists {
     /// For each tile, its twist by the sticker of its piece.
@@ -47,11 +48,11 @@ struct Twists {
 
 /// The number of a sliding pattern's occupied cells, and the blank's cell.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Roaming(u32, u8);
+pub(crate) struct PendingRegion(u32, u8);
 
 /// Cheap to clone: the large tables are shared.
 #[derive(Clone)]
-pub(crate) struct Unrolled {
+pub(crate) struct BranchlessRank {
     /// For each tile, the piece to look at. Spare bytes repeat the first, which changes no digit.
     pieces: LanePair,
     /// By the sticker of a piece.
@@ -67,14 +68,14 @@ pub(crate) struct Unrolled {
     regions: Option<Arc<Regions>>,
 }
 
-impl Unrolled {
+impl BranchlessRank {
     /// `None` for a graph that is not of this kind. Each is of no use until it is [aimed](Self::aimed).
     pub fn of_each<'a>(graphs: impl Iterator<Item = &'a Graph> + Clone) -> Vec<Option<Self>> {
         let mut all: Vec<Option<Self>> = Vec::new();
         for graph in graphs.clone() {
             // Sliding patterns of one size share their tables, and so the cache.
             let is_twin = |other: &Graph| {
-                graph.floor.is_some()
+                graph.grid.is_some()
                     && (other.len(), other.pieces.len()) == (graph.len(), graph.pieces.len())
             };
             let twin = graphs.clone().zip(&all).find(|(other, _)| is_twin(other));
@@ -91,7 +92,7 @@ impl Unrolled {
 
     fn new(graph: &Graph) -> Option<Self> {
         let Numbering::Ranked(ranking) = &graph.numbering else { return None };
-        let (cells, blanks) = (&graph.puzzle.parts().cells, usize::from(ranking.regions.is_some()));
+        let (cells, blanks) = (&graph.puzzle.data().cells, usize::from(ranking.regions.is_some()));
         let tiles = graph.pieces.len() - blanks;
         let mut classes = ranking.sections.iter().flat_map(|section| &section.classes);
         if tiles > MOST_TILES || classes.any(|class| class.size > 1) {
@@ -163,9 +164,14 @@ impl Unrolled {
     /// All of the rank but the digit for the blank's region, whose look-up is only prefetched.
     /// `plain_lanes` is a constant: [`ANY_LANES`], or its own, which is faster.
     #[inline(always)]
-    pub fn rank(&self, simd: impl Simd, plain_lanes: usize, spots: &[u8]) -> (u64, Roaming) {
+    pub fn rank(
+        &self,
+        simd: impl Simd,
+        plain_lanes: usize,
+        positions: &[u8],
+    ) -> (u64, PendingRegion) {
         let lanes = if plain_lanes == ANY_LANES { self.lanes } else { [plain_lanes; 2] };
-        let stickers = simd.translate(spots, lanes[0], simd.load(&self.pieces));
+        let stickers = simd.translate(positions, lanes[0], simd.load(&self.pieces));
         let places = simd.translate(&self.places, lanes[1], stickers);
         let mut rank = self.comparisons.amount(simd, places);
         let lane = simd.store(places).0[0];
@@ -173,19 +179,19 @@ impl Unrolled {
             ANY_LANES => lane[..MOST_TILES].iter().fold(0, |all, &place| all | 1 << (place % 64)),
             _ => simd.set_of_eight(places).into(),
         };
-        let mut roaming = Roaming::default();
+        let mut region = PendingRegion::default();
         if let Some(occupied) = &self.occupied {
             let set = occupied.number(taken);
             match &self.regions {
                 Some(regions) => {
                     regions.prefetch(simd, set, lane[BLANK]);
-                    roaming = Roaming(set as u32, lane[BLANK]);
+                    region = PendingRegion(set as u32, lane[BLANK]);
                 }
                 None => rank += occupied.weight * set,
             }
         }
         if plain_lanes != ANY_LANES {
-            return (rank, roaming);
+            return (rank, region);
         }
         for comparisons in &self.more_comparisons {
             rank += comparisons.amount(simd, places);
@@ -201,11 +207,11 @@ impl Unrolled {
                     * twists.weights[order % LANE];
             }
         }
-        (rank, roaming)
+        (rank, region)
     }
 
     #[inline(always)]
-    pub fn rest_of_rank(&self, Roaming(set, blank): Roaming) -> u64 {
+    pub fn rest_of_rank(&self, PendingRegion(set, blank): PendingRegion) -> u64 {
         match (&self.regions, &self.occupied) {
             (Some(regions), Some(occupied)) => occupied.weight * regions.number(set.into(), blank),
             _ => 0,

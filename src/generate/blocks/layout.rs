@@ -35,7 +35,7 @@ pub(super) struct Reordering<'a> {
 
 /// A kind of block, of `V` vectors. A value brings each of a block's boards the bit of the board
 /// that a move takes it to.
-pub(super) trait Shape<const V: usize>: Sized + Send + Sync + 'static {
+pub(super) trait BlockLayout<const V: usize>: Sized + Send + Sync + 'static {
     type Block: Pod + Send + Sync;
     /// A block is this many lanes, with an equal share of its boards in each.
     const LANES: usize;
