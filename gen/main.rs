@@ -123,7 +123,8 @@ impl Options {
                 note(format!("note: {notice}"));
             }
         });
-        let (request, started) = (self.request(), Instant::now());
+        let request = self.request();
+        let started = Instant::now();
         let (path, stored) = watched(!self.quiet, |control| request.run(puzzle, &shelf, control))
             .map_err(|error| self.explain(error, &request.kind))?;
         let (name, path) = (puzzle.name(), path.display());

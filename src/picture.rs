@@ -33,8 +33,8 @@ pub fn solution(
     moves: &[Move],
     notation: Notation,
 ) -> Result<String, Error> {
-    let (boards, names) =
-        (puzzle.boards_along(board, moves)?, puzzle.move_names(board, moves, notation)?);
+    let boards = puzzle.boards_along(board, moves)?;
+    let names = puzzle.move_names(board, moves, notation)?;
     let step = |((pair, name), number): ((&[Board], _), usize)| Panel {
         board: pair[1],
         before: Some(pair[0]),
@@ -69,18 +69,20 @@ pub fn exercises(puzzle: &Puzzle, boards: &[Board]) -> String {
 
 /// The boards at each depth, as bars.
 pub fn depths(table: &Table) -> String {
-    let (most, mut svg) = (table.depths().iter().copied().max().unwrap_or(1), String::new());
+    let most = table.depths().iter().copied().max().unwrap_or(1);
+    let mut svg = String::new();
     text(
         &mut svg,
         (MARGIN, MARGIN + 16),
         r#"font-weight="bold""#,
         &format!("{}: boards by the length of their shortest solutions", table.puzzle().name()),
     );
-    let (left, row) = (MARGIN + 52, 20);
+    let left = MARGIN + 52;
+    let row = 20;
     let room = PAGE_WIDTH - left - MARGIN - 8 - grouped(most).len() * 8;
     for (depth, &boards) in table.depths().iter().enumerate() {
-        let (y, width) =
-            (MARGIN + LINE + 8 + depth * row, (boards * room as u64).div_ceil(most) as usize);
+        let y = MARGIN + LINE + 8 + depth * row;
+        let width = (boards * room as u64).div_ceil(most) as usize;
         text(
             &mut svg,
             (left - 8, y + 13),
@@ -124,8 +126,8 @@ fn panels(puzzle: &Puzzle, title: Option<&str>, panels: &[Panel], writing: usize
     let mut svg = String::new();
     title.inspect(|title| text(&mut svg, (MARGIN, MARGIN + 12), r#"font-weight="bold""#, title));
     for (at, Panel { board, before, caption }) in panels.iter().enumerate() {
-        let (left, top) =
-            (MARGIN + at % across * width, MARGIN + 2 * heading + at / across * height);
+        let left = MARGIN + at % across * width;
+        let top = MARGIN + 2 * heading + at / across * height;
         title.inspect(|_| text(&mut svg, (left, top - 7), r#"font-size="14""#, caption));
         let places = puzzle.rows().iter().enumerate().flat_map(|(row, &cells)| {
             (0..cells).map(move |column| (left + column * tile_width, top + row * tile_height))

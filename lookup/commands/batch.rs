@@ -30,7 +30,8 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
-        let (sheet, oracle) = (&self.sheet, self.sheet.choice.oracle()?);
+        let sheet = &self.sheet;
+        let oracle = self.sheet.choice.oracle()?;
         let notation = sheet.notation.for_puzzle(oracle.puzzle())?;
         let mut settings = sheet.settings(Settings::new(oracle.puzzle()), notation);
         settings.keep_columns = sheet.format.name != FormatName::Text;
@@ -39,8 +40,8 @@ impl Options {
         let tally =
             sheet.run(out, Some(&oracle), settings, fields, &Solving::new(&oracle, notation))?;
         if tally.answer != Answer::Yes {
-            let (boards, errors) =
-                (counted(tally.all(), "board"), counted(tally.of("error"), "error"));
+            let boards = counted(tally.all(), "board");
+            let errors = counted(tally.of("error"), "error");
             note(format!(
                 "{boards}: {} solved, {} unsolvable{}, {errors}",
                 tally.of("solved"),
@@ -100,7 +101,8 @@ impl Job for Solving<'_> {
             .filter(|record| record.goal().is_none())
             .filter_map(|record| record.board().ok());
         self.oracle.solve_many(boards, solutions, control)?;
-        let (mut outcomes, mut solved) = (solutions.outcomes(), 0);
+        let mut outcomes = solutions.outcomes();
+        let mut solved = 0;
         for record in records {
             let own;
             let (board, outcome) = match (record.board(), record.goal()) {
@@ -198,7 +200,8 @@ impl<'a> Solving<'a> {
         rows: &Rows,
         out: &mut Vec<u8>,
     ) -> Result<()> {
-        let (puzzle, status) = (self.oracle.puzzle(), outcome.status());
+        let puzzle = self.oracle.puzzle();
+        let status = outcome.status();
         let at_least = outcome.at_least();
         let names = outcome
             .solved()

@@ -36,7 +36,8 @@ struct Grading<'a> {
 
 impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
-        let (sheet, game) = (&self.sheet, &self.sheet.choice.game(&self.sizes)?);
+        let sheet = &self.sheet;
+        let game = &self.sheet.choice.game(&self.sizes)?;
         let is_state = |text: &str| with_game!(game, |game| game.parse(text).is_ok());
         let (oracle, settings, notation) = match game {
             AnyGame::Tiles(game) => (
@@ -47,7 +48,8 @@ impl Options {
             _ => (None, Settings::of_states(&is_state), Notation::Name),
         };
         let mut settings = sheet.settings(settings, notation);
-        (settings.answers, settings.answer_column) = (true, self.answer_column.as_deref());
+        settings.answers = true;
+        settings.answer_column = self.answer_column.as_deref();
         let tally = sheet.run(
             out,
             oracle,
@@ -56,10 +58,8 @@ impl Options {
             &Grading { game, notation, answer_column: settings.answer_column },
         )?;
         if tally.all() > 0 {
-            let (rest, errors) = (
-                tally.mention("unsolvable") + &tally.mention("gave up"),
-                counted(tally.of("error"), "error"),
-            );
+            let rest = tally.mention("unsolvable") + &tally.mention("gave up");
+            let errors = counted(tally.of("error"), "error");
             let [optimal, long, wrong] =
                 ["optimal", "too long", "wrong"].map(|status| tally.of(status));
             note(format!(
@@ -91,7 +91,8 @@ impl Grading<'_> {
                 },
             );
         };
-        let (oracle, board) = (game.oracle(), record.board().ok()?);
+        let oracle = game.oracle();
+        let board = record.board().ok()?;
         let grade = answer
             .and_then(|answer| oracle.grade(board, record.goal(), &answer, self.notation, control));
         Some((rows.board_text(oracle.puzzle(), board), grade))

@@ -41,10 +41,8 @@ impl Options {
         let (puzzle, patterns) = (oracle.puzzle(), oracle.patterns()?);
         let table =
             if patterns.is_some() { None } else { watched(true, |control| oracle.table(control))? };
-        let (goal, moves) = (
-            puzzle.format_board(&puzzle.goal()),
-            TilePuzzle::new(puzzle.clone(), puzzle.goal()).moves(),
-        );
+        let goal = puzzle.format_board(&puzzle.goal());
+        let moves = TilePuzzle::new(puzzle.clone(), puzzle.goal()).moves();
         let boards =
             table.map(|table| table.reachable().to_string()).or_else(|| puzzle.solvable_boards());
         let file = table

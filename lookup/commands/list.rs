@@ -30,10 +30,8 @@ pub struct Options {
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
         let oracle = self.choice.oracle()?;
-        let (table, puzzle) = (
-            watched(true, |control| oracle.table_for("listing boards", control))?,
-            oracle.puzzle(),
-        );
+        let table = watched(true, |control| oracle.table_for("listing boards", control))?;
+        let puzzle = oracle.puzzle();
         let depths = self.depth.in_table(table)?;
         if self.format.name == FormatName::Csv {
             write_csv(out, ["board", "depth"])?;

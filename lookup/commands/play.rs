@@ -117,7 +117,8 @@ impl<G: Game> Terminal<'_, G> {
     }
 
     fn step_named(&self, word: &str) -> Option<usize> {
-        let (names, labels) = (self.game.problem().moves(), self.game.labels());
+        let names = self.game.problem().moves();
+        let labels = self.game.labels();
         let exactly = [&self.keys, &names]
             .into_iter()
             .find_map(|list| list.iter().position(|name| name == word));
@@ -185,7 +186,8 @@ impl<G: Game> Terminal<'_, G> {
 
     fn hint(&mut self) -> Result<()> {
         let Some(moves) = self.solution()? else { return Ok(()) };
-        let (key, label) = (&self.keys[moves[0]], &self.game.labels()[moves[0]]);
+        let key = &self.keys[moves[0]];
+        let label = &self.game.labels()[moves[0]];
         Ok(writeln!(
             self.out,
             "Hint: play {key} ({label}). The goal is {} away.",

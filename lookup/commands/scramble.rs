@@ -55,7 +55,8 @@ pub struct Options {
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
         let oracle = self.choice.oracle()?;
-        let (puzzle, notation) = (oracle.puzzle(), self.notation.for_puzzle(oracle.puzzle())?);
+        let puzzle = oracle.puzzle();
+        let notation = self.notation.for_puzzle(oracle.puzzle())?;
         let (boards, is_instant) = watched(true, |control| -> Result<_> {
             let mut exercises =
                 Exercises::new(self.count, self.seed.unwrap_or_else(|| fastrand::u64(..)));
@@ -132,8 +133,8 @@ impl Options {
             .filter(|_| self.as_moves)
             .map(|moves| puzzle.scramble_names(board, &moves, notation))
             .transpose()?;
-        let (length, scramble) =
-            (names.as_ref().map(Vec::len), scramble.map(|names| names.join(" ")));
+        let length = names.as_ref().map(Vec::len);
+        let scramble = scramble.map(|names| names.join(" "));
         match self.format.name {
             FormatName::Csv => {
                 let cells = [

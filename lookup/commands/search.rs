@@ -92,7 +92,8 @@ impl Options {
         textbook: Textbook,
         out: &mut dyn Write,
     ) -> Result<Answer> {
-        let (game, (found, time)) = (session.game, timed(session, textbook)?);
+        let game = session.game;
+        let (found, time) = timed(session, textbook)?;
         let mut object = found.json(game, usize::MAX);
         if self.trace.is_some() {
             let problem = textbook.problem(game, Control::default())?;
@@ -212,10 +213,8 @@ impl Options {
                 if self.format.is_json() {
                     writeln!(out, "{object}")?;
                 } else {
-                    let (length, branching) = (
-                        cell(if found.cost.is_some() { "length" } else { "status" }),
-                        found.branching().map_or("-".to_owned(), |b| format!("{b:.2}")),
-                    );
+                    let length = cell(if found.cost.is_some() { "length" } else { "status" });
+                    let branching = found.branching().map_or("-".to_owned(), |b| format!("{b:.2}"));
                     print_row(
                         out,
                         [
@@ -240,8 +239,8 @@ impl Options {
 }
 
 fn timed(session: &Session<impl Game>, textbook: Textbook) -> Result<(Found, Duration)> {
-    let (started, spinner) =
-        (Instant::now(), ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
+    let started = Instant::now();
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     let found = textbook.run(session, Control::default(), move |so_far| {
         spinner.set_message(format!("{} deque operations", grouped(so_far.deque_ops)));
     });
@@ -265,8 +264,8 @@ fn solution(names: &[String], steps: &[usize]) -> String {
     if steps.len() <= MOST_MOVES_SHOWN || !stdout().is_terminal() {
         return format!("[{}]", listed(steps));
     }
-    let (first, last) =
-        (&steps[..MOST_MOVES_SHOWN / 2], &steps[steps.len() - MOST_MOVES_SHOWN / 2..]);
+    let first = &steps[..MOST_MOVES_SHOWN / 2];
+    let last = &steps[steps.len() - MOST_MOVES_SHOWN / 2..];
     format!(
         "[{}, … {} more (a pipe or a file gets them all) …, {}]",
         listed(first),

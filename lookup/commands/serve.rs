@@ -47,8 +47,8 @@ impl Options {
             !self.puzzle.is_empty() || self.variant == Variant::default(),
             "--goal, --metric and --moves change the puzzles of -p; name one"
         );
-        let (bridge, jugs) =
-            (AnyGame::Bridge(self.sizes.bridge()?), AnyGame::Jugs(self.sizes.jugs()?));
+        let bridge = AnyGame::Bridge(self.sizes.bridge()?);
+        let jugs = AnyGame::Jugs(self.sizes.jugs()?);
         let puzzle = |name: &str, variant: &Variant| -> Result<AnyGame> {
             let choice = Choice {
                 puzzle: Some(name.to_owned()),

@@ -121,8 +121,9 @@ struct Pipeline<'a> {
 
 impl Sheet {
     pub fn settings<'a>(&'a self, mut settings: Settings<'a>, notation: Notation) -> Settings<'a> {
-        (settings.column, settings.scrambles, settings.pairs) =
-            (self.column.as_deref(), self.scrambles.then_some(notation), self.pairs);
+        settings.column = self.column.as_deref();
+        settings.scrambles = self.scrambles.then_some(notation);
+        settings.pairs = self.pairs;
         settings
     }
 
@@ -162,7 +163,8 @@ impl Sheet {
         let threads = self
             .threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let (mut rows, tally) = (Rows::new(self.format.name, fields), Mutex::default());
+        let mut rows = Rows::new(self.format.name, fields);
+        let tally = Mutex::default();
         for (file, source) in self.files.iter().zip(sources) {
             rows.file = (self.files.len() > 1).then(|| file.to_string_lossy().into_owned());
             let reader =

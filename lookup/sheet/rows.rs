@@ -154,7 +154,8 @@ impl Rows {
         }
         let places = self.carried.get_or_init(HashMap::new);
         let mut row = vec![String::new(); self.fields.len() + places.len()];
-        (row[0], row[1]) = (record.line().to_string(), inert(board));
+        row[0] = record.line().to_string();
+        row[1] = inert(board);
         for (cell, field) in row.iter_mut().zip(&self.fields).skip(2) {
             *cell = match values.iter().find(|(key, _)| key == field).map(|(_, value)| value) {
                 None | Some(Value::Null) => continue,

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use permtable::{
-    Board, Control, Definition, Error, Exercises, Metric, Notation, Oracle, Outcome,
-    Puzzle, Shelf, Solutions, TableKind, TableRequest, Variant, picture,
+    Board, Control, Definition, Error, Exercises, Metric, Notation, Oracle, Outcome, Puzzle, Shelf,
+    Solutions, TableKind, TableRequest, Variant, picture,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -134,7 +134,8 @@ impl Engine {
             }?;
             Variant { goal, metric, moves }.of(definition)
         };
-        let (puzzle, shelf) = (build().map_err(raised)?, Shelf::usual(folder.as_deref()));
+        let puzzle = build().map_err(raised)?;
+        let shelf = Shelf::usual(folder.as_deref());
         Ok(Self {
             oracle: Oracle::new(&puzzle, shelf.clone()),
             shelf,
@@ -145,7 +146,8 @@ impl Engine {
 
     /// The name, the goal's text, the goal's tiles, and whether any can be twisted.
     fn describe(&self) -> (&str, String, Vec<String>, bool) {
-        let (puzzle, goal) = (self.puzzle(), self.puzzle().goal());
+        let puzzle = self.puzzle();
+        let goal = self.puzzle().goal();
         (
             puzzle.name(),
             puzzle.format_board(&goal),
@@ -193,10 +195,8 @@ impl Engine {
         boards: &Bound<'py, PyAny>,
         bounds: Bounds,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let (numbers, cells) = (
-            boards.cast::<PyBytes>().map_or(&[][..], |bytes| bytes.as_bytes()),
-            self.puzzle().cells(),
-        );
+        let numbers = boards.cast::<PyBytes>().map_or(&[][..], |bytes| bytes.as_bytes());
+        let cells = self.puzzle().cells();
         let texts: Vec<String> =
             if boards.is_instance_of::<PyBytes>() { Vec::new() } else { boards.extract()? };
         let read = |row: usize| {
@@ -290,7 +290,9 @@ impl Engine {
         let mut request = TableRequest::default();
         request.kind = if size.is_some() { TableKind::Patterns } else { TableKind::Best };
         request.size = size;
-        self.run(py, Bounds(None, None), |control| Ok(request.run(self.puzzle(), &self.shelf, control)?.0))
+        self.run(py, Bounds(None, None), |control| {
+            Ok(request.run(self.puzzle(), &self.shelf, control)?.0)
+        })
     }
 
     fn picture(&self, board: &str, moves: &str) -> PyResult<String> {

@@ -65,7 +65,8 @@ mod tests {
 
     /// How many values are made for these keys, if each has this many bytes.
     fn misses(keys: impl IntoIterator<Item = u8>, bytes: u64) -> usize {
-        let (cache, mut made) = (Cache::default(), 0);
+        let cache = Cache::default();
+        let mut made = 0;
         for key in keys {
             let make = || {
                 made += 1;

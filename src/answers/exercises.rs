@@ -81,7 +81,9 @@ impl Exercises {
                 ),
             });
         }
-        let (mut seen, mut turn, are_distinct) = (HashSet::new(), 0, self.are_distinct);
+        let mut seen = HashSet::new();
+        let mut turn = 0;
+        let are_distinct = self.are_distinct;
         let next = move || {
             sources.retain(|source| source.1 > 0);
             let at = if turn < sources.len() { turn } else { 0 };

@@ -180,7 +180,8 @@ impl Grade {
         const FEW_OPS: u64 = 200_000;
         let says_unsolvable = says_unsolvable(answer);
         let steps = if says_unsolvable { Vec::new() } else { problem.read_moves(answer)? };
-        let (mut end, mut length) = (from.clone(), 0);
+        let mut end = from.clone();
+        let mut length = 0;
         while let Some(next) = steps.get(length).and_then(|&step| problem.apply(&end, step)) {
             end = next;
             length += 1;

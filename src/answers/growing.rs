@@ -45,7 +45,8 @@ impl GrowingTables {
         board: &Board,
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
-        let (mut size, mut at_least) = (self.best().map_or(0, |(size, _)| size), 0);
+        let mut size = self.best().map_or(0, |(size, _)| size);
+        let mut at_least = 0;
         loop {
             let (bytes, most_nodes) = SIZES[size];
             // The first size takes no time to make, and solves an easy board under any limit.
@@ -72,7 +73,8 @@ impl GrowingTables {
             budget.most_nodes = u64::MAX;
             match outcome {
                 Outcome::GaveUp { at_least: proved, limit: Limit::Work } => {
-                    (size, at_least) = (size + 1, proved);
+                    size += 1;
+                    at_least = proved;
                 }
                 outcome => return Ok(outcome),
             }

@@ -218,8 +218,8 @@ impl Oracle {
             control.max_depth.inspect(|&most| solutions.bound(most));
             return Ok(());
         }
-        let (next, outcomes) =
-            (AtomicUsize::new(0), boards.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
+        let next = AtomicUsize::new(0);
+        let outcomes = boards.iter().map(|_| OnceLock::new()).collect::<Vec<_>>();
         let work = || {
             let unclaimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             unclaimed
@@ -294,7 +294,8 @@ impl Oracle {
     }
 
     fn solve_within(&self, board: &Board, budget: &mut Budget) -> Result<Outcome, Error> {
-        let (puzzle, control) = (&self.puzzle, budget.control);
+        let puzzle = &self.puzzle;
+        let control = budget.control;
         puzzle.require_own(board)?;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
         let has_table = puzzle.positions(board).is_ok() && self.table_at_hand()?.is_some();

@@ -56,10 +56,9 @@ impl Game for Pouring {
             .collect::<Option<Vec<u32>>>()
             .filter(|amounts| amounts.len() == self.sizes().len())
         else {
-            let (names, example) = (
-                listed(self.names().iter().map(char::to_string)),
-                self.text(&std::array::from_fn(|jug| if jug == 1 { self.sizes()[1] } else { 0 })),
-            );
+            let names = listed(self.names().iter().map(char::to_string));
+            let example =
+                self.text(&std::array::from_fn(|jug| if jug == 1 { self.sizes()[1] } else { 0 }));
             return Err(Error::input(format!(
                 "write a state as the amounts in {names}, such as {example}"
             )));
@@ -82,7 +81,8 @@ impl Game for Pouring {
         let largest = self.sizes().iter().copied().fold(WIDEST, u32::max);
         let cells = |amount: u32| (amount * WIDEST).div_ceil(largest) as usize;
         let jug = |((name, &size), &amount): ((&char, &u32), &u32)| {
-            let (water, width) = ("#".repeat(cells(amount)), cells(size));
+            let water = "#".repeat(cells(amount));
+            let width = cells(size);
             format!("  {name} [{water:.<width$}] {amount} of {size}")
         };
         self.names().iter().zip(self.sizes()).zip(amounts).map(jug).collect::<Vec<_>>().join("\n")

@@ -98,7 +98,8 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
     let mut session = Session::new(game, start);
     let refused = replay(&mut session, &request.moves)?;
     let hints = request.hints.then(|| hints(&mut session, control)).transpose()?;
-    let (state, steps) = (session.state(), 0..game.problem().moves().len());
+    let state = session.state();
+    let steps = 0..game.problem().moves().len();
     let status = session.status();
     Ok(json!({
         "from": game.text(session.start()), "moves": request.moves[..session.moves_made()],

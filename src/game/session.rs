@@ -182,10 +182,9 @@ impl<'a, G: Game> Session<'a, G> {
                 continue;
             }
             // It is enough to know that a move leads farther, and much quicker.
-            let (status, solution) = (
-                self.status(),
-                self.solution(fewest.map_or(control, |fewest| control.max_depth(fewest))),
-            );
+            let status = self.status();
+            let solution =
+                self.solution(fewest.map_or(control, |fewest| control.max_depth(fewest)));
             self.undo();
             *effect = match (solution?, fewest) {
                 _ if status == Status::Lost => Some("loses"),
@@ -205,7 +204,8 @@ impl<'a, G: Game> Session<'a, G> {
 
     /// What to tell the player about where the game stands, if anything.
     pub fn message(&self, control: Control) -> Result<Option<String>, Error> {
-        let (made, moves) = (self.moves_made(), counted(self.moves_made(), "move"));
+        let made = self.moves_made();
+        let moves = counted(self.moves_made(), "move");
         Ok(match self.status() {
             Status::Playing => {
                 self.game.obstacle(self.state()).map(|why| format!("This cannot be solved: {why}."))

@@ -75,7 +75,8 @@ impl Textbook {
         mut observer: impl FnMut(Statistics),
     ) -> Result<Found, Error> {
         let (game, from) = (session.game, session.state());
-        let (problem, obstacle) = (self.problem(game, control)?, game.obstacle(from));
+        let problem = self.problem(game, control)?;
+        let obstacle = game.obstacle(from);
         // Every path would have to be tried, which never ends. Every state can be, and is worth seeing.
         if let Some(why) = obstacle.as_ref().filter(|_| self.repeats != Some(Repeats::Seen)) {
             return Ok(Found::new(session, UNSOLVABLE, why.clone()));
@@ -139,7 +140,8 @@ impl Found {
     /// A solution of more than `most_moves` is given by its length alone.
     pub fn json(&self, game: &impl Game, most_moves: usize) -> Value {
         let names = game.problem().moves();
-        let (status, reason) = (self.outcome.status(), &self.reason);
+        let status = self.outcome.status();
+        let reason = &self.reason;
         let moves = self
             .steps()
             .filter(|steps| steps.len() <= most_moves)

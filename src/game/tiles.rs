@@ -94,7 +94,8 @@ impl TileGame {
 
     /// Says what a move does if it turns or swaps one whole row or column of a grid.
     fn describe(&self, step: usize) -> Option<String> {
-        let (layout, destinations) = (self.puzzle().rows(), self.destinations(step)?);
+        let layout = self.puzzle().rows();
+        let destinations = self.destinations(step)?;
         let (rows, columns) = (layout.len(), layout[0]);
         let first = (0..destinations.len()).find(|&cell| destinations[cell] != cell)?;
         let (row, column) = (first / columns, first % columns);

@@ -100,8 +100,8 @@ impl<'a> Builder<'a> {
 
     pub(super) fn method(&self) -> Method<'_> {
         let mut method = Method::for_moves(&self.graph);
-        (method.blocks, method.instructions) =
-            (method.blocks.filter(|_| !self.is_plain), self.instructions);
+        method.blocks = method.blocks.filter(|_| !self.is_plain);
+        method.instructions = self.instructions;
         method
     }
 
@@ -111,7 +111,8 @@ impl<'a> Builder<'a> {
     }
 
     fn require_memory(&self, for_output: u64) -> Result<(), Error> {
-        let (name, entries) = (self.graph.puzzle.name(), self.graph.len());
+        let name = self.graph.puzzle.name();
+        let entries = self.graph.len();
         let beyond = if entries == u64::MAX { "over " } else { "" };
         let task = format!(
             "building the table of {name} ({beyond}{} entries, {} on disk)",
@@ -125,7 +126,8 @@ impl<'a> Builder<'a> {
         Table::in_storage(produce(path, self.expected_bytes(), self.control, |output| {
             let (search, depths) = self.method().run(usize::MAX, |_| None, self.control)?;
             let header = Table::header(&self.graph, depths);
-            let (bytes, entries) = (header.to_bytes(), self.graph.len());
+            let bytes = header.to_bytes();
+            let entries = self.graph.len();
             output.write_at(0, &bytes)?;
             let placement = Placement {
                 header_bytes: bytes.len() as u64,

@@ -64,8 +64,10 @@ impl Table {
         control: Control,
         visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (graph, entries) = (&self.graph, self.entries());
-        let (incoming_moves, mut origins) = (graph.incoming_moves(), Vec::new());
+        let graph = &self.graph;
+        let entries = self.entries();
+        let incoming_moves = graph.incoming_moves();
+        let mut origins = Vec::new();
         let mut waiting = vec![(graph.goal, 0)];
         with_simd!(self.instructions, |simd| {
             for met in 0u64.. {

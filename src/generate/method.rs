@@ -59,7 +59,8 @@ impl<'a> Method<'a> {
             Some(blocks) => blocks.start(self.graph, self.planes, self.instructions, control)?,
             None => Box::new(PlainSearch::new(self.graph, self.instructions)?) as Box<dyn Bfs>,
         };
-        let (mut depths, mut visited) = (vec![1], 1);
+        let mut depths = vec![1];
+        let mut visited = 1;
         while visited < self.graph.len() && depths.len() <= last {
             match search.advance(
                 code(depths.len()),

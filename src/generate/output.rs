@@ -143,7 +143,8 @@ fn pack(
     buffer.resize(packing.bytes_for(count as u64) as usize + BATCH_ENTRIES + OVERRUN, 0);
     let mut filled = 0;
     for done in (0..count).step_by(BATCH_ENTRIES) {
-        let (batch, codes) = (BATCH_ENTRIES.min(count - done), &mut buffer[filled..]);
+        let batch = BATCH_ENTRIES.min(count - done);
+        let codes = &mut buffer[filled..];
         search.codes(first + done as u64, batch, packing.unreachable(), codes);
         codes[batch..batch.next_multiple_of(8)].fill(0);
         filled += with_simd!(instructions, |simd| packing.squeeze(simd, codes, batch));

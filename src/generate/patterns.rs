@@ -96,7 +96,8 @@ impl<'a> PatternBuilder<'a> {
     /// how its patterns were chosen, so this looks for that size by bisection.
     pub(crate) fn has_outgrown(&self, old: &Patterns) -> bool {
         let old_bytes = old.set.packing().body_bytes();
-        let (mut low, mut high) = (old_bytes as f64, self.size.unwrap_or(0) as f64);
+        let mut low = old_bytes as f64;
+        let mut high = self.size.unwrap_or(0) as f64;
         while high > low * 1.01 {
             let middle = (low * high).sqrt();
             match Self::within(&self.set.puzzle, middle as u64) {
@@ -119,7 +120,8 @@ impl<'a> PatternBuilder<'a> {
     }
 
     fn generate(&self, path: Option<&Path>) -> Result<Patterns, Error> {
-        let (set, packing) = (&self.set, self.set.packing());
+        let set = &self.set;
+        let packing = self.set.packing();
         let methods: Vec<Method> =
             set.graphs.iter().map(|(_, graph)| Method::new(graph, packing.bits as usize)).collect();
         let mut deepest = vec![0; methods.len()];
@@ -143,8 +145,8 @@ impl<'a> PatternBuilder<'a> {
             for (method, deepest) in methods.iter().zip(&mut deepest) {
                 let (search, depths) =
                     method.run(usize::MAX, |depth| Some(set.code.entry(depth)), self.control)?;
-                let (entries, padded) =
-                    (method.graph.len(), method.graph.len().next_multiple_of(PAGE_ENTRIES));
+                let entries = method.graph.len();
+                let padded = method.graph.len().next_multiple_of(PAGE_ENTRIES);
                 let placement = Placement {
                     header_bytes: header_bytes as u64,
                     packing,
@@ -158,7 +160,8 @@ impl<'a> PatternBuilder<'a> {
                     method.instructions,
                     self.control,
                 )?;
-                (*deepest, first) = (depths.len() - 1, first + padded);
+                *deepest = depths.len() - 1;
+                first += padded;
             }
             output.write_at(0, &set.header(&deepest).to_bytes())
         })?;

@@ -39,7 +39,8 @@ impl<'a> PlainSearch<'a> {
         let best = Zeroed::new(graph.len())?;
         let mut search = Self { graph, instructions, visited, frontier, found, best };
         let (word, bit) = locate(graph.goal_rank);
-        (search.visited[word], search.frontier[word]) = (bit, bit);
+        search.visited[word] = bit;
+        search.frontier[word] = bit;
         search.best[graph.goal_rank as usize] = !0;
         Ok(search)
     }
@@ -51,9 +52,11 @@ fn locate(rank: u64) -> (usize, u64) {
 
 impl Bfs for PlainSearch<'_> {
     fn advance(&mut self, code: Option<u8>, meter: &Meter) -> Result<u64, Error> {
-        let (graph, visited) = (self.graph, &self.visited[..]);
-        let (incoming_moves, found, best) =
-            (graph.incoming_moves(), self.found.atomic(), self.best.atomic());
+        let graph = self.graph;
+        let visited = &self.visited[..];
+        let incoming_moves = graph.incoming_moves();
+        let found = self.found.atomic();
+        let best = self.best.atomic();
         self.frontier.par_chunks(WORDS_A_TASK).enumerate().try_for_each_init(
             Vec::new,
             |origins, (task, words)| {

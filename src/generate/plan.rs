@@ -87,7 +87,8 @@ impl Planner {
 
         // The blank's home goes with the last part, which is the smallest.
         let blank = self.empty.puzzle.data().blank();
-        let (steps, last) = (steps_between(grid), parts.len() - 1);
+        let steps = steps_between(grid);
+        let last = parts.len() - 1;
         let spread = |parts: &[Vec<u64>], at: usize| {
             let cells = parts[at].iter().sum::<u64>() | if at == last { blank } else { 0 };
             bits_of(cells)
@@ -108,7 +109,8 @@ impl Planner {
         let swap = |parts: &mut [Vec<u64>], (a, b): ((usize, usize), (usize, usize))| {
             (parts[a.0][a.1], parts[b.0][b.1]) = (parts[b.0][b.1], parts[a.0][a.1]);
         };
-        let (mut best, mut random) = ((usize::MAX, Vec::new()), fastrand::Rng::with_seed(1));
+        let mut best = (usize::MAX, Vec::new());
+        let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..if swaps.is_empty() { 1 } else { SHUFFLES } {
             let mut is_improving = true;
             while std::mem::take(&mut is_improving) {
@@ -145,7 +147,8 @@ impl Planner {
         let moves: Vec<u64> = puzzle.rules().iter().map(touched).collect();
         let still = !moves.iter().fold(0, |all, cells| all | cells);
         (1..=MOST_MAXIMISED as u64).find_map(|shares| {
-            let (mut patterns, mut seen) = (Vec::new(), still);
+            let mut patterns = Vec::new();
+            let mut seen = still;
             for &kind in &self.kinds {
                 if kind & seen == 0
                     && patterns.len() < MOST_MAXIMISED
@@ -197,7 +200,8 @@ impl Planner {
 fn steps_between(grid: &SlideGrid) -> Vec<Vec<usize>> {
     let cells = grid.neighbours.len();
     let from = |start: usize| {
-        let (mut steps, mut reached) = (vec![0; cells], 1 << start);
+        let mut steps = vec![0; cells];
+        let mut reached = 1 << start;
         for _ in 0..cells {
             bits_of(bits::first(cells) & !reached).for_each(|cell| steps[cell] += 1);
             reached = bits_of(reached).fold(reached, |all, cell| all | grid.neighbours[cell]);

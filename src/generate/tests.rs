@@ -80,10 +80,8 @@ fn random_puzzle(random: &mut Rng) -> Puzzle {
         for _ in 0..random.usize(..6).saturating_sub(3) {
             labels[random.usize(..size)] = labels[random.usize(..size)];
         }
-        let (ignored, is_askew) = (
-            random.u64(..) & random.u64(..) & if random.u8(..3) == 0 { !0 } else { 0 },
-            random.u8(..5) == 0,
-        );
+        let ignored = random.u64(..) & random.u64(..) & if random.u8(..3) == 0 { !0 } else { 0 };
+        let is_askew = random.u8(..5) == 0;
         for label in labels {
             let modulus = if ignored >> label & 1 == 1 { 1 } else { ways };
             goal.push(Piece {
@@ -95,10 +93,13 @@ fn random_puzzle(random: &mut Rng) -> Puzzle {
         twists.extend(vec![ways; size]);
     }
     let cells = Cells::new(twists).unwrap();
-    let (mut rules, is_two_way, keeps_sums) = (Vec::new(), random.bool(), random.bool());
+    let mut rules = Vec::new();
+    let is_two_way = random.bool();
+    let keeps_sums = random.bool();
     for name in 0..if random.u8(..12) == 0 { random.usize(14..=70) } else { random.usize(1..=4) } {
-        let (mut sources, mut turns, mut first) =
-            (Vec::from_iter(0..cells.len() as u8), vec![0; cells.len()], 0);
+        let mut sources = Vec::from_iter(0..cells.len() as u8);
+        let mut turns = vec![0; cells.len()];
+        let mut first = 0;
         for (row, &size) in rows.iter().enumerate() {
             let mut moved: Vec<usize> = (first..first + size).collect();
             random.shuffle(&mut moved);
@@ -107,7 +108,9 @@ fn random_puzzle(random: &mut Rng) -> Puzzle {
             } else {
                 2 * usize::from(name == 0)
             });
-            let (mut targets, ways, mut sum) = (moved.clone(), cells.twists()[first], 0);
+            let mut targets = moved.clone();
+            let ways = cells.twists()[first];
+            let mut sum = 0;
             random.shuffle(&mut targets);
             for (&from, &to) in moved.iter().zip(&targets) {
                 let turn = if keeps_sums && Some(&to) == targets.last() {
@@ -115,7 +118,9 @@ fn random_puzzle(random: &mut Rng) -> Puzzle {
                 } else {
                     random.u8(..ways)
                 };
-                (sources[to], turns[to], sum) = (from as u8, turn, (sum + turn) % ways);
+                sources[to] = from as u8;
+                turns[to] = turn;
+                sum = (sum + turn) % ways;
             }
             first += size;
         }
@@ -180,7 +185,8 @@ fn textbook_depths(puzzle: &Puzzle) -> HashMap<Board, usize> {
 
 /// Any order of each row's pieces, with any twists.
 fn any_board(puzzle: &Puzzle, random: &mut Rng) -> Board {
-    let (mut board, mut first) = (puzzle.goal(), 0);
+    let mut board = puzzle.goal();
+    let mut first = 0;
     for &size in puzzle.rows() {
         random.shuffle(&mut board.faces[first..first + size]);
         first += size;
@@ -194,8 +200,10 @@ fn any_board(puzzle: &Puzzle, random: &mut Rng) -> Board {
 #[test]
 fn random_puzzles_agree_with_a_hash_map_search() {
     let mut random = Rng::with_seed(2);
-    let (mut kinds, mut widths, mut partial, mut counted) =
-        (BTreeSet::new(), BTreeSet::new(), 0, 0);
+    let mut kinds = BTreeSet::new();
+    let mut widths = BTreeSet::new();
+    let mut partial = 0;
+    let mut counted = 0;
     for _ in 0..400 {
         let puzzle = random_puzzle(&mut random);
         let (table, blocks) = assert_every_search_agrees(&puzzle);
@@ -254,8 +262,10 @@ fn random_puzzles_agree_with_a_hash_map_search() {
 
 #[test]
 fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
-    let (mut random, control) = (Rng::with_seed(3), Control::default());
-    let (mut codes, mut compared) = (BTreeSet::new(), 0);
+    let mut random = Rng::with_seed(3);
+    let control = Control::default();
+    let mut codes = BTreeSet::new();
+    let mut compared = 0;
     for round in 0..240 {
         let named = [
             "shift-2x3",

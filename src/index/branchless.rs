@@ -92,7 +92,8 @@ impl BranchlessRank {
 
     fn new(graph: &Graph) -> Option<Self> {
         let Numbering::Ranked(ranking) = &graph.numbering else { return None };
-        let (cells, blanks) = (&graph.puzzle.data().cells, usize::from(ranking.regions.is_some()));
+        let cells = &graph.puzzle.data().cells;
+        let blanks = usize::from(ranking.regions.is_some());
         let tiles = graph.pieces.len() - blanks;
         let mut classes = ranking.sections.iter().flat_map(|section| &section.classes);
         if tiles > MOST_TILES || classes.any(|class| class.size > 1) {

@@ -35,8 +35,8 @@ impl ByBytes {
         let terms = |(byte, below): (usize, usize)| {
             let mut terms = [0u64; 256];
             for value in 1..256usize {
-                let (highest, order) =
-                    (value.ilog2() as usize, below + value.count_ones() as usize);
+                let highest = value.ilog2() as usize;
+                let order = below + value.count_ones() as usize;
                 let own = CHOOSE.get(order).map_or(0, |choose| choose[8 * byte + highest]);
                 terms[value] = terms[value ^ 1 << highest].wrapping_add(own);
             }
@@ -52,8 +52,8 @@ impl ByBytes {
         let (mut number, mut row, mut first) = (0, 0, 0);
         while first < self.terms.len() {
             number += self.terms[row][set as usize % 256];
-            (first, row) =
-                (first + self.size + 1, row + self.size + 1 + (set as u8).count_ones() as usize);
+            first = first + self.size + 1;
+            row = row + self.size + 1 + (set as u8).count_ones() as usize;
             set >>= 8;
         }
         number
@@ -110,7 +110,8 @@ pub(super) fn set_within(mut number: u64, size: usize, mut within: u64) -> u64 {
         within ^= highest;
         if left > 0 && CHOOSE[left][position] <= number {
             number -= CHOOSE[left][position];
-            (set, left) = (set | highest, left - 1);
+            set |= highest;
+            left -= 1;
         }
     }
     set

@@ -62,10 +62,13 @@ impl Ranking {
         regions: Option<Arc<Regions>>,
     ) -> Self {
         let (mut sections, mut runs) = (Vec::new(), Vec::new());
-        let (mut first_slot, mut first_place) = (usize::from(regions.is_some()), 0);
+        let mut first_slot = usize::from(regions.is_some());
+        let mut first_place = 0;
         for (orbit, sizes) in orbits.iter().zip(sizes) {
-            let (cells, tiles) = (orbit.cells.count_ones() as usize, sizes.iter().sum());
-            let (mut classes, mut free) = (Vec::new(), tiles);
+            let cells = orbit.cells.count_ones() as usize;
+            let tiles = sizes.iter().sum();
+            let mut classes = Vec::new();
+            let mut free = tiles;
             for (&size, alike) in sizes.iter().zip(&orbit.classes) {
                 classes.push(Class {
                     first_slot,
@@ -74,7 +77,8 @@ impl Ranking {
                     weight: 0,
                     modulus: alike.modulus,
                 });
-                (first_slot, free) = (first_slot + size, free - size);
+                first_slot += size;
+                free -= size;
             }
             let twisted =
                 classes.chunk_by(|a, b| a.modulus == b.modulus).filter(|run| run[0].modulus > 1);

@@ -51,7 +51,8 @@ impl SlideGrid {
     /// The cells that a blank can reach without leaving `free`.
     #[inline(always)]
     pub fn region(&self, blank: usize, free: u64) -> u64 {
-        let (mut region, mut waiting) = (0, 1u64 << blank);
+        let mut region = 0;
+        let mut waiting = 1u64 << blank;
         while waiting != 0 {
             let cell = waiting.trailing_zeros() as usize;
             region |= 1 << cell;
@@ -87,7 +88,8 @@ const OCCUPIED: u8 = u8::MAX;
 
 impl Regions {
     fn new(neighbours: &[u64], tiles: usize) -> Self {
-        let (cells, mut len) = (neighbours.len(), 0u32);
+        let cells = neighbours.len();
+        let mut len = 0u32;
         let record_bytes = FIRST_BYTES + cells;
         let mut records =
             vec![OCCUPIED; combinations::choose(cells, tiles) as usize * record_bytes];
@@ -96,15 +98,18 @@ impl Regions {
         {
             let (first, offsets) = record.split_at_mut(FIRST_BYTES);
             first.copy_from_slice(&len.to_ne_bytes());
-            let (mut free, mut offset) = (bits::first(cells) & !occupied, 0);
+            let mut free = bits::first(cells) & !occupied;
+            let mut offset = 0;
             while free != 0 {
                 let mut waiting = free & free.wrapping_neg();
                 while waiting != 0 {
                     let cell = waiting.trailing_zeros() as usize;
-                    (offsets[cell], free) = (offset, free ^ 1 << cell);
+                    offsets[cell] = offset;
+                    free ^= 1 << cell;
                     waiting = (waiting | neighbours[cell]) & free;
                 }
-                (offset, len) = (offset + 1, len + 1);
+                offset += 1;
+                len += 1;
             }
         }
         Self { records, record_bytes, len }
@@ -137,7 +142,8 @@ impl Regions {
 
     /// The inverse of [`number`](Self::number), with the region's first cell.
     pub fn set_and_cell(&self, number: u64) -> (u64, u8) {
-        let (mut set, mut beyond) = (0, (self.records.len() / self.record_bytes) as u64);
+        let mut set = 0;
+        let mut beyond = (self.records.len() / self.record_bytes) as u64;
         while beyond - set > 1 {
             let middle = set.midpoint(beyond);
             (set, beyond) =

@@ -27,8 +27,8 @@ struct Digit {
 
 impl Sifting {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let (chain, stickers) =
-            (puzzle.group().moves.clone().canonical(), puzzle.data().cells.sticker_count());
+        let chain = puzzle.group().moves.clone().canonical();
+        let stickers = puzzle.data().cells.sticker_count();
         let table = |element: &Permutation| renaming(element.sources().iter().copied());
         let mut digits = Vec::new();
         for link in &chain.links {
@@ -64,7 +64,8 @@ impl Sifting {
 
     #[inline(always)]
     pub fn rank(&self, simd: impl Simd, places: &Places) -> u64 {
-        let (mut rank, mut places) = (0, *places);
+        let mut rank = 0;
+        let mut places = *places;
         for digit in &self.digits {
             let value = digit.values[usize::from(places[digit.piece])];
             rank = rank * digit.elements.len() as u64 + u64::from(value);

@@ -31,9 +31,11 @@ pub(super) fn weights(classes: &[Class]) -> Option<RankWeights> {
     })?;
     let parts = (0..slots).flat_map(|slot| (0..bytes_of(slot, rounds)).map(move |at| (slot, at)));
     let (mut owners, mut counts_for_first) = ([0; LANE], [0; LANE]);
-    let (mut rivals, mut radices) = (vec![[0; LANE]; rounds], [1; LANE]);
+    let mut rivals = vec![[0; LANE]; rounds];
+    let mut radices = [1; LANE];
     for (byte, (slot, part)) in parts.enumerate() {
-        (owners[byte], counts_for_first[byte]) = (slot as u8, is_first[slot]);
+        owners[byte] = slot as u8;
+        counts_for_first[byte] = is_first[slot];
         radices[byte] = if part == 0 { radix_of_slot[slot] } else { 1 };
         for (later, rivals) in (slot + 1 + part * rounds..).zip(&mut rivals) {
             rivals[byte] = if later < slots { later } else { slot } as u8;

@@ -67,13 +67,15 @@ impl Parser<'_> {
         let end = element_end(&text[open..]).map(|length| open + length);
         // What follows the value may not have arrived yet, so it must decide nothing.
         let value = &text[open..end.unwrap_or(text.len())];
-        let (inside, is_object) = (&value[1..], is_object(value));
+        let inside = &value[1..];
+        let is_object = is_object(value);
         if !is_object
             && self.lists_boards(inside)
             && (end.is_none() || !self.is_board(&plain(value)))
         {
             // A title is the list's, and not its first board's.
-            (self.mode, self.label) = (Mode::List(self.line), None);
+            self.mode = Mode::List(self.line);
+            self.label = None;
             return Ok(open + 1);
         }
         if end.is_none() {

@@ -101,7 +101,9 @@ impl Parser<'_> {
         }
 
         let (mut rows, mut widths) = (vec![indented(first.text)], vec![width]);
-        let (mut end, mut start, mut gap) = (first.end, first.end, 0);
+        let mut end = first.end;
+        let mut start = first.end;
+        let mut gap = 0;
         let near = |widths: &[usize]| widths.iter().zip(layout).all(|(a, b)| a.abs_diff(*b) <= 1);
         let most_rows = if width.abs_diff(layout[0]) <= 1 && layout.len() > 1 {
             layout.len()
@@ -122,7 +124,8 @@ impl Parser<'_> {
                 _ => break,
             }
             rows.push(indented(line.text));
-            (end, gap) = (line.end, 0);
+            end = line.end;
+            gap = 0;
         }
 
         let text = rows.join("\n");

@@ -208,7 +208,9 @@ impl<'a> Parser<'a> {
                 .parse_tws_position(&window.text[..end])
                 .map_err(|error| Error::input(format!("in this block, {error}"))),
         };
-        (self.label, self.has_board, self.has_grid) = (Some(name.to_owned()), true, true);
+        self.label = Some(name.to_owned());
+        self.has_board = true;
+        self.has_grid = true;
         match board {
             Ok(board) => self.deliver(Record { line: self.line, board: Ok(board), extras: None }),
             Err(cause) => self.reject_with(first.text, cause),

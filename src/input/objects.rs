@@ -20,7 +20,9 @@ fn strict(text: &str) -> String {
         ("True", "true"),
         ("False", "false"),
     ];
-    let (mut json, mut rest, mut quote) = (String::new(), text, None);
+    let mut json = String::new();
+    let mut rest = text;
+    let mut quote = None;
     while let Some(c) = rest.chars().next() {
         let word = WORDS.iter().find(|(word, _)| quote.is_none() && rest.starts_with(word));
         let length = match (c, quote) {

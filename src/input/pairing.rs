@@ -18,7 +18,8 @@ impl Parser<'_> {
             self.delivered += 1;
             return self.records.push(record);
         };
-        let (label, is_waiting) = (self.label.take(), !self.pairing.held.is_empty());
+        let label = self.label.take();
+        let is_waiting = !self.pairing.held.is_empty();
         let is_alone = record.goal().is_none();
         if is_alone
             && (label.as_deref().is_some_and(names_a_goal) || self.settings.pairs && is_waiting)

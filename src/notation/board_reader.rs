@@ -139,7 +139,8 @@ impl Puzzle {
         spelling: Spelling,
         sequence: &[u8],
     ) -> Option<u8> {
-        let (tiles, ways) = (self.tile_set(), usize::from(self.orientations()[cell]));
+        let tiles = self.tile_set();
+        let ways = usize::from(self.orientations()[cell]);
         let (word, twist) =
             match (word.split_once(TWIST_MARK), word.strip_prefix(board_syntax::is_dash)) {
                 (Some((word, ANY_LABEL)), _) if ways > 1 => (word, None),
@@ -189,7 +190,8 @@ impl Puzzle {
         };
         let mut faults: Vec<String> = Vec::new();
         if let Some(cell) = faces[..words.len()].iter().position(|&face| face == NO_FACE) {
-            let (word, ways) = (quoted(&words[cell]), self.orientations()[cell]);
+            let word = quoted(&words[cell]);
+            let ways = self.orientations()[cell];
             faults.push(match ways {
                 1 => format!("{word} is not a tile of {}", self.name()),
                 _ => format!(

@@ -31,7 +31,8 @@ pub(super) fn words_of(
                 .to_owned(),
         ));
     }
-    let (tidy, expected) = (tidied(text), layout.iter().sum());
+    let tidy = tidied(text);
+    let expected = layout.iter().sum();
     let fitting = |rows: &Rows| {
         let fits = count(rows) == expected
             && (rows.len() == 1 || rows.iter().map(Vec::len).eq(layout.iter().copied()));
@@ -39,7 +40,8 @@ pub(super) fn words_of(
     };
     let (game_id, bare) = strip_game_id(strip_code(tidy.trim()))?;
     let rows = split(bare, game_id, layout, has_blank)?;
-    let (found, shape) = (count(&rows), rows.iter().map(Vec::len).collect::<Vec<_>>());
+    let found = count(&rows);
+    let shape = rows.iter().map(Vec::len).collect::<Vec<_>>();
     let has_zero = rows.iter().flatten().any(|word| is_blank(word));
     let puzzle = puzzle.to_owned();
 
@@ -48,8 +50,8 @@ pub(super) fn words_of(
         let (game, family) = if has_zero { ("Fifteen", "slide") } else { ("Sixteen", "shift") };
         let found = format!("this is an ID of {game}, with {}", describe(&shape));
         let gap = if has_blank { "a gap" } else { "no gap" };
-        let (expected, suggestion) =
-            (format!("{} and {gap}", describe(layout)), Some(format!("{family}-{height}x{width}")));
+        let expected = format!("{} and {gap}", describe(layout));
+        let suggestion = Some(format!("{family}-{height}x{width}"));
         if has_zero != has_blank || fitting(&rows).is_none() {
             return Err(BoardError::Shape { puzzle, found, expected, suggestion });
         }

@@ -30,7 +30,8 @@ pub(super) fn tidied(text: &str) -> Cow<'_, str> {
     if !text.contains(|c| matches!(c, '\x1b' | '\\' | '&' | '$') || is_box_drawing(c)) {
         return Cow::Borrowed(text);
     }
-    let (text, mut plain) = (without_colours(text), String::new());
+    let text = without_colours(text);
+    let mut plain = String::new();
     let mut rest = text.as_ref();
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];

@@ -332,10 +332,8 @@ impl Puzzle {
             let named = |step| self.move_name(&board, step, notation);
             let Some((step, next)) = self.successors(&board).find(|&(step, _)| named(step) == name)
             else {
-                let (legal, board) = (
-                    move_list(self.successors(&board).map(|(step, _)| named(step))),
-                    self.format_board(&board),
-                );
+                let legal = move_list(self.successors(&board).map(|(step, _)| named(step)));
+                let board = self.format_board(&board);
                 let reason = format!(
                     "{} cannot be played on {board}, where the moves are {legal}",
                     quoted(&name)

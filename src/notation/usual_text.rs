@@ -40,7 +40,8 @@ impl Tiles {
     pub fn read_run_together(&self, text: &[u8]) -> Option<Board> {
         let (_, whole) = self.compact.as_ref().filter(|_| text.len() == self.cells.len())?;
         // As a number the board stays in registers. As bytes it would be copied, and stall.
-        let (mut faces, mut counted) = (u128::MAX, 0);
+        let mut faces = u128::MAX;
+        let mut counted = 0;
         for &byte in text.iter().rev() {
             let face = self.label_of_byte[usize::from(byte)];
             faces = faces << 8 | u128::from(face);

@@ -27,8 +27,9 @@ pub(super) fn search<P: Problem>(
     problem: &P,
     from: &P::State,
 ) -> Result<Option<Vec<usize>>, Limit> {
-    let (move_count, method, repeats) =
-        (problem.moves().len(), run.search.method, run.search.repeats);
+    let move_count = problem.moves().len();
+    let method = run.search.method;
+    let repeats = run.search.repeats;
     let priority = |state: &P::State, cost: u64, node: usize| {
         let estimate = if method == Method::UniformCost { 0 } else { problem.estimate(state) };
         Reverse((cost.saturating_add(estimate), estimate, node as NodeId))

@@ -11,7 +11,8 @@ pub(super) fn search<P: Problem>(
     problem: &P,
     from: &P::State,
 ) -> Result<Option<Vec<usize>>, Limit> {
-    let (move_count, is_informed) = (problem.moves().len(), run.search.method == Method::IdaStar);
+    let move_count = problem.moves().len();
+    let is_informed = run.search.method == Method::IdaStar;
     let estimate = |state: &P::State| if is_informed { problem.estimate(state) } else { 0 };
     let mut next_bound = Some(estimate(from));
     while let Some(bound) = next_bound.take() {

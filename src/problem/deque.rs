@@ -13,8 +13,10 @@ pub(super) fn search<P: Problem>(
     problem: &P,
     mut filter: impl Filter<P>,
 ) -> Result<Option<Vec<usize>>, Limit> {
-    let (move_count, at_head) = (problem.moves().len(), run.search.method == Method::DepthFirst);
-    let (mut tree, mut deque) = (vec![Node { parent: 0, step: 0 }], VecDeque::<NodeId>::from([0]));
+    let move_count = problem.moves().len();
+    let at_head = run.search.method == Method::DepthFirst;
+    let mut tree = vec![Node { parent: 0, step: 0 }];
+    let mut deque = VecDeque::<NodeId>::from([0]);
     run.add(1, 1);
     while let Some(node) = deque.pop_front() {
         let memory =
@@ -26,7 +28,8 @@ pub(super) fn search<P: Problem>(
                 && filter.reserve(move_count),
         )?;
         let state = filter.enter(problem, &mut tree, node);
-        let (is_solved, first_child) = (problem.is_solved(&state), tree.len());
+        let is_solved = problem.is_solved(&state);
+        let first_child = tree.len();
         for step in 0..if is_solved { 0 } else { move_count } {
             if problem.apply(&state, step).is_some_and(|child| filter.admit(problem, child)) {
                 let child = tree.len() as NodeId;

@@ -50,7 +50,8 @@ impl Estimator {
             Heuristic::Table(table) => table.check_pages()?,
             _ => {}
         }
-        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
+        let cells = &puzzle.data().cells;
+        let tiles = puzzle.tile_set();
         let mut counts = vec![[0; 256]; puzzle.cells()];
         for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
             let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
@@ -60,7 +61,8 @@ impl Estimator {
             let mut stickers: Vec<u8> = (0..steps.len() as u8).collect();
             stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
             for sticker in stickers {
-                let ((cell, face), steps) = (look(sticker), steps[usize::from(sticker)]);
+                let (cell, face) = look(sticker);
+                let steps = steps[usize::from(sticker)];
                 counts[cell][usize::from(face)] =
                     if matches!(heuristic, Heuristic::Misplaced) { steps.min(1) } else { steps };
             }
@@ -100,10 +102,13 @@ impl Estimator {
 
     /// In each line, the tiles that belong to it, less the most of them that are in the right order.
     fn in_the_way(&self, board: &Board) -> u64 {
-        let (tiles, columns, rows) =
-            (self.puzzle.tile_set(), self.puzzle.rows()[0], self.puzzle.rows().len());
+        let tiles = self.puzzle.tile_set();
+        let columns = self.puzzle.rows()[0];
+        let rows = self.puzzle.rows().len();
         let line = |first: usize, stride: usize, length: usize| {
-            let (mut ends, mut longest, mut members) = ([0; 64], 0, 0);
+            let mut ends = [0; 64];
+            let mut longest = 0;
+            let mut members = 0;
             let cells = || (first..).step_by(stride).take(length);
             for face in
                 cells().map(|cell| board.faces[cell]).filter(|&face| Some(face) != tiles.blank)
@@ -111,8 +116,9 @@ impl Estimator {
                 let home = tiles.tile(face).homes.trailing_zeros() as usize;
                 if cells().any(|cell| cell == home) {
                     let extended = ends[..longest].partition_point(|&end| end < home);
-                    (ends[extended], longest, members) =
-                        (home, longest.max(extended + 1), members + 1);
+                    ends[extended] = home;
+                    longest = longest.max(extended + 1);
+                    members += 1;
                 }
             }
             (members - longest) as u64

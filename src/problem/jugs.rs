@@ -108,7 +108,8 @@ impl Problem for Pouring {
     }
 
     fn apply(&self, amounts: &[u32; 4], step: usize) -> Option<[u32; 4]> {
-        let (&(from, to), mut next) = (self.flows.get(step)?, *amounts);
+        let &(from, to) = self.flows.get(step)?;
+        let mut next = *amounts;
         let room = to.map_or(u32::MAX, |jug| self.sizes[jug].saturating_sub(amounts[jug]));
         let poured = from.map_or(room, |jug| amounts[jug].min(room));
         from.inspect(|&jug| next[jug] -= poured);

@@ -44,8 +44,8 @@ impl TilePuzzle {
                 by_cells[usize::from(rule.blank_cell)][usize::from(pushed)] = Some(step);
             }
             // The blank is the first tile.
-            let (names, tiles) =
-                (puzzle.tile_set().labels[1..].to_vec(), (1..puzzle.cells() as u8).collect());
+            let names = puzzle.tile_set().labels[1..].to_vec();
+            let tiles = (1..puzzle.cells() as u8).collect();
             (names, Meaning::ByTile(tiles, by_cells))
         } else {
             let (mut names, mut by_blank) = (Vec::new(), Vec::new());

@@ -22,7 +22,8 @@ fn words(text: &str, marks: &str) -> Result<Vec<(String, String)>, Error> {
             message: format!("{} is no part of a move; take it out", quoted(odd)),
         });
     }
-    let (mut words, mut rest) = (Vec::new(), text);
+    let mut words = Vec::new();
+    let mut rest = text;
     while let Some(start) = rest.find(char::is_alphanumeric) {
         let (gap, from_word) = rest.split_at(start);
         let word = from_word.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
@@ -50,7 +51,8 @@ pub(super) fn by_name(names: &[String], text: &str) -> Result<Vec<usize>, Error>
     };
     let known = names.iter().map(|name| telling_words(name)).collect::<Result<Vec<_>, _>>()?;
     let typed = telling_words(text)?;
-    let (mut steps, mut rest) = (Vec::new(), &typed[..]);
+    let mut steps = Vec::new();
+    let mut rest = &typed[..];
     while let [word, after @ ..] = rest {
         let fitting =
             known.iter().enumerate().filter(|(_, name)| !name.is_empty() && rest.starts_with(name));
@@ -121,7 +123,8 @@ pub(super) fn crossings(names: &[String], text: &str) -> Result<Vec<usize>, Erro
     let gaps: Vec<Gap> = (0..people.len().saturating_sub(1)).map(gap_after).collect();
     let (lightest, firmest) = (gaps.iter().min(), gaps.iter().max());
     let read = |joins_next: &dyn Fn(usize) -> bool| {
-        let (mut steps, mut at) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut at = 0;
         while at < people.len() {
             let group =
                 &people[at..][..1 + (at..gaps.len()).take_while(|&at| joins_next(at)).count()];

@@ -91,7 +91,8 @@ impl Cells {
         }
         let mut stickers = Vec::new();
         for (cell, (&source, &ways)) in sources.iter().zip(&self.twists).enumerate() {
-            let (source, turn) = (usize::from(source), turns.get(cell).copied().unwrap_or(0));
+            let source = usize::from(source);
+            let turn = turns.get(cell).copied().unwrap_or(0);
             if self.twists[source] != ways {
                 let (from, to) = (source + 1, cell + 1);
                 return Err(format!(

@@ -133,10 +133,11 @@ fn unseen_changes(
     let cells = &data.cells;
     let (mut changes, mut factors) = (Vec::new(), Vec::new());
     let mut add = |moved: &[(usize, usize, u8)], factor: usize| {
-        let (mut sources, mut turns) =
-            (Permutation::identity(cells.len()).sources().to_vec(), vec![0; cells.len()]);
+        let mut sources = Permutation::identity(cells.len()).sources().to_vec();
+        let mut turns = vec![0; cells.len()];
         for &(cell, source, turn) in moved {
-            (sources[cell], turns[cell]) = (source as u8, turn);
+            sources[cell] = source as u8;
+            turns[cell] = turn;
         }
         changes.extend(cells.permutation(&sources, &turns));
         factors.push(factor);

@@ -91,7 +91,8 @@ impl Puzzle {
             if self.slides() {
                 rule.blank_cell = rule.blank_after();
             }
-            (rule.name, rule.permutation) = (number.to_string(), rule.permutation.inverse());
+            rule.name = number.to_string();
+            rule.permutation = rule.permutation.inverse();
         }
         data.rules.sort_by_key(|rule| rule.blank_cell);
         Self::from_data(data, Default::default()).expect("reversing the moves breaks no rule")

@@ -84,7 +84,8 @@ impl Puzzle {
     /// The one way in: whatever the parts' source, the rest of the crate can rely on them.
     pub(crate) fn from_data(data: PuzzleData, extras: Extras) -> Result<Self, String> {
         data.check()?;
-        let (tiles, invariants) = (Tiles::of(&data)?, Invariants::of(&data));
+        let tiles = Tiles::of(&data)?;
+        let invariants = Invariants::of(&data);
         let changes = data.rules.iter().map(|rule| changes(&data, &rule.permutation)).collect();
         Ok(Self(Arc::new(Contents {
             data,

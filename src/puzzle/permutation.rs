@@ -67,12 +67,14 @@ impl Permutation {
     /// This, `times` over. A negative number undoes it.
     pub fn power(&self, times: i64) -> Self {
         let mut square = if times < 0 { self.inverse() } else { self.clone() };
-        let (mut product, mut left) = (Self::identity(self.0.len()), times.unsigned_abs());
+        let mut product = Self::identity(self.0.len());
+        let mut left = times.unsigned_abs();
         while left > 0 {
             if left % 2 == 1 {
                 product = product.then(&square);
             }
-            (square, left) = (square.then(&square), left / 2);
+            square = square.then(&square);
+            left /= 2;
         }
         product
     }

@@ -109,7 +109,8 @@ impl Puzzle {
 
     /// Uniformly random solvable boards, without end. The same seed gives the same boards.
     pub fn random_boards(&self, seed: u64) -> impl Iterator<Item = Board> + use<> {
-        let (puzzle, mut random) = (self.clone(), fastrand::Rng::with_seed(seed));
+        let puzzle = self.clone();
+        let mut random = fastrand::Rng::with_seed(seed);
         std::iter::repeat_with(move || {
             let group = puzzle.group();
             let board = puzzle.board_with(&group.moves.random(&mut random));
@@ -124,8 +125,11 @@ impl Puzzle {
         if !self.owns(board) {
             return Err(Unsolvable::Stranded);
         }
-        let (tiles, cells) = (self.tile_set(), &self.data().cells);
-        let (mut positions, mut unplaced, mut are_distinct) = ([0; MAX_CELLS], u64::MAX, true);
+        let tiles = self.tile_set();
+        let cells = &self.data().cells;
+        let mut positions = [0; MAX_CELLS];
+        let mut unplaced = u64::MAX;
+        let mut are_distinct = true;
         for &orbit in &self.invariants().orbits {
             for cell in bits_of(orbit) {
                 let face = board.faces[cell];
@@ -160,7 +164,8 @@ impl Puzzle {
 
     /// The reverse of [`positions`](Self::positions).
     pub(crate) fn board_with(&self, positions: &Positions) -> Board {
-        let (tiles, cells) = (self.tile_set(), &self.data().cells);
+        let tiles = self.tile_set();
+        let cells = &self.data().cells;
         let mut board = self.goal();
         for (&face, &position) in tiles.goal.faces.iter().zip(&positions[..cells.len()]) {
             board.faces[cells.cell_of(position)] = tiles.tile(face).face(cells.twist_of(position));

@@ -22,7 +22,8 @@ pub(crate) struct Symmetry {
 impl Symmetry {
     /// `None` unless this renaming is a symmetry of the puzzle.
     pub fn new(puzzle: &Puzzle, images: &[u8]) -> Option<Self> {
-        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
+        let cells = &puzzle.data().cells;
+        let tiles = puzzle.tile_set();
         let stickers =
             Permutation::from_sources(images).filter(|_| images.len() == cells.sticker_count())?;
         let back = stickers.inverse();
@@ -91,7 +92,8 @@ fn closure(generators: Vec<Symmetry>) -> Vec<Symmetry> {
             continue;
         }
         taken.push(&generator.stickers);
-        let (order, mut done) = (group.len(), 0);
+        let order = group.len();
+        let mut done = 0;
         while done < group.len() && group.len() <= MOST_SYMMETRIES {
             let element = group[done].clone();
             group.extend(taken.iter().map(|generator| element.then(generator)));

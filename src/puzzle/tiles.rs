@@ -50,7 +50,8 @@ impl Tiles {
         labels.dedup();
         labels.iter().try_for_each(|label| check_label(label))?;
 
-        let (mut cells, mut start) = (Vec::new(), 0);
+        let mut cells = Vec::new();
+        let mut start = 0;
         for &length in &data.rows {
             let row = crate::bits::first(length) << start;
             cells.extend(data.cells.twists()[start..][..length].iter().map(|&ways| (ways, row)));
@@ -58,7 +59,8 @@ impl Tiles {
         }
         let mut all: Vec<Tile> = Vec::new();
         for (cell, (piece, &(ways, row))) in data.goal.iter().zip(&cells).enumerate() {
-            let (name, modulus) = (&piece.label, piece.modulus);
+            let name = &piece.label;
+            let modulus = piece.modulus;
             let label = labels.iter().take_while(|known| *known != name).count() as u8;
             let is_namesake = |tile: &Tile| (tile.label, tile.ways) == (label, ways);
             if !ways.is_multiple_of(modulus) || piece.twist >= modulus {
@@ -80,7 +82,8 @@ impl Tiles {
         }
         all.sort();
 
-        let (mut faces, mut goal) = (Vec::new(), [NO_FACE; MAX_CELLS]);
+        let mut faces = Vec::new();
+        let mut goal = [NO_FACE; MAX_CELLS];
         let mut identity = data.cells.twists().to_vec();
         for (number, tile) in (0..).zip(&mut all) {
             tile.first_face = faces.len() as u8;

@@ -42,8 +42,8 @@ struct Word {
 impl Automaton {
     /// Looks at about `budget` sequences. With `keeps_ties`, every shortest solution is allowed.
     pub fn new(puzzle: &Puzzle, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
-        let (rules, roots) =
-            (puzzle.rules(), if puzzle.slides() { puzzle.cells() as u8 } else { 1 });
+        let rules = puzzle.rules();
+        let roots = if puzzle.slides() { puzzle.cells() as u8 } else { 1 };
         let ends: Vec<u8> =
             rules.iter().map(|rule| if puzzle.slides() { rule.blank_after() } else { 0 }).collect();
         let steps_from = |cell: u8| {
@@ -62,10 +62,8 @@ impl Automaton {
             words.iter().map(|word| ((word.blank, word.effect), 0)).collect();
         // For each state, the state after each of its moves.
         let mut nexts: Vec<Vec<u32>> = Vec::new();
-        let (mut automaton, degree) = (
-            Self { transitions: Vec::new(), degree: 0, starts: vec![0] },
-            rules.len().div_ceil(roots.into()),
-        );
+        let mut automaton = Self { transitions: Vec::new(), degree: 0, starts: vec![0] };
+        let degree = rules.len().div_ceil(roots.into());
         while nexts.len() < words.len() {
             let level = nexts.len()..words.len();
             let may_grow =

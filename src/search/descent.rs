@@ -129,7 +129,8 @@ impl<W: NodeLayout> Descent for Levels<W> {
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         self.begin(start);
-        let (mut depth, parents) = (0, most_parents(round));
+        let mut depth = 0;
+        let parents = most_parents(round);
         loop {
             let waiting = self.levels[depth].waiting();
             // A small batch would leave too few cache misses to overlap.
@@ -167,7 +168,8 @@ impl<W: NodeLayout> Descent for Levels<W> {
     ) -> Result<(usize, Vec<Node>), Error> {
         self.begin(start);
         // A node must be able to name its parent.
-        let (mut depth, wanted) = (0, wanted.min(u16::MAX.into()));
+        let mut depth = 0;
+        let wanted = wanted.min(u16::MAX.into());
         while depth + 1 < round.limit && (1..wanted).contains(&self.levels[depth].waiting()) {
             while self.levels[depth].waiting() > 0 {
                 self.expand(round, depth, round.limit - depth - 1)?;
@@ -183,7 +185,8 @@ impl<W: NodeLayout> Descent for Levels<W> {
     fn moves_to(&self, depth: usize, mut at: usize) -> Vec<Move> {
         let mut moves = vec![Move(0); depth];
         for (step, level) in moves.iter_mut().zip(&self.levels[1..]).rev() {
-            (*step, at) = (Move(level.nodes[at].step), level.nodes[at].parent.into());
+            *step = Move(level.nodes[at].step);
+            at = level.nodes[at].parent.into();
         }
         moves
     }

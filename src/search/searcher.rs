@@ -101,7 +101,8 @@ impl Searcher {
 
     pub(super) fn on(instructions: Instructions, patterns: Patterns) -> Self {
         let puzzle = &patterns.puzzle().clone();
-        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
+        let cells = &puzzle.data().cells;
+        let tiles = puzzle.tile_set();
         let looks_home = |&face: &u8| {
             let fits = |position: u8| {
                 tiles.tile(face).face(cells.twist_of(position))
@@ -258,7 +259,8 @@ fn first_solution(
     let (depth, starts) =
         top.spread(round, root, wanted, &mut Task { shared, number: 0, solved })?;
     shared.has_cut.fetch_or(top.has_cut(), Relaxed);
-    let (next, found) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let next = AtomicUsize::new(0);
+    let found = Mutex::new(Vec::new());
     let work = |descent: &mut dyn Descent| -> Result<(), Error> {
         loop {
             let number = next.fetch_add(1, Relaxed);

@@ -50,7 +50,8 @@ impl Avx2 {
         places: [__m256i; N],
         weights: &RankWeights,
     ) -> [__m256i; N] {
-        let (mut own, owners) = (places, self.in_both_lanes(weights.owners));
+        let mut own = places;
+        let owners = self.in_both_lanes(weights.owners);
         for own in &mut own {
             *own = self.pick_in_lanes(*own, owners);
         }
@@ -73,8 +74,8 @@ impl Avx2 {
         weights: &RankWeights,
         pairs: &Pairs,
     ) -> [__m256i; N] {
-        let (partner, is_first) =
-            (self.in_both_lanes(pairs.partner), self.in_both_lanes(pairs.is_first));
+        let partner = self.in_both_lanes(pairs.partner);
+        let is_first = self.in_both_lanes(pairs.is_first);
         for own in &mut places {
             let other = self.pick_in_lanes(*own, partner);
             *own = avx2!(

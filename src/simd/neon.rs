@@ -51,7 +51,8 @@ fn rank(places: Lane, weights: &RankWeights) -> u64 {
                 vminq_u8(places, other),
             );
         }
-        let (own, mut digits) = (vqtbl1q_u8(places, register(weights.owners)), vdupq_n_u8(0));
+        let own = vqtbl1q_u8(places, register(weights.owners));
+        let mut digits = vdupq_n_u8(0);
         for &rivals in &weights.rivals {
             digits = vsubq_u8(digits, vcgtq_u8(own, vqtbl1q_u8(places, register(rivals))));
         }

@@ -135,7 +135,8 @@ impl Table {
     /// Fails, with the depths that there are, unless some board needs this many moves.
     #[doc(hidden)]
     pub fn require_depth(&self, depth: usize) -> Result<(), Error> {
-        let (name, diameter) = (self.puzzle().name(), self.diameter());
+        let name = self.puzzle().name();
+        let diameter = self.diameter();
         let message =
             format!("no board of {name} needs {depth} moves; choose a depth from 0 to {diameter}");
         if depth <= diameter { Ok(()) } else { Err(Error::Limit { message }) }
@@ -198,8 +199,8 @@ impl fmt::Debug for Table {
 /// `3,628,800 boards, diameter 13, 1.8 MB`
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (boards, bytes) =
-            (counted(self.reachable(), "board"), size(self.as_bytes().len() as u64));
+        let boards = counted(self.reachable(), "board");
+        let bytes = size(self.as_bytes().len() as u64);
         write!(f, "{boards}, diameter {}, {bytes}", self.diameter())
     }
 }

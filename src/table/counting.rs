@@ -109,7 +109,8 @@ impl Table {
         control: Control,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (mut moves, mut waiting) = (Vec::new(), vec![(0, None, *board)]);
+        let mut moves = Vec::new();
+        let mut waiting = vec![(0, None, *board)];
         while let Some((made, step, board)) = waiting.pop() {
             control.go_on()?;
             moves.truncate(made);
@@ -139,9 +140,10 @@ impl Count<'_> {
         self.spare.boards.clear();
         self.spare.ways.clear();
         let Self { table, control, ref layer, left, .. } = *self;
-        let (graph, boards) = (&table.graph, layer.boards.len());
-        let (task, nearer) =
-            (EDGES_A_TASK / graph.degree(), Mutex::new((&mut self.spare, &mut self.slots)));
+        let graph = &table.graph;
+        let boards = layer.boards.len();
+        let task = EDGES_A_TASK / graph.degree();
+        let nearer = Mutex::new((&mut self.spare, &mut self.slots));
         let firsts = (0..boards.div_ceil(task)).into_par_iter().map(|number| number * task);
         firsts.try_for_each_init(Edges::default, |edges, first| {
             control.go_on()?;
@@ -215,9 +217,12 @@ impl Edges {
     }
 
     fn keep_marked(&mut self) {
-        let (origins, ranks, mut kept) = (&mut self.origins[..], &mut self.ranks[..], 0);
+        let origins = &mut self.origins[..];
+        let ranks = &mut self.ranks[..];
+        let mut kept = 0;
         for (at, &mark) in self.marks.iter().enumerate() {
-            (origins[kept], ranks[kept]) = (origins[at], ranks[at]);
+            origins[kept] = origins[at];
+            ranks[kept] = ranks[at];
             kept += mark as usize;
         }
         self.origins.truncate(kept);

@@ -111,7 +111,8 @@ pub(super) fn require_all(claims: &[(bool, &str)]) -> Result<(), TableFault> {
 /// Checks the magic, the version and the header's checksum, and gives the fields that follow.
 fn checked_preamble(file: &[u8]) -> Result<(Preamble, Fields<'_>), TableFault> {
     let prefix = |length: usize| {
-        let (found, expected) = (file.len() as u64, length as u64);
+        let found = file.len() as u64;
+        let expected = length as u64;
         file.get(..length).ok_or(TableFault::Length { found, expected })
     };
     if !MAGIC.starts_with(&file[..file.len().min(MAGIC.len())]) {

@@ -53,7 +53,8 @@ impl Packing {
     #[inline(always)]
     pub fn squeeze(self, simd: impl Simd, codes: &mut [u8], count: usize) -> usize {
         const WORDS: usize = 128;
-        let (bits, mut done) = (self.bits, 0);
+        let bits = self.bits;
+        let mut done = 0;
         while bits == 1 && done + 32 <= count {
             let lanes: &[[u8; 16]] = codes[done..done + 32].as_chunks().0;
             let packed =
@@ -63,7 +64,8 @@ impl Packing {
         }
         for first in (done..count).step_by(8 * WORDS) {
             // Apart from the stores, this is done in vectors.
-            let (mut words, used) = ([0u64; WORDS], (count - first).div_ceil(8).min(WORDS));
+            let mut words = [0u64; WORDS];
+            let used = (count - first).div_ceil(8).min(WORDS);
             for (word, eight) in words[..used].iter_mut().zip(codes[first..].as_chunks().0) {
                 *word = squeezed(u64::from_le_bytes(*eight), bits);
             }

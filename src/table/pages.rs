@@ -36,8 +36,8 @@ pub(crate) struct Entries<'a> {
 
 impl Pages {
     pub(super) fn new(storage: Storage, start: usize, packing: Packing) -> Result<Self, Error> {
-        let (found, expected) =
-            (storage.bytes().len() as u64, packing.body_bytes().saturating_add(start as u64));
+        let found = storage.bytes().len() as u64;
+        let expected = packing.body_bytes().saturating_add(start as u64);
         if found != expected {
             return Err(storage.error(TableFault::Length { found, expected }));
         }
@@ -79,7 +79,8 @@ impl Pages {
 
     /// Checks the pages that share a word of `is_sound` with this one, its first.
     fn sweep(&self, first: usize) {
-        let (bytes, mut sound) = (self.entries().bytes, 0);
+        let bytes = self.entries().bytes;
+        let mut sound = 0;
         for page in first..(first + 64).min(self.packing.pages() as usize) {
             // The processor's own prefetching stops at every page of memory.
             let later = self.packing.page(page as u64 + PAGES_AHEAD);
@@ -155,7 +156,8 @@ impl Entries<'_> {
     #[inline(always)]
     pub fn get_many<const N: usize>(self, ranks: &[u64], codes: &mut [u8; N]) -> Result<(), Error> {
         self.require_all_sound(ranks)?;
-        let (bits, mut words) = (self.packing.bits, [0; N]);
+        let bits = self.packing.bits;
+        let mut words = [0; N];
         for (word, &rank) in words.iter_mut().zip(ranks) {
             *word = u32::from(self.two_bytes(rank * u64::from(bits) / 8));
         }

@@ -91,7 +91,8 @@ impl PatternSet {
     pub fn with(&self, patterns: &[u64]) -> Result<Self, String> {
         let puzzle = &self.puzzle;
         let goal = Projection::of_goal(puzzle);
-        let (mut graphs, mut used) = (Vec::new(), 0);
+        let mut graphs = Vec::new();
+        let mut used = 0;
         for &kept in patterns {
             let projection =
                 goal.keeping(kept).filter(|_| kept != 0 && kept & puzzle.data().blank() == 0);
@@ -260,7 +261,9 @@ impl Patterns {
     }
 
     pub(crate) fn patterns(&self) -> impl Iterator<Item = Pattern<'_>> {
-        let (set, entries, storage) = (&self.set, self.pages.entries(), &self.pages.storage);
+        let set = &self.set;
+        let entries = self.pages.entries();
+        let storage = &self.pages.storage;
         set.graphs.iter().zip(&self.deepest).enumerate().map(move |(at, ((_, graph), &deepest))| {
             Pattern { graph, code: set.code, first: set.first_entry(at), deepest, entries, storage }
         })
@@ -281,7 +284,8 @@ impl Pattern<'_> {
     /// of that, it is the length of a walk downhill.
     #[inline(always)]
     pub fn distance(&self, simd: impl Simd, mut places: Places) -> Result<Option<u16>, Error> {
-        let (mut rank, mut steps) = (self.graph.rank(simd, &places), Vec::new());
+        let mut rank = self.graph.rank(simd, &places);
+        let mut steps = Vec::new();
         if self.code == Code::Whole {
             return Ok(self.code.follow(0, self.entry(rank)?));
         }
@@ -306,7 +310,8 @@ impl Pattern<'_> {
         places: &mut Places,
         steps: &mut Vec<usize>,
     ) -> Result<Option<u64>, Error> {
-        let (graph, entry) = (self.graph, usize::from(self.entry(rank)?));
+        let graph = self.graph;
+        let entry = usize::from(self.entry(rank)?);
         let wanted = match graph.is_odd(places) {
             Some(is_odd) => self.code.entry(2 * entry + usize::from(is_odd) + 3),
             None if entry == 3 => return Ok(None),

@@ -84,7 +84,8 @@ impl<'a> Sweep<'a> {
     }
 
     fn in_tasks(&self, stage: Stage, work: &Task) -> Result<(), Error> {
-        let (entries, task_entries) = (self.graph.len(), TASK_ENTRIES.next_multiple_of(self.run));
+        let entries = self.graph.len();
+        let task_entries = TASK_ENTRIES.next_multiple_of(self.run);
         let meter = self.control.meter(stage, entries);
         (0..entries.div_ceil(task_entries)).into_par_iter().try_for_each(|task| {
             work(
@@ -106,7 +107,9 @@ impl<'a> Sweep<'a> {
                     for at in (0..self.run).filter(|at| depths.get(first + at) == INFINITE) {
                         let start =
                             self.members.get(simd, self.graph, (first, &first_places), at as usize);
-                        let (mut places, mut rank, mut known) = (start, first + at, INFINITE);
+                        let mut places = start;
+                        let mut rank = first + at;
+                        let mut known = INFINITE;
                         trail.clear();
                         while known == INFINITE && trail.len() <= table.deepest() {
                             trail.push(rank);
@@ -115,7 +118,8 @@ impl<'a> Sweep<'a> {
                                 trail.clear();
                                 break;
                             };
-                            (rank, known) = (next, depths.get(next));
+                            rank = next;
+                            known = depths.get(next);
                         }
                         if !trail.is_empty()
                             && (known as usize).saturating_add(trail.len()) > table.deepest()
@@ -140,10 +144,13 @@ impl<'a> Sweep<'a> {
         depths: &dyn DepthReader,
         beaten: &(dyn Fn(u64, u32) -> Error + Sync),
     ) -> Result<Vec<u64>, Error> {
-        let (graph, run) = (self.graph, self.run as usize);
+        let graph = self.graph;
+        let run = self.run as usize;
         let counts = Mutex::new(vec![0; deepest + 1]);
         self.in_tasks(Stage::Proving, &|firsts| {
-            let (mut tally, mut steps, mut lanes) = (vec![0; deepest + 1], Vec::new(), Vec::new());
+            let mut tally = vec![0; deepest + 1];
+            let mut steps = Vec::new();
+            let mut lanes = Vec::new();
             let (mut neighbours, mut nearest, mut own) = (vec![0; run], vec![0; run], vec![0; run]);
             with_simd!(Instructions::best(), |simd| {
                 for first in firsts {
@@ -265,7 +272,9 @@ impl Table {
     ///
     /// A table that fails gives [`Error::Table`], naming a board that shows it.
     pub fn verify(&self, control: Control) -> Result<(), Error> {
-        let (graph, storage, entries) = (&self.graph, &self.pages.storage, self.entries());
+        let graph = &self.graph;
+        let storage = &self.pages.storage;
+        let entries = self.entries();
         self.check_pages()?;
         if entries.get(graph.goal_rank)? != 0 {
             return Err(storage.damaged("the goal's entry is not 0"));

@@ -58,8 +58,9 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
     let blank_cell = Some(fields.byte()?).filter(|&cell| cell != NO_BLANK);
     let mut rules = Vec::new();
     for _ in 0..fields.byte()? {
-        let (name, blank_cell, sources) =
-            (fields.text()?, fields.byte()?, fields.take(cells.len())?);
+        let name = fields.text()?;
+        let blank_cell = fields.byte()?;
+        let sources = fields.take(cells.len())?;
         let turns = fields.take(if is_long { cells.len() } else { 0 })?;
         rules.push(Rule {
             name,

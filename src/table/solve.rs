@@ -107,7 +107,8 @@ impl Table {
         board: &Board,
         mut moves: Option<&mut Vec<Move>>,
     ) -> Result<Option<usize>, Error> {
-        let (graph, entries) = (&self.graph, self.entries());
+        let graph = &self.graph;
+        let entries = self.entries();
         with_simd!(self.instructions, |simd| {
             self.puzzle().require_own(board)?;
             let Some(mut places) = graph.places(simd, board) else { return Ok(None) };
@@ -138,10 +139,15 @@ impl Table {
         moves: &mut [Move],
         spans: &mut Vec<Outcome<(usize, usize)>>,
     ) -> Result<(), Error> {
-        let (graph, entries, stride) = (&self.graph, self.entries(), self.diameter() + 1);
+        let graph = &self.graph;
+        let entries = self.entries();
+        let stride = self.diameter() + 1;
         // The first `walking` are under way, each for the board that has its number.
-        let (mut places, mut ranks) = ([lane_of(&graph.goal); WALKS], [0; WALKS]);
-        let (mut numbers, mut lengths, mut walking) = ([0u8; WALKS], [NO_LENGTH; WALKS], 0);
+        let mut places = [lane_of(&graph.goal); WALKS];
+        let mut ranks = [0; WALKS];
+        let mut numbers = [0u8; WALKS];
+        let mut lengths = [NO_LENGTH; WALKS];
+        let mut walking = 0;
         for (number, board) in boards.iter().enumerate() {
             self.puzzle().require_own(board)?;
             numbers[walking] = number as u8;
@@ -159,8 +165,9 @@ impl Table {
                 for walk in 0..walking {
                     let (lane, rank, number) = (places[walk], ranks[walk], numbers[walk]);
                     lengths[usize::from(number)] = length as u16;
-                    (places[kept % WALKS], ranks[kept % WALKS], numbers[kept % WALKS]) =
-                        (lane, rank, number);
+                    places[kept % WALKS] = lane;
+                    ranks[kept % WALKS] = rank;
+                    numbers[kept % WALKS] = number;
                     kept += usize::from(rank != graph.goal_rank);
                 }
                 walking = kept;
@@ -212,7 +219,8 @@ impl Table {
     }
 
     pub(super) fn endless_from(&self, board: &Board) -> Error {
-        let (board, diameter) = (self.puzzle().format_board(board), self.diameter());
+        let board = self.puzzle().format_board(board);
+        let diameter = self.diameter();
         self.pages
             .storage
             .damaged(format!("the moves from {board} do not reach the goal in {diameter} moves"))

@@ -12,7 +12,9 @@ pub(super) const fn locations(bits: &[u8]) -> Locations {
     let mut locations = [[LanePair([[1; 16]; 2]); 4]; 2];
     let mut board = 0;
     while board < bits.len() {
-        let (vector, lane, byte) = (board / 32, board / 16 % 2, board % 16);
+        let vector = board / 32;
+        let lane = board / 16 % 2;
+        let byte = board % 16;
         locations[0][vector].0[lane][byte] = bits[board] / 8;
         locations[1][vector].0[lane][byte] = 1 << (bits[board] % 8);
         board += 1;

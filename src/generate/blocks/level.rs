@@ -87,7 +87,8 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
     ) -> u64 {
         let blocks = if are_single { 1 } else { self.links.group_blocks };
         let mark_layout = if are_single { MarkLayout::new(1) } else { self.mark_layout };
-        let (plane_count, mut boards) = (out.planes.len() / out.visited.len(), 0);
+        let plane_count = out.planes.len() / out.visited.len();
+        let mut boards = 0;
         let groups = out.visited.len() / blocks;
         let ahead = if are_single { GROUPS_AHEAD } else { 0 };
         for next in 0..groups + ahead {
@@ -100,7 +101,8 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                 }
             }
             let Some(at) = next.checked_sub(ahead) else { continue };
-            let (group, work) = (out.first_group + at, &scratch.pending[at % (ahead + 1)]);
+            let group = out.first_group + at;
+            let work = &scratch.pending[at % (ahead + 1)];
             let neighbours = &work.neighbours[..work.listed];
             let mut marks = Marks {
                 grown: 0,
@@ -120,8 +122,9 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                     neighbours,
                     &mut scratch.left_after,
                 );
-                let (mut won, mut seen, mut found) =
-                    (unvisited, B::load(simd, &self.every_board), 0);
+                let mut won = unvisited;
+                let mut seen = B::load(simd, &self.every_board);
+                let mut found = 0;
                 remove(simd, &mut won, left);
                 remove(simd, &mut seen, left);
                 for won in won {
@@ -152,13 +155,16 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
         group: usize,
         work: &mut GroupWork,
     ) {
-        (work.listed, work.wanted) = (0, 0);
+        work.listed = 0;
+        work.wanted = 0;
         self.links.prefetch(simd, group + 2 * GROUPS_AHEAD);
         let unfinished = mark_layout.unfinished(self.marks, group);
         if unfinished == 0 || self.links.is_idle(group, self.depth) {
             return;
         }
-        let (room, mut listed, mut growth) = (&mut work.neighbours[..], 0, 0);
+        let room = &mut work.neighbours[..];
+        let mut listed = 0;
+        let mut growth = 0;
         let first_block = |link: &Link| link.group as usize * blocks;
         let mut upcoming = if blocks > 1 { self.links.of_group(group + 1) } else { &[] }.iter();
         for link in self.links.of_group(group) {
@@ -183,7 +189,8 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                 }
             }
         }
-        (work.listed, work.wanted) = (listed, wanted & unfinished);
+        work.listed = listed;
+        work.wanted = wanted & unfinished;
     }
 
     #[inline(always)]
@@ -209,9 +216,12 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
         neighbours: &[Neighbour],
         left_after: &mut [B::Block],
     ) -> ([S::Vector; V], usize) {
-        let (visited, block_links, reorderings) =
-            (self.visited, &self.links.block_links[..], &self.links.reorderings[..]);
-        let (records_moves, is_late, mut tried) = (self.code.is_none(), self.is_late, 0);
+        let visited = self.visited;
+        let block_links = &self.links.block_links[..];
+        let reorderings = &self.links.reorderings[..];
+        let records_moves = self.code.is_none();
+        let is_late = self.is_late;
+        let mut tried = 0;
         for (neighbour, left_after) in neighbours.iter().zip(left_after) {
             if !is_single {
                 simd.prefetch(visited, neighbour.upcoming + block);
@@ -231,7 +241,8 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                 }
             }
             if records_moves {
-                (*left_after, tried) = (B::store(simd, left), tried + 1);
+                *left_after = B::store(simd, left);
+                tried += 1;
             }
             if is_late && is_empty(simd, left) {
                 break;

@@ -104,7 +104,8 @@ impl<B> Links<B> {
     {
         let (pages, routes) = link_groups(graph, partition.group, instructions, control)?;
         let (block_links, found) = follow_routes(graph, partition, &routes, instructions);
-        let (members, boards) = (&partition.block.members(graph, 1), partition.block.len);
+        let members = &partition.block.members(graph, 1);
+        let boards = partition.block.len;
         let reordering = |&Example { key, first_rank, step }: &Example| {
             with_simd!(instructions, |simd| B::new(
                 simd,
@@ -189,13 +190,12 @@ fn link_groups(
     let branchless = graph.grid.as_ref().and_then(|_| BranchlessRank::of_vertices(graph));
     let page = |page: usize| {
         control.go_on()?;
-        let (mut links, mut starts, mut steps, mut own_routes) = (
-            Vec::with_capacity(PAGE_GROUPS * graph.degree()),
-            vec![0],
-            Vec::new(),
-            Numbering::default(),
-        );
-        let (mut idle, mut ends) = ([[0; PAGE_GROUPS / 64]; 2], Vec::new());
+        let mut links = Vec::with_capacity(PAGE_GROUPS * graph.degree());
+        let mut starts = vec![0];
+        let mut steps = Vec::new();
+        let mut own_routes = Numbering::default();
+        let mut idle = [[0; PAGE_GROUPS / 64]; 2];
+        let mut ends = Vec::new();
         with_simd!(instructions, |simd| {
             for number in page * PAGE_GROUPS..groups.min((page + 1) * PAGE_GROUPS) {
                 let first_rank = number as u64 * group.len;
@@ -250,9 +250,11 @@ fn follow_routes(
     routes: &[Example],
     instructions: Instructions,
 ) -> (Vec<BlockLink>, Vec<Example>) {
-    let (blocks, boards, unchanged) =
-        (partition.group_blocks(), partition.block.len, partition.block.unchanged(graph));
-    let (firsts, mut reorderings) = (partition.group.members(graph, boards), Numbering::default());
+    let blocks = partition.group_blocks();
+    let boards = partition.block.len;
+    let unchanged = partition.block.unchanged(graph);
+    let firsts = partition.group.members(graph, boards);
+    let mut reorderings = Numbering::default();
     reorderings.number(Example { key: unchanged, first_rank: 0, step: NO_STEP });
     let mut block_links = vec![BlockLink::default(); routes.len() * blocks];
     with_simd!(instructions, |simd| {
@@ -264,10 +266,8 @@ fn follow_routes(
                 let moved =
                     graph.after(simd, &firsts.get(simd, graph, (first_rank, &first), block), step);
                 let rank = graph.rank(simd, &moved);
-                let (key, target) = (
-                    partition.block.reordering(graph, &moved, rank),
-                    (rank % partition.group.len / boards) as usize,
-                );
+                let key = partition.block.reordering(graph, &moved, rank);
+                let target = (rank % partition.group.len / boards) as usize;
                 let example = Example { key, first_rank: first_rank + block as u64 * boards, step };
                 block_links[block].reordering = reorderings.number(example);
                 block_links[block].block = target as u8;

@@ -59,7 +59,8 @@ impl MarkLayout {
 
     #[inline(always)]
     pub fn write(self, all: &mut [u8], group: usize, Marks { grown, full }: Marks) {
-        let (first, set_bytes) = (group * self.set_bits / 4, self.set_bits / 8);
+        let first = group * self.set_bits / 4;
+        let set_bytes = self.set_bits / 8;
         if set_bytes == 0 {
             let shift = 2 * group % 8;
             all[first] = all[first] & !(0b11 << shift) | ((grown | full << 1) as u8) << shift;

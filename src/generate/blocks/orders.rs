@@ -104,17 +104,20 @@ impl BlockLayout<3> for Orders {
     /// The key is the rank of the order by which the move renames the block's six cells.
     #[inline(always)]
     fn new(simd: impl Simd, reordering: &Reordering) -> Self {
-        let (mut pattern, orders) = (Self::zeroed(), &ORDERS[..]);
+        let mut pattern = Self::zeroed();
+        let orders = &ORDERS[..];
         let renaming = orders[reordering.key as usize];
         for (lane, start) in orders.iter().step_by(LANE_BOARDS).enumerate() {
-            let (shuffle, half) = (&mut pattern.shuffles[lane / 2], lane % 2);
+            let shuffle = &mut pattern.shuffles[lane / 2];
+            let half = lane % 2;
             let lane_renaming = simd.pick(&renaming, start);
             shuffle.source_bytes.0[half][15] = 15;
             // A nibble's first board decides where its other three come from.
             for nibble in 0..LANE_BOARDS / 4 {
                 let source = rank_of(&simd.pick(&lane_renaming, &orders[rank_of_bit(4 * nibble)]));
                 let bit = BIT_OF_RANK[source % LANE_BOARDS];
-                let (byte, shift) = (nibble / 2, 4 * (nibble % 2));
+                let byte = nibble / 2;
+                let shift = 4 * (nibble % 2);
                 pattern.source_lanes[lane] = LaneNumber::ALL[source / LANE_BOARDS];
                 shuffle.source_bytes.0[half][byte] = bit / 8;
                 if shift == 0 {

@@ -102,8 +102,8 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
         instructions: Instructions,
         control: Control,
     ) -> Result<Self, Error> {
-        let (blocks, block_boards) =
-            ((graph.len() / partition.block.len) as usize, partition.block.len as usize);
+        let blocks = (graph.len() / partition.block.len) as usize;
+        let block_boards = partition.block.len as usize;
         let mut arena = Zeroed::<B::Block>::new((blocks * (planes + 2)) as u64)?;
         // A page that is read before it is written would fault twice.
         let touch_pages = || {
@@ -139,7 +139,8 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
 
 impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     fn advance(&mut self, code: Option<u8>, meter: &Meter) -> Result<u64, Error> {
-        let (plane_count, group_blocks) = (self.planes, self.links.group_blocks);
+        let plane_count = self.planes;
+        let group_blocks = self.links.group_blocks;
         let (planes, sets) = self.arena.split_at_mut(plane_count * self.blocks);
         let (mut visited, mut next_visited) = sets.split_at_mut(self.blocks);
         let [mut marks, mut next_marks] = self.marks.each_mut();
@@ -188,8 +189,9 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     }
 
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]) {
-        let (plane_count, bits, boards) =
-            (self.planes, unreachable.count_ones() as usize, self.block_boards);
+        let plane_count = self.planes;
+        let bits = unreachable.count_ones() as usize;
+        let boards = self.block_boards;
         let arena = &self.arena[..];
         let visited = arena[plane_count * self.blocks..].split_at(self.blocks);
         let (first_block, skipped) = (first as usize / boards, first as usize % boards);

@@ -56,7 +56,9 @@ impl BlockLayout<1> for Small {
 
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, source: &Lane, _: usize) -> S::Vector {
-        let ([bytes, masks], source, mut bits) = (&self.0, simd.join(source, source), 0);
+        let [bytes, masks] = &self.0;
+        let source = simd.join(source, source);
+        let mut bits = 0;
         for v in 0..4 {
             let holding = simd.pick_in_lanes(source, simd.load(&bytes[v]));
             bits |= u128::from(simd.test_bits(holding, simd.load(&masks[v]))) << (32 * v);

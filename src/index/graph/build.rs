@@ -44,10 +44,8 @@ impl Graph {
     /// Numbers the elements of the puzzle's group, if each is a board of its own.
     pub fn sifted(puzzle: &Puzzle) -> Option<Self> {
         (!puzzle.slides() && puzzle.group().is_regular()).then(|| {
-            let (numbering, pieces) = (
-                Numbering::Sifted(Box::new(Sifting::new(puzzle))),
-                (0..puzzle.cells() as u8).collect(),
-            );
+            let numbering = Numbering::Sifted(Box::new(Sifting::new(puzzle)));
+            let pieces = (0..puzzle.cells() as u8).collect();
             Self::assemble(puzzle, IndexKind::Sifted, numbering, pieces, renaming([]))
         })
     }
@@ -74,7 +72,8 @@ impl Graph {
         kind: IndexKind,
         grid: Option<&Arc<SlideGrid>>,
     ) -> Option<Self> {
-        let (data, orbits) = (puzzle.data(), layout::orbits(puzzle, projection));
+        let data = puzzle.data();
+        let orbits = layout::orbits(puzzle, projection);
         let order: Vec<usize> = orbits.iter().flat_map(|orbit| bits_of(orbit.cells)).collect();
         let places =
             Cells::new(order.iter().map(|&cell| data.cells.twists()[cell]).collect()).ok()?;
@@ -142,7 +141,8 @@ impl Graph {
         pieces: Vec<u8>,
         puzzle_stickers: Renaming,
     ) -> Self {
-        let (own_stickers, rules) = (inverse(&puzzle_stickers), puzzle.rules());
+        let own_stickers = inverse(&puzzle_stickers);
+        let rules = puzzle.rules();
         let renamings = puzzle.renamings().map(|moved| {
             puzzle_stickers.map(|sticker| own_stickers[usize::from(moved[usize::from(sticker)])])
         });

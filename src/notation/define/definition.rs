@@ -89,7 +89,8 @@ impl Definition {
     /// Sets what counts as one move.
     #[must_use]
     pub fn metric(mut self, metric: Metric) -> Self {
-        (self.data.metric, self.is_untouched) = (metric, false);
+        self.data.metric = metric;
+        self.is_untouched = false;
         self
     }
 
@@ -109,8 +110,8 @@ impl Definition {
         let lexicon = Lexicon::of_names(all.iter().map(|rule| rule.name.as_str()));
         let chosen = sequence::read(names, &lexicon, Style::Definition);
         let chosen = chosen.ok().filter(|chosen| !chosen.tokens.is_empty()).ok_or_else(|| {
-            let (names, known) =
-                (quoted(names), move_list(all[..steps].iter().map(|rule| &rule.name)));
+            let names = quoted(names);
+            let known = move_list(all[..steps].iter().map(|rule| &rule.name));
             Error::definition(format!(
                 "{names} is not a list of moves of {}; choose among {known}",
                 self.data.name
@@ -122,7 +123,8 @@ impl Definition {
         for token in chosen.tokens {
             let base = &all[token.name];
             let effect = base.permutation.power(token.times);
-            let (inverse, is_step) = (effect.inverse(), token.name < steps && token.times == 1);
+            let inverse = effect.inverse();
+            let is_step = token.name < steps && token.times == 1;
             for (times, power) in (1..).zip(multiples_of(&effect)) {
                 let own = (times == 1 && token.times == 1).then_some(token.name);
                 let known = own.or_else(|| all.iter().position(|rule| rule.permutation == power));
@@ -147,7 +149,8 @@ impl Definition {
         for (is_step, _, rule) in kept {
             (if is_step { &mut self.data.rules } else { &mut self.multiples }).push(rule);
         }
-        (self.extras.other_moves, self.is_untouched) = (all, false);
+        self.extras.other_moves = all;
+        self.is_untouched = false;
         Ok(self)
     }
 

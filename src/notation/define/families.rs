@@ -159,7 +159,9 @@ fn slide(name: String, rows: usize, columns: usize) -> Definition {
 fn sliding(name: String, rows: usize, columns: usize, goal: &[usize]) -> Definition {
     let (mut rules, mut multiples) = (Vec::new(), Vec::new());
     for blank in 0..rows * columns {
-        let (row, column, width) = (blank / columns, blank % columns, columns as isize);
+        let row = blank / columns;
+        let column = blank % columns;
+        let width = columns as isize;
         let ways = [
             ('U', row, -width),
             ('D', rows - 1 - row, width),
@@ -180,7 +182,8 @@ fn sliding(name: String, rows: usize, columns: usize, goal: &[usize]) -> Definit
         }
     }
     let blank_cell = goal.iter().position(|&tile| tile == 0).map(|cell| cell as u8);
-    let (rows, cells) = (vec![columns; rows], Cells::plain(goal.len()));
+    let rows = vec![columns; rows];
+    let cells = Cells::plain(goal.len());
     let goal = goal.iter().map(|tile| Piece::upright(tile, 1)).collect();
     let data = PuzzleData { name, metric: Metric::Step, rows, cells, goal, blank_cell, rules };
     Definition { data, multiples, extras: Extras::default(), is_untouched: false }

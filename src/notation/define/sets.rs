@@ -161,7 +161,8 @@ impl Sets {
             multiples.iter().skip(1).any(|m| defined(&m.rule.name).is_some())
         });
 
-        let (mut rules, mut multiples) = (Vec::<Rule>::new(), Vec::new());
+        let mut rules = Vec::<Rule>::new();
+        let mut multiples = Vec::new();
         for wants_steps in [true, false] {
             for (turn, all) in &searched {
                 for Multiple { forwards, mut rule, .. } in

@@ -34,8 +34,8 @@ fn solid(name: String, sets: &[(&str, &str)], turns: &[Turn]) -> Definition {
             let next = |cycle: &str| cycle.chars().cycle().nth(cycle.find(face)? + 1);
             cycles.split(' ').find_map(next).unwrap_or(face)
         };
-        let (mut sources, mut twists) =
-            ((0..pieces.len() as u8).collect::<Vec<_>>(), vec![0; pieces.len()]);
+        let mut sources = (0..pieces.len() as u8).collect::<Vec<_>>();
+        let mut twists = vec![0; pieces.len()];
         for (from, &(set, _, faces)) in
             pieces.iter().enumerate().filter(|(_, piece)| takes(piece.1))
         {
@@ -44,7 +44,8 @@ fn solid(name: String, sets: &[(&str, &str)], turns: &[Turn]) -> Definition {
             let (to, twist) = cells
                 .find_map(|(to, piece)| Some((to, piece.2.repeat(2).find(&moved)?)))
                 .expect("a turn keeps the shape");
-            (sources[to], twists[to]) = (from as u8, twist as u8);
+            sources[to] = from as u8;
+            twists[to] = twist as u8;
         }
         all.add_turn(None, name, &sources, &twists).expect("a turn is a permutation");
     }

@@ -44,8 +44,10 @@ fn read(text: &str) -> Result<Definition, Error> {
         return Err(at(key.span().start, message));
     }
     let field = |key: &str| file.get(key).ok_or_else(|| at(0, format!("missing field `{key}`")));
-    let (name, shape, goal, listed) =
-        (field("name")?, field("layout")?, field("goal")?, field("moves")?);
+    let name = field("name")?;
+    let shape = field("layout")?;
+    let goal = field("goal")?;
+    let listed = field("moves")?;
 
     let title =
         name.get_ref().as_str().ok_or_else(|| on(name, "put the name in quotes".to_owned()))?;
@@ -141,8 +143,8 @@ fn layout(value: &Value) -> Result<Vec<usize>, String> {
 
 /// One number for all cells, one for each row, or one for each cell.
 fn orientations(value: &Value, rows: &[usize]) -> Result<Cells, String> {
-    let (byte, cells) =
-        (|value: &Value| u8::try_from(small_number(value)?).ok(), rows.iter().sum());
+    let byte = |value: &Value| u8::try_from(small_number(value)?).ok();
+    let cells = rows.iter().sum();
     let twists: Option<Vec<u8>> = match value {
         Value::Array(each) if each.len() == cells => {
             each.iter().map(|ways| byte(ways.get_ref())).collect()
@@ -195,7 +197,8 @@ fn twisted_cell(word: &str, cells: usize) -> Result<(u8, u8), String> {
 
 /// Each cell's source, and the twist that a piece gains as it arrives there.
 fn cycles(text: &str, cells: usize) -> Result<(Vec<u8>, Vec<u8>), String> {
-    let (mut sources, mut turns) = ((0..cells as u8).collect::<Vec<_>>(), vec![0; cells]);
+    let mut sources = (0..cells as u8).collect::<Vec<_>>();
+    let mut turns = vec![0; cells];
     let mut used = Vec::new();
     let mut rest = text.trim();
     loop {

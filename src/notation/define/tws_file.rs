@@ -37,7 +37,8 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
-    let (mut lines, mut reader) = (lines(text), Reader::default());
+    let mut lines = lines(text);
+    let mut reader = Reader::default();
     while let Some(line) = lines.next() {
         reader.statement(&line, &mut lines)?;
     }
@@ -70,7 +71,8 @@ impl<'a> Reader<'a> {
         line: &Line<'a>,
         lines: &mut impl Iterator<Item = Line<'a>>,
     ) -> Result<(), Error> {
-        let (has_sets, has_goal) = (!self.sets.sets.is_empty(), self.goal.is_some());
+        let has_sets = !self.sets.sets.is_empty();
+        let has_goal = self.goal.is_some();
         if self.sets.definitions() >= MAX_DEFINITIONS {
             return Err(line.error(format!("more than {MAX_DEFINITIONS} moves are defined")));
         }
@@ -96,7 +98,8 @@ impl<'a> Reader<'a> {
                     .map_err(|fault| Error::on_line(self.last_set_line, fault));
             }
             [keyword @ ("Solved" | "StartState")] if has_sets && !has_goal => {
-                let (first, mut goal) = (u8::from(keyword == "Solved"), Vec::new());
+                let first = u8::from(keyword == "Solved");
+                let mut goal = Vec::new();
                 for (set, row) in
                     self.sets.sets.iter().zip(block(&self.sets.sets, line, lines, first, false)?)
                 {
@@ -109,8 +112,9 @@ impl<'a> Reader<'a> {
                 self.goal = Some((goal, first));
             }
             [keyword @ ("Move" | "MoveTransformation"), name] if has_goal => {
-                let (by_source, mut sources, mut turns) =
-                    (keyword == "Move", Vec::new(), Vec::new());
+                let by_source = keyword == "Move";
+                let mut sources = Vec::new();
+                let mut turns = Vec::new();
                 for (set, row) in self.sets.sets.iter().zip(block(
                     &self.sets.sets,
                     line,
@@ -118,8 +122,8 @@ impl<'a> Reader<'a> {
                     by_source.into(),
                     true,
                 )?) {
-                    let (Row { pieces, twists }, first) =
-                        (row.unwrap_or_else(|| Row::in_order(set.size)), sources.len() as u8);
+                    let Row { pieces, twists } = row.unwrap_or_else(|| Row::in_order(set.size));
+                    let first = sources.len() as u8;
                     for (cell, &piece) in pieces.iter().enumerate() {
                         sources.push(first + piece);
                         turns
@@ -131,7 +135,8 @@ impl<'a> Reader<'a> {
             [keyword @ "MoveAlias", name, _] | [keyword @ "MoveSequence", name, _, ..]
                 if has_goal =>
             {
-                let (name, moves) = (name.to_owned(), line.words[2..].join(" "));
+                let name = name.to_owned();
+                let moves = line.words[2..].join(" ");
                 self.sets.derived.push(Derived {
                     line: Some(line.number),
                     name,
@@ -244,7 +249,8 @@ impl Puzzle {
         let rows =
             block(&sets, &opening, &mut lines, u8::from(opening.words[0] == "Scramble"), false)?;
 
-        let (mut solved, mut words) = (self.tiles(&goal), Vec::new());
+        let mut solved = self.tiles(&goal);
+        let mut words = Vec::new();
         for (set, row) in sets.iter().zip(rows) {
             let labels: Vec<&str> = solved.by_ref().take(set.size).collect();
             let Some(Row { pieces, twists }) = row else {

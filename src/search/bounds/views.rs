@@ -90,7 +90,8 @@ impl Bounds {
 
     pub fn new(patterns: Patterns, instructions: Instructions) -> Self {
         let set = &patterns.set.clone();
-        let (puzzle, count) = (&set.puzzle, set.graphs.len());
+        let puzzle = &set.puzzle;
+        let count = set.graphs.len();
         let branchless = BranchlessRank::of_each(set.graphs.iter().map(|(_, graph)| graph));
         let mut bounds = Self {
             patterns,
@@ -183,11 +184,9 @@ impl Probe {
         branchless: Option<BranchlessRank>,
     ) -> Self {
         let graph = &set.graphs[pattern].1;
-        let (cells, goal, back) = (
-            &graph.puzzle.data().cells,
-            graph.puzzle.goal_positions(),
-            symmetry.stickers.inverse(),
-        );
+        let cells = &graph.puzzle.data().cells;
+        let goal = graph.puzzle.goal_positions();
+        let back = symmetry.stickers.inverse();
         let slot = |&own: &u8| {
             let watched = symmetry.stickers.source(goal[usize::from(own)]);
             let piece = cells.cell_of(watched);
