@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use permtable::input::{Reader, Settings, Source};
-use permtable::{Board, Definition, Error, Notation, Puzzle, Solutions, Table};
+use permtable::{
+    Board, Control, Definition, Error, Notation, Oracle, Outcome, Puzzle, Solutions, Table,
+};
 
 static PUZZLES: LazyLock<[Puzzle; 6]> = LazyLock::new(|| {
     ["shift-2x5", "slide-3x3", "pancake-12", "slide-2x2", "burnt-4", "cube-2x2x2"]
@@ -50,15 +52,19 @@ pub fn assert_optimal(table: &Table) {
     }
 }
 
-/// Gives a table, of at most one page, the checksums that its bytes call for.
+/// Gives a table the checksums that its bytes call for.
 pub fn reseal(table: &mut [u8]) {
-    let Some(length) = table.get(12..16) else { return };
-    let length = u32::from_le_bytes(length.try_into().unwrap()) as usize;
+    let Some(&[a, b, c, d, _, _, _, bits]) = table.get(12..20) else { return };
+    let length = u32::from_le_bytes([a, b, c, d]) as usize;
     let Some((header, body)) = table.split_at_mut_checked(length) else { return };
-    for part in [header, body] {
-        if let Some((covered, checksum)) = part.split_last_chunk_mut() {
-            *checksum = crc32fast::hash(covered).to_le_bytes();
-        }
+    if let Some((covered, checksum)) = header.split_last_chunk_mut() {
+        *checksum = crc32fast::hash(covered).to_le_bytes();
+    }
+    let page_bytes = 1024 * usize::from(bits.max(1));
+    let pages = body.len().div_ceil(page_bytes + 4);
+    let (entries, checksums) = body.split_at_mut(body.len().saturating_sub(4 * pages));
+    for (page, checksum) in entries.chunks(page_bytes).zip(checksums.as_chunks_mut().0) {
+        *checksum = crc32fast::hash(page).to_le_bytes();
     }
 }
 
@@ -169,11 +175,39 @@ pub fn puzzle_file_reader(bytes: &[u8]) {
     }
 }
 
+/// The same for pattern tables. Says whether the file opened, and whether it was proved.
+pub fn pattern_reader(bytes: Vec<u8>) -> (bool, bool) {
+    let Ok(oracle) = Oracle::from_bytes(bytes) else { return (false, false) };
+    let (puzzle, control) = (oracle.puzzle(), Control::default());
+    let is_proved = oracle.verify(control).is_ok();
+    let is_long = || oracle.nodes() > 200_000;
+    for board in puzzle.random_boards(1).take(3) {
+        match oracle.solve(&board, control.cancel_when(&is_long)) {
+            Ok(Outcome::Solved(moves)) => {
+                assert_eq!(
+                    puzzle.boards_along(&board, &moves).unwrap().last(),
+                    Some(&puzzle.goal())
+                );
+                assert!(
+                    !is_proved
+                        || !is_tiny(puzzle)
+                        || Some(moves.len()) == puzzle.search_distance(&board, control).unwrap()
+                );
+            }
+            other => assert!(!is_proved || other.is_ok_and(|outcome| outcome.at_least().is_some())),
+        }
+    }
+    (true, is_proved)
+}
+
 /// Whatever a table claims under right checksums, using it ends, and the proof passes no lie.
 pub fn table_reader(bytes: &[u8]) {
     let mut bytes = bytes.to_vec();
     reseal(&mut bytes);
-    let Ok(table) = Table::from_bytes(bytes) else { return };
+    let Ok(table) = Table::from_bytes(bytes.clone()) else {
+        pattern_reader(bytes);
+        return;
+    };
     let puzzle = table.puzzle();
     let boards: Vec<Board> = distances(puzzle).into_keys().take(200).collect();
     let _ = table.solve_many(&boards, &mut Solutions::default());

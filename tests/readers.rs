@@ -80,7 +80,7 @@ fn a_file_of_mixed_forms_gives_its_boards_on_their_lines() {
 fn with_mutations(reader: &str, rounds: usize, property: fn(&[u8])) {
     let folder = source("tests/fixtures").join(reader);
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.metadata().unwrap().len() < 4096);
+    paths.retain(|path| path.metadata().unwrap().len() < 9000);
     paths.sort();
     let seeds: Vec<Vec<u8>> = paths.iter().map(|path| std::fs::read(path).unwrap()).collect();
     seeds.iter().for_each(|seed| property(seed));

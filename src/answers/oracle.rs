@@ -16,7 +16,7 @@ use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle, Unsolvable};
 use crate::search::{Budget, Searcher};
-use crate::table::{Kind, Patterns, Solutions, Storage, Table};
+use crate::table::{Bytes, Kind, Patterns, Solutions, Storage, Table};
 
 /// Solves any puzzle optimally.
 ///
@@ -86,7 +86,15 @@ impl Oracle {
 
     /// The oracle of one file, of either kind of table.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let storage = Storage::open(path.as_ref())?;
+        Self::in_storage(Storage::open(path.as_ref())?)
+    }
+
+    /// [`open`](Self::open), for the bytes of such a file.
+    pub fn from_bytes(bytes: impl Bytes) -> Result<Self, Error> {
+        Self::in_storage(Storage::holding(bytes))
+    }
+
+    fn in_storage(storage: Storage) -> Result<Self, Error> {
         let (header, start) = storage.header()?;
         let oracle: Self = match header.kind {
             Kind::BestMoves => Table::with_header(storage, header, start)?.into(),

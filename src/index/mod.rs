@@ -28,3 +28,6 @@ pub(crate) type Places = [u8; crate::puzzle::MAX_CELLS];
 pub(crate) fn lane_of(places: &Places) -> crate::simd::Lane {
     places.as_chunks().0[0]
 }
+
+#[cfg(test)]
+mod tests;

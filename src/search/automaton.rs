@@ -106,3 +106,55 @@ impl Automaton {
         automaton
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// The boards that the allowed sequences of each length lead to from the goal.
+    fn levels(puzzle: &Puzzle, keeps_ties: bool, lengths: usize) -> Vec<Vec<crate::Board>> {
+        let automaton =
+            Automaton::new(puzzle, &Vec::from_iter(puzzle.renamings()), 40_000, keeps_ties);
+        let start = vec![(puzzle.blank_cell(&puzzle.goal()).unwrap_or(0), puzzle.goal())];
+        let next = |level: &Vec<(usize, crate::Board)>| {
+            let children = level.iter().flat_map(|&(state, board)| {
+                let allowed = &automaton.transitions
+                    [automaton.starts[state] as usize..automaton.starts[state + 1] as usize];
+                allowed.iter().map(move |to| {
+                    (to.state as usize, puzzle.apply(&board, crate::Move(to.step)).unwrap())
+                })
+            });
+            Some(children.collect())
+        };
+        let levels = std::iter::successors(Some(start), next).take(lengths);
+        levels.map(|level| level.into_iter().map(|(_, board)| board).collect()).collect()
+    }
+
+    #[test]
+    fn it_allows_the_cubes_canonical_sequences() {
+        // OEIS A080601
+        let sizes = Vec::from_iter(
+            levels(&Puzzle::named("cube-3x3x3").unwrap(), false, 4).iter().map(Vec::len),
+        );
+        assert_eq!(sizes, [1, 18, 243, 3240]);
+    }
+
+    #[test]
+    fn it_loses_no_board_of_a_plain_search() {
+        for (name, keeps_ties) in
+            [("slide-3x3", false), ("shift-2x3", false), ("lrx-6", true), ("burnt-4", true)]
+        {
+            let puzzle = Puzzle::named(name).unwrap();
+            let (mut allowed, mut within) = (HashSet::new(), HashSet::from([puzzle.goal()]));
+            for level in levels(&puzzle, keeps_ties, 8) {
+                allowed.extend(level);
+                assert!(allowed == within, "{name}");
+                within.extend(
+                    allowed.iter().flat_map(|board| puzzle.successors(board).map(|(_, next)| next)),
+                );
+            }
+        }
+    }
+}

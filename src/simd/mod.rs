@@ -198,3 +198,6 @@ macro_rules! with_simd {
     };
 }
 pub(crate) use with_simd;
+
+#[cfg(test)]
+mod tests;
