@@ -2,7 +2,6 @@
 
 mod large;
 mod peers;
-mod release;
 mod timing;
 
 use std::env;
@@ -53,9 +52,6 @@ fn main() {
             puzzle24: program("PUZZLE24"),
             samples: program("SAMPLES"),
         });
-    }
-    if let Some(release) = program("RELEASED") {
-        bench.beside_the_release(&release, setting("LARGE").is_some());
     }
 
     println!(
