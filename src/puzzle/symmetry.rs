@@ -242,9 +242,9 @@ mod tests {
 
     #[test]
     fn the_symmetries_are_a_group_of_the_known_order() {
-        // The cube's is the full octahedral group; Loopover's is a torus's shifts and a square's eight.
+        // The cube's is the full octahedral group, times a twist of all corners at once. Loopover's is a torus's shifts and a square's eight.
         for (name, order) in [
-            ("cube-3x3x3", 48),
+            ("cube-3x3x3", 48 * 3),
             ("shift-4x4", 128),
             ("slide-4x4", 2),
             ("pancake-7", 1),
