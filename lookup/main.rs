@@ -9,6 +9,8 @@ mod problem;
 mod server;
 mod sheet;
 mod start;
+mod steps;
+mod style;
 mod tables;
 
 use std::io::{self, BufWriter, Write};

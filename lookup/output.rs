@@ -8,6 +8,8 @@ use permtable::text::{is_unprintable, printable};
 use permtable::{Notation, Puzzle};
 use serde_json::Value;
 
+use crate::style::is_coloured;
+
 // Every command has text and JSON. Some have CSV or SVG as well.
 #[derive(Args)]
 pub struct Format<const CSV: bool = false, const SVG: bool = false> {
@@ -117,7 +119,11 @@ pub struct Escaping<W>(pub W);
 
 impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let needs_escape = |c: char| is_unprintable(c) && c != '\n' && c != '\t';
+        // A net's colours are our own: no name may hold the escape that begins them.
+        let is_a_net =
+            memchr::memmem::find(bytes, b"\x1b[38;5;16;48;5;").is_some() && is_coloured();
+        let needs_escape =
+            |c: char| is_unprintable(c) && c != '\n' && c != '\t' && !(is_a_net && c == '\x1b');
         let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains(needs_escape))
         else {
             return self.0.write_all(bytes).map(|()| bytes.len());

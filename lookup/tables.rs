@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use permtable::{Control, Definition, Error, Notice, Oracle, Puzzle, Shelf, TableFault, Variant};
+use permtable::{
+    BoardError, Control, Definition, Error, Notice, Oracle, Puzzle, Shelf, TableFault, Variant,
+};
 
 use crate::cli::work::watched;
 use crate::cli::{self, note};
@@ -184,6 +186,9 @@ impl Choice {
 /// A mistake in the input, with the flag that would help.
 pub fn with_advice(error: &Error) -> String {
     match error {
+        Error::Board(BoardError::Moves) => {
+            format!("{error}; give them with --scramble, or a file of them with --scrambles")
+        }
         Error::Board(fault) => {
             fault.suggestion().map_or(error.to_string(), |name| format!("{error}: try -p {name}"))
         }

@@ -202,6 +202,18 @@ pub enum BoardError {
         message: String,
     },
 
+    /// The stickers are not those of any real puzzle, or could be of two.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Stickers {
+        /// Which colour or piece is at fault.
+        message: String,
+    },
+
+    /// The text is a sequence of moves.
+    #[error("these are moves, not a board")]
+    Moves,
+
     /// The text cannot be split into tiles.
     #[error("{message}")]
     #[non_exhaustive]

@@ -51,7 +51,8 @@ mod table;
 pub mod text;
 
 pub use answers::{
-    Depths, Exercises, Grade, Notice, Oracle, Shelf, Stored, TableKind, TableRequest, Verdict,
+    Algorithm, Depths, Exercises, Freedom, Grade, Notice, Oracle, Shelf, Stored, TableKind,
+    TableRequest, Verdict,
 };
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, PatternBuilder};

@@ -1,4 +1,4 @@
-//! Boards, solutions and charts as SVG, in black, white and grey, for handouts and notebooks.
+//! Boards, solutions and charts as SVG, for handouts and notebooks. Only stickers have colours.
 //!
 //! ```
 //! let puzzle = permtable::Puzzle::named("eight")?;
@@ -8,9 +8,10 @@
 
 use std::fmt::Write;
 
+use crate::answers::Algorithm;
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::puzzle::{Board, Move, Puzzle};
+use crate::puzzle::{Board, COLOURS, Move, Net, Puzzle};
 use crate::table::Table;
 use crate::text::{counted, grouped, printable};
 
@@ -18,12 +19,13 @@ const PAGE_WIDTH: usize = 720;
 const MARGIN: usize = 16;
 const LINE: usize = 24;
 const TILE: usize = 36;
+const FACELET: f64 = 16.0;
 /// About the width of a character, in a font of 16.
 const LETTER: usize = 11;
 
 /// One board.
 pub fn board(puzzle: &Puzzle, board: &Board) -> String {
-    panels(puzzle, None, &[Panel { board: *board, before: None, caption: String::new() }], 0)
+    panels(puzzle, None, &[Panel::of(*board, String::new())], 0)
 }
 
 /// A board, and the board after each move, with the tiles that moved in grey.
@@ -33,16 +35,30 @@ pub fn solution(
     moves: &[Move],
     notation: Notation,
 ) -> Result<String, Error> {
-    let boards = puzzle.boards_along(board, moves)?;
-    let names = puzzle.move_names(board, moves, notation)?;
-    let step = |((pair, name), number): ((&[Board], _), usize)| Panel {
-        board: pair[1],
-        before: Some(pair[0]),
-        caption: format!("move {number}: {name}"),
+    algorithm(puzzle, &Algorithm::plain(board, moves), notation)
+}
+
+/// The same for an algorithm. On a net, arrows show the move that comes next.
+pub fn algorithm(puzzle: &Puzzle, found: &Algorithm, notation: Notation) -> Result<String, Error> {
+    let Algorithm { start, moves, .. } = found;
+    let boards = puzzle.boards_along(start, moves)?;
+    let names = puzzle.move_names(start, moves, notation)?;
+    let panel = |made: usize| {
+        let caption = match (puzzle.has_stickers(), names.get(made), made) {
+            (true, Some(next), 0) => {
+                format!("{}: {next}", found.opening().replacen("start", "move 1", 1))
+            }
+            (true, Some(next), _) => format!("move {}: {next}", made + 1),
+            (true, None, _) => {
+                found.after.as_ref().map_or("done".to_owned(), |turn| format!("then {turn}"))
+            }
+            (false, _, 0) => found.opening(),
+            (false, ..) => format!("move {made}: {}", names[made - 1]),
+        };
+        let before = made.checked_sub(1).map(|before| boards[before]);
+        Panel { before, next: moves.get(made).copied(), ..Panel::of(boards[made], caption) }
     };
-    let start = Panel { board: *board, before: None, caption: "start".to_owned() };
-    let all: Vec<Panel> =
-        [start].into_iter().chain(boards.windows(2).zip(&names).zip(1..).map(step)).collect();
+    let all = Vec::from_iter((0..boards.len()).map(panel));
     Ok(panels(
         puzzle,
         Some(&format!("{} in {}", puzzle.name(), counted(moves.len(), "move"))),
@@ -53,12 +69,11 @@ pub fn solution(
 
 /// The goal, then the boards, each numbered and with a line to write on.
 pub fn exercises(puzzle: &Puzzle, boards: &[Board]) -> String {
-    let goal = Panel { board: puzzle.goal(), before: None, caption: "goal".to_owned() };
-    let numbered = boards.iter().zip(1..).map(|(&board, number): (_, usize)| Panel {
-        board,
-        before: None,
-        caption: format!("{number}."),
-    });
+    let goal = Panel::of(puzzle.goal(), "goal".to_owned());
+    let numbered = boards
+        .iter()
+        .zip(1..)
+        .map(|(&board, number): (_, usize)| Panel::of(board, format!("{number}.")));
     panels(
         puzzle,
         Some(&format!("Solve each board of {}", puzzle.name())),
@@ -101,17 +116,119 @@ pub fn depths(table: &Table) -> String {
 struct Panel {
     board: Board,
     before: Option<Board>,
+    next: Option<Move>,
     caption: String,
+}
+
+impl Panel {
+    fn of(board: Board, caption: String) -> Self {
+        Self { board, before: None, next: None, caption }
+    }
+}
+
+/// The width and the height of one tile.
+fn tile_size(puzzle: &Puzzle) -> (usize, usize) {
+    let labels = puzzle.tile_set().labels.iter();
+    let letters = labels.map(|label| label.chars().count()).max().unwrap_or(1);
+    let room_for_twists = if puzzle.data().cells.have_twists() { 8 } else { 0 };
+    (TILE.max(letters * (LETTER + 1) + 10), TILE + room_for_twists)
+}
+
+fn board_size(puzzle: &Puzzle) -> (usize, usize) {
+    if let Some(net) = &puzzle.extras().net {
+        let corners = || net.facelets.iter().flat_map(|facelet| &facelet.outline);
+        let extent = |axis: usize| corners().map(|corner| (corner[axis] * FACELET) as usize).max();
+        return (extent(0).unwrap_or(0), extent(1).unwrap_or(0));
+    }
+    let (width, height) = tile_size(puzzle);
+    (width * puzzle.rows().iter().max().unwrap_or(&1), height * puzzle.rows().len())
+}
+
+fn stickers(
+    svg: &mut String,
+    puzzle: &Puzzle,
+    net: &Net,
+    panel: &Panel,
+    (left, top): (usize, usize),
+) {
+    let place = |[x, y]: [f64; 2]| [left as f64 + x * FACELET, top as f64 + y * FACELET];
+    for (facelet, side) in net.facelets.iter().zip(puzzle.sides_shown(net, &panel.board)) {
+        let side = side.map(|side| &net.sides[side]);
+        let [red, green, blue] = side.map_or([204; 3], |side| COLOURS[side.colour].1);
+        let corners = facelet.outline.iter().map(|&corner| place(corner));
+        let points = Vec::from_iter(corners.map(|[x, y]| format!("{x:.1},{y:.1}"))).join(" ");
+        let _ = writeln!(
+            svg,
+            r##"<polygon points="{points}" fill="rgb({red},{green},{blue})" stroke="#000"/>"##
+        );
+        if let Some(side) = side {
+            let [x, y] = place(facelet.centre()).map(|length| length.round() as usize);
+            text(
+                svg,
+                (x, y + 3),
+                r#"font-size="9" text-anchor="middle""#,
+                &side.letter.to_string(),
+            );
+        }
+    }
+    for [from, to] in
+        panel.next.iter().flat_map(|step| net.arrows(&puzzle.rules()[step.index()].permutation))
+    {
+        let ([x, y], [end_x, end_y]) = (place(from), place(to));
+        let length = (end_x - x).hypot(end_y - y);
+        let angle = (end_y - y).atan2(end_x - x).to_degrees();
+        let _ = writeln!(
+            svg,
+            r##"<path d="M0 -1.5H{:.1}v-4l9 5.5l-9 5.5v-4H0z" transform="translate({x:.1} {y:.1}) rotate({angle:.1})" stroke="#fff"/>"##,
+            length - 9.0
+        );
+    }
+}
+
+fn tiles(
+    svg: &mut String,
+    puzzle: &Puzzle,
+    Panel { board, before, .. }: &Panel,
+    (left, top): (usize, usize),
+) {
+    let has_twists = puzzle.data().cells.have_twists();
+    let (tile_width, tile_height) = tile_size(puzzle);
+    let places = puzzle.rows().iter().enumerate().flat_map(|(row, &cells)| {
+        (0..cells).map(move |column| (left + column * tile_width, top + row * tile_height))
+    });
+    for (cell, ((x, y), (label, twist))) in
+        places.zip(puzzle.tiles(board).zip(puzzle.twists(board))).enumerate()
+    {
+        let is_blank = puzzle.blank_cell(board) == Some(cell);
+        let has_moved =
+            !is_blank && before.is_some_and(|before| before.faces[cell] != board.faces[cell]);
+        let fill = if has_moved { "#ddd" } else { "#fff" };
+        let _ = writeln!(
+            svg,
+            r##"<rect x="{x}" y="{y}" width="{tile_width}" height="{tile_height}" fill="{fill}" stroke="#000"/>"##
+        );
+        if !is_blank {
+            text(
+                svg,
+                (x + tile_width / 2, y + if has_twists { 21 } else { 24 }),
+                r#"text-anchor="middle""#,
+                label,
+            );
+        }
+        if twist > 0 {
+            text(
+                svg,
+                (x + tile_width / 2, y + 37),
+                r#"font-size="12" text-anchor="middle""#,
+                &format!("+{twist}"),
+            );
+        }
+    }
 }
 
 /// Boards in rows, under a title. Each but the first has `writing` of room below it, with a line.
 fn panels(puzzle: &Puzzle, title: Option<&str>, panels: &[Panel], writing: usize) -> String {
-    let has_twists = puzzle.data().cells.have_twists();
-    let letters =
-        puzzle.tile_set().labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
-    let tile_width = TILE.max(letters * (LETTER + 1) + 10);
-    let tile_height = TILE + if has_twists { 8 } else { 0 };
-    let board_width = tile_width * puzzle.rows().iter().max().unwrap_or(&1);
+    let (board_width, board_height) = board_size(puzzle);
     let widest = |texts: &mut dyn Iterator<Item = &str>| {
         texts.map(|text| printable(text).chars().count() * (LETTER - 2)).max().unwrap_or(0)
     };
@@ -120,51 +237,24 @@ fn panels(puzzle: &Puzzle, title: Option<&str>, panels: &[Panel], writing: usize
         .max(widest(&mut panels.iter().map(|panel| panel.caption.as_str())))
         .max(5 * writing)
         + MARGIN;
-    let height = heading + tile_height * puzzle.rows().len() + writing + MARGIN;
+    let height = heading + board_height + writing + MARGIN;
     let across = ((PAGE_WIDTH - MARGIN) / width).clamp(1, panels.len());
 
     let mut svg = String::new();
     title.inspect(|title| text(&mut svg, (MARGIN, MARGIN + 12), r#"font-weight="bold""#, title));
-    for (at, Panel { board, before, caption }) in panels.iter().enumerate() {
+    for (at, panel) in panels.iter().enumerate() {
         let left = MARGIN + at % across * width;
         let top = MARGIN + 2 * heading + at / across * height;
-        title.inspect(|_| text(&mut svg, (left, top - 7), r#"font-size="14""#, caption));
-        let places = puzzle.rows().iter().enumerate().flat_map(|(row, &cells)| {
-            (0..cells).map(move |column| (left + column * tile_width, top + row * tile_height))
-        });
-        for (cell, ((x, y), (label, twist))) in
-            places.zip(puzzle.tiles(board).zip(puzzle.twists(board))).enumerate()
-        {
-            let is_blank = puzzle.blank_cell(board) == Some(cell);
-            let has_moved =
-                !is_blank && before.is_some_and(|before| before.faces[cell] != board.faces[cell]);
-            let fill = if has_moved { "#ddd" } else { "#fff" };
-            let _ = writeln!(
-                svg,
-                r##"<rect x="{x}" y="{y}" width="{tile_width}" height="{tile_height}" fill="{fill}" stroke="#000"/>"##
-            );
-            if !is_blank {
-                text(
-                    &mut svg,
-                    (x + tile_width / 2, y + if has_twists { 21 } else { 24 }),
-                    r#"text-anchor="middle""#,
-                    label,
-                );
-            }
-            if twist > 0 {
-                text(
-                    &mut svg,
-                    (x + tile_width / 2, y + 37),
-                    r#"font-size="12" text-anchor="middle""#,
-                    &format!("+{twist}"),
-                );
-            }
+        title.inspect(|_| text(&mut svg, (left, top - 7), r#"font-size="14""#, &panel.caption));
+        match &puzzle.extras().net {
+            Some(net) => stickers(&mut svg, puzzle, net, panel, (left, top)),
+            None => tiles(&mut svg, puzzle, panel, (left, top)),
         }
         if writing > 0 && at > 0 {
             let _ = writeln!(
                 svg,
                 r##"<path d="M{left} {} h{}" stroke="#000"/>"##,
-                top + tile_height * puzzle.rows().len() + writing,
+                top + board_height + writing,
                 width - MARGIN
             );
         }

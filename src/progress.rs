@@ -54,6 +54,7 @@ pub struct Control<'a> {
     max_time: Option<Duration>,
     deadline: Option<Instant>,
     pub(crate) max_depth: Option<usize>,
+    pub(crate) min_depth: usize,
 }
 
 impl Default for Control<'_> {
@@ -64,6 +65,7 @@ impl Default for Control<'_> {
             max_time: None,
             deadline: None,
             max_depth: None,
+            min_depth: 0,
         }
     }
 }
@@ -110,6 +112,13 @@ impl<'a> Control<'a> {
     #[must_use]
     pub fn max_depth(self, moves: usize) -> Self {
         Self { max_depth: Some(moves), ..self }
+    }
+
+    /// Takes it as proved that a board needs this many moves, so that a search starts there. If
+    /// that is untrue, its solution need not be the shortest.
+    #[must_use]
+    pub fn min_depth(self, moves: usize) -> Self {
+        Self { min_depth: moves, ..self }
     }
 
     /// Fails with [`Error::Cancelled`] if the work is no longer wanted, or its time is up. It is

@@ -71,7 +71,8 @@ fn every_mark_is_read_or_refused() {
 fn stated_reading(text: &str) -> Option<String> {
     let text = text.strip_suffix('.').unwrap_or(text).replace(['`', '’'], "'");
     let mut moves = Vec::new();
-    for word in text.split([' ', ',', ';', '>', '\t']).filter(|word| !word.is_empty()) {
+    let text = text.replace(" * ", " ");
+    for word in text.split([' ', ',', ';', '>', '\t', '.', '*']).filter(|word| !word.is_empty()) {
         let mut rest = word.to_owned();
         if word.len() == 2 && word.starts_with('-') {
             rest = format!("{}'", &word[1..]);

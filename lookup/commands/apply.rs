@@ -11,6 +11,7 @@ use super::Answer;
 use crate::cli::note;
 use crate::output::{Format, NotationChoice};
 use crate::start::Attempt;
+use crate::style::Show;
 use crate::tables::Choice;
 
 #[derive(Args)]
@@ -20,6 +21,9 @@ pub struct Options {
 
     #[command(flatten)]
     notation: NotationChoice,
+
+    #[command(flatten)]
+    show: Show,
 
     #[command(flatten)]
     format: Format<false, true>,
@@ -39,10 +43,13 @@ impl Options {
             bail!(Error::from(illegal));
         }
         played.note.inspect(|how| note(format!("note: {how}")));
-        let end = puzzle.format_board(&played.end);
-        let text =
-            if self.format.is_svg() { picture::board(puzzle, &played.end) } else { end.clone() };
-        self.format.print(out, &text, json!({ "board": end }))?;
+        let puzzle =
+            &self.attempt.words.first().map_or(puzzle.clone(), |text| puzzle.coloured_as(text));
+        let text = match self.format.is_svg() {
+            true => picture::board(puzzle, &played.end),
+            false => self.show.block(puzzle, &played.end)?,
+        };
+        self.format.print(out, &text, json!({ "board": self.show.line(puzzle, &played.end)? }))?;
         Ok(Answer::Yes)
     }
 }

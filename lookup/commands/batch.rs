@@ -1,18 +1,21 @@
 //! `lookup batch`: a shortest solution for each board of some files.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use permtable::input::{Record, Settings};
-use permtable::text::{counted, grouped, move_list, printable};
-use permtable::{Board, Control, Move, Notation, Oracle, Outcome, Solutions};
+use permtable::text::{counted, grouped, printable};
+use permtable::{Algorithm, Board, Control, Freedom, Move, Notation, Oracle, Outcome, Solutions};
 use serde_json::json;
 
 use super::Answer;
 use crate::cli::note;
 use crate::output::FormatName;
 use crate::sheet::{Job, Rows, Sheet, Tally};
+use crate::steps::Steps;
+use crate::style::Join;
 
 /// The longest solution that is written from snippets, and the room that those need.
 const SHORT_SOLUTION: usize = 30;
@@ -26,6 +29,12 @@ pub struct Options {
 
     #[command(flatten)]
     pub sheet: Sheet,
+
+    #[command(flatten)]
+    join: Join,
+
+    #[command(flatten)]
+    steps: Steps,
 }
 
 impl Options {
@@ -33,12 +42,18 @@ impl Options {
         let sheet = &self.sheet;
         let oracle = self.sheet.choice.oracle()?;
         let notation = sheet.notation.for_puzzle(oracle.puzzle())?;
-        let mut settings = sheet.settings(Settings::new(oracle.puzzle()), notation);
+        let freedom = self.steps.freedom(oracle.puzzle())?;
+        let mut settings = sheet.settings(Settings::new(freedom.puzzle()), notation);
         settings.keep_columns = sheet.format.name != FormatName::Text;
         let fields = &["status", "length", "moves", "error", "at_least"]
             [..4 + usize::from(sheet.bounds.are_given())];
-        let tally =
-            sheet.run(out, Some(&oracle), settings, fields, &Solving::new(&oracle, notation))?;
+        let tally = sheet.run(
+            out,
+            Some(&oracle),
+            settings,
+            fields,
+            &Solving::new(self, &oracle, &freedom, notation),
+        )?;
         if tally.answer != Answer::Yes {
             let boards = counted(tally.all(), "board");
             let errors = counted(tally.of("error"), "error");
@@ -77,7 +92,9 @@ impl Snippet {
 }
 
 struct Solving<'a> {
+    options: &'a Options,
     oracle: &'a Oracle,
+    freedom: &'a Freedom,
     notation: Notation,
     /// Each move's name and a comma, if the names are short and do not depend on the board. It has
     /// room for every number, so that the hot loop checks no bounds.
@@ -87,6 +104,9 @@ struct Solving<'a> {
 }
 
 impl Job for Solving<'_> {
+    fn lists_solutions(&self) -> bool {
+        self.options.steps.are_given()
+    }
     fn work(
         &self,
         records: &[Record],
@@ -95,6 +115,12 @@ impl Job for Solving<'_> {
         solutions: &mut Solutions,
         text: &mut Vec<u8>,
     ) -> Result<Tally> {
+        if self.lists_solutions() {
+            return self.list(records, rows, control, text);
+        }
+        let is_plain_text = rows.format == FormatName::Text
+            && self.options.sheet.show.is_usual()
+            && self.options.join.join.is_none();
         let mut tally = Tally::default();
         let boards = records
             .iter()
@@ -122,12 +148,16 @@ impl Job for Solving<'_> {
                 _ => tally.add(outcome.status(), 1, Answer::of(&outcome)),
             }
             match outcome {
-                Outcome::Solved(moves)
-                    if rows.format == FormatName::Text && record.label().is_none() =>
-                {
+                Outcome::Solved(moves) if is_plain_text && record.label().is_none() => {
                     self.write_solved(board, moves, text);
                 }
-                _ => self.write_any(record, board, outcome, rows, text)?,
+                _ => self.write_any(
+                    record,
+                    board,
+                    outcome.map(|moves| Algorithm::plain(board, moves)),
+                    rows,
+                    text,
+                )?,
             }
         }
         tally.add("solved", solved, Answer::Yes);
@@ -136,7 +166,12 @@ impl Job for Solving<'_> {
 }
 
 impl<'a> Solving<'a> {
-    fn new(oracle: &'a Oracle, notation: Notation) -> Self {
+    fn new(
+        options: &'a Options,
+        oracle: &'a Oracle,
+        freedom: &'a Freedom,
+        notation: Notation,
+    ) -> Self {
         let puzzle = oracle.puzzle();
         let listed = |step| {
             Snippet::new(&format!(
@@ -151,7 +186,51 @@ impl<'a> Solving<'a> {
         let openings = (0..=SHORT_SOLUTION)
             .filter_map(|length| Snippet::new(&format!("\t{length}\t[")))
             .collect();
-        Self { oracle, notation, listed_moves, openings }
+        Self { options, oracle, freedom, notation, listed_moves, openings }
+    }
+
+    /// Writes a row for each solution that the options for steps ask for.
+    fn list(
+        &self,
+        records: &[Record],
+        rows: &Rows,
+        control: Control,
+        text: &mut Vec<u8>,
+    ) -> Result<Tally> {
+        let (steps, mut tally) = (&self.options.steps, Tally::default());
+        for record in records {
+            let board = match (record.board(), record.goal()) {
+                (Ok(board), None) => board,
+                (Ok(_), Some(_)) => bail!(
+                    "line {}: --any-side, --free and --solutions take no board with a goal of its own",
+                    record.line()
+                ),
+                (Err(rejected), _) => {
+                    rows.rejected(record, rejected, "error", text)?;
+                    tally.add("error", 1, Answer::Incomplete);
+                    continue;
+                }
+            };
+            let mut found = Vec::new();
+            let outcome = match steps.solutions {
+                Some(_) => {
+                    steps.list((self.freedom, self.oracle), board, None, control, |algorithm| {
+                        found.push(algorithm);
+                        ControlFlow::Continue(())
+                    })?
+                }
+                None => {
+                    self.freedom.solve(self.oracle, board, control)?.map(|best| found.push(best))
+                }
+            };
+            tally.add(outcome.status(), 1, Answer::of(&outcome));
+            let failure = (outcome != Outcome::Solved(()))
+                .then(|| outcome.map(|()| Algorithm::plain(board, &[])));
+            for outcome in found.into_iter().map(Outcome::Solved).chain(failure) {
+                self.write_any(record, board, outcome, rows, text)?;
+            }
+        }
+        Ok(tally)
     }
 
     /// The usual row of text, as fast as it can be written.
@@ -196,21 +275,21 @@ impl<'a> Solving<'a> {
         &self,
         record: &Record,
         board: &Board,
-        outcome: Outcome<&[Move]>,
+        outcome: Outcome<Algorithm>,
         rows: &Rows,
         out: &mut Vec<u8>,
     ) -> Result<()> {
         let puzzle = self.oracle.puzzle();
         let status = outcome.status();
         let at_least = outcome.at_least();
-        let names = outcome
-            .solved()
-            .map(|moves| puzzle.move_names(board, moves, self.notation))
-            .transpose()?;
-        let text = rows.board_text(puzzle, board);
+        let found = outcome.solved();
+        let length = found.as_ref().map(|found| found.moves.len());
+        let names = found.map(|found| found.names(puzzle, self.notation)).transpose()?;
+        let text = rows.board_text(self.freedom.puzzle(), board);
+        let join = &self.options.join;
         Ok(match (rows.format, names) {
             (FormatName::Text, Some(names)) => {
-                rows.text(record, [&text, &names.len().to_string(), &move_list(names)], out)
+                rows.text(record, [&text, &length.unwrap_or(0).to_string(), &join.list(names)], out)
             }
             (FormatName::Text, None) => rows.text(
                 record,
@@ -224,8 +303,14 @@ impl<'a> Solving<'a> {
             (_, names) => {
                 let values = [
                     ("status", json!(status)),
-                    ("length", json!(names.as_ref().map(Vec::len))),
-                    ("moves", json!(names)),
+                    ("length", json!(length)),
+                    (
+                        "moves",
+                        match rows.format == FormatName::Csv && join.join.is_some() {
+                            true => json!(names.map(|names| join.list(names))),
+                            false => json!(names),
+                        },
+                    ),
                 ];
                 rows.structured(
                     record,

@@ -4,13 +4,14 @@ use std::io::Write;
 
 use anyhow::Result;
 use clap::Args;
-use permtable::{Grade, Unsolvable, Verdict};
+use permtable::{Grade, Verdict};
 use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::note;
 use crate::output::{Format, NotationChoice};
 use crate::start::Attempt;
+use crate::style::Show;
 use crate::tables::{Bounds, Choice};
 use permtable::game::{AnyGame, Game, Sizes, with_game};
 
@@ -30,6 +31,9 @@ pub struct Options {
     notation: NotationChoice,
 
     #[command(flatten)]
+    show: Show,
+
+    #[command(flatten)]
     format: Format,
 
     #[command(flatten)]
@@ -46,15 +50,10 @@ impl Options {
                 let (oracle, puzzle) = (game.oracle(), game.oracle().puzzle());
                 let notation = self.notation.for_puzzle(puzzle)?;
                 let (board, moves) = self.attempt.read(puzzle, notation)?;
-                let mut grade = self
+                let grade = self
                     .bounds
                     .run(|control| oracle.grade(&board, None, &moves, notation, control))?;
-                if grade.verdict == Verdict::Unsolvable
-                    && let Some(reason @ Unsolvable::Parity) = puzzle.obstacle(&board)
-                {
-                    grade.detail = puzzle.why_unsolvable(&board, &reason);
-                }
-                (puzzle.format_board(&board), grade)
+                (self.show.line(puzzle, &board)?, grade)
             }
             other => with_game!(other, |game| {
                 // These problems have a start of their own, so a state need not be given.

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::Answer;
 use crate::cli::work::watched;
 use crate::output::{Format, FormatName, inert, write_csv};
+use crate::style::Show;
 use crate::tables::Choice;
 use permtable::Depths;
 
@@ -24,6 +25,9 @@ pub struct Options {
     format: Format<true>,
 
     #[command(flatten)]
+    show: Show,
+
+    #[command(flatten)]
     pub choice: Choice,
 }
 
@@ -33,17 +37,22 @@ impl Options {
         let table = watched(true, |control| oracle.table_for("listing boards", control))?;
         let puzzle = oracle.puzzle();
         let depths = self.depth.in_table(table)?;
+        // What can show the goal can show every board.
+        self.show.line(puzzle, &puzzle.goal())?;
         if self.format.name == FormatName::Csv {
             write_csv(out, ["board", "depth"])?;
         }
         for depth in depths {
             let mut written = Ok(());
             table.for_each_at_depth(depth, Control::default(), |board| {
-                let text = puzzle.format_board(&board);
+                let text = self.show.line(puzzle, &board).unwrap_or_default();
                 written = match self.format.name {
                     FormatName::Csv => write_csv(
                         out,
-                        [inert(&puzzle.tile_words(&board).join(" ")), depth.to_string()],
+                        [
+                            inert(&self.show.cell(puzzle, &board).unwrap_or_default()),
+                            depth.to_string(),
+                        ],
                     ),
                     FormatName::Json => {
                         writeln!(out, "{}", json!({ "board": text, "depth": depth }))

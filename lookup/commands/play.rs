@@ -11,6 +11,7 @@ use permtable::text::{counted, move_list, printable};
 
 use super::Answer;
 use crate::problem::ProblemChoice;
+use crate::style::is_coloured;
 use crate::tables::Bounds;
 use permtable::Depths;
 use permtable::game::{Deal, Game, Session, Status, with_game};
@@ -119,7 +120,12 @@ impl<G: Game> Terminal<'_, G> {
     fn step_named(&self, word: &str) -> Option<usize> {
         let names = self.game.problem().moves();
         let labels = self.game.labels();
-        let exactly = [&self.keys, &names]
+        let numbers = Vec::from_iter(
+            (1..=names.len())
+                .filter(|_| !self.keys.iter().any(|key| key.parse::<i32>().is_ok()))
+                .map(|number| number.to_string()),
+        );
+        let exactly = [&self.keys, &names, &numbers]
             .into_iter()
             .find_map(|list| list.iter().position(|name| name == word));
         let loosely = |list: &Vec<String>| {
@@ -161,7 +167,11 @@ impl<G: Game> Terminal<'_, G> {
             0 => "Start".to_owned(),
             made => format!("After {}", counted(made, "move")),
         };
-        writeln!(self.out, "\n{heading}:\n{}", self.game.draw(self.session.state()))?;
+        writeln!(
+            self.out,
+            "\n{heading}:\n{}",
+            self.game.draw(self.session.state(), is_coloured())
+        )?;
         if let Some(message) = self.bounds.run(|control| self.session.message(control))? {
             writeln!(self.out, "{message}")?;
         }

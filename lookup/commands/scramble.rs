@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use permtable::text::{counted, move_list};
+use permtable::text::counted;
 use permtable::{Board, Exercises, Move, Notation, Oracle, Outcome, picture};
 use serde_json::json;
 
@@ -12,6 +12,7 @@ use super::Answer;
 use crate::cli::note;
 use crate::cli::work::watched;
 use crate::output::{Format, FormatName, NotationChoice, inert, write_csv};
+use crate::style::{Join, Show};
 use crate::tables::{Bounds, Choice};
 use permtable::Depths;
 
@@ -44,6 +45,12 @@ pub struct Options {
 
     #[command(flatten)]
     notation: NotationChoice,
+
+    #[command(flatten)]
+    show: Show,
+
+    #[command(flatten)]
+    join: Join,
 
     #[command(flatten)]
     format: Format<true, true>,
@@ -134,22 +141,22 @@ impl Options {
             .map(|moves| puzzle.scramble_names(board, &moves, notation))
             .transpose()?;
         let length = names.as_ref().map(Vec::len);
-        let scramble = scramble.map(|names| names.join(" "));
+        let scramble = scramble.map(|names| names.join(self.join.join.as_deref().unwrap_or(" ")));
         match self.format.name {
             FormatName::Csv => {
                 let cells = [
-                    puzzle.tile_words(board).join(" "),
+                    self.show.cell(puzzle, board)?,
                     length.map_or(String::new(), |n| n.to_string()),
-                    names.map_or(String::new(), move_list),
+                    names.map_or(String::new(), |names| self.join.list(names)),
                 ];
                 write_csv(out, cells.into_iter().chain(scramble).map(|cell| inert(&cell)))?;
             }
             FormatName::Json => {
-                let mut object = json!({ "board": puzzle.format_board(board), "length": length, "moves": names });
+                let mut object = json!({ "board": self.show.line(puzzle, board)?, "length": length, "moves": names });
                 scramble.into_iter().for_each(|scramble| object["scramble"] = json!(scramble));
                 writeln!(out, "{object}")?;
             }
-            _ => writeln!(out, "{}", scramble.unwrap_or_else(|| puzzle.format_board(board)))?,
+            _ => writeln!(out, "{}", scramble.map_or_else(|| self.show.block(puzzle, board), Ok)?)?,
         }
         Ok(())
     }

@@ -68,8 +68,14 @@ impl Options {
             Ok(AnyGame::Tiles(Box::new(game)))
         };
         let usual = |name| puzzle(name, &Variant::default());
-        let mut games =
-            vec![usual(cli::DEFAULT_PUZZLE)?, usual("eight")?, bridge, jugs, usual("slide-4x4")?];
+        let mut games = vec![
+            usual(cli::DEFAULT_PUZZLE)?,
+            usual("eight")?,
+            bridge,
+            jugs,
+            usual("slide-4x4")?,
+            usual("cube-3x3x3")?,
+        ];
         for name in &self.puzzle {
             games.push(puzzle(name, &self.variant)?);
         }

@@ -6,14 +6,18 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use permtable::text::{counted, move_list};
-use permtable::{Board, Control, Error, Move, Notation, Oracle, Outcome, Puzzle, picture};
+use permtable::text::counted;
+use permtable::{
+    Algorithm, Board, Control, Error, Freedom, Notation, Oracle, Outcome, Puzzle, picture,
+};
 use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::{self, note};
 use crate::output::{Format, NotationChoice};
 use crate::start::{Scramble, text_or_stdin};
+use crate::steps::Steps;
+use crate::style::{Join, Show};
 use crate::tables::{Bounds, Choice, with_advice};
 
 #[derive(Args)]
@@ -37,8 +41,12 @@ pub struct Options {
     #[arg(long)]
     count: bool,
 
+    /// With --all or --count: also solutions up to N moves longer, shortest first
+    #[arg(long, value_name = "N")]
+    slack: Option<usize>,
+
     /// Confirm the length by a search that does not use the table
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["any_side", "free"])]
     verify: bool,
 
     /// Threads to search with [default: all cores]
@@ -55,21 +63,35 @@ pub struct Options {
     format: Format<false, true>,
 
     #[command(flatten)]
+    show: Show,
+
+    #[command(flatten)]
+    join: Join,
+
+    #[command(flatten)]
     pub choice: Choice,
+
+    #[command(flatten)]
+    steps_wanted: Steps,
 }
 
 /// A board, and how to write its moves.
 struct Question<'a> {
-    puzzle: &'a Puzzle,
+    oracle: &'a Oracle,
+    freedom: Freedom,
+    /// The oracle's puzzle, in the colours that the board came in.
+    puzzle: Puzzle,
     board: Board,
+    /// The board as it is to be printed.
+    text: String,
     notation: Notation,
 }
 
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
         ensure!(
-            !(self.format.is_svg() && (self.all || self.count)),
-            "a picture shows one solution; leave out --all and --count"
+            !(self.format.is_svg() && (self.lists() || self.count)),
+            "a picture shows one solution; leave out --all, --count, --slack and --solutions"
         );
         if self.threads.is_some() {
             cli::thread_pool(self.threads, false)?;
@@ -78,18 +100,22 @@ impl Options {
         let oracle = ManuallyDrop::new(self.choice.oracle()?);
         let puzzle = oracle.puzzle();
         let notation = self.notation.for_puzzle(puzzle)?;
+        let freedom = self.steps_wanted.freedom(puzzle)?;
+        let (board, typed) = self.read_board(out, freedom.puzzle(), notation)?;
+        let coloured = puzzle.coloured_as(&typed);
+        let text = self
+            .show
+            .line(if puzzle == freedom.puzzle() { &coloured } else { coloured.whole() }, &board)?;
         let question =
-            Question { puzzle, board: self.read_board(out, puzzle, notation)?, notation };
-        let board = &question.board;
-        let outcome = self
-            .bounds
-            .run(|control| self.answer(out, &oracle, &question, control.starting_now()))?;
+            Question { oracle: &oracle, freedom, puzzle: coloured, board, text, notation };
+        let outcome =
+            self.bounds.run(|control| self.answer(out, &question, control.starting_now()))?;
 
-        let mut object = json!({ "board": puzzle.format_board(board), "status": outcome.status(), "length": null, "moves": null });
+        let mut object = json!({ "board": question.text, "status": outcome.status(), "length": null, "moves": null });
         let (mut text, answer) = match outcome {
             Outcome::Solved(answer) => return Ok(answer),
             Outcome::Unsolvable(reason) => {
-                let reason = puzzle.why_unsolvable(board, &reason);
+                let reason = question.freedom.puzzle().why_unsolvable(&board, &reason);
                 object["reason"] = json!(reason);
                 (format!("unsolvable: {reason}"), Answer::No)
             }
@@ -113,58 +139,109 @@ impl Options {
         Ok(answer)
     }
 
+    fn lists(&self) -> bool {
+        self.all || self.slack.is_some() || self.steps_wanted.solutions.is_some()
+    }
+
     /// Prints what was asked of a solvable board, once its length is confirmed if that is wanted.
     fn answer(
         &self,
         out: &mut dyn Write,
-        oracle: &Oracle,
         question: &Question,
         control: Control,
     ) -> Result<Outcome<Answer>> {
-        let board = &question.board;
+        let Question { oracle, freedom, board, .. } = question;
         let mut first = None;
         if self.verify {
-            let claimed = first.insert(oracle.solve(board, control)?).as_ref().map(Vec::len);
+            let claimed = first
+                .insert(freedom.solve(oracle, board, control)?)
+                .as_ref()
+                .map(|found| found.moves.len());
             if !confirm(oracle.puzzle(), board, claimed, control)? {
                 return Ok(Outcome::Solved(Answer::No));
             }
         }
         let mut printed = Ok(());
         let outcome = if self.count {
-            let print = |(moves, count): (Vec<Move>, u128)| {
-                self.print_count(out, question.solved(&moves)?, count)
-            };
-            oracle.count(board, control)?.map(print).map(|result| printed = result)
-        } else if self.all {
-            oracle.each_solution(board, control, |moves| {
-                printed = self.print(out, question, moves);
+            self.counted(question, control)?.map(|(first, count)| {
+                printed =
+                    question.solved(&first).and_then(|solved| self.print_count(out, solved, count));
+            })
+        } else if self.lists() {
+            let is_slow = !oracle.is_instant(control)?;
+            self.list(question, control, |found| {
+                printed = self.print(out, question, &found);
+                if is_slow && printed.is_ok() {
+                    printed = out.flush().map_err(Into::into);
+                }
                 if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?
         } else {
-            let outcome = first.map_or_else(|| oracle.solve(board, control), Ok)?;
-            outcome.map(|moves| printed = self.print(out, question, &moves))
+            let outcome = first.map_or_else(|| freedom.solve(oracle, board, control), Ok)?;
+            outcome.map(|found| printed = self.print(out, question, &found))
         };
         printed.map(|()| outcome.map(|()| Answer::Yes))
     }
 
+    fn wants_only_the_shortest(&self) -> bool {
+        self.slack.is_none() && !self.steps_wanted.are_given()
+    }
+
+    fn list(
+        &self,
+        question: &Question,
+        control: Control,
+        mut visit: impl FnMut(Algorithm) -> ControlFlow<()>,
+    ) -> Result<Outcome<()>, Error> {
+        let Question { oracle, freedom, board, .. } = question;
+        if self.wants_only_the_shortest() {
+            return oracle
+                .each_solution(board, control, |moves| visit(Algorithm::plain(board, moves)));
+        }
+        self.steps_wanted.list((freedom, oracle), board, self.slack, control, visit)
+    }
+
+    /// The first solution, and how many there are.
+    fn counted(
+        &self,
+        question: &Question,
+        control: Control,
+    ) -> Result<Outcome<(Algorithm, u128)>, Error> {
+        let Question { oracle, board, .. } = question;
+        if self.wants_only_the_shortest() {
+            return Ok(oracle
+                .count(board, control)?
+                .map(|(moves, count)| (Algorithm::plain(board, &moves), count)));
+        }
+        let (mut first, mut count) = (None, 0);
+        let listed = self.list(question, control, |found| {
+            first.get_or_insert(found);
+            count += 1;
+            ControlFlow::Continue(())
+        });
+        Ok(listed?.map(|()| (first.unwrap_or(Algorithm::plain(board, &[])), count)))
+    }
+
+    /// The board, and the text that it was typed as.
     fn read_board(
         &self,
         out: &mut dyn Write,
         puzzle: &Puzzle,
         notation: Notation,
-    ) -> Result<Board> {
+    ) -> Result<(Board, String)> {
         let text = self
             .scramble
             .scramble
             .clone()
             .map_or_else(|| text_or_stdin(&self.board.join(" ")), Ok)?;
-        let read = self
-            .scramble
-            .board(puzzle, notation)
-            .transpose()
-            .unwrap_or_else(|| puzzle.parse_board(&text).map_err(Error::from));
-        let error = match read {
-            Ok(board) => return Ok(board),
+        let as_board = || {
+            puzzle
+                .parse_board(&text)
+                .map_err(|error| puzzle.with_moves_noticed(&text, error).into())
+        };
+        let error = match self.scramble.board(puzzle, notation).transpose().unwrap_or_else(as_board)
+        {
+            Ok(board) => return Ok((board, text)),
             Err(error) => with_advice(&error),
         };
         if self.format.is_json() {
@@ -174,27 +251,15 @@ impl Options {
                 json!({ "board": text, "status": "error", "length": null, "moves": null, "error": error })
             )?;
         }
-        Err(
-            match self
-                .board
-                .first()
-                .filter(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_lowercase()))
-            {
-                Some(word) => {
-                    anyhow!("`{word}` is neither a command (see --help) nor a board: {error}")
-                }
-                None if self.scramble.scramble.is_none()
-                    && !puzzle.slides()
-                    && puzzle
-                        .scramble(&text, notation)
-                        .is_ok_and(|played| played.moves.len() > 1)
-                    && text.contains(char::is_alphabetic) =>
-                {
-                    anyhow!("these are moves, not a board; give them with --scramble")
-                }
-                None => anyhow!(error),
-            },
-        )
+        let is_like_a_command = |word: &&String| {
+            (3..16).contains(&word.len()) && word.chars().all(|c| c.is_ascii_lowercase())
+        };
+        Err(match self.board.first().filter(is_like_a_command) {
+            Some(word) => {
+                anyhow!("`{word}` is neither a command (see --help) nor a board: {error}")
+            }
+            None => anyhow!(error),
+        })
     }
 
     fn print_count(&self, out: &mut dyn Write, solved: Value, count: u128) -> Result<()> {
@@ -213,24 +278,26 @@ impl Options {
         Ok(writeln!(out, "{line}")?)
     }
 
-    fn print(&self, out: &mut dyn Write, question: &Question, moves: &[Move]) -> Result<()> {
-        let Question { puzzle, board, notation } = question;
-        let after = || puzzle.boards_along(board, moves).map(|boards| boards.into_iter().skip(1));
+    fn print(&self, out: &mut dyn Write, question: &Question, found: &Algorithm) -> Result<()> {
+        let Question { puzzle, notation, .. } = question;
+        let Algorithm { start, moves, .. } = found;
+        let after = || puzzle.boards_along(start, moves).map(|boards| boards.into_iter().skip(1));
         if self.format.is_svg() {
-            return Ok(writeln!(out, "{}", picture::solution(puzzle, board, moves, *notation)?)?);
+            return Ok(writeln!(out, "{}", picture::algorithm(puzzle, found, *notation)?)?);
         } else if self.format.is_json() {
-            let mut object = question.solved(moves)?;
+            let mut object = question.solved(found)?;
             if self.steps {
-                object["steps"] = after()?.map(|board| puzzle.format_board(&board)).collect();
+                object["steps"] =
+                    after()?.map(|board| self.show.line(puzzle, &board)).collect::<Result<_>>()?;
             }
             return Ok(writeln!(out, "{object}")?);
         }
-        let names = puzzle.move_names(board, moves, *notation)?;
-        writeln!(out, "{}", move_list(&names))?;
+        writeln!(out, "{}", self.join.list(found.names(puzzle, *notation)?))?;
         if self.steps {
-            writeln!(out, "\nstart\n{}", puzzle.draw(board))?;
+            writeln!(out, "\n{}\n{}", found.opening(), self.show.drawing(puzzle, start)?)?;
+            let names = puzzle.move_names(start, moves, *notation)?;
             for (number, (name, board)) in (1..).zip(names.iter().zip(after()?)) {
-                writeln!(out, "\nmove {number}: {name}\n{}", puzzle.draw(&board))?;
+                writeln!(out, "\nmove {number}: {name}\n{}", self.show.drawing(puzzle, &board)?)?;
             }
         }
         Ok(())
@@ -238,10 +305,10 @@ impl Options {
 }
 
 impl Question<'_> {
-    fn solved(&self, moves: &[Move]) -> Result<Value> {
-        let names = self.puzzle.move_names(&self.board, moves, self.notation)?;
+    fn solved(&self, found: &Algorithm) -> Result<Value> {
+        let names = found.names(&self.puzzle, self.notation)?;
         Ok(
-            json!({ "board": self.puzzle.format_board(&self.board), "status": "solved", "length": moves.len(), "moves": names }),
+            json!({ "board": self.text, "status": "solved", "length": found.moves.len(), "moves": names }),
         )
     }
 }

@@ -18,6 +18,7 @@ use crate::cli::work::{Unfinished, is_interrupted, watched};
 use crate::cli::{self, note};
 use crate::commands::Answer;
 use crate::output::{Format, FormatName, NotationChoice};
+use crate::style::Show;
 use crate::tables::{Bounds, Choice};
 
 const CHUNK_RECORDS: usize = 2048;
@@ -54,11 +55,19 @@ pub struct Sheet {
     pub notation: NotationChoice,
 
     #[command(flatten)]
+    pub show: Show,
+
+    #[command(flatten)]
     pub choice: Choice,
 }
 
 /// What is done with each record.
 pub trait Job: Sync {
+    /// Whether a record can take long even where there is a complete table.
+    fn lists_solutions(&self) -> bool {
+        false
+    }
+
     /// Writes a row for each record. `solutions` is room to work in.
     fn work(
         &self,
@@ -154,16 +163,20 @@ impl Sheet {
         if self.threads.is_some() {
             cli::thread_pool(self.threads, false)?;
         }
+        if let Some(puzzle) = oracle.map(Oracle::puzzle) {
+            self.show.line(puzzle, &puzzle.goal())?;
+        }
         let is_instant = match oracle {
             Some(oracle) => {
-                watched(true, |control| oracle.is_instant(self.bounds.for_all(control)))?
+                !job.lists_solutions()
+                    && watched(true, |control| oracle.is_instant(self.bounds.for_all(control)))?
             }
             None => false,
         };
         let threads = self
             .threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let mut rows = Rows::new(self.format.name, fields);
+        let mut rows = Rows::new(self.format.name, self.show, fields);
         let tally = Mutex::default();
         for (file, source) in self.files.iter().zip(sources) {
             rows.file = (self.files.len() > 1).then(|| file.to_string_lossy().into_owned());

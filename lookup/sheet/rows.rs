@@ -13,10 +13,12 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::output::{Escaping, FormatName, inert, write_csv};
+use crate::style::Show;
 use crate::tables::with_advice;
 
 pub struct Rows {
     pub format: FormatName,
+    show: Show,
     /// The names of a result's own columns, in order. An input column of the same name is renamed.
     fields: Vec<&'static str>,
     /// The file being read, if there are several.
@@ -28,9 +30,10 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(format: FormatName, fields: &[&'static str]) -> Self {
+    pub fn new(format: FormatName, show: Show, fields: &[&'static str]) -> Self {
         Self {
             format,
+            show,
             fields: [&["line", "board"], fields].concat(),
             file: None,
             carried: OnceLock::new(),
@@ -73,13 +76,11 @@ impl Rows {
         ))
     }
 
-    /// With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
+    /// The sheet has made sure that this puzzle's boards can be shown in its form.
     pub fn board_text(&self, puzzle: &Puzzle, board: &Board) -> String {
-        if self.format == FormatName::Csv {
-            puzzle.tile_words(board).join(" ")
-        } else {
-            puzzle.format_board(board)
-        }
+        let is_a_cell = self.format == FormatName::Csv;
+        if is_a_cell { self.show.cell(puzzle, board) } else { self.show.line(puzzle, board) }
+            .unwrap_or_default()
     }
 
     /// A row of text: the board, the status and the detail, and then any label.

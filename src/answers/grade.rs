@@ -56,7 +56,7 @@ pub struct Grade {
     pub at_least: Option<usize>,
     /// The first move that is out of order.
     pub illegal: Option<Illegal>,
-    /// How the moves were read, if they could have meant something else.
+    /// How the moves were read or counted, if that could have been otherwise.
     pub note: Option<&'static str>,
 }
 
@@ -241,7 +241,8 @@ impl Oracle {
         let mut attempt = Attempt {
             end: puzzle.format_board(&played.end),
             length: played.moves.len(),
-            is_at_goal: played.end == goal,
+            is_at_goal: played.end == goal
+                || goal == puzzle.goal() && puzzle.is_solved(&played.end),
             illegal: played.illegal.or(played.left_out),
             says_unsolvable,
         };
@@ -254,7 +255,15 @@ impl Oracle {
             let reason = "a turn of the whole puzzle does some of the work, and is not a move";
             attempt.illegal = Some(Illegal { place: 1, reason: reason.to_owned() });
         }
-        let mut grade = Grade { note: played.note, ..attempt.graded(best)? };
+        let obstacle = match &best {
+            Some(Outcome::Unsolvable(why)) => Some(why.clone()).filter(|_| goal == puzzle.goal()),
+            _ => None,
+        };
+        let mut grade = Grade { note: played.note.or(played.counting), ..attempt.graded(best)? };
+        if let Some(why) = obstacle {
+            grade.detail =
+                grade.detail.replace(&why.to_string(), &puzzle.why_unsolvable(board, &why));
+        }
         let other_way = match notation {
             Notation::Blank => Some((Notation::Tile, "tile")),
             Notation::Tile => Some((Notation::Blank, "blank")),

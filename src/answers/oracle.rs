@@ -9,6 +9,8 @@ use std::sync::{Arc, OnceLock};
 use super::cache::{Cache, Weighed};
 use super::growing::GrowingTables;
 use super::lazy::Lazy;
+use super::listing::Listing;
+use super::nearest::nearest;
 use super::shelf::Shelf;
 use crate::error::{Error, TableFault};
 use crate::generate::Builder;
@@ -221,7 +223,9 @@ impl Oracle {
         control: Control,
     ) -> Result<(), Error> {
         let boards: Vec<&Board> = boards.into_iter().collect();
-        if let Source::Complete(table) = self.source(control.starting_now())? {
+        if let Source::Complete(table) = self.source(control.starting_now())?
+            && !self.puzzle.ends_in_any_holding()
+        {
             table.solve_each(&boards, solutions)?;
             control.max_depth.inspect(|&most| solutions.bound(most));
             return Ok(());
@@ -269,7 +273,9 @@ impl Oracle {
     ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
         let budget = &mut Budget::starting_now(control);
         self.solve_within(board, budget)?.and_then(|first| {
-            if let Some(table) = self.table_at_hand()? {
+            if let Some(table) = self.table_at_hand()?
+                && !self.puzzle.ends_in_any_holding()
+            {
                 let counted = table.count_solutions(board, first.len(), budget.control);
                 return Ok(unless_stopped(counted, first.len())?.map(|count| (first, count)));
             }
@@ -289,7 +295,11 @@ impl Oracle {
         budget: &Budget,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        if let Some(table) = self.table_at_hand()? {
+        if self.puzzle.ends_in_any_holding() {
+            let listed =
+                Listing::new(self, budget.control).each(board, &self.puzzle.goal(), length, visit);
+            return unless_stopped(listed.map(drop), length);
+        } else if let Some(table) = self.table_at_hand()? {
             return unless_stopped(
                 table.each_solution(board, length, budget.control, visit),
                 length,
@@ -302,13 +312,25 @@ impl Oracle {
     }
 
     fn solve_within(&self, board: &Board, budget: &mut Budget) -> Result<Outcome, Error> {
+        if !self.puzzle.ends_in_any_holding() {
+            return self.solve_as_named(board, budget);
+        }
+        self.puzzle.require_own(board)?;
+        let namings = self.puzzle.namings(board);
+        let found = nearest(namings.len(), budget.control, |naming, control| {
+            self.solve_as_named(&namings[naming], &mut Budget::starting_now(control))
+        });
+        Ok(found?.map(|(_, moves)| moves))
+    }
+
+    fn solve_as_named(&self, board: &Board, budget: &mut Budget) -> Result<Outcome, Error> {
         let puzzle = &self.puzzle;
         let control = budget.control;
         puzzle.require_own(board)?;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
         let has_table = puzzle.positions(board).is_ok() && self.table_at_hand()?.is_some();
         if !has_table {
-            match unless_stopped(puzzle.decide(board, &mut || control.go_on()), 1)? {
+            match unless_stopped(puzzle.decide_as_named(board, &mut || control.go_on()), 1)? {
                 Outcome::Solved(None) => {}
                 Outcome::Solved(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
                 stopped => return Ok(stopped.map(|_| Vec::new())),
@@ -322,7 +344,7 @@ impl Oracle {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
                 }
             }),
-            Source::Stored(searcher) => searcher.solve(board, 0, budget),
+            Source::Stored(searcher) => searcher.solve(board, control.min_depth, budget),
             Source::OnTheSpot => self.growing.solve(puzzle, &self.shelf, board, budget),
         }
     }

@@ -80,7 +80,7 @@ impl Game for Bridge {
         format!("{} @{}", banks.trim(), state.minutes())
     }
 
-    fn draw(&self, state: &BridgeState) -> String {
+    fn draw(&self, state: &BridgeState, _: bool) -> String {
         let (west, east) = (bank(self, state, false), bank(self, state, true));
         let width = self.people().join(" ").len() + " *".len();
         let (minutes, limit) = (state.minutes(), self.limit());

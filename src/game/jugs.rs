@@ -77,7 +77,7 @@ impl Game for Pouring {
         amounts[..self.sizes().len()].iter().map(u32::to_string).collect::<Vec<_>>().join(",")
     }
 
-    fn draw(&self, amounts: &[u32; 4]) -> String {
+    fn draw(&self, amounts: &[u32; 4], _: bool) -> String {
         let largest = self.sizes().iter().copied().fold(WIDEST, u32::max);
         let cells = |amount: u32| (amount * WIDEST).div_ceil(largest) as usize;
         let jug = |((name, &size), &amount): ((&char, &u32), &u32)| {

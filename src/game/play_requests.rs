@@ -91,7 +91,7 @@ pub(super) fn replay(
 
 fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result<Value, Error> {
     let start = match (&request.from, game.usual_start()) {
-        (Some(text), _) => game.parse(text)?,
+        (Some(text), _) => game.parse_start(text)?,
         (None, Some(start)) => start,
         (None, None) => game.scramble(Deal::Any, control)?,
     };
@@ -102,7 +102,7 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
     let steps = 0..game.problem().moves().len();
     let status = session.status();
     Ok(json!({
-        "from": game.text(session.start()), "moves": request.moves[..session.moves_made()],
+        "from": game.start_text(session.start(), request.from.as_deref()), "colours": game.colours(request.from.as_deref()), "moves": request.moves[..session.moves_made()],
         "state": game.text(state), "picture": game.picture(state), "status": status,
         "message": session.message(control)?, "refused": refused,
         "legal": steps.clone().map(|step| game.problem().apply(state, step).is_some()).collect::<Value>(),

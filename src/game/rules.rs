@@ -43,10 +43,22 @@ pub trait Game {
     fn name(&self) -> &str;
     fn rules(&self) -> String;
     fn parse(&self, text: &str) -> Result<State<Self>, Error>;
+    /// A start as a player types it. For a puzzle it may be a scramble.
+    fn parse_start(&self, text: &str) -> Result<State<Self>, Error> {
+        self.parse(text)
+    }
     /// The text that [`parse`](Self::parse) reads.
     fn text(&self, state: &State<Self>) -> String;
+    /// The text to keep of a start that was typed. A cube's colours must not be lost.
+    fn start_text(&self, start: &State<Self>, _typed: Option<&str>) -> String {
+        self.text(start)
+    }
+    /// The letter and the colour of each side of a solid, in the scheme that a start was typed in.
+    fn colours(&self, _typed: Option<&str>) -> Value {
+        Value::Null
+    }
     /// The state drawn for a terminal.
-    fn draw(&self, state: &State<Self>) -> String;
+    fn draw(&self, state: &State<Self>, is_coloured: bool) -> String;
     /// What the page needs to draw the state.
     fn picture(&self, state: &State<Self>) -> Value;
     /// What the page needs to set the scene: `kind`, and the sizes of things.
@@ -60,12 +72,7 @@ pub trait Game {
 
     /// What to type for each move: its name if the names are numbers, else its number in the list.
     fn keys(&self) -> Vec<String> {
-        let names = self.problem().moves();
-        if names.iter().any(|name| name.parse::<i32>().is_ok()) {
-            names
-        } else {
-            (1..=names.len()).map(|number| number.to_string()).collect()
-        }
+        numbered(self.problem().moves())
     }
 
     /// The cell of the tile that a move would slide.
@@ -148,4 +155,12 @@ pub trait Game {
             Grade::of_problem(self.problem(), &from, moves, control, |state| self.text(state))?,
         ))
     }
+}
+
+/// The names if some are numbers, and else their numbers in the list.
+pub(super) fn numbered(names: Vec<String>) -> Vec<String> {
+    if names.iter().any(|name| name.parse::<i32>().is_ok()) {
+        return names;
+    }
+    (1..=names.len()).map(|number| number.to_string()).collect()
 }

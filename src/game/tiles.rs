@@ -4,13 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
-use super::rules::{Deal, Game, HeuristicName};
+use super::rules::{Deal, Game, HeuristicName, numbered};
 use crate::answers::{Exercises, Oracle};
-use crate::error::Error;
+use crate::error::{BoardError, Error};
+use crate::notation::Notation;
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
-use crate::puzzle::{Board, Puzzle};
+use crate::puzzle::{Board, COLOURS, Puzzle};
 use crate::table::Table;
 
 /// The start of the 8-puzzle's games, with its usual goal.
@@ -138,6 +139,13 @@ impl Game for TileGame {
     }
 
     fn rules(&self) -> String {
+        if self.puzzle().has_stickers() {
+            let is_whole = self.puzzle().extras().whole_goal.is_none();
+            let goal = if is_whole { "each side has one colour" } else { "it looks like the goal" };
+            return format!(
+                "Turn the puzzle until {goal}. A move is clockwise as you face it, and ' is anticlockwise."
+            );
+        }
         let goal = self.puzzle().draw(&self.puzzle().goal());
         let rows: Vec<String> = goal
             .lines()
@@ -178,15 +186,66 @@ impl Game for TileGame {
         self.puzzle().format_board(board)
     }
 
-    fn draw(&self, board: &Board) -> String {
-        self.puzzle().draw(board)
+    fn parse_start(&self, text: &str) -> Result<Board, Error> {
+        let puzzle = self.puzzle();
+        puzzle.parse_board(text).or_else(|error| match puzzle.scramble(text, Notation::Name) {
+            Ok(played) if puzzle.has_stickers() && played.moves.len() == 1 => Ok(played.end),
+            Ok(played) if puzzle.with_moves_noticed(text, error.clone()) == BoardError::Moves => {
+                Ok(played.end)
+            }
+            Err(misread) if text.contains(['\'', '’']) && puzzle.has_stickers() => Err(misread),
+            _ => Err(error.into()),
+        })
+    }
+
+    fn start_text(&self, start: &Board, typed: Option<&str>) -> String {
+        let coloured = self.puzzle().coloured_as(typed.unwrap_or_default());
+        let in_colours = coloured
+            .facelets(start)
+            .filter(|text| Some(text) != self.puzzle().facelets(start).as_ref());
+        in_colours
+            .filter(|text| self.puzzle().parse_board(text) == Ok(*start))
+            .unwrap_or_else(|| self.text(start))
+    }
+
+    fn colours(&self, typed: Option<&str>) -> Value {
+        let coloured = self.puzzle().coloured_as(typed.unwrap_or_default());
+        json!(
+            coloured
+                .extras()
+                .net
+                .as_ref()
+                .map(|net| Vec::from_iter(net.sides.iter().map(|side| side.colour)))
+        )
+    }
+
+    fn draw(&self, board: &Board, is_coloured: bool) -> String {
+        self.puzzle().net(board, is_coloured).unwrap_or_else(|| self.puzzle().draw(board))
     }
 
     fn picture(&self, board: &Board) -> Value {
-        self.puzzle().tile_words(board).into()
+        match &self.puzzle().extras().net {
+            Some(net) => json!(self.puzzle().sides_shown(net, board)),
+            None => self.puzzle().tile_words(board).into(),
+        }
     }
 
     fn scene(&self) -> Value {
+        let puzzle = self.puzzle();
+        if let Some(net) = &puzzle.extras().net {
+            let facelets = net
+                .facelets
+                .iter()
+                .map(|facelet| json!({ "side": facelet.side, "outline": facelet.outline }));
+            return json!({
+                "kind": "net",
+                "sides": Vec::from_iter(net.sides.iter().map(|side| side.name)),
+                "palette": Vec::from_iter(COLOURS.map(|(name, rgb)| json!({ "name": name, "rgb": rgb }))),
+                "facelets": Vec::from_iter(facelets),
+                "arrows": Vec::from_iter(puzzle.rules().iter().map(|rule| net.arrows(&rule.permutation))),
+                "goal": self.picture(&puzzle.goal()),
+            });
+        }
         let moves: Vec<_> =
             (0..self.problem.moves().len()).map(|step| self.destinations(step)).collect();
         json!({
@@ -212,6 +271,11 @@ impl Game for TileGame {
             false => self.describe(step).unwrap_or(format!("Move {name}")),
         };
         self.problem.moves().into_iter().enumerate().map(label).collect()
+    }
+
+    fn keys(&self) -> Vec<String> {
+        let names = self.problem.moves();
+        if self.puzzle().has_stickers() { names } else { numbered(names) }
     }
 
     fn slid_cell(&self, board: &Board, step: usize) -> Option<usize> {

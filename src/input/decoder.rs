@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::workbook;
+use super::{timers, workbook};
 use crate::encoding::{transcoded, undecodable};
 use crate::error::Error;
 
@@ -88,6 +88,12 @@ impl Decoder {
                 return Err(Error::input(format!(
                     "this is {what}, not a list of boards; {remedy}"
                 )));
+            } else if timers::begins_an_export(&bytes) {
+                let rows = timers::export_as_csv(io::Cursor::new(bytes).chain(&mut self.bytes))?;
+                self.origin.is_settled = true;
+                self.bytes =
+                    Box::new(transcoded(Vec::from("\u{feff}"), false, io::Cursor::new(rows)).0);
+                return self.read(false);
             } else if workbook::begins_one(&bytes) {
                 let sheet = workbook::read(
                     io::Cursor::new(bytes).chain(&mut self.bytes),

@@ -4,7 +4,7 @@ use super::parser::Parser;
 use super::shapes::{is_comment, is_rule, without_comment};
 use super::window::{Line, Stop, Window};
 use crate::error::BoardError;
-use crate::notation::without_colours;
+use crate::notation::{stickers_on, without_colours};
 use crate::puzzle::Puzzle;
 
 /// What programs print for the blank. They do not make a row a title.
@@ -85,6 +85,41 @@ impl Parser<'_> {
         Ok((self.is_size(without_comment(line.text))
             && window.content_after(line)?.is_some_and(is_above_board))
         .then_some(line.end))
+    }
+
+    /// Takes the lines of a solid's stickers, as a net or side by side, that start on this one.
+    pub(super) fn net(&mut self, window: Window, first: Line) -> Result<Option<usize>, Stop> {
+        const LONGEST_GAP: usize = 3;
+        let Some(net) = self
+            .settings
+            .puzzle()
+            .filter(|_| self.settings.scrambles.is_none())
+            .and_then(|puzzle| puzzle.extras().net.as_ref())
+        else {
+            return Ok(None);
+        };
+        let wanted = net.facelets.len();
+        let begins = |count: &usize| (1..=wanted / net.sides.len()).contains(count);
+        let Some(narrowest) = stickers_on(first.text).filter(begins) else { return Ok(None) };
+        let (mut found, mut end, mut gap) = (narrowest, first.end, 0);
+        let mut lines = vec![first.text];
+        // A net that lacks a sticker is taken whole too, so that its message can say so.
+        while found + narrowest / 2 < wanted {
+            let Some(line) = window.line_at(end)? else { return Ok(None) };
+            end = line.end;
+            match stickers_on(line.text).or(is_rule(line.text).then_some(0)) {
+                Some(0) if gap < LONGEST_GAP => gap += 1,
+                Some(count @ 1..) if found + count <= wanted + 1 => {
+                    lines.push(line.text);
+                    found += count;
+                    gap = 0;
+                }
+                _ => return Ok(None),
+            }
+        }
+        self.has_grid = true;
+        self.accept(&lines.join("\n"), None, Vec::new());
+        Ok(Some(end))
     }
 
     /// Takes the rows of a grid that starts on this line, and gives where they end.

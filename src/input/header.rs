@@ -22,7 +22,9 @@ type Numbered<'a> = (u64, Line<'a>);
 impl Parser<'_> {
     /// Whether a line that starts like a comment may be a header, whose first column is `#` or `# id`.
     pub(super) fn may_be_header(&self, line: &str) -> bool {
-        let Some(rest) = line.strip_prefix('#').filter(|_| !self.has_board) else { return false };
+        let numbered =
+            line.strip_prefix('#').or_else(|| Some(line.strip_prefix("| #")?.trim_start()));
+        let Some(rest) = numbered.filter(|_| !self.has_board) else { return false };
         let mut names = rest.split(DELIMITERS.map(char::from)).peekable();
         let is_bare = names.next() == Some("") && names.peek().is_some();
         is_bare || names.any(|name| !name.starts_with(' ') && self.is_board_name(name))

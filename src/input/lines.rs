@@ -60,9 +60,12 @@ impl<'a> Parser<'a> {
         if is_empty(line.text) || is_empty(content) && !self.may_be_header(line.text) {
             return Ok(line.end);
         }
-        let on_their_own: [Rule<'a>; 7] = [
+        let on_their_own: [Rule<'a>; 10] = [
             Self::numbered_header,
             Self::whole_board,
+            Self::timer_line,
+            Self::ksolve_option,
+            Self::net,
             Self::start_and_goal,
             Self::size_line,
             Self::grid,

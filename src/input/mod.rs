@@ -32,6 +32,7 @@ mod shapes;
 mod source;
 mod splitter;
 mod step;
+mod timers;
 mod window;
 mod workbook;
 

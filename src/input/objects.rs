@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::parser::Parser;
 use super::record::Field;
 use super::shapes::{goal_among, names_a_goal};
-use crate::error::Error;
+use crate::error::{BoardError, Error};
 use crate::text::json_fault;
 
 /// Strict JSON on one line, from JSON as Python writes or prints it: `NaN`, `None`, `'text'`.
@@ -90,6 +90,10 @@ impl Parser<'_> {
                         .reject(json, format!("this is not valid JSON: {}", json_fault(&error)));
                 }
             };
+        let orbits = self.settings.puzzle().map_or(&[][..], |puzzle| &puzzle.extras().set_names);
+        if object.iter().any(|(key, value)| orbits.contains(key) && is_object(value)) {
+            return self.accept(json, goal, Vec::new());
+        }
         let is_list = |value: &Field| {
             !self.is_board(value.text())
                 && elements(value)
@@ -113,6 +117,11 @@ impl Parser<'_> {
             let message =
                 match keys.iter().map(|&at| object[at].0.as_str()).collect::<Vec<_>>().join(", ") {
                     names if keys.len() > 1 => format!("the keys {names} could each be the board"),
+                    _ if object.iter().any(|(key, _)| key == "scramble")
+                        && self.settings.scrambles.is_none() =>
+                    {
+                        return self.reject_with(json, BoardError::Moves.into());
+                    }
                     _ => format!(
                         "this object has no key `{}`",
                         self.settings.column.unwrap_or("board")

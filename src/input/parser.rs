@@ -142,7 +142,8 @@ impl<'a> Parser<'a> {
                 played.end
             }
             None => {
-                let (board, damage) = cell::read(puzzle, text)?;
+                let (board, damage) = cell::read(puzzle, text)
+                    .map_err(|error| puzzle.with_moves_noticed(text, error))?;
                 self.repairs.record(self.line, damage);
                 board
             }

@@ -2,6 +2,7 @@
 
 use super::columns::{Columns, board_text};
 use super::parser::{Mode, Parser};
+use super::record::{Record, Rejected};
 use super::shapes::{is_comment, is_empty};
 use super::splitter::Row;
 use super::window::{Line, Stop, Window};
@@ -21,7 +22,11 @@ impl Parser<'_> {
     }
 
     fn row(&mut self, window: Window, line: Line, columns: &Columns) -> Result<usize, Stop> {
-        let row = self.splitter.row_at(window, line, columns.delimiter)?;
+        // Twisty Timer's backup has commas in its header, and semicolons in its rows.
+        let is_backup =
+            columns.header.iter().any(|name| name == "Time(millis)") && line.text.contains("\";\"");
+        let row =
+            self.splitter.row_at(window, line, if is_backup { b';' } else { columns.delimiter })?;
         if is_comment(line.text)
             && !row.as_ref().is_some_and(|row| self.is_row(&row.fields, columns))
         {
@@ -39,8 +44,19 @@ impl Parser<'_> {
         if fields != columns.header {
             let board = board_text(&fields, &columns.board);
             let goal = columns.goal.as_ref().map(|span| board_text(&fields, span));
+            let other_event = self.other_event(&columns.header, &fields);
             let others =
                 if self.settings.keep_columns { columns.others(fields) } else { Vec::new() };
+            if let Some(cause) = other_event {
+                let mut record = Record {
+                    line: self.line,
+                    board: Err(Rejected::new(&board, cause)),
+                    extras: None,
+                };
+                record.extras().columns = others;
+                self.deliver(record);
+                return Ok(line.end);
+            }
             self.accept(&board, goal.as_deref().and_then(|goal| self.goal_in(goal)), others);
         }
         Ok(line.end)

@@ -1,6 +1,7 @@
 //! Reads a board as people write it: decides which tile each word means, or says why none fits.
 
 use super::board_syntax::{self, is_blank, letter, number, words_of};
+use super::stickers::piece_kind;
 use crate::error::BoardError;
 use crate::puzzle::{ANY_LABEL, BLANK_LABEL, Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK};
 use crate::text::{counted, is_digits, quoted};
@@ -24,7 +25,8 @@ impl Puzzle {
     /// Tiles may be run together or apart by spaces, commas or dashes; rows may be apart by `/`,
     /// `;`, `|`, new lines or brackets. Tiles may be numbered from 0 or 1, or lettered, wherever
     /// the set of them makes it plain. A blank is `0`, `_`, an empty cell, or any one word that is
-    /// no tile. A twist follows its tile, as in `UFR+1`.
+    /// no tile. A twist follows its tile, as in `UFR+1`. A solid may also be given by its stickers,
+    /// as a Reid string, or as a KPattern of cubing.js.
     ///
     /// ```
     /// let puzzle = permtable::Puzzle::named("slide-2x3")?;
@@ -37,7 +39,7 @@ impl Puzzle {
     pub fn parse_board(&self, text: &str) -> Result<Board, BoardError> {
         match self.tile_set().read_run_together(text.as_bytes()) {
             Some(board) => Ok(board),
-            None => self.parse_any_form(text),
+            None => self.parse_other_forms(text, self.parse_tiles(text)),
         }
     }
 
@@ -62,12 +64,18 @@ impl Puzzle {
         tiles.board(faces).ok_or_else(|| self.explain(&words, &faces, Spelling::Own, &[]))
     }
 
-    fn parse_any_form(&self, text: &str) -> Result<Board, BoardError> {
+    pub(super) fn parse_tiles(&self, text: &str) -> Result<Board, BoardError> {
         let tiles = self.tile_set();
         if let Some(board) = tiles.read_spaced(text) {
             return Ok(board);
         }
-        let words = words_of(text, self.name(), self.rows(), self.slides())?;
+        let words = words_of(text, self.name(), self.rows(), self.slides()).or_else(|error| {
+            let added = self.extras().added_cells;
+            let rows = &self.rows()[..self.rows().len() - usize::from(added > 0)];
+            let words =
+                words_of(text, self.name(), rows, false).ok().filter(|_| added > 0).ok_or(error)?;
+            Ok([&words[..], &self.tile_words(&self.goal())[words.len()..]].concat())
+        })?;
         let sequence = self.sequence();
         let spellings =
             [Spelling::Own, Spelling::NumbersFrom(1), Spelling::Letters, Spelling::NumbersFrom(0)];
@@ -151,6 +159,14 @@ impl Puzzle {
                 (None, Some(word)) if ways == 2 => (word, Some(1)),
                 _ => (word, Some(0)),
             };
+        // In a Reid string, a piece's faces are read from the first of its cell's.
+        let turned = self.piece_with_letters(word).and_then(|label| {
+            Some((
+                label,
+                word.repeat(2).find(label).filter(|_| twist == Some(0) && word.len() == ways)?,
+            ))
+        });
+        let (word, twist) = turned.map_or((word, twist), |(label, by)| (label, Some(by)));
         let label = match spelling {
             Spelling::Own => tiles.label_number(word.as_bytes()).or_else(|| {
                 tiles
@@ -175,6 +191,16 @@ impl Puzzle {
         twist.or((tile.modulus == 1).then_some(0)).map(|twist| tile.face(twist))
     }
 
+    /// On a solid, the label that has just these letters, in any order.
+    fn piece_with_letters(&self, word: &str) -> Option<&str> {
+        let labels = &self.tile_set().labels;
+        let is_anagram =
+            |label: &&String| label.len() == word.len() && label.chars().all(|c| word.contains(c));
+        let is_other =
+            self.has_stickers() && self.tile_set().label_number(word.as_bytes()).is_none();
+        labels.iter().filter(|_| is_other).find(is_anagram).map(String::as_str)
+    }
+
     fn explain(
         &self,
         words: &[String],
@@ -192,6 +218,17 @@ impl Puzzle {
         if let Some(cell) = faces[..words.len()].iter().position(|&face| face == NO_FACE) {
             let word = quoted(&words[cell]);
             let ways = self.orientations()[cell];
+            if let Some(label) = self
+                .piece_with_letters(&words[cell])
+                .filter(|label| label.len() == usize::from(ways))
+            {
+                let kind = piece_kind(ways.into());
+                return BoardError::Stickers {
+                    message: format!(
+                        "no {kind} has the faces {word} in that order; that {kind} is written {label}"
+                    ),
+                };
+            }
             faults.push(match ways {
                 1 => format!("{word} is not a tile of {}", self.name()),
                 _ => format!(

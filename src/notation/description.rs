@@ -1,5 +1,6 @@
 //! A board for people to read: as words, as a grid, and why it has no solution.
 
+use super::stickers::piece_kind;
 use crate::puzzle::{Board, Puzzle, Unsolvable};
 
 impl Puzzle {
@@ -23,8 +24,42 @@ impl Puzzle {
         self.rows().iter().map(row).collect::<Vec<_>>().join("\n")
     }
 
+    /// In a cuber's words, the fewest faults that would make a solid unsolvable in this way.
+    fn fault_of_a_solid(&self, board: &Board) -> Option<String> {
+        let is_whole = self.has_distinct_pieces() && self.extras().whole_goal.is_none();
+        if !(self.has_stickers() && is_whole) || self.positions(board) == Err(Unsolvable::Stranded)
+        {
+            return None;
+        }
+        let (ways, tiles) = (self.orientations(), self.tile_set());
+        let mut swapped = *board;
+        let pair = (1..ways.len()).find(|&cell| ways[cell] == ways[cell - 1])?;
+        swapped.faces.swap(pair - 1, pair);
+        let mut repairs =
+            vec![(*board, Vec::new()), (swapped, vec!["two pieces are swapped".to_owned()])];
+        for cell in (0..ways.len()).filter(|&cell| !ways[..cell].contains(&ways[cell])) {
+            let fault = match ways[cell] {
+                2 => "an edge is flipped".to_owned(),
+                other => format!("a {} is twisted", piece_kind(other.into())),
+            };
+            for (repaired, faults) in repairs.clone() {
+                for by in 1..usize::from(ways[cell]) {
+                    let mut turned = repaired;
+                    turned.faces[cell] = tiles.turned(turned.faces[cell], by);
+                    repairs.push((turned, [&faults[..], std::slice::from_ref(&fault)].concat()));
+                }
+            }
+        }
+        repairs.retain(|(repaired, _)| self.obstacle(repaired).is_none());
+        let faults = repairs.into_iter().map(|(_, faults)| faults).min_by_key(Vec::len)?;
+        (!faults.is_empty()).then(|| faults.join(" and "))
+    }
+
     /// Why a board has no solution. The 8-puzzle has two usual goals, and each solves the other's rejects.
     pub fn why_unsolvable(&self, board: &Board, reason: &Unsolvable) -> String {
+        if let Some(fault) = self.fault_of_a_solid(board) {
+            return format!("{fault}; check the stickers, or take it apart and put it right");
+        }
         let others = ["eight", "slide-3x3"]
             .into_iter()
             .filter(|_| *reason == Unsolvable::Parity && self.slides() && self.rows() == [3; 3]);

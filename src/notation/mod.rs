@@ -6,8 +6,13 @@ mod board_tidying;
 mod define;
 mod description;
 mod lexicon;
+mod links;
 mod moves;
+mod net_text;
+mod other_forms;
 mod sequence;
+mod stickers;
+mod turning;
 mod usual_text;
 mod wrapping;
 
@@ -15,3 +20,4 @@ pub(crate) use board_tidying::{is_decoration, without_colours};
 pub(crate) use define::file_and_part;
 pub use define::{Definition, Variant};
 pub use moves::{Illegal, Notation, Played};
+pub(crate) use stickers::stickers_on;

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::lexicon::{Lexicon, Token, is_rotation};
+use super::lexicon::{Lexicon, Token};
+use super::links::moves_of_link;
 use super::sequence::{self, Fault, Misread, Sequence, Style};
-use crate::error::Error;
-use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Puzzle, Rule};
+use super::turning::Turning;
+use crate::error::{BoardError, Error};
+use crate::puzzle::{Board, Metric, Move, Puzzle, Rule};
 use crate::text::{move_list, quoted};
 
 const WAYS: [&str; 4] = ["U", "D", "L", "R"];
@@ -16,7 +18,7 @@ const WAYS_IN_WORDS: [[&str; 3]; 4] = [
     ["right", "Right", "RIGHT"],
 ];
 const WAYS_AS_ARROWS: [[&str; 1]; 4] = [["↑"], ["↓"], ["←"], ["→"]];
-const MAX_MOVES_PLAYED: usize = 16_000_000;
+pub(super) const MAX_MOVES_PLAYED: usize = 16_000_000;
 
 /// How to write the moves of a sliding puzzle. Other puzzles have only their moves' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,6 +50,8 @@ pub struct Played {
     pub has_rotation: bool,
     /// How brackets were read, if they could have meant something else.
     pub note: Option<&'static str>,
+    /// How slices and rotations were counted, if there were any.
+    pub counting: Option<&'static str>,
 }
 
 /// A move that is out of order.
@@ -175,8 +179,33 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn scramble(&self, text: &str, notation: Notation) -> Result<Played, Error> {
-        let mut played = self.play_in(Style::Scramble, &self.goal(), text, notation)?;
+        let whole = self.whole();
+        let mut played = whole.play_in(Style::Scramble, &whole.goal(), text, notation)?;
+        played.end = match self.projected(&played.end) {
+            Some(end) if played.has_rotation => end,
+            _ if std::ptr::eq(whole, self) => played.end,
+            _ => self.play_in(Style::Scramble, &self.goal(), text, notation)?.end,
+        };
         played.illegal.take().map_or(Ok(played), |illegal| Err(illegal.into()))
+    }
+
+    /// Turns the error of a text that is no board into [`BoardError::Moves`], if it is a scramble
+    /// and cannot be a mistyped board.
+    #[doc(hidden)]
+    pub fn with_moves_noticed(&self, text: &str, error: BoardError) -> BoardError {
+        let moves =
+            |text: &str| self.scramble(text, Notation::Name).map(|played| played.moves.len());
+        // Stickers and pieces are written with the letters of moves, but run together.
+        let is_one_move = |word: &str| word.matches(char::is_uppercase).count() <= 1;
+        let is_a_scramble = |part: &str| {
+            part.contains(char::is_alphabetic)
+                && (!self.data().cells.have_twists() || part.split_whitespace().all(is_one_move))
+                && moves(part).is_ok_and(|moves| moves > 1)
+        };
+        let mut parts =
+            text.split(['\t', ';', '"', '|']).flat_map(|part| part.split("   ")).chain([text]);
+        let may_be_moves = !self.slides() && !matches!(error, BoardError::Stickers { .. });
+        if may_be_moves && parts.any(is_a_scramble) { BoardError::Moves } else { error }
     }
 
     fn play_in(
@@ -187,6 +216,9 @@ impl Puzzle {
         notation: Notation,
     ) -> Result<Played, Error> {
         self.require_own(board)?;
+        let linked = moves_of_link(text, style, self.name()).transpose();
+        let linked = linked.map_err(|message| Error::Move { message })?;
+        let text = linked.as_deref().unwrap_or(text);
         let by_tile = notation == Notation::Name && self.names_moves_by_tile();
         let known: Vec<&Rule> = self.rules().iter().chain(&self.extras().other_moves).collect();
         let names: Vec<&str> = match self.slides() {
@@ -215,8 +247,10 @@ impl Puzzle {
             illegal: None,
             left_out: None,
             has_rotation: false,
+            counting: None,
             note,
         };
+        let mut turning = Turning::new(self);
         for (place, &Token { name, times }) in (1..).zip(&sequence.tokens) {
             if played.moves.len() > MAX_MOVES_PLAYED {
                 return Err(Illegal {
@@ -225,17 +259,14 @@ impl Puzzle {
                 }
                 .into());
             } else if !self.slides() {
-                self.turn(
-                    &mut played,
-                    place,
-                    known[name],
-                    (name < self.rules().len()).then_some(Move(name as u8)),
-                    times,
-                );
+                turning.turn(&mut played, place, known[name], times);
             } else if let Err(illegal) = self.slide(&mut played, names[name], times, notation) {
                 played.illegal = Some(illegal);
                 break;
             }
+        }
+        if !self.slides() {
+            played.end = turning.end(board);
         }
         Ok(played)
     }
@@ -270,45 +301,6 @@ impl Puzzle {
                 [str::to_lowercase, str::to_uppercase].into_iter().filter(|_| self.ignores_case());
             cases.map(read).find_map(Result::ok).ok_or(misread)
         })
-    }
-
-    /// Makes a move of a puzzle without a blank, where every move can be made on every board.
-    fn turn(&self, played: &mut Played, place: usize, rule: &Rule, own: Option<Move>, times: i64) {
-        if let (Some(step), 1) = (own, times) {
-            played.end = self.apply(&played.end, step).unwrap_or(played.end);
-            return played.moves.push(step);
-        }
-        let effect = rule.permutation.power(times);
-        played.end = self.permuted(&played.end, &effect);
-        let at_once = || self.move_that(0, &effect).map(|step| (step, 1));
-        let in_steps = || {
-            Some((
-                self.move_that(0, &rule.permutation.power(times.signum()))?,
-                times.unsigned_abs() as usize,
-            ))
-        };
-        let the_long_way = || {
-            let repeats = |rule: &Rule| {
-                rule.permutation.powers().take(MAX_MOVES).position(|power| power == effect)
-            };
-            self.moves()
-                .zip(self.rules())
-                .filter_map(|(step, rule)| Some((step, repeats(rule)? + 1)))
-                .min_by_key(|way| way.1)
-        };
-        let direct = if self.metric() == Metric::Step {
-            in_steps().or_else(at_once)
-        } else {
-            at_once().or_else(in_steps)
-        };
-        match direct.or_else(the_long_way) {
-            Some((step, repeats)) => played.moves.extend(std::iter::repeat_n(step, repeats)),
-            None if own.is_none() && is_rotation(&rule.name) => played.has_rotation = true,
-            None => {
-                let reason = format!("{} is not among the moves to solve with", quoted(&rule.name));
-                played.left_out.get_or_insert(Illegal { place, reason });
-            }
-        }
     }
 
     fn slide(

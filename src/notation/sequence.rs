@@ -3,7 +3,7 @@
 //! Every character is read, or is an error. `docs/input.md` states each reading.
 
 use super::lexicon::{LONGEST_WORD, Lexicon, Token, count, with_plain_marks};
-use super::wrapping::{unquoted, unwrapped};
+use super::wrapping::{unquoted, unwrapped, without_remarks};
 use crate::text::{grouped, is_digits, quoted};
 
 const MAX_NESTING: usize = 32;
@@ -59,7 +59,9 @@ struct Parser<'a> {
 }
 
 pub(super) fn read(text: &str, lexicon: &Lexicon, style: Style) -> Result<Sequence, Misread> {
-    let mut text = if style == Style::Definition { text } else { unwrapped(text, lexicon) };
+    let bare =
+        if style == Style::Definition { text.into() } else { without_remarks(text, lexicon) };
+    let mut text = if style == Style::Definition { text } else { unwrapped(&bare, lexicon) };
     let first_word = text.split(ends_a_word).find(|word| !word.is_empty());
     let has_quoted_words = first_word.and_then(unquoted).is_some();
     let mut parser = Parser { lexicon, style, has_quoted_words, sequence: Sequence::default() };
@@ -227,6 +229,14 @@ impl Parser<'_> {
                 .split(arrow)
                 .filter(|part| !part.is_empty())
                 .try_for_each(|part| self.word(part));
+        }
+        // Among numbers, `1*2` could as well be a count.
+        let has_products = !self.lexicon.has("1") && !self.lexicon.has("2");
+        let joins = |c: char| c == '.' || c == '*' && has_products;
+        if word.contains(joins) && !word.split(joins).any(str::is_empty) {
+            return word.split(joins).try_for_each(|part| self.word(part));
+        } else if word == "*" && has_products {
+            return Ok(());
         }
         if JOINING_WORDS.iter().any(|joining| word.eq_ignore_ascii_case(joining)) {
             return Ok(());

@@ -1,11 +1,30 @@
-//! What may stand around a sequence of moves: source code, and quotation marks.
+//! What may stand around a sequence of moves: comments, source code, and quotation marks.
+
+use std::borrow::Cow;
 
 use super::lexicon::Lexicon;
+use crate::text::is_digits;
 
 /// Each opening quotation mark, with the mark that closes it.
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
 const CONSTRUCTORS: [&str; 6] =
     ["np.array", "numpy.array", "array", "vec!", "List.of", "Arrays.asList"];
+
+/// Without `//` comments, nor the length that solvers put at the end: `(21f)`, `(7q, 6f*)`.
+pub(super) fn without_remarks<'a>(text: &'a str, lexicon: &Lexicon) -> Cow<'a, str> {
+    let is_length = |word: &str| {
+        let number = word.trim().trim_end_matches('*').trim_end_matches(['f', 'q', 's', 'h']);
+        is_digits(number) && lexicon.run_together(word.trim()).is_none()
+    };
+    let closing = text.trim_end().strip_suffix(')').and_then(|open| open.rsplit_once(" ("));
+    let closing = closing.filter(|(_, lengths)| lengths.split(',').all(is_length));
+    let text = closing.map_or(text, |(moves, _)| moves);
+    if !text.contains("//") || lexicon.has("/") {
+        return text.into();
+    }
+    let code = |line: &'a str| line.split_once("//").map_or(line, |(code, _)| code);
+    text.lines().map(code).collect::<Vec<_>>().join("\n").into()
+}
 
 /// The moves alone.
 pub(super) fn unwrapped<'a>(text: &'a str, lexicon: &Lexicon) -> &'a str {

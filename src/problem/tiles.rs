@@ -109,7 +109,7 @@ impl Problem for TilePuzzle {
 
     #[inline]
     fn is_solved(&self, board: &Board) -> bool {
-        *board == self.puzzle.goal()
+        self.puzzle.is_solved(board)
     }
 
     fn estimate(&self, board: &Board) -> u64 {

@@ -50,14 +50,16 @@ impl Puzzle {
         pack: impl Fn(&Board) -> Key,
         unpack: impl Fn(Key) -> Board,
     ) -> Result<Option<usize>, Error> {
-        if *board == self.goal() {
+        if self.is_solved(board) {
             return Ok(Some(0));
         }
         let backwards = self.reversed();
-        let side =
-            |board| Side { seen: [pack(board)].into_iter().collect(), frontier: vec![pack(board)] };
-        let goal = self.goal();
-        let (mut ahead, mut behind) = (side(board), side(&goal));
+        let side = |boards: &[Board]| {
+            let frontier = Vec::from_iter(boards.iter().map(&pack));
+            Side { seen: frontier.iter().copied().collect(), frontier }
+        };
+        let mut ahead = side(&self.namings(board));
+        let mut behind = side(&[self.goal()]);
         for length in 1.. {
             let (near, far, puzzle) = match ahead.frontier.len() <= behind.frontier.len() {
                 true => (&mut ahead, &behind, self),

@@ -4,7 +4,9 @@ mod board;
 mod cells;
 mod chain;
 mod data;
+mod extras;
 mod group;
+mod holding;
 mod invariants;
 mod labelling;
 mod meet;
@@ -24,7 +26,8 @@ pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
-pub(crate) use model::Extras;
+pub(crate) use extras::{Alias, COLOURS, Extras, Facelet, Net, Side, mean};
+pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub use model::Puzzle;
 pub(crate) use permutation::{Permutation, invert, is_odd};
 pub(crate) use projection::{Colour, Projection};

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Move};
 use super::data::{Metric, PuzzleData, Rule};
+use super::extras::Extras;
 use super::group::Group;
 use super::invariants::Invariants;
 use super::permutation::Permutation;
@@ -36,20 +37,15 @@ struct Contents {
     group: OnceLock<Group>,
     /// Whether it is the built-in puzzle of its name.
     is_usual: OnceLock<bool>,
+    holdings: OnceLock<Vec<Holding>>,
+    whole: OnceLock<Puzzle>,
 }
 
-/// What helps to read input, but is no part of a table.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Extras {
-    /// Names that a sequence may use, though no solution does: aliases, rotations, moves left out.
-    pub other_moves: Vec<Rule>,
-    /// For twsearch's scramble files: the name of each row, and the label of the first piece.
-    pub set_names: Vec<String>,
-    pub first_label: u8,
-    /// Whether other tools count a twist the other way round, as they do on the built-in cubes.
-    pub counts_twists_backwards: bool,
-    /// Whether the puzzle comes from where a move's case says nothing. In cubers' formats it does.
-    pub may_ignore_case: bool,
+/// One way to hold a puzzle.
+pub(crate) struct Holding {
+    /// The fewest rotations that lead to it.
+    pub names: Vec<String>,
+    pub rotation: Permutation,
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +91,8 @@ impl Puzzle {
             invariants,
             group: OnceLock::new(),
             is_usual: OnceLock::new(),
+            holdings: OnceLock::new(),
+            whole: OnceLock::new(),
         })))
     }
 
@@ -110,6 +108,14 @@ impl Puzzle {
 
     pub(crate) fn known_to_be_usual(&self) -> &OnceLock<bool> {
         &self.0.is_usual
+    }
+
+    pub(super) fn known_holdings(&self) -> &OnceLock<Vec<Holding>> {
+        &self.0.holdings
+    }
+
+    pub(super) fn known_whole(&self) -> &OnceLock<Self> {
+        &self.0.whole
     }
 
     pub(crate) fn extras(&self) -> &Extras {

@@ -16,8 +16,10 @@ impl Puzzle {
             return None;
         }
         let mut renamed = *board;
-        // Sets may share labels, and each has its own renaming.
-        for &orbit in &self.invariants().orbits {
+        // Sets may share labels, and each has its own renaming. Distinct pieces may change orbits.
+        let all = [crate::bits::first(self.cells())];
+        for &orbit in if self.has_distinct_pieces() { &all[..] } else { &self.invariants().orbits }
+        {
             let (mut new_face, mut old_face) = ([None; 256], [None; 256]);
             for cell in bits_of(orbit) {
                 for by in 0..usize::from(self.orientations()[cell]) {

@@ -72,6 +72,20 @@ impl Puzzle {
         board: &Board,
         go_on: &mut dyn FnMut() -> Result<(), Error>,
     ) -> Result<Option<Unsolvable>, Error> {
+        let mut first_reason = None;
+        for named in self.namings(board) {
+            let Some(reason) = self.decide_as_named(&named, go_on)? else { return Ok(None) };
+            first_reason.get_or_insert(reason);
+        }
+        Ok(first_reason)
+    }
+
+    /// The same, for a solution that ends on the goal itself, and in no other holding.
+    pub(crate) fn decide_as_named(
+        &self,
+        board: &Board,
+        go_on: &mut dyn FnMut() -> Result<(), Error>,
+    ) -> Result<Option<Unsolvable>, Error> {
         let positions = match self.positions(board) {
             Ok(positions) => positions,
             Err(reason) => return Ok(Some(reason)),
@@ -90,7 +104,7 @@ impl Puzzle {
     }
 
     /// The board after some moves that take any blank to its cell in the goal.
-    fn with_blank_home(&self, board: &Board) -> Board {
+    pub(crate) fn with_blank_home(&self, board: &Board) -> Board {
         let path = &self.group().blank_paths[self.blank_cell(board).unwrap_or(0)];
         path.as_ref().map_or(*board, |path| self.permuted(board, &path.inverse()))
     }

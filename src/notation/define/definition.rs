@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::notation::board_syntax::{is_blank, words_of};
-use crate::notation::lexicon::Lexicon;
+use crate::notation::lexicon::{Lexicon, Token};
 use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
     ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Permutation, Piece, Puzzle,
@@ -68,12 +68,15 @@ impl Definition {
     }
 
     /// Sets another goal. Its tiles may have any names, and equal ones are interchangeable. `A+1`
-    /// is a tile with a twist, `A+?` one whose twist is ignored, and `?` any other tile.
+    /// is a tile with a twist, `A+?` one whose twist is ignored, and `?` any other tile. It may also
+    /// be a goal that the definition names, such as `cross`, or a solid's stickers.
     pub fn goal(mut self, board: &str) -> Result<Self, Error> {
         self.is_untouched = false;
-        let data = &mut self.data;
-        let mut words = words_of(board, &data.name, &data.rows, data.blank_cell.is_some())
-            .map_err(|error| Error::definition(format!("the goal does not fit: {error}")))?;
+        let mut words = self.goal_words(board)?;
+        let Self { data, extras, .. } = &mut self;
+        if extras.net.is_some() || !extras.rotations.is_empty() {
+            extras.whole_goal.get_or_insert_with(|| data.goal.clone());
+        }
         if data.blank_cell.is_some() {
             let cell = blank_of_goal(&words).ok_or_else(|| {
                 Error::definition("a sliding puzzle's goal needs exactly one blank, written 0")
@@ -83,7 +86,38 @@ impl Definition {
         }
         let pieces = words.iter().zip(data.cells.twists()).map(|(word, &ways)| piece(word, ways));
         data.goal = pieces.collect::<Result<_, _>>().map_err(Error::definition)?;
+        extras.whole_goal.take_if(|whole| *whole == data.goal);
         Ok(self)
+    }
+
+    fn goal_words(&self, goal: &str) -> Result<Vec<String>, Error> {
+        let Self { data, extras, .. } = self;
+        let named = extras.goals.iter().find(|(name, _)| name.eq_ignore_ascii_case(goal.trim()));
+        let board = named.map_or(goal, |(_, board)| board);
+        let words = |rows: &[usize]| words_of(board, &data.name, rows, data.blank_cell.is_some());
+        let without_added_cells = || {
+            let mut words =
+                words(data.rows.split_last()?.1).ok().filter(|_| extras.added_cells > 0)?;
+            words.extend(data.goal[words.len()..].iter().map(|piece| piece.label.clone()));
+            Some(words)
+        };
+        let as_stickers = || {
+            let puzzle = self.clone().build().ok().filter(Puzzle::has_stickers)?;
+            Some(puzzle.whole().tile_words(&puzzle.whole().parse_board(board).ok()?))
+        };
+        words(&data.rows).or_else(|error| {
+            without_added_cells().or_else(as_stickers).ok_or_else(|| {
+                let names = move_list(extras.goals.iter().map(|(name, _)| name));
+                Error::definition(match extras.goals.is_empty() || goal.trim().contains(' ') {
+                    true => format!("the goal does not fit: {error}"),
+                    false => format!(
+                        "{} has no goal named {}; give a board, or one of {names}",
+                        data.name,
+                        quoted(goal)
+                    ),
+                })
+            })
+        })
     }
 
     /// Sets what counts as one move.
@@ -100,6 +134,15 @@ impl Definition {
         if self.data.blank_cell.is_some() {
             return Err(Error::definition("a sliding puzzle's moves cannot be chosen"));
         }
+        let lexicon = Lexicon::of_names(self.known_moves().map(|rule| rule.name.as_str()));
+        let is_slice = |token: &Token| {
+            self.known_moves().nth(token.name).is_some_and(|rule| self.turns_unseen(&rule.name))
+        };
+        if sequence::read(names, &lexicon, Style::Definition)
+            .is_ok_and(|chosen| chosen.tokens.iter().any(is_slice))
+        {
+            self.add_centres().map_err(Error::definition)?;
+        }
         let steps = self.data.rules.len();
         let all = [
             std::mem::take(&mut self.data.rules),
@@ -107,7 +150,7 @@ impl Definition {
             self.extras.other_moves,
         ]
         .concat();
-        let lexicon = Lexicon::of_names(all.iter().map(|rule| rule.name.as_str()));
+
         let chosen = sequence::read(names, &lexicon, Style::Definition);
         let chosen = chosen.ok().filter(|chosen| !chosen.tokens.is_empty()).ok_or_else(|| {
             let names = quoted(names);
@@ -200,6 +243,28 @@ impl Definition {
             PuzzleData { name, metric: Metric::Step, rows, cells, goal, blank_cell: None, rules };
         let extras = Extras { may_ignore_case: true, ..Extras::default() };
         Self { data, multiples, extras, is_untouched: false }
+    }
+}
+
+impl Puzzle {
+    /// Each multiple of the move with this name, under the name that it is usually given.
+    pub(crate) fn multiples_named(&self, name: &str) -> Result<Vec<Rule>, Error> {
+        const MOST: usize = 16;
+        let known = || self.rules().iter().chain(&self.extras().other_moves);
+        let base = known().find(|rule| rule.name == name.trim() && !self.slides());
+        let base =
+            base.filter(|base| base.permutation.powers().nth(MOST).is_none()).ok_or_else(|| {
+                Error::definition(format!(
+                    "{} is not a turn of {} with at most {MOST} multiples",
+                    quoted(name),
+                    self.name()
+                ))
+            })?;
+        let named = |(times, power): (i64, Permutation)| {
+            let own = known().find(|rule| rule.permutation == power).cloned();
+            own.unwrap_or_else(|| Rule::anywhere(multiple_name(&base.name, times), power))
+        };
+        Ok((1..).zip(base.permutation.powers()).map(named).collect())
     }
 }
 

@@ -3,10 +3,13 @@
 mod definition;
 mod families;
 mod kpuzzle_file;
+mod nets;
+mod rotations;
 mod sets;
 mod solids;
 mod sources;
 mod toml_file;
+mod toml_solids;
 mod tws_file;
 mod variant;
 

@@ -5,86 +5,187 @@
 //! start, which gives both where the piece goes and how it is twisted.
 
 use super::definition::Definition;
+use super::nets;
 use super::sets::{Set, Sets};
-use crate::puzzle::Piece;
+use crate::puzzle::{Piece, Rule};
 
 const CUBE_EDGES: &str = "UF UR UB UL DF DR DB DL FR FL BR BL";
 const CUBE_CORNERS: &str = "UFR URB UBL ULF DRF DFL DLB DBR";
 /// Each face, and its neighbours clockwise.
 const CUBE_TURNS: [(&str, &str); 6] =
     [("U", "FLBR"), ("R", "UBDF"), ("F", "URDL"), ("D", "FRBL"), ("L", "UFDB"), ("B", "ULDR")];
+const CUBE_ROTATIONS: [(&str, &str); 3] = [("x", "UBDF"), ("y", "FLBR"), ("z", "URDL")];
+
+const POCKET_ALIASES: [(&str, &str); 6] =
+    [("L", "R x'"), ("D", "U y'"), ("B", "F z'"), ("X", "x"), ("Y", "y"), ("Z", "z")];
+/// Each wide move, which has a second name in `w`, and then the slices.
+const WIDE_MOVES: [(&str, &str); 6] =
+    [("u", "D y"), ("r", "L x"), ("f", "B z"), ("d", "U y'"), ("l", "R x'"), ("b", "F z'")];
+const CUBE_ALIASES: [(&str, &str); 6] =
+    [("M", "R L' x'"), ("E", "U D' y'"), ("S", "F' B z"), ("X", "x"), ("Y", "y"), ("Z", "z")];
+
+const POCKET_GOALS: [(&str, &str); 2] =
+    [("face", "? ? ? ? d d d d"), ("layer", "? ? ? ? DRF DFL DLB DBR")];
+/// In these, `e`, `s` and `c` are pieces whose twists count, and which may change places.
+const CUBE_GOALS: [(&str, &str); 8] = [
+    ("cross", "? ? ? ? DF DR DB DL ? ? ? ? / ? ? ? ? ? ? ? ?"),
+    ("xcross", "? ? ? ? DF DR DB DL FR ? ? ? / ? ? ? ? DRF ? ? ?"),
+    ("eo", "e e e e e e e e e e e e / ? ? ? ? ? ? ? ?"),
+    ("eoline", "e e e e DF e DB e e e e e / ? ? ? ? ? ? ? ?"),
+    ("dr", "e e e e e e e e s s s s / c c c c c c c c"),
+    ("block", "? ? ? ? ? ? DB DL ? ? ? BL / ? ? ? ? ? ? DLB ?"),
+    ("f2l", "? ? ? ? DF DR DB DL FR FL BR BL / ? ? ? ? DRF DFL DLB DBR"),
+    ("oll", "e e e e DF DR DB DL FR FL BR BL / c c c c DRF DFL DLB DBR"),
+];
 
 /// A turn's name, its cycles of faces, and which pieces it takes, by their label.
 type Turn<'a> = (&'a str, &'a str, &'a dyn Fn(&str) -> bool);
 
+/// A cell of a solid: the number of its set, its piece's label, and the faces that it touches.
+#[derive(Clone, Copy)]
+struct Cell<'a> {
+    set: usize,
+    label: &'a str,
+    faces: &'a str,
+}
+
 /// Each set has a name and its pieces. A piece is its faces, after `label=` if that differs.
-fn solid(name: String, sets: &[(&str, &str)], turns: &[Turn]) -> Definition {
-    let (mut all, mut pieces) = (Sets::default(), Vec::new());
-    for (set, (name, listed)) in sets.iter().enumerate() {
-        let members: Vec<_> = listed
-            .split(' ')
-            .map(|piece| piece.split_once('=').unwrap_or((piece, piece)))
-            .collect();
-        let (size, ways) = (members.len(), members[0].1.len() as u8);
-        all.add_set(Set { name: (*name).to_owned(), size, ways }).expect("it is within the limits");
-        pieces.extend(members.into_iter().map(|(label, faces)| (set, label, faces)));
+struct Solid<'a> {
+    sets: &'a [(&'a str, &'a str)],
+    cells: Vec<Cell<'a>>,
+}
+
+impl<'a> Solid<'a> {
+    fn new(sets: &'a [(&'a str, &'a str)]) -> Self {
+        let mut cells = Vec::new();
+        for (set, (_, listed)) in sets.iter().enumerate() {
+            for piece in listed.split(' ') {
+                let (label, faces) = piece.split_once('=').unwrap_or((piece, piece));
+                cells.push(Cell { set, label, faces });
+            }
+        }
+        Self { sets, cells }
     }
-    for (name, cycles, takes) in turns {
+
+    /// Each cell's source in a turn, and the twist that its piece gains.
+    fn effect(&self, cycles: &str, takes: &dyn Fn(&str) -> bool) -> (Vec<u8>, Vec<u8>) {
         let renamed = |face: char| {
             let next = |cycle: &str| cycle.chars().cycle().nth(cycle.find(face)? + 1);
             cycles.split(' ').find_map(next).unwrap_or(face)
         };
-        let mut sources = (0..pieces.len() as u8).collect::<Vec<_>>();
-        let mut twists = vec![0; pieces.len()];
-        for (from, &(set, _, faces)) in
-            pieces.iter().enumerate().filter(|(_, piece)| takes(piece.1))
-        {
-            let moved: String = faces.chars().map(renamed).collect();
-            let mut cells = pieces.iter().enumerate().filter(|(_, piece)| piece.0 == set);
-            let (to, twist) = cells
-                .find_map(|(to, piece)| Some((to, piece.2.repeat(2).find(&moved)?)))
+        let mut sources = Vec::from_iter(0..self.cells.len() as u8);
+        let mut twists = vec![0; self.cells.len()];
+        for (from, cell) in self.cells.iter().enumerate().filter(|(_, cell)| takes(cell.label)) {
+            let moved: String = cell.faces.chars().map(renamed).collect();
+            let mut in_set =
+                self.cells.iter().enumerate().filter(|(_, other)| other.set == cell.set);
+            let (to, twist) = in_set
+                .find_map(|(to, other)| Some((to, other.faces.repeat(2).find(&moved)?)))
                 .expect("a turn keeps the shape");
             sources[to] = from as u8;
             twists[to] = twist as u8;
         }
-        all.add_turn(None, name, &sources, &twists).expect("a turn is a permutation");
+        (sources, twists)
     }
-    let goal =
-        pieces.iter().map(|&(_, label, faces)| Piece::upright(label, faces.len() as u8)).collect();
-    let mut solid = all.finish(name, goal, false).expect("the turns have names of their own");
-    // Other tools list the pieces in orders of their own, so their positions must not be read.
-    solid.extras.set_names.clear();
-    solid
+
+    /// The sticker for one face of the piece whose label has these letters.
+    fn sticker(&self, letters: &str, face: char) -> Option<u8> {
+        let is_meant = |cell: &Cell| {
+            cell.label.len() == letters.len()
+                && letters.chars().all(|letter| cell.label.contains(letter))
+        };
+        let at = self.cells.iter().position(is_meant)?;
+        let first: usize = self.cells[..at].iter().map(|cell| cell.faces.len()).sum();
+        Some((first + self.cells[at].faces.find(face)?) as u8)
+    }
+
+    fn define(&self, name: String, turns: &[Turn]) -> Definition {
+        let mut all = Sets::default();
+        for (members, (name, _)) in self.cells.chunk_by(|a, b| a.set == b.set).zip(self.sets) {
+            let set = Set {
+                name: (*name).to_owned(),
+                size: members.len(),
+                ways: members[0].faces.len() as u8,
+            };
+            all.add_set(set).expect("it is within the limits");
+        }
+        for (name, cycles, takes) in turns {
+            let (sources, twists) = self.effect(cycles, takes);
+            all.add_turn(None, name, &sources, &twists).expect("a turn is a permutation");
+        }
+        let goal = self
+            .cells
+            .iter()
+            .map(|cell| Piece::upright(cell.label, cell.faces.len() as u8))
+            .collect();
+        let mut solid = all.finish(name, goal, false).expect("the turns have names of their own");
+        // Other tools list the pieces in orders of their own, so their positions must not be read.
+        solid.extras.set_names.clear();
+        solid
+    }
 }
 
-fn cube(name: String, sets: &[(&str, &str)], faces: usize) -> Definition {
+/// A cube that is `width` pieces wide, and turns the first `faces` of its faces.
+fn cube(
+    name: String,
+    sets: &[(&str, &str)],
+    width: usize,
+    faces: usize,
+    goals: &[(&str, &str)],
+) -> Definition {
+    let solid = Solid::new(sets);
     let layers = CUBE_TURNS.map(|(face, _)| move |label: &str| label.contains(face));
     let turns = CUBE_TURNS
         .iter()
         .zip(&layers)
         .map(|(&(face, cycle), layer)| -> Turn { (face, cycle, layer) });
-    let mut cube = solid(name, sets, &turns.take(faces).collect::<Vec<_>>());
+    let mut cube = solid.define(name, &turns.take(faces).collect::<Vec<_>>());
+    for (name, cycle) in CUBE_ROTATIONS {
+        let (sources, twists) = solid.effect(cycle, &|_| true);
+        let rotation = cube.data.cells.permutation(&sources, &twists);
+        rotation
+            .and_then(|rotation| cube.add_rotation(Rule::anywhere(name, rotation)))
+            .expect("a cube has 24 rotations");
+    }
+    // The pieces are in the order of cubing.js.
     cube.extras.set_names = sets.iter().map(|&(name, _)| name.to_owned()).collect();
     cube.extras.counts_twists_backwards = true;
+    cube.extras.goals =
+        goals.iter().map(|&(name, board)| (name.to_owned(), board.to_owned())).collect();
+    cube.extras.net = Some(nets::cube(width, &|piece, face| solid.sticker(piece, face)));
     cube
 }
 
-/// The corner DLB never moves, so the cube keeps its orientation.
+fn with_aliases<'a>(
+    mut cube: Definition,
+    aliases: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Definition {
+    aliases
+        .into_iter()
+        .try_for_each(|(name, moves)| cube.add_alias(name, moves))
+        .expect("they are made of the cube's moves");
+    cube
+}
+
+/// The corner DLB never moves, so it says how the cube is held.
 pub(super) fn pocket_cube(name: String, _: usize, _: usize) -> Definition {
-    cube(name, &[("CORNERS", CUBE_CORNERS)], 3)
+    with_aliases(cube(name, &[("CORNERS", CUBE_CORNERS)], 2, 3, &POCKET_GOALS), POCKET_ALIASES)
 }
 
 pub(super) fn rubiks_cube(name: String, _: usize, _: usize) -> Definition {
-    cube(name, &[("EDGES", CUBE_EDGES), ("CORNERS", CUBE_CORNERS)], 6)
+    let cube = cube(name, &[("EDGES", CUBE_EDGES), ("CORNERS", CUBE_CORNERS)], 3, 6, &CUBE_GOALS);
+    let second_names =
+        ["Uw", "Rw", "Fw", "Dw", "Lw", "Bw"].into_iter().zip(WIDE_MOVES.map(|(_, moves)| moves));
+    with_aliases(cube, WIDE_MOVES.into_iter().chain(second_names).chain(CUBE_ALIASES))
 }
 
 /// Here the letters are vertices: an edge joins two, and a centre or a tip faces the other three.
 pub(super) fn pyraminx(name: String, _: usize, _: usize) -> Definition {
-    let sets = [
+    let solid = Solid::new(&[
         ("EDGES", "UL UR UB LR RB BL"),
         ("CENTERS", "U=BRL L=URB R=UBL B=ULR"),
         ("TIPS", "u=BRL l=URB r=UBL b=ULR"),
-    ];
+    ]);
     let layer = |vertex: char| move |label: &str| label.to_uppercase().contains(vertex);
     let tip = |tip: &'static str| move |label: &str| label == tip;
     let turns: [Turn; 8] = [
@@ -97,11 +198,14 @@ pub(super) fn pyraminx(name: String, _: usize, _: usize) -> Definition {
         ("r", "UBL", &tip("r")),
         ("b", "ULR", &tip("b")),
     ];
-    solid(name, &sets, &turns)
+    let mut pyraminx = solid.define(name, &turns);
+    pyraminx.extras.net = Some(nets::pyraminx(&|piece, face| solid.sticker(piece, face)));
+    pyraminx
 }
 
 /// Each turn takes the half of the puzzle around one corner. The corner UFR never moves.
 pub(super) fn skewb(name: String, _: usize, _: usize) -> Definition {
+    let solid = Solid::new(&[("CORNERS", CUBE_CORNERS), ("CENTERS", "U R F D L B")]);
     let around = |corner: &'static str| {
         move |label: &str| 2 * label.matches(|face| corner.contains(face)).count() > label.len()
     };
@@ -111,5 +215,7 @@ pub(super) fn skewb(name: String, _: usize, _: usize) -> Definition {
         ("L", "DLF URB", &around("DLF")),
         ("B", "DBL UFR", &around("DBL")),
     ];
-    solid(name, &[("CORNERS", CUBE_CORNERS), ("CENTERS", "U R F D L B")], &turns)
+    let mut skewb = solid.define(name, &turns);
+    skewb.extras.net = Some(nets::skewb(&|piece, face| solid.sticker(piece, face)));
+    skewb
 }

@@ -4,6 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue as Value};
 
 use super::definition::Definition;
+use super::toml_solids::TABLES;
 use crate::error::Error;
 use crate::puzzle::{
     Cells, Permutation, Rule, TWIST_MARK, check_cell_count, check_move_count, check_move_name,
@@ -11,7 +12,18 @@ use crate::puzzle::{
 };
 use crate::text::quoted;
 
-const FIELDS: [&str; 6] = ["name", "layout", "orientations", "goal", "inverses", "moves"];
+const FIELDS: [&str; 10] = [
+    "name",
+    "layout",
+    "orientations",
+    "goal",
+    "inverses",
+    "moves",
+    "rotations",
+    "aliases",
+    "goals",
+    "stickers",
+];
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     // Text from a web page or a word processor has no-break spaces, which TOML allows only in strings.
@@ -61,14 +73,8 @@ fn read(text: &str) -> Result<Definition, Error> {
         given.get_ref().as_bool().ok_or_else(|| on(given, "inverses is true or false".to_owned()))
     })?;
 
-    let table = listed.get_ref().as_table();
-    let table =
-        table.ok_or_else(|| on(listed, "put the moves under [moves], one a line".to_owned()))?;
-    let mut written: Vec<_> =
-        table.iter().map(|(name, value)| (name.get_ref().as_ref(), value)).collect();
-    written.sort_by_key(|(_, value)| value.span().start);
     let mut moves: Vec<Rule> = Vec::new();
-    for (name, value) in written {
+    for (name, value) in entries("moves", listed).map_err(|fault| on(listed, fault))? {
         let mut add = || {
             check_move_name(name)?;
             let forwards = permutation(value.get_ref(), &cells)
@@ -94,13 +100,34 @@ fn read(text: &str) -> Result<Definition, Error> {
         return Err(on(listed, message));
     }
 
-    Definition::of_moves(title.to_owned(), rows, cells, [], moves)
+    let mut definition = Definition::of_moves(title.to_owned(), rows, cells, [], moves)
         .goal(&board_text(goal.get_ref()))
-        .map_err(|error| on(goal, error.to_string()))
+        .map_err(|error| on(goal, error.to_string()))?;
+    for (key, read) in TABLES {
+        let Some(table) = file.get(key) else { continue };
+        for (name, value) in entries(key, table).map_err(|fault| on(table, fault))? {
+            read(&mut definition, name, value.get_ref())
+                .map_err(|fault| on(value, format!("{}: {fault}", quoted(name))))?;
+        }
+    }
+    Ok(definition)
+}
+
+/// A table's names and values, in the order of the file.
+fn entries<'a>(
+    key: &str,
+    table: &'a Spanned<Value>,
+) -> Result<Vec<(&'a str, &'a Spanned<Value<'a>>)>, String> {
+    let table =
+        table.get_ref().as_table().ok_or(format!("put the {key} under [{key}], one a line"))?;
+    let mut entries =
+        Vec::from_iter(table.iter().map(|(name, value)| (name.get_ref().as_ref(), value)));
+    entries.sort_by_key(|(_, value)| value.span().start);
+    Ok(entries)
 }
 
 /// A text, an array, or an array of rows, in the form that the board reader takes.
-fn board_text(value: &Value) -> String {
+pub(super) fn board_text(value: &Value) -> String {
     match value {
         Value::Array(items) => {
             format!(
@@ -119,7 +146,7 @@ fn number(value: &Value) -> Option<i64> {
     value.as_integer().and_then(|digits| i64::from_str_radix(digits.as_str(), digits.radix()).ok())
 }
 
-fn small_number(value: &Value) -> Option<usize> {
+pub(super) fn small_number(value: &Value) -> Option<usize> {
     number(value).and_then(|number| u16::try_from(number).ok()).map(usize::from)
 }
 
@@ -161,7 +188,7 @@ fn orientations(value: &Value, rows: &[usize]) -> Result<Cells, String> {
     Cells::new(twists).map_err(|fault| format!("the cells have {fault}"))
 }
 
-fn permutation(value: &Value, cells: &Cells) -> Result<Permutation, String> {
+pub(super) fn permutation(value: &Value, cells: &Cells) -> Result<Permutation, String> {
     let count = cells.len();
     let (sources, turns) = match value {
         Value::String(text) => cycles(text, count)?,
@@ -186,7 +213,7 @@ fn permutation(value: &Value, cells: &Cells) -> Result<Permutation, String> {
 }
 
 /// `3`, or `3+1`: a cell, counted from 0, and a twist.
-fn twisted_cell(word: &str, cells: usize) -> Result<(u8, u8), String> {
+pub(super) fn twisted_cell(word: &str, cells: usize) -> Result<(u8, u8), String> {
     let (cell, turn) =
         word.rsplit_once(TWIST_MARK).filter(|(cell, _)| !cell.is_empty()).unwrap_or((word, "0"));
     let cell = cell.parse::<u8>().ok().filter(|&cell| (1..=cells).contains(&cell.into()));

@@ -3,18 +3,13 @@
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
+use crate::notation::other_forms::SetPosition;
 use crate::puzzle::{Board, Piece, Puzzle, check_puzzle_name};
 use crate::text::quoted;
 
 struct Line<'a> {
     number: usize,
     words: Vec<&'a str>,
-}
-
-/// What a block says of one set: each cell's piece, counted from 0, and its twist. `None` is `?`.
-struct Row {
-    pieces: Vec<u8>,
-    twists: Vec<Option<u8>>,
 }
 
 #[derive(Default)]
@@ -103,7 +98,8 @@ impl<'a> Reader<'a> {
                 for (set, row) in
                     self.sets.sets.iter().zip(block(&self.sets.sets, line, lines, first, false)?)
                 {
-                    let Row { pieces, twists } = row.unwrap_or_else(|| Row::in_order(set.size));
+                    let SetPosition { pieces, twists } =
+                        row.unwrap_or_else(|| SetPosition::in_order(set.size));
                     goal.extend(pieces.into_iter().zip(twists).map(|(piece, twist)| Piece {
                         twist: twist.unwrap_or(0),
                         ..Piece::upright(piece + first, twist.map_or(1, |_| set.ways))
@@ -122,7 +118,8 @@ impl<'a> Reader<'a> {
                     by_source.into(),
                     true,
                 )?) {
-                    let Row { pieces, twists } = row.unwrap_or_else(|| Row::in_order(set.size));
+                    let SetPosition { pieces, twists } =
+                        row.unwrap_or_else(|| SetPosition::in_order(set.size));
                     let first = sources.len() as u8;
                     for (cell, &piece) in pieces.iter().enumerate() {
                         sources.push(first + piece);
@@ -159,7 +156,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Row {
+impl SetPosition {
     fn in_order(size: usize) -> Self {
         Self { pieces: (0..size as u8).collect(), twists: vec![Some(0); size] }
     }
@@ -172,8 +169,8 @@ fn block<'a>(
     lines: &mut impl Iterator<Item = Line<'a>>,
     first: u8,
     is_move: bool,
-) -> Result<Vec<Option<Row>>, Error> {
-    let mut given: Vec<Option<Row>> = sets.iter().map(|_| None).collect();
+) -> Result<Vec<Option<SetPosition>>, Error> {
+    let mut given: Vec<Option<SetPosition>> = sets.iter().map(|_| None).collect();
     let mut next = || lines.next().ok_or_else(|| opening.error("this block has no `End`"));
     let mut line = next()?;
     while line.words != ["End"] {
@@ -185,8 +182,10 @@ fn block<'a>(
             return Err(line.error("this set is given twice in one block"));
         }
         let Set { size, ways, .. } = sets[at];
-        let row = given[at]
-            .insert(Row { pieces: pieces(&next()?, size, first, is_move)?, ..Row::in_order(size) });
+        let row = given[at].insert(SetPosition {
+            pieces: pieces(&next()?, size, first, is_move)?,
+            ..SetPosition::in_order(size)
+        });
         line = next()?;
         if line.words[0].starts_with(|c: char| c.is_ascii_digit() || c == '?') {
             let twist = |word: &&str| match *word {
@@ -228,7 +227,7 @@ impl Puzzle {
     /// Reads a `Scramble` or `ScrambleState` block, from its first line to its `End`. A set that it
     /// leaves out has the goal's pieces, with twists of 0.
     pub(crate) fn parse_tws_position(&self, text: &str) -> Result<Board, Error> {
-        let (extras, goal) = (self.extras(), self.goal());
+        let extras = self.extras();
         let firsts =
             self.rows().iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)));
         let set = |((name, &size), first): ((&String, &usize), usize)| Set {
@@ -249,31 +248,9 @@ impl Puzzle {
         let rows =
             block(&sets, &opening, &mut lines, u8::from(opening.words[0] == "Scramble"), false)?;
 
-        let mut solved = self.tiles(&goal);
-        let mut words = Vec::new();
-        for (set, row) in sets.iter().zip(rows) {
-            let labels: Vec<&str> = solved.by_ref().take(set.size).collect();
-            let Some(Row { pieces, twists }) = row else {
-                words.extend(labels.iter().map(|&label| label.to_owned()));
-                continue;
-            };
-            for (piece, twist) in pieces.into_iter().zip(twists) {
-                // Where pieces have names, a number stands for the one whose home is that cell.
-                let name = labels
-                    .get(usize::from(piece))
-                    .filter(|label| label.starts_with(char::is_alphabetic));
-                let number = usize::from(piece) + usize::from(extras.first_label);
-                let label = name.map_or(number.to_string(), |&name| name.to_owned());
-                words.push(match twist {
-                    _ if set.ways == 1 => label,
-                    None => format!("{label}+?"),
-                    Some(twist) if extras.counts_twists_backwards => {
-                        format!("{label}+{}", (set.ways - twist) % set.ways)
-                    }
-                    Some(twist) => format!("{label}+{twist}"),
-                });
-            }
-        }
-        Ok(self.parse_board(&words.join(" "))?)
+        let as_own = self.board_of_sets(rows.clone());
+        let projected =
+            || self.projected(&self.whole().as_held(&self.whole().board_of_sets(rows).ok()?));
+        Ok(projected().map_or(as_own, Ok)?)
     }
 }

@@ -9,7 +9,7 @@ use crate::puzzle::{Metric, Puzzle};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Variant {
-    /// Another goal; tiles that repeat in it are interchangeable, and ? is any other tile
+    /// Another goal: a name such as cross, or a board, in which equal tiles are interchangeable and ? is any other
     #[cfg_attr(feature = "cli", arg(long, value_name = "BOARD"))]
     pub goal: Option<String>,
 

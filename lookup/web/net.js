@@ -1,0 +1,75 @@
+/** Draws a solid's stickers, unfolded. Each has its colour's letter, so colour is not the only cue. */
+
+import { svg } from "./dom.js";
+
+/** @typedef {[x: number, y: number]} Point */
+
+const MARGIN = 0.15;
+
+export class Net {
+  /** @type {SVGElement[]} */
+  facelets;
+  /** @type {Point[]} */
+  centres;
+  #layout;
+  #arrows = svg("g", { class: "arrows" });
+
+  /** @param {import("./api.js").NetLayout} layout */
+  constructor(layout) {
+    this.#layout = layout;
+    this.centres = layout.facelets.map(({ outline }) => [meanOf(outline, 0), meanOf(outline, 1)]);
+    this.facelets = layout.facelets.map(({ outline }, at) => {
+      const [x, y] = this.centres[at];
+      const shape = svg("polygon", { points: outline.join(" ") });
+      return svg("g", { class: "facelet" }, shape, svg("text", { x, y }));
+    });
+    const corners = layout.facelets.flatMap(({ outline }) => outline);
+    const size = [0, 1].map((axis) => Math.max(...corners.map((at) => at[axis])) + 2 * MARGIN);
+    const attributes = { class: "net", role: "img", viewBox: `${-MARGIN} ${-MARGIN} ${size}` };
+    this.element = svg("svg", attributes, ...this.facelets, this.#arrows);
+  }
+
+  /** @param {(number | null)[]} colours each facelet's place in the palette */
+  show(colours) {
+    const { palette, sides, facelets } = this.#layout;
+    const letters = colours.map((colour) => (colour === null ? "" : letterOf(palette[colour])));
+    this.facelets.forEach((facelet, at) => {
+      const colour = colours[at];
+      facelet.style.fill = colour === null ? "" : `rgb(${palette[colour].rgb})`;
+      facelet.lastElementChild?.replaceChildren(letters[at]);
+    });
+    const onSide = (/** @type {number} */ side) =>
+      letters.filter((_, at) => facelets[at].side === side).map((letter) => letter || "?");
+    this.element.ariaLabel = sides
+      .map((name, side) => `${name}: ${onSide(side).join("")}`)
+      .join(", ");
+  }
+
+  /** @param {[from: Point, to: Point][]} arrows */
+  point(arrows) {
+    const drawn = arrows.map(([[x, y], [endX, endY]]) => {
+      const shaft = Math.hypot(endX - x, endY - y) - 0.5;
+      const angle = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
+      const d = `M0 -.09H${shaft}v-.2l.5 .29l-.5 .29v-.2H0z`;
+      return svg("path", { d, transform: `translate(${x} ${y}) rotate(${angle})` });
+    });
+    this.#arrows.replaceChildren(...drawn);
+  }
+}
+
+/**
+ * @param {{name: string}} colour
+ * @returns {string}
+ */
+export function letterOf({ name }) {
+  return name[0].toUpperCase();
+}
+
+/**
+ * @param {Point[]} points
+ * @param {number} axis
+ * @returns {number}
+ */
+function meanOf(points, axis) {
+  return points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+}

@@ -1,0 +1,101 @@
+//! Lists the solutions of one length, which need not be the shortest.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::oracle::Oracle;
+use crate::error::Error;
+use crate::outcome::{Limit, Outcome};
+use crate::progress::Control;
+use crate::puzzle::{Board, Move, Permutation};
+
+/// A walk down every move after which the oracle still has a solution within the moves left.
+///
+/// A solution meets no board twice, ends when it first reaches the goal, and has no two or three
+/// moves in a row that fewer would replace.
+pub(super) struct Listing<'a> {
+    oracle: &'a Oracle,
+    control: Control<'a>,
+    /// By the blank's cell and an effect, the fewest moves that have it, if two or fewer do.
+    short_effects: FxHashMap<(u8, Permutation), usize>,
+}
+
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Move]) -> ControlFlow<()>;
+
+impl<'a> Listing<'a> {
+    pub fn new(oracle: &'a Oracle, control: Control<'a>) -> Self {
+        let puzzle = oracle.puzzle();
+        let mut short_effects = FxHashMap::default();
+        let mut add = |blank: u8, effect: Permutation, moves: usize| {
+            let known = short_effects.entry((blank, effect)).or_insert(moves);
+            *known = moves.min(*known);
+        };
+        for first in puzzle.rules() {
+            add(first.blank_cell, first.permutation.power(0), 0);
+            add(first.blank_cell, first.permutation.clone(), 1);
+            let may_follow = |blank: u8| !puzzle.slides() || blank == first.blank_after();
+            for second in puzzle.rules().iter().filter(|second| may_follow(second.blank_cell)) {
+                add(first.blank_cell, first.permutation.then(&second.permutation), 2);
+            }
+        }
+        Self { oracle, control: control.min_depth(0), short_effects }
+    }
+
+    /// Visits the solutions of just this length, in order. It is cancelled if the control stops.
+    pub fn each(
+        &self,
+        board: &Board,
+        goal: &Board,
+        length: usize,
+        visit: Visit,
+    ) -> Result<ControlFlow<()>, Error> {
+        let puzzle = self.oracle.puzzle();
+        let (mut boards, mut moves) = (vec![*board], Vec::new());
+        // The moves that are still to be tried from each board of the path.
+        let mut untried = Vec::new();
+        while let Some(&here) = boards.last() {
+            if untried.len() < boards.len() {
+                self.control.go_on()?;
+                let left = length - moves.len();
+                let distance =
+                    match self.oracle.solve_to(&here, goal, self.control.max_depth(left))? {
+                        Outcome::GaveUp { limit: Limit::Cancelled, .. } => {
+                            return Err(Error::Cancelled);
+                        }
+                        outcome => outcome.solved().map(|rest| rest.len()),
+                    };
+                if distance == Some(0) && left == 0 && visit(&moves).is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+                let goes_on = distance.is_some_and(|distance| distance > 0);
+                untried.push(puzzle.moves().take(if goes_on { usize::MAX } else { 0 }));
+            }
+            let next = untried[moves.len()].find_map(|step| {
+                let next = puzzle.apply(&here, step)?;
+                (!boards.contains(&next) && !self.is_wasteful(&moves, step)).then_some((step, next))
+            });
+            if let Some((step, next)) = next {
+                moves.push(step);
+                boards.push(next);
+            } else {
+                moves.pop();
+                boards.pop();
+                untried.pop();
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn is_wasteful(&self, before: &[Move], step: Move) -> bool {
+        let rules = self.oracle.puzzle().rules();
+        let mut effect = rules[step.index()].permutation.clone();
+        before.iter().rev().zip(2..=3).any(|(earlier, moves)| {
+            let rule = &rules[earlier.index()];
+            effect = rule.permutation.then(&effect);
+            self.short_effects
+                .get(&(rule.blank_cell, effect.clone()))
+                .is_some_and(|&fewest| fewest < moves)
+        })
+    }
+}

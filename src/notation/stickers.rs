@@ -1,0 +1,324 @@
+//! Reads a solid puzzle from its stickers: a facelet string, colours in any scheme, or a net.
+//!
+//! Neither the order of the sides nor the scheme need be known. Each order is tried, with each way
+//! to give the sides their colours, and a reading counts if all its pieces exist.
+
+use super::board_tidying::without_colours;
+use crate::error::BoardError;
+use crate::puzzle::{Board, NO_FACE, Net, Puzzle, Unsolvable};
+use crate::text::{counted, printable};
+
+/// With more sides whose colours no centre gives, there are too many ways to try.
+const MOST_OPEN_SIDES: usize = 6;
+
+/// The stickers of a text, in the order in which they are written.
+pub(super) struct Written {
+    /// Each colour as it is first written.
+    colours: Vec<String>,
+    /// For each sticker, the number of its colour.
+    stickers: Vec<usize>,
+    /// The number of stickers on each line.
+    lines: Vec<usize>,
+    /// What comes before a colon: the order of the sides.
+    order: Option<String>,
+}
+
+/// One way to take the stickers.
+struct Reading {
+    order: String,
+    /// For each side, the number of its colour.
+    scheme: Vec<usize>,
+    /// The board, or how many pieces do not exist and what the first is.
+    board: Result<Board, (usize, String)>,
+}
+
+fn fault(message: String) -> BoardError {
+    BoardError::Stickers { message }
+}
+
+fn is_a_sticker(c: char) -> bool {
+    c.is_alphanumeric()
+        || ('\u{2b1b}'..='\u{2b1c}').contains(&c)
+        || ('\u{1f7e5}'..='\u{1f7eb}').contains(&c)
+}
+
+/// The number of stickers on a line of a net, if it has nothing else.
+pub(crate) fn stickers_on(line: &str) -> Option<usize> {
+    let line = without_colours(line);
+    line.chars()
+        .all(|c| is_a_sticker(c) || c.is_whitespace() || "|,[]".contains(c))
+        .then(|| line.matches(is_a_sticker).count())
+}
+
+impl Written {
+    /// `None` unless the text has about as many stickers as the net, and nothing of moves or twists.
+    pub fn of(text: &str, net: &Net) -> Option<Self> {
+        let text = without_colours(text);
+        let (order, text) = text
+            .split_once(':')
+            .map_or((None, &*text), |(order, text)| (Some(order.trim().to_uppercase()), text));
+        let is_primed = |word: &str| word.starts_with(is_a_sticker) && word.ends_with(['\'', '’']);
+        let words: Vec<&str> =
+            text.split(|c| !is_a_sticker(c)).filter(|word| !word.is_empty()).collect();
+        let mixes =
+            text.contains(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit());
+        if mixes || text.split_whitespace().any(is_primed) {
+            return None;
+        }
+        let wanted = net.facelets.len();
+        let is_near = |count: usize| count.abs_diff(wanted) <= wanted / 8;
+        let stickers_of = |line: &str| -> Vec<String> {
+            match is_near(words.len()) {
+                true => line
+                    .split(|c| !is_a_sticker(c))
+                    .filter(|word| !word.is_empty())
+                    .map(String::from)
+                    .collect(),
+                false => line.matches(is_a_sticker).map(String::from).collect(),
+            }
+        };
+        let mut written =
+            Self { colours: Vec::new(), stickers: Vec::new(), lines: Vec::new(), order };
+        for line in text.split(['\n', '/']).map(stickers_of).filter(|line| !line.is_empty()) {
+            written.lines.push(line.len());
+            for sticker in line {
+                let known = written
+                    .colours
+                    .iter()
+                    .position(|colour| colour.to_lowercase() == sticker.to_lowercase());
+                written.stickers.push(known.unwrap_or(written.colours.len()));
+                written.colours.extend(known.is_none().then_some(sticker));
+            }
+        }
+        is_near(written.stickers.len()).then_some(written)
+    }
+
+    /// The board of the whole puzzle, and each side's colour as it was written.
+    pub fn read(&self, puzzle: &Puzzle, net: &Net) -> Result<(Board, Vec<&str>), BoardError> {
+        self.check_counts(puzzle, net)?;
+        let mut readings = Vec::new();
+        for (order, facelets) in self.orders(net)? {
+            let mut colours = vec![0; facelets.len()];
+            facelets
+                .iter()
+                .zip(&self.stickers)
+                .for_each(|(&facelet, &colour)| colours[facelet] = colour);
+            for scheme in self.schemes(puzzle, net, &colours) {
+                let board = self.pieces(puzzle, net, &colours, &scheme);
+                readings.push(Reading { order: order.clone(), scheme, board });
+            }
+        }
+        // Letters that name the very sides that they are read as leave no doubt.
+        let is_by_name = |reading: &Reading| {
+            net.sides.iter().zip(&reading.scheme).all(|(side, &colour)| {
+                self.colours[colour].eq_ignore_ascii_case(&side.name.to_string())
+            })
+        };
+        let doubt = |reading: &Reading| match &reading.board {
+            Ok(board) => (
+                0,
+                puzzle.positions(board) == Err(Unsolvable::Stranded),
+                !is_by_name(reading),
+                puzzle.obstacle(board).is_some(),
+            ),
+            Err((faults, _)) => (*faults, true, !is_by_name(reading), true),
+        };
+        let Some(best) = readings.iter().min_by_key(|reading| doubt(reading)) else {
+            return Err(fault(
+                "two centres have the same colour; each side's centre needs its own".to_owned(),
+            ));
+        };
+        let board = best.board.clone().map_err(|(_, message)| fault(message))?;
+        match readings.iter().find(|other| {
+            doubt(other) == doubt(best) && other.board != best.board && other.order != best.order
+        }) {
+            Some(other) => Err(fault(format!(
+                "these stickers are one {} in the order {a}, and another in the order {b}; put `{a}:` or `{b}:` before them",
+                puzzle.name(),
+                a = best.order,
+                b = other.order
+            ))),
+            None => Ok((
+                board,
+                best.scheme.iter().map(|&colour| self.colours[colour].as_str()).collect(),
+            )),
+        }
+    }
+
+    fn check_counts(&self, puzzle: &Puzzle, net: &Net) -> Result<(), BoardError> {
+        let (found, wanted) = (self.stickers.len(), net.facelets.len());
+        if found != wanted {
+            return Err(fault(format!(
+                "{}, but the facelets of {} are {wanted}",
+                counted(found, "sticker"),
+                puzzle.name()
+            )));
+        }
+        let each = wanted / net.sides.len();
+        let count = |colour: usize| self.stickers.iter().filter(|&&other| other == colour).count();
+        let wrong = (0..self.colours.len()).filter(|&colour| count(colour) != each);
+        let wrong: Vec<String> = wrong
+            .map(|colour| {
+                format!(
+                    "{} appears {}",
+                    printable(&self.colours[colour]),
+                    counted(count(colour), "time")
+                )
+            })
+            .collect();
+        if wrong.is_empty() && self.colours.len() == net.sides.len() {
+            return Ok(());
+        }
+        Err(fault(format!(
+            "{}, but each of the {} colours needs {each} stickers",
+            wrong.join(" and "),
+            net.sides.len()
+        )))
+    }
+
+    /// The orders that the stickers may be in: each one's name, and the facelet for each sticker.
+    fn orders(&self, net: &Net) -> Result<Vec<(String, Vec<usize>)>, BoardError> {
+        let by_sides = |sides: Vec<usize>| {
+            let facelets = sides.iter().flat_map(|&side| {
+                (0..net.facelets.len()).filter(move |&at| net.facelets[at].side == side)
+            });
+            (sides.iter().map(|&side| net.sides[side].name).collect(), facelets.collect())
+        };
+        let rows = net.by_rows();
+        let is_a_net = rows
+            .chunk_by(|&a, &b| net.facelets[a].row == net.facelets[b].row)
+            .map(<[_]>::len)
+            .eq(self.lines.iter().copied());
+        let as_net = ("net".to_owned(), rows);
+        match self.order.as_deref() {
+            Some("NET") => Ok(vec![as_net]),
+            None if is_a_net => Ok(vec![as_net]),
+            None => Ok(vec![
+                by_sides((0..net.sides.len()).collect()),
+                by_sides(net.sides_as_read()),
+                as_net,
+            ]),
+            Some(names) => {
+                let sides = names.chars().map(|name| {
+                    net.sides.iter().position(|side| side.name.to_ascii_uppercase() == name)
+                });
+                let is_whole = |sides: &Vec<usize>| {
+                    sides.len() == net.sides.len()
+                        && (0..sides.len()).all(|side| sides.contains(&side))
+                };
+                let usual: String = net.sides.iter().map(|side| side.name).collect();
+                let sides = sides.collect::<Option<Vec<_>>>().filter(is_whole);
+                sides.map(|sides| vec![by_sides(sides)]).ok_or_else(|| {
+                    fault(format!(
+                        "before a colon, give an order of the sides, such as {usual}, or `net`"
+                    ))
+                })
+            }
+        }
+    }
+
+    /// Each way to give the sides their colours that agrees with the facelets that show how the
+    /// puzzle is held.
+    fn schemes(&self, puzzle: &Puzzle, net: &Net, colours: &[usize]) -> Vec<Vec<usize>> {
+        let extras = puzzle.extras();
+        let is_still = |sticker: u8| {
+            puzzle
+                .rules()
+                .iter()
+                .chain(&extras.other_moves)
+                .all(|rule| rule.permutation.source(sticker) == sticker)
+        };
+        let mut given = vec![None; net.sides.len()];
+        for (facelet, &colour) in net.facelets.iter().zip(colours) {
+            if facelet
+                .sticker
+                .is_none_or(|sticker| extras.anchors.contains(&sticker) || is_still(sticker))
+            {
+                given[facelet.side] = Some(colour);
+            }
+        }
+        if given.iter().filter(|colour| colour.is_none()).count() > MOST_OPEN_SIDES {
+            let by_name = |name: char| {
+                self.colours
+                    .iter()
+                    .position(|colour| colour.eq_ignore_ascii_case(&name.to_string()))
+            };
+            return Vec::from_iter(
+                net.sides.iter().map(|side| by_name(side.name)).collect::<Option<_>>(),
+            );
+        }
+        given.iter().fold(vec![Vec::new()], |schemes: Vec<Vec<usize>>, own| {
+            let fits =
+                |colour: &usize| own.map_or(!given.contains(&Some(*colour)), |own| own == *colour);
+            let longer = |scheme: &Vec<usize>| -> Vec<Vec<usize>> {
+                let free = (0..given.len()).filter(fits).filter(|colour| !scheme.contains(colour));
+                free.map(|colour| [&scheme[..], &[colour]].concat()).collect()
+            };
+            schemes.iter().flat_map(longer).collect()
+        })
+    }
+
+    /// The board whose facelets have these colours.
+    fn pieces(
+        &self,
+        puzzle: &Puzzle,
+        net: &Net,
+        colours: &[usize],
+        scheme: &[usize],
+    ) -> Result<Board, (usize, String)> {
+        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
+        let (mut seen, mut solved) = ([None; 256], [None; 256]);
+        for (facelet, &colour) in net.facelets.iter().zip(colours) {
+            if let Some(sticker) = facelet.sticker.map(usize::from) {
+                seen[sticker] = Some(colour);
+                solved[sticker] = Some(scheme[facelet.side]);
+            }
+        }
+        let around =
+            |colours: &[Option<usize>; 256], cell: usize, from: usize| -> Vec<Option<usize>> {
+                (0..usize::from(cells.twists()[cell]))
+                    .map(|twist| colours[usize::from(cells.sticker(cell, from + twist))])
+                    .collect()
+            };
+        let (mut faces, mut used, mut faults) = ([NO_FACE; _], 0u64, Vec::new());
+        for (cell, face) in faces[..puzzle.cells()].iter_mut().enumerate() {
+            let twists = 0..usize::from(cells.twists()[cell]);
+            let in_orbit = |home: &usize| puzzle.invariants().orbit_of(cell) >> home & 1 == 1;
+            // On the Pyraminx a tip has its centre's colours, so a cell's own orbit comes first.
+            let homes = (0..puzzle.cells())
+                .filter(in_orbit)
+                .chain((0..puzzle.cells()).filter(|home| !in_orbit(home)));
+            let fitting: Vec<(usize, usize)> = homes
+                .flat_map(|home| twists.clone().map(move |twist| (home, twist)))
+                .filter(|&(home, twist)| around(&solved, home, 0) == around(&seen, cell, twist))
+                .collect();
+            if let Some(&(home, twist)) = fitting.iter().find(|(home, _)| used >> home & 1 == 0) {
+                *face = tiles.turned(tiles.goal.faces[home], twist);
+                used |= 1 << home;
+                continue;
+            }
+            let names: Vec<String> = around(&seen, cell, 0)
+                .iter()
+                .flatten()
+                .map(|&colour| printable(&self.colours[colour]))
+                .collect();
+            let (kind, place) = (piece_kind(twists.len()), tiles.label(tiles.goal.faces[cell]));
+            faults.push(match fitting.is_empty() {
+                true => format!("no {kind} has the colours {}, in that order, as the one at {place} does; check its stickers", names.join("-")),
+                false => format!("the {kind} {} is there twice, the second time at {place}; check the stickers of both", names.join("-")),
+            });
+        }
+        tiles
+            .board(faces)
+            .ok_or_else(|| (faults.len().max(1), faults.into_iter().next().unwrap_or_default()))
+    }
+}
+
+/// What a cuber calls a piece that can lie in this many ways.
+pub(super) fn piece_kind(ways: usize) -> &'static str {
+    match ways {
+        2 => "edge",
+        3 => "corner",
+        _ => "piece",
+    }
+}
