@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod cubes;
 mod damage;
 #[cfg(unix)]
 mod faults;
@@ -16,8 +17,10 @@ mod puzzle_files;
 mod puzzles;
 mod readers;
 mod released;
+mod reports;
 mod server;
 #[cfg(unix)]
+mod sticker_model;
 mod stopping;
 mod support;
 mod teaching;

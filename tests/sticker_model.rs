@@ -1,0 +1,84 @@
+//! A cube as stickers in space, which shares nothing with the library's pieces.
+
+type Vector = [i32; 3];
+
+/// Each side in Kociemba's order: its letter, and the directions out of it, to its right and down it.
+const SIDES: [(char, Vector, Vector, Vector); 6] = [
+    ('U', [0, 1, 0], [1, 0, 0], [0, 0, 1]),
+    ('R', [1, 0, 0], [0, 0, -1], [0, -1, 0]),
+    ('F', [0, 0, 1], [1, 0, 0], [0, -1, 0]),
+    ('D', [0, -1, 0], [1, 0, 0], [0, 0, -1]),
+    ('L', [-1, 0, 0], [0, 0, 1], [0, -1, 0]),
+    ('B', [0, 0, -1], [-1, 0, 0], [0, -1, 0]),
+];
+
+pub struct Cube {
+    width: i32,
+    /// Each sticker's middle, in half-widths of a piece from the cube's, and its colour.
+    stickers: Vec<(Vector, char)>,
+}
+
+fn dot(a: Vector, b: Vector) -> i32 {
+    (0..3).map(|axis| a[axis] * b[axis]).sum()
+}
+
+impl Cube {
+    pub fn solved(width: i32) -> Self {
+        let mut stickers = Vec::new();
+        for (letter, out, right, down) in SIDES {
+            for at in 0..width * width {
+                let [row, column] = [at / width, at % width].map(|place| 2 * place + 1 - width);
+                stickers.push((
+                    [0, 1, 2].map(|i| width * out[i] + column * right[i] + row * down[i]),
+                    letter,
+                ));
+            }
+        }
+        Self { width, stickers }
+    }
+
+    /// Plays moves such as `R Uw2 M' x`.
+    pub fn play(&mut self, moves: &str) {
+        for word in moves.split_whitespace() {
+            let name = word.trim_end_matches(['2', '\'']);
+            let outer = self.width - 1;
+            let (side, layers) = match name {
+                "x" => ('R', -9..=9),
+                "y" => ('U', -9..=9),
+                "z" => ('F', -9..=9),
+                "M" => ('L', 0..=0),
+                "E" => ('D', 0..=0),
+                "S" => ('F', 0..=0),
+                _ if name.ends_with(char::is_lowercase) => (name.to_uppercase().remove(0), 0..=9),
+                _ => (name.parse().unwrap(), outer..=9),
+            };
+            let axis = SIDES.iter().find(|known| known.0 == side).unwrap().1;
+            let quarters =
+                ["", "2", "'"].iter().position(|&suffix| suffix == &word[name.len()..]).unwrap()
+                    + 1;
+            for (place, _) in
+                self.stickers.iter_mut().filter(|(place, _)| layers.contains(&dot(*place, axis)))
+            {
+                for _ in 0..quarters {
+                    let p = *place;
+                    let cross = |i: usize| {
+                        p[(i + 1) % 3] * axis[(i + 2) % 3] - p[(i + 2) % 3] * axis[(i + 1) % 3]
+                    };
+                    *place = [0, 1, 2].map(|i| cross(i) + axis[i] * dot(p, axis));
+                }
+            }
+        }
+    }
+
+    pub fn facelets(&self) -> String {
+        let colour = |(place, _): &(Vector, char)| {
+            self.stickers.iter().find(|own| own.0 == *place).unwrap().1
+        };
+        Self::solved(self.width).stickers.iter().map(colour).collect()
+    }
+
+    pub fn is_solved(&self) -> bool {
+        let facelets = self.facelets().into_bytes();
+        facelets.chunks(facelets.len() / 6).all(|side| side.iter().all(|&colour| colour == side[0]))
+    }
+}
