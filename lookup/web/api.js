@@ -3,10 +3,14 @@
 /**
  * @typedef {{kind: "shift" | "slide", rows: number[], goal: string[],
  *   destinations: (number[] | null)[]}} TilesLayout
+ * @typedef {{kind: "net", sides: string[], palette: {name: string, rgb: number[]}[],
+ *   facelets: {side: number, outline: Point[]}[], arrows: [Point, Point][][],
+ *   goal: (number | null)[]}} NetLayout
+ * @typedef {import("./net.js").Point} Point
  * @typedef {{kind: "bridge", people: string[], limit: number}} BridgeLayout
  * @typedef {{kind: "jugs", names: string[], sizes: number[], targets: number[]}} JugsLayout
  * @typedef {{east: boolean[], flashlight_east: boolean, minutes: number}} BridgePicture
- * @typedef {string[] | BridgePicture | number[]} Picture
+ * @typedef {string[] | BridgePicture | (number | null)[]} Picture
  *
  * @typedef {object} Problem
  * @property {string} name
@@ -14,7 +18,7 @@
  * @property {string} rules
  * @property {string | null} start
  * @property {{name: string, label: string, key: string}[]} moves
- * @property {TilesLayout | BridgeLayout | JugsLayout} scene
+ * @property {TilesLayout | NetLayout | BridgeLayout | JugsLayout} scene
  * @property {number[] | null} depths
  * @property {string[]} heuristics
  * @property {string | null} cost_unit
@@ -24,6 +28,7 @@
  * @property {string[]} moves
  * @property {string} state
  * @property {Picture} picture
+ * @property {number[] | null} colours
  * @property {"playing" | "won" | "lost"} status
  * @property {string | null} message
  * @property {string | null} refused

@@ -11,6 +11,7 @@ const TITLES = {
   "shift-2x5": "Shift 2×5",
   eight: "8-puzzle",
   "slide-4x4": "15-puzzle",
+  "cube-3x3x3": "Cube",
   bridge: "Bridge",
   jugs: "Jugs",
 };

@@ -55,7 +55,13 @@ export class Game {
     this.id = problem.id;
     this.name = problem.name;
     this.#onChange = onChange;
-    this.#scene = createScene(problem, (choose) => this.#move(choose));
+    this.#scene = createScene(problem, {
+      move: (choose) => this.#move(choose),
+      solve: async (start) => {
+        if (start) await this.#inTurn(() => this.#play(start, []));
+        this.#solvers.askTheTables();
+      },
+    });
     this.#buttons = new MoveButtons(element, problem.moves, (name) => this.#move(() => name));
     this.#player = new Player(element, problem.moves, (pace) => this.#seek(pace));
     this.#solvers = new Solvers(element, problem, () => this.#question());
@@ -70,7 +76,9 @@ export class Game {
     find(element, ".rules").textContent = problem.rules;
     find(element, ".goal").append(...(this.#scene.legend ?? []));
     find(element, ".stage").append(this.#scene.element);
-    find(element, ".keys").textContent = `${this.#scene.help} U undoes, and H turns hints on.`;
+    const undoKey = this.#scene.takesLetters ? "Backspace" : "U or Backspace";
+    find(element, ".keys").textContent =
+      `${this.#scene.help} ${undoKey} undoes, and H turns hints on.`;
     find(element, ".undo").onclick = () => this.#undo();
     find(element, ".reset").onclick = () => this.#act(({ from }) => this.#play(from, []));
     find(element, ".hints").onclick = () => this.#toggleHints();
@@ -130,7 +138,9 @@ export class Game {
     // Elsewhere on the page, the arrows scroll it.
     const isOnTable = find(this.element, ".table").contains(document.activeElement);
     const along = isOnTable && this.#watch ? { arrowleft: -1, arrowright: 1 }[key] : undefined;
-    if (key === "u") this.#undo();
+    const { takesLetters } = this.#scene;
+    if (takesLetters && this.#scene.press?.(event)) return true;
+    if (key === "backspace" || (key === "u" && !takesLetters)) this.#undo();
     else if (key === "h") this.#toggleHints();
     else if (along) this.#player.stepBy(along);
     else return (isOnTable && this.#scene.press?.(event)) || this.#buttons.press(event);
@@ -300,7 +310,12 @@ export class Game {
     remember(`game ${this.id}`, { from, moves, hints: this.#wantsHints });
     const effects = (status === "playing" && hints?.effects) || [];
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.#scene.show(position, effects, isStill ? 0 : milliseconds);
+    this.#scene.show(
+      position,
+      effects,
+      isStill ? 0 : milliseconds,
+      this.#watch?.line[moves.length],
+    );
     this.#buttons.show(legal, effects);
     this.#chart.mark(hints?.at_least ? undefined : hints?.fewest);
     this.#setup.show(position);

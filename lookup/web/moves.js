@@ -20,9 +20,11 @@ export class MoveButtons {
   constructor(panel, moves, onMove) {
     this.#keys = moves.map(({ key }) => key);
     this.#buttons = moves.map(({ name, label, key }) => {
-      const words = html("span", {}, label, html("small", { class: "effect" }));
+      // A cube's move is its own key, and needs no more words.
+      const isPlain = label === `Move ${key}` && /^\p{L}/u.test(key);
+      const words = html("span", {}, isPlain ? key : label, html("small", { class: "effect" }));
       const badge = html("kbd", { "aria-hidden": "true" }, key);
-      const button = html("button", { "data-move": name }, badge, words);
+      const button = html("button", { "data-move": name }, isPlain ? "" : badge, words);
       button.onclick = () => onMove(name);
       return button;
     });

@@ -27,6 +27,7 @@ export class Setup {
     this.#message = find(panel, ".setup-message");
     this.#typed = find(panel, ".typed input");
     this.#usual = find(panel, ".usual");
+    if (scene.kind === "net") find(panel, ".typed span").textContent = "Scramble or position";
     this.#depth = find(panel, ".scramble select");
 
     const choices = depths ? [...depths.keys()].slice(1) : WALKS;

@@ -72,6 +72,10 @@ export class Solvers {
     this.#subject = subject;
   }
 
+  askTheTables() {
+    this.#solvers.find(({ method }) => method.method === "table")?.run();
+  }
+
   /** @param {(method: Method) => boolean} isOutdated */
   #clear(isOutdated) {
     this.#solvers.filter(({ method }) => isOutdated(method)).forEach((solver) => solver.clear());
@@ -97,7 +101,7 @@ class Solver {
     this.element.dataset.method = method.method;
     this.element.ariaLabel = method.title;
     find(this.element, ".run").onclick = () =>
-      this.#running ? this.#end("Cancelled.") : this.#run();
+      this.#running ? this.#end("Cancelled.") : this.run();
     this.clear();
   }
 
@@ -107,7 +111,7 @@ class Solver {
     find(this.element, ".watch").hidden = true;
   }
 
-  async #run() {
+  async run() {
     const asked = await this.#ask(this.method);
     if (!asked) return;
     this.clear();

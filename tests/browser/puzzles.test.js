@@ -45,28 +45,24 @@ pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, 
   await eventually(() => page.locator(".opener .setup-message").textContent(), /no such problem/);
 });
 
-pageTest(
-  "twisted pieces and ragged rows are drawn",
-  "problem=cube-2x2x2&from=",
-  async (tab, page) => {
-    await tab.says(".message", /^That link/);
-    await tab.press("Table");
-    await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
-    await tab.says(".message", /That is optimal/);
-    assert.equal(await tab.find(".stage .tile.home").count(), 8);
-    await tab.find(".typed input").fill(await tab.find(".typed input").getAttribute("placeholder"));
-    await tab.press("Set");
-    await tab.says(".message", /already solved/);
+pageTest("twisted pieces and ragged rows are drawn", "problem=burnt-8&from=", async (tab, page) => {
+  await tab.says(".message", /^That link/);
+  await tab.press("Table");
+  await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
+  await tab.says(".message", /That is optimal/);
+  assert.equal(await tab.find(".stage .tile.home").count(), 8);
+  await tab.find(".typed input").fill(await tab.find(".typed input").getAttribute("placeholder"));
+  await tab.press("Set");
+  await tab.says(".message", /already solved/);
 
-    await page.getByRole("tab", { name: "gears" }).click();
-    await tab.says(".message", "Your move.");
-    const boxes = await Promise.all(
-      (await tab.find(".stage .tile").all()).map((tile) => tile.boundingBox()),
-    );
-    assert.equal(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size, 9);
-    assert.equal(new Set(boxes.map(({ y }) => y)).size, 2);
-  },
-);
+  await page.getByRole("tab", { name: "gears" }).click();
+  await tab.says(".message", "Your move.");
+  const boxes = await Promise.all(
+    (await tab.find(".stage .tile").all()).map((tile) => tile.boundingBox()),
+  );
+  assert.equal(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size, 9);
+  assert.equal(new Set(boxes.map(({ y }) => y)).size, 2);
+});
 
 pageTest("all the searches run side by side", "problem=eight", async (tab) => {
   await tab.shows("283164705");

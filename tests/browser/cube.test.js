@@ -1,0 +1,43 @@
+// A cube on the desk: painted or pasted, and then followed move by move.
+
+import assert from "node:assert/strict";
+import { eventually, pageTest } from "./harness.js";
+
+const CUBE = "problem=cube-3x3x3";
+/** A cube after R, held with yellow on top and red in front, side by side in the order URFDLB. */
+const TURNED = "yyryyryyr ggggggggg rrwrrwrrw wwowwowwo bbbbbbbbb yooyooyoo";
+
+pageTest(
+  "a cube that is painted with the keys is solved, in its own colours",
+  CUBE,
+  async (tab, page) => {
+    await tab.press("Paint the stickers", "Clear", "Solve this");
+    await tab.says(".painter .setup-message", /no colour yet/);
+    await tab.find(".painter svg").focus();
+    await page.keyboard.type(TURNED.replaceAll(" ", ""));
+    await tab.press("white");
+    await tab.find(".painter .facelet").first().click();
+    await tab.press("Solve this");
+    await tab.says(".painter .setup-message", /white appears 10 times/i);
+    await tab.press("yellow");
+    await tab.find(".painter .facelet").first().click();
+    await tab.press("Solve this");
+    await tab.says(".next", "Next: R'");
+    assert((await tab.find(".solid .arrows path").count()) > 0);
+    await tab.press("Step");
+    await tab.says(".message", /^You win in 1 move/);
+    await page.reload();
+    await tab.shows(/^U: YYYYYYYYY, R: GGGGGGGGG, F: RRRRRRRRR/);
+  },
+);
+
+pageTest("a pasted scramble is played, and U turns a side", CUBE, async (tab, page) => {
+  await tab.find(".typed input").fill("R U' // a comment");
+  await page.keyboard.press("Enter");
+  await eventually(() => tab.find(".typed input").inputValue(), "");
+  await page.keyboard.type("uf");
+  await tab.says(".count", "2");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Shift+R");
+  await tab.says(".message", /^You win in 2 moves/);
+});
