@@ -39,13 +39,15 @@ pub(super) struct Reordering<'a> {
 /// that a move takes it to.
 pub(super) trait BlockLayout<const V: usize>: Sized + Send + Sync + 'static {
     type Block: Pod + Send + Sync;
-    /// A block is this many lanes, with an equal share of its boards in each.
-    const LANES: usize;
+    /// The boards in each lane of a block, but perhaps the last.
+    const LANE_BOARDS: usize;
     const LOCATIONS: Locations;
 
     fn new(simd: impl Simd, reordering: &Reordering) -> Self;
     /// The bit of a block's board.
-    fn bit_of(board: usize) -> usize;
+    fn bit_of(board: usize) -> usize {
+        board
+    }
     fn load<S: Simd>(simd: S, block: &Self::Block) -> [S::Vector; V];
     fn store<S: Simd>(simd: S, bits: [S::Vector; V]) -> Self::Block;
     /// One of the vectors of `source`, reordered.

@@ -98,7 +98,7 @@ struct Shuffle {
 
 impl BlockLayout<3> for Orders {
     type Block = Block;
-    const LANES: usize = 6;
+    const LANE_BOARDS: usize = LANE_BOARDS;
     const LOCATIONS: Locations = locations(&BIT_OF_RANK);
 
     /// The key is the rank of the order by which the move renames the block's six cells.

@@ -7,7 +7,7 @@ use super::level::{Level, Output, Scratch};
 use super::links::{Links, Partition};
 use super::marks::{MarkLayout, Marks};
 use super::orders::{self, Orders};
-use super::small::{self, Small};
+use super::small::{MEDIUM_BOARDS, Medium, SMALL_BOARDS, Small};
 use super::unpack::{OVERRUN, codes_of_block};
 use crate::error::Error;
 use crate::generate::bfs::Bfs;
@@ -28,11 +28,13 @@ pub(in crate::generate) struct Blocks {
 impl Blocks {
     /// `None` if the last digit of a rank is too large for any block.
     pub fn of(graph: &Graph) -> Option<Self> {
-        let partition = Partition::new(
-            graph,
-            if graph.distinct_tiles_at_end() >= 6 { orders::BOARDS } else { small::MOST_BOARDS },
-        );
-        (partition.block.len > 1).then_some(Self { partition })
+        let sizes: &[u64] = if graph.distinct_tiles_at_end() >= 6 {
+            &[orders::BOARDS]
+        } else {
+            &[SMALL_BOARDS, MEDIUM_BOARDS]
+        };
+        let mut partitions = sizes.iter().map(|&most| Partition::new(graph, most));
+        partitions.find(|partition| partition.block.len > 1).map(|partition| Self { partition })
     }
 
     pub fn are_large(self) -> bool {
@@ -40,9 +42,10 @@ impl Blocks {
     }
 
     pub fn memory(self, graph: &Graph, planes: usize) -> u64 {
-        let (block, reordering) = match self.are_large() {
-            true => (size_of::<<Orders as BlockLayout<3>>::Block>(), size_of::<Orders>()),
-            false => (size_of::<<Small as BlockLayout<1>>::Block>(), size_of::<Small>()),
+        let (block, reordering) = match self.partition.block.len {
+            ..=SMALL_BOARDS => (size_of::<<Small as BlockLayout<1>>::Block>(), size_of::<Small>()),
+            orders::BOARDS => (size_of::<<Orders as BlockLayout<3>>::Block>(), size_of::<Orders>()),
+            _ => (size_of::<<Medium as BlockLayout<2>>::Block>(), size_of::<Medium>()),
         };
         let arena =
             (graph.len() / self.partition.block.len).saturating_mul(((planes + 2) * block) as u64);
@@ -58,22 +61,12 @@ impl Blocks {
         instructions: Instructions,
         control: Control,
     ) -> Result<Box<dyn Bfs>, Error> {
-        Ok(match self.are_large() {
-            true => Box::new(BlockSearch::<3, Orders>::new(
-                graph,
-                self.partition,
-                planes,
-                instructions,
-                control,
-            )?),
-            false => Box::new(BlockSearch::<1, Small>::new(
-                graph,
-                self.partition,
-                planes,
-                instructions,
-                control,
-            )?),
-        })
+        let start = match self.partition.block.len {
+            ..=SMALL_BOARDS => BlockSearch::<1, Small>::start,
+            orders::BOARDS => BlockSearch::<3, Orders>::start,
+            _ => BlockSearch::<2, Medium>::start,
+        };
+        start(graph, self.partition, planes, instructions, control)
     }
 }
 
@@ -95,13 +88,13 @@ struct BlockSearch<const V: usize, B: BlockLayout<V>> {
 }
 
 impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
-    fn new(
+    fn start(
         graph: &Graph,
         partition: Partition,
         planes: usize,
         instructions: Instructions,
         control: Control,
-    ) -> Result<Self, Error> {
+    ) -> Result<Box<dyn Bfs>, Error> {
         let blocks = (graph.len() / partition.block.len) as usize;
         let block_boards = partition.block.len as usize;
         let mut arena = Zeroed::<B::Block>::new((blocks * (planes + 2)) as u64)?;
@@ -122,7 +115,7 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
         let goal = Marks { grown: 1 << (block % links.group_blocks), full: 0 };
         mark_layout.write(&mut marks[0], block / links.group_blocks, goal);
         let every_board = B::block_of(0..block_boards);
-        Ok(Self {
+        Ok(Box::new(Self {
             instructions,
             links,
             blocks,
@@ -133,7 +126,7 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
             marks,
             depth: 0,
             visited_boards: 1,
-        })
+        }))
     }
 }
 
@@ -204,7 +197,6 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
                     simd,
                     [&visited.0[block], &visited.1[block]],
                     planes,
-                    boards / B::LANES,
                     bits,
                     &mut out[at.saturating_sub(skipped)..],
                 );
@@ -216,5 +208,5 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     }
 }
 
-// Only a small block can be cut by the start or the end of a range, and then it fits the overrun.
-const _: () = assert!(small::MOST_BOARDS as usize <= OVERRUN);
+// Only a block of picks can be cut by the start or the end of a range, and then it fits the overrun.
+const _: () = assert!(MEDIUM_BOARDS as usize <= OVERRUN);

@@ -1,47 +1,66 @@
-//! A block of up to 128 boards, which a move may reorder in any way at all.
+//! Blocks of up to 128 boards, and of up to 512, which a move may reorder in any way at all.
 //!
 //! Each board is given the byte that holds the bit it wants, by a shuffle; then the bits are tested.
 
+use bytemuck::Zeroable;
+
 use super::layout::{BlockLayout, Locations, NO_STEP, Reordering, locations};
-use crate::simd::{Lane, Simd};
+use crate::simd::{Lane, LanePair, Simd};
 
-pub(in crate::generate) const MOST_BOARDS: u64 = 128;
+pub(super) const SMALL_BOARDS: u64 = 128;
+pub(super) const MEDIUM_BOARDS: u64 = 512;
 
-/// A reordering of a small block: for each board, the byte and the bit that it takes.
-pub(super) struct Small(Locations);
+/// A lane whose boards' bits are in the order of their ranks.
+const IN_ORDER: Locations = {
+    let mut bits = [0; SMALL_BOARDS as usize];
+    let mut board = 0;
+    while board < bits.len() {
+        bits[board] = board as u8;
+        board += 1;
+    }
+    locations(&bits)
+};
 
-impl BlockLayout<1> for Small {
-    type Block = Lane;
-    const LANES: usize = 1;
-    const LOCATIONS: Locations = {
-        let mut bits = [0; MOST_BOARDS as usize];
-        let mut board = 0;
-        while board < bits.len() {
-            bits[board] = board as u8;
-            board += 1;
-        }
-        locations(&bits)
-    };
+/// A reordering of a block: for each 32 boards, the bytes and the bits that they take.
+pub(super) struct Picks<const VECTORS: usize>([[LanePair; 2]; VECTORS]);
 
+pub(super) type Small = Picks<{ SMALL_BOARDS as usize / 32 }>;
+pub(super) type Medium = Picks<{ MEDIUM_BOARDS as usize / 32 }>;
+
+impl<const VECTORS: usize> Picks<VECTORS> {
     #[inline(always)]
-    fn new(simd: impl Simd, reordering: &Reordering) -> Self {
+    fn of(simd: impl Simd, reordering: &Reordering) -> Self {
         let &Reordering { graph, members, boards, first_rank, step, .. } = reordering;
         let mut ranks: Vec<u64> = (0..boards).collect();
         if step != NO_STEP {
+            let first = graph.unrank(simd, first_rank);
             members.ranks_after(
                 simd,
                 graph,
-                (first_rank, &graph.unrank(simd, first_rank)),
+                (first_rank, &first),
                 step,
                 &mut Vec::new(),
                 &mut ranks,
             );
         }
-        Self(locations(&ranks.iter().map(|rank| (rank % boards) as u8).collect::<Vec<_>>()))
+        let mut picks = [[LanePair::zeroed(), LanePair([[1; 16]; 2])]; VECTORS];
+        for (board, source) in ranks.iter().map(|rank| rank % boards).enumerate() {
+            let [bytes, masks] = picks[board / 32].each_mut().map(bytemuck::bytes_of_mut);
+            bytes[board % 32] = (source / 8) as u8;
+            masks[board % 32] = 1 << (source % 8);
+        }
+        Self(picks)
     }
+}
 
-    fn bit_of(board: usize) -> usize {
-        board
+impl BlockLayout<1> for Small {
+    type Block = Lane;
+    const LANE_BOARDS: usize = SMALL_BOARDS as usize;
+    const LOCATIONS: Locations = IN_ORDER;
+
+    #[inline(always)]
+    fn new(simd: impl Simd, reordering: &Reordering) -> Self {
+        Self::of(simd, reordering)
     }
 
     #[inline(always)]
@@ -56,13 +75,43 @@ impl BlockLayout<1> for Small {
 
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, source: &Lane, _: usize) -> S::Vector {
-        let [bytes, masks] = &self.0;
         let source = simd.join(source, source);
         let mut bits = 0;
-        for v in 0..4 {
-            let holding = simd.pick_in_lanes(source, simd.load(&bytes[v]));
-            bits |= u128::from(simd.test_bits(holding, simd.load(&masks[v]))) << (32 * v);
+        for (v, [bytes, masks]) in self.0.iter().enumerate() {
+            let holding = simd.pick_in_lanes(source, simd.load(bytes));
+            bits |= u128::from(simd.test_bits(holding, simd.load(masks))) << (32 * v);
         }
         simd.join(&bits.to_le_bytes(), &[0; 16])
+    }
+}
+
+impl BlockLayout<2> for Medium {
+    type Block = [LanePair; 2];
+    const LANE_BOARDS: usize = SMALL_BOARDS as usize;
+    const LOCATIONS: Locations = IN_ORDER;
+
+    #[inline(always)]
+    fn new(simd: impl Simd, reordering: &Reordering) -> Self {
+        Self::of(simd, reordering)
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(simd: S, block: &Self::Block) -> [S::Vector; 2] {
+        [simd.load(&block[0]), simd.load(&block[1])]
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(simd: S, bits: [S::Vector; 2]) -> Self::Block {
+        [simd.store(bits[0]), simd.store(bits[1])]
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, source: &Self::Block, vector: usize) -> S::Vector {
+        let mut bits = [0u32; 8];
+        for (bits, [bytes, masks]) in bits.iter_mut().zip(&self.0[8 * vector..]) {
+            let holding = simd.translate(bytemuck::bytes_of(source), 4, simd.load(bytes));
+            *bits = simd.test_bits(holding, simd.load(masks)).to_le();
+        }
+        simd.load(&bytemuck::cast(bits))
     }
 }

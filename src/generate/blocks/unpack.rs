@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::layout::BlockLayout;
-use crate::simd::{Lane, LanePair, Simd};
+use crate::simd::{LANE, Lane, LanePair, Simd};
 
-/// A lane's codes are written as four whole vectors, which can run this far past the last of them.
-pub(in crate::generate) const OVERRUN: usize = 128;
+/// A block's codes are written whole, and so can run this far past the last that is wanted.
+pub(in crate::generate) const OVERRUN: usize = 512;
 
 /// Writes a code of `bits` bits for each board to `out`. One that was never visited gets all ones.
 #[inline(always)]
@@ -14,7 +14,7 @@ pub(super) fn codes_of_block<const V: usize, B: BlockLayout<V>>(
     simd: impl Simd,
     visited: [&B::Block; 2],
     planes: &[B::Block],
-    lane_boards: usize,
+
     bits: usize,
     out: &mut [u8],
 ) {
@@ -22,7 +22,7 @@ pub(super) fn codes_of_block<const V: usize, B: BlockLayout<V>>(
         |block: &B::Block, lane: usize| -> Lane { bytemuck::bytes_of(block).as_chunks().0[lane] };
     let (zeros, ones) = (simd.load(&LanePair::zeroed()), simd.join(&[!0; 16], &[!0; 16]));
     let [bytes, masks] = &B::LOCATIONS;
-    for lane in 0..B::LANES {
+    for lane in 0..size_of::<B::Block>() / LANE {
         let mut unseen = ones;
         for set in visited {
             let seen = lane_of(set, lane);
@@ -40,7 +40,7 @@ pub(super) fn codes_of_block<const V: usize, B: BlockLayout<V>>(
                 codes[v] = simd.append_bit(codes[v], holding, simd.load(&masks[v]));
             }
         }
-        let out = &mut out[lane * lane_boards..][..OVERRUN];
+        let out = &mut out[lane * B::LANE_BOARDS..][..8 * LANE];
         for v in 0..4 {
             out[32 * v..][..32].copy_from_slice(bytemuck::bytes_of(&simd.store(codes[v])));
         }
