@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::bfs::Bfs;
 use crate::bits::bits_of;
 use crate::error::Error;
-use crate::index::Graph;
+use crate::index::{Graph, TwoColours};
 use crate::memory::Zeroed;
 use crate::progress::Meter;
 use crate::simd::{Instructions, with_simd};
@@ -19,6 +19,7 @@ const WORDS_A_TASK: usize = 256;
 /// The state of a plain search between two levels: a bit for each rank in each set.
 pub(super) struct PlainSearch<'a> {
     graph: &'a Graph,
+    two_colours: Option<TwoColours>,
     instructions: Instructions,
     /// The boards of all finished levels.
     visited: Zeroed<u64>,
@@ -37,7 +38,15 @@ impl<'a> PlainSearch<'a> {
         let bitset = || Zeroed::new(graph.len().div_ceil(64));
         let (visited, frontier, found) = (bitset()?, bitset()?, bitset()?);
         let best = Zeroed::new(graph.len())?;
-        let mut search = Self { graph, instructions, visited, frontier, found, best };
+        let mut search = Self {
+            graph,
+            two_colours: TwoColours::of(graph),
+            instructions,
+            visited,
+            frontier,
+            found,
+            best,
+        };
         let (word, bit) = locate(graph.goal_rank);
         search.visited[word] = bit;
         search.frontier[word] = bit;
@@ -57,27 +66,29 @@ impl Bfs for PlainSearch<'_> {
         let incoming_moves = graph.incoming_moves();
         let found = self.found.atomic();
         let best = self.best.atomic();
+        let reach = |origin: u64, move_code: u8| {
+            let (word, bit) = locate(origin);
+            if visited[word] & bit == 0 {
+                found[word].fetch_or(bit, Relaxed);
+                // The first move in order wins, whichever thread comes first.
+                best[origin as usize].fetch_max(!code.unwrap_or(move_code), Relaxed);
+            }
+        };
         self.frontier.par_chunks(WORDS_A_TASK).enumerate().try_for_each_init(
             Vec::new,
             |origins, (task, words)| {
+                let firsts = ((64 * task * WORDS_A_TASK) as u64..).step_by(64);
                 with_simd!(self.instructions, |simd| {
-                    for (at, &word) in (task * WORDS_A_TASK..).zip(words) {
+                    for (first, &word) in firsts.zip(words).filter(|(_, word)| **word != 0) {
+                        if let Some(two_colours) = &self.two_colours {
+                            two_colours.origins(first, word, reach);
+                            continue;
+                        }
                         for bit in bits_of(word) {
-                            graph.list_origins(
-                                simd,
-                                &incoming_moves,
-                                &graph.unrank(simd, (64 * at + bit) as u64),
-                                origins,
-                            );
+                            let places = graph.unrank(simd, first + bit as u64);
+                            graph.list_origins(simd, &incoming_moves, &places, origins);
                             for (places, move_code) in origins.iter() {
-                                let origin = graph.rank(simd, places);
-                                let (word, bit) = locate(origin);
-                                if visited[word] & bit == 0 {
-                                    found[word].fetch_or(bit, Relaxed);
-                                    // The first move in order wins, whichever thread comes first.
-                                    best[origin as usize]
-                                        .fetch_max(!code.unwrap_or(*move_code), Relaxed);
-                                }
+                                reach(graph.rank(simd, places), *move_code);
                             }
                         }
                     }

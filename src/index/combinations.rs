@@ -117,11 +117,15 @@ pub(super) fn set_within(mut number: u64, size: usize, mut within: u64) -> u64 {
     set
 }
 
+/// The set of the same size that has the next number.
+#[inline(always)]
+pub(super) fn next(set: u64) -> u64 {
+    let carried = set.wrapping_add(set & set.wrapping_neg());
+    carried | (set ^ carried).unbounded_shr(set.trailing_zeros() + 2)
+}
+
 /// All sets of `size` members below `from`, in the order of their numbers.
 pub(super) fn all(from: usize, size: usize) -> impl Iterator<Item = u64> {
-    let next = |&set: &u64| {
-        let carried = set.checked_add(set & set.wrapping_neg())?;
-        Some(carried | (set ^ carried).unbounded_shr(set.trailing_zeros() + 2))
-    };
-    std::iter::successors(Some(crate::bits::first(size)), next).take(choose(from, size) as usize)
+    std::iter::successors(Some(crate::bits::first(size)), |&set| Some(next(set)))
+        .take(choose(from, size) as usize)
 }

@@ -11,6 +11,7 @@ mod ranking;
 mod regions;
 mod runs;
 mod sifting;
+mod two_colours;
 mod vector;
 
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
@@ -18,6 +19,7 @@ pub(crate) use graph::{Graph, IndexKind};
 pub(crate) use layout::least_entries;
 pub(crate) use regions::SlideGrid;
 pub(crate) use runs::{Members, Runs};
+pub(crate) use two_colours::TwoColours;
 
 /// For each slot (a piece), the sticker that it is on. Without twists that is its place (a cell).
 /// Bytes past the last slot mean nothing.
