@@ -15,6 +15,7 @@ mod permutation;
 mod projection;
 mod relabel;
 mod solvability;
+mod subtrees;
 mod symmetry;
 mod tiles;
 
