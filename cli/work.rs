@@ -108,7 +108,7 @@ fn show(Progress { stage, done, total, .. }: Progress) {
     let (bar, shown) =
         display.bar.get_or_insert_with(|| (ProgressBar::no_length().with_elapsed(elapsed), stage));
     if last != Some(stage) {
-        let template = if total == 0 {
+        let template = if total == 0 || matches!(stage, Stage::Searching(_)) {
             "{wide_msg} {elapsed}"
         } else {
             "{msg:>10} [{bar:40}] {percent:>3}%  {elapsed}"

@@ -14,7 +14,8 @@ pub struct Progress {
     pub stage: Stage,
     /// Entries done in this stage; in a search, the boards that it has looked at.
     pub done: u64,
-    /// Entries in this stage, or 0 if that is not known.
+    /// Entries in this stage, or 0 if that is not known. In a search it is an estimate of the
+    /// boards that it will have looked at by the end of this round.
     pub total: u64,
 }
 

@@ -6,12 +6,18 @@ use crate::support::{Sandbox, source};
 
 const KORFS_GOAL: &str = "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15";
 
-/// The boards of a file in `tests/fixtures/known`, which names its source, and their lengths.
-fn known(puzzle: &Puzzle, file: &str) -> Vec<(Board, usize)> {
+/// The rows of a file in `tests/fixtures/known`, which names its source.
+pub fn known_rows(file: &str) -> Vec<Vec<String>> {
     let text = std::fs::read_to_string(source("tests/fixtures/known").join(file)).unwrap();
-    let rows = text.lines().skip(2).map(|line| line.split_once('\t').unwrap());
-    rows.map(|(board, length)| (puzzle.parse_board(board).unwrap(), length.parse().unwrap()))
-        .collect()
+    text.lines().skip(2).map(|line| line.split('\t').map(String::from).collect()).collect()
+}
+
+/// Such a file's boards, and the lengths in its last column.
+pub fn known(puzzle: &Puzzle, file: &str) -> Vec<(Board, usize)> {
+    let read = |row: &Vec<String>| {
+        (puzzle.parse_board(&row[0]).unwrap(), row[row.len() - 1].parse().unwrap())
+    };
+    known_rows(file).iter().map(read).collect()
 }
 
 fn assert_lengths(oracle: &Oracle, known: &[(Board, usize)]) {
@@ -41,6 +47,49 @@ fn loopover_boards_have_their_lengths() {
         &PatternBuilder::within(&puzzle, 20_000_000).build().unwrap().into(),
         &known(&puzzle, "loopover-4x4.tsv")[..40],
     );
+}
+
+#[test]
+fn pancakes_have_their_lengths_with_no_tables() {
+    for row in known_rows("pancakes.tsv") {
+        let puzzle = Puzzle::named(&row[0]).unwrap();
+        let stack = (puzzle.parse_board(&row[1]).unwrap(), row[2].parse().unwrap());
+        assert_lengths(&Oracle::new(&puzzle, Shelf::default()), &[stack]);
+    }
+}
+
+fn assert_cube_lengths(file: &str, count: usize, bytes: u64) {
+    let cube = Puzzle::named("cube-3x3x3").unwrap();
+    let scrambled = |row: &Vec<String>| {
+        (cube.scramble(&row[0], Default::default()).unwrap().end, row[1].parse().unwrap())
+    };
+    let cubes = Vec::from_iter(known_rows(file).iter().take(count).map(scrambled));
+    let patterns = PatternBuilder::within(&cube, bytes).build().unwrap();
+    assert!(patterns.to_string().contains("reduced by 16 symmetries"));
+    assert_lengths(&patterns.into(), &cubes);
+}
+
+#[test]
+fn cubes_have_their_lengths_on_a_reduced_table() {
+    assert_cube_lengths("cube-3x3x3.tsv", 4, 64_000_000);
+}
+
+#[test]
+#[ignore = "takes some minutes"]
+fn deep_cubes_have_their_lengths() {
+    assert_cube_lengths("cube-deep.tsv", 21, 2_600_000_000);
+}
+
+#[test]
+#[ignore = "takes some minutes"]
+fn the_cubes_domino_reduction_has_its_published_depths() {
+    // Kociemba's distribution of his first phase, on the pages of Cube Explorer.
+    let depths = [
+        1, 4, 50, 592, 7156, 87236, 1043817, 12070278, 124946368, 821605960, 1199128738, 58202444,
+        476,
+    ];
+    let puzzle = Definition::named("cube-3x3x3").unwrap().goal("dr").unwrap().build().unwrap();
+    assert_eq!(permtable::Table::build(&puzzle).unwrap().depths(), depths);
 }
 
 #[test]

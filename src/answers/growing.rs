@@ -59,6 +59,7 @@ impl GrowingTables {
                 Ok(Searcher::new(patterns))
             });
             let (searcher, most_nodes) = match (made, self.best()) {
+                (Ok(searcher), _) if searcher.needs_no_tables() => (searcher, u64::MAX),
                 (Ok(searcher), _) => (searcher, most_nodes),
                 (Err(Error::Cancelled), _) => return Ok(Outcome::stopped(at_least)),
                 // Smaller tables are slower, and no less right.

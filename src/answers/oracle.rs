@@ -295,10 +295,13 @@ impl Oracle {
         budget: &Budget,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        if self.puzzle.ends_in_any_holding() {
+        let by_distances = |visit| {
             let listed =
                 Listing::new(self, budget.control).each(board, &self.puzzle.goal(), length, visit);
-            return unless_stopped(listed.map(drop), length);
+            unless_stopped(listed.map(drop), length)
+        };
+        if self.puzzle.ends_in_any_holding() {
+            return by_distances(visit);
         } else if let Some(table) = self.table_at_hand()? {
             return unless_stopped(
                 table.each_solution(board, length, budget.control, visit),
@@ -307,6 +310,9 @@ impl Oracle {
         }
         let on_the_spot = || self.growing.best().expect("the first solution came from there").1;
         let searcher = self.stored_searcher()?.unwrap_or_else(on_the_spot);
+        if !searcher.can_list() {
+            return by_distances(visit);
+        }
         let is_whole = searcher.each_solution(board, length, budget, visit)?;
         Ok(if is_whole { Outcome::Solved(()) } else { Outcome::stopped(length) })
     }

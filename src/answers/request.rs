@@ -139,6 +139,7 @@ impl TableRequest {
             let kept = match builder.would_build(&old) {
                 true => self.may_keep().then_some(Stored::Current),
                 false if builder.covers(&old) => None,
+                false if builder.reduces(&old) && builder.has_outgrown(&old) => None,
                 false if builder.bytes() <= old.set.packing().body_bytes() => {
                     Some(Stored::KeptStronger)
                 }

@@ -3,6 +3,7 @@
 mod bfs;
 mod blocks;
 mod complete;
+mod cosets;
 mod levels;
 mod method;
 mod output;
@@ -12,6 +13,7 @@ mod plan;
 mod replace;
 
 pub use complete::Builder;
+pub(crate) use cosets::Distances;
 pub use patterns::PatternBuilder;
 pub(crate) use replace::remove_abandoned;
 

@@ -109,6 +109,18 @@ impl Output<'_> {
         instructions: Instructions,
         control: Control,
     ) -> Result<(), Error> {
+        self.write_packed(place, control, &|start, count, buffer| {
+            pack(search, place.packing, start, count, instructions, buffer);
+        })
+    }
+
+    /// The same, for entries that `pack` gives, by their first and their number.
+    pub fn write_packed(
+        &self,
+        place: &Placement,
+        control: Control,
+        pack: &(dyn Fn(u64, usize, &mut Vec<u8>) + Sync),
+    ) -> Result<(), Error> {
         let &Placement { header_bytes, packing, first, entries, padded } = place;
         let meter = control.meter(Stage::Writing, entries);
         let page_bytes = packing.bytes_for(PAGE_ENTRIES) as usize;
@@ -117,7 +129,7 @@ impl Output<'_> {
         pieces.try_for_each_init(Vec::new, |buffer, (piece, checksums)| {
             let start = piece as u64 * PIECE_ENTRIES;
             let [count, room] = [entries, padded].map(|end| PIECE_ENTRIES.min(end - start));
-            pack(search, packing, start, count as usize, instructions, buffer);
+            pack(start, count as usize, buffer);
             buffer.resize(packing.bytes_for(room) as usize, 0);
             for (sum, page) in checksums.iter_mut().zip(buffer.chunks(page_bytes)) {
                 *sum = checksum(page);

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::cosets::{self, Window};
 use super::method::Method;
 use super::output::{Placement, produce};
 use super::plan;
@@ -10,6 +11,7 @@ use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
+use crate::simd::Instructions;
 use crate::table::{PAGE_ENTRIES, PatternSet, Patterns, gather_in_huge_pages};
 use crate::text::{quoted, size};
 
@@ -87,6 +89,11 @@ impl<'a> PatternBuilder<'a> {
         self.set.projections().eq(old.set.projections())
     }
 
+    /// Whether it would build a reduced pattern, and these are not. That is the stronger kind.
+    pub(crate) fn reduces(&self, old: &Patterns) -> bool {
+        self.set.reduced.is_some() && old.set.reduced.is_none()
+    }
+
     /// Whether each of these patterns is a part of one that it would build.
     pub(crate) fn covers(&self, old: &Patterns) -> bool {
         old.set.projections().all(|old| self.set.projections().any(|new| new.refines(old)))
@@ -97,10 +104,12 @@ impl<'a> PatternBuilder<'a> {
     pub(crate) fn has_outgrown(&self, old: &Patterns) -> bool {
         let old_bytes = old.set.packing().body_bytes();
         let mut low = old_bytes as f64;
-        let mut high = self.size.unwrap_or(0) as f64;
+        let mut high = self.size.unwrap_or(0) as f64 * 1.02;
         while high > low * 1.01 {
             let middle = (low * high).sqrt();
-            match Self::within(&self.set.puzzle, middle as u64) {
+            let puzzle = &self.set.puzzle;
+            let choose = if old.set.reduced.is_some() { plan::choose } else { plan::unreduced };
+            match Self::of(choose(puzzle, middle as u64)) {
                 smaller if smaller.would_build(old) => return true,
                 smaller if smaller.bytes() < old_bytes => low = middle,
                 _ => high = middle,
@@ -124,7 +133,7 @@ impl<'a> PatternBuilder<'a> {
         let packing = self.set.packing();
         let methods: Vec<Method> =
             set.graphs.iter().map(|(_, graph)| Method::new(graph, packing.bits as usize)).collect();
-        let mut deepest = vec![0; methods.len()];
+        let mut deepest = vec![0; set.projections().count()];
         let header_bytes = set.header(&deepest).to_bytes().len();
         let bytes = packing.body_bytes() + header_bytes as u64;
 
@@ -133,7 +142,12 @@ impl<'a> PatternBuilder<'a> {
             set.puzzle.name(),
             size(bytes)
         );
-        let for_search = methods.iter().map(Method::memory).max().unwrap_or(0);
+        let for_search = methods
+            .iter()
+            .map(Method::memory)
+            .chain(set.reduced.as_deref().map(Window::memory))
+            .max()
+            .unwrap_or(0);
         memory::require(
             &task,
             for_search.saturating_add(if path.is_some() { 0 } else { bytes }),
@@ -163,12 +177,38 @@ impl<'a> PatternBuilder<'a> {
                 *deepest = depths.len() - 1;
                 first += padded;
             }
+            if let Some(cosets) = &set.reduced {
+                let window = Window::new(cosets, Instructions::best(), self.control)?;
+                let entries = packing.entries;
+                let placement = Placement {
+                    header_bytes: header_bytes as u64,
+                    packing,
+                    first,
+                    entries,
+                    padded: entries,
+                };
+                output.write_packed(&placement, self.control, &|first, count, bytes| {
+                    window.pack(first, count, bytes);
+                })?;
+                deepest[0] = window.base.into();
+            }
             output.write_at(0, &set.header(&deepest).to_bytes())
         })?;
         if path.is_some() {
             gather_in_huge_pages(storage.bytes());
         }
         Patterns::of_set(storage, header_bytes, set.clone(), deepest)
+    }
+}
+
+impl Patterns {
+    /// Checks every checksum, then proves that no entry overestimates. That needs a byte of memory
+    /// for each entry of a pattern. A reduced pattern has too many, and keeps too little of each, so
+    /// it is searched again and compared.
+    pub fn verify(&self, control: Control) -> Result<(), Error> {
+        self.check_pages()?;
+        self.reduced()
+            .map_or_else(|| self.prove(control), |table| cosets::verify(self, table, control))
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::method::Method;
 use crate::bits::{self, bits_of};
-use crate::index::{SlideGrid, least_entries};
+use crate::index::{Cosets, SlideGrid, least_entries};
 use crate::puzzle::{Projection, Puzzle, Symmetry};
 use crate::table::{MOST_PATTERNS, PatternSet};
 
@@ -16,7 +16,22 @@ const WORK_A_BYTE: u64 = 16;
 const MOST_MAXIMISED: usize = 6;
 const SHUFFLES: usize = 40;
 
+/// The largest of the definition's own patterns that fits, or else patterns of a few pieces each.
 pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
+    const WORTH_ASKING: u64 = 1 << 20;
+    let named = &puzzle.extras().patterns[..];
+    let symmetries =
+        if named.is_empty() || bytes < WORTH_ASKING { Vec::new() } else { Symmetry::all(puzzle) };
+    let reduced = named
+        .iter()
+        .filter(|_| !symmetries.is_empty())
+        .filter_map(|goal| Cosets::of(puzzle, &Projection::of_words(puzzle, goal), &symmetries));
+    let fitting =
+        reduced.map(PatternSet::of_cosets).filter(|set| set.packing().body_bytes() <= bytes);
+    fitting.max_by_key(|set| set.packing().entries).unwrap_or_else(|| unreduced(puzzle, bytes))
+}
+
+pub(super) fn unreduced(puzzle: &Puzzle, bytes: u64) -> PatternSet {
     let planner = Planner {
         empty: PatternSet::empty(puzzle),
         goal: Projection::of_goal(puzzle),

@@ -12,7 +12,7 @@ use crate::index::Graph;
 use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Cells, Metric, Piece, Puzzle, PuzzleData, Rule};
+use crate::puzzle::{Board, Cells, Extras, Metric, Piece, Puzzle, PuzzleData, Rule};
 use crate::simd::Instructions;
 use crate::table::{Solutions, Table};
 
@@ -58,6 +58,10 @@ fn the_families_give_the_same_bytes_on_both_searches() {
     for definition in [
         colours,
         named("burnt-5"),
+        named("lrx-11").goal("AAAABBBBBBB").unwrap(),
+        named("cube-3x3x3")
+            .goal("e e e e e e e e s s s s / ?+? ?+? ?+? ?+? ?+? ?+? ?+? ?+?")
+            .unwrap(),
         named("pyraminx").moves("U,L,R").unwrap(),
         named("cube-3x3x3").moves("U2,R2,F2").unwrap(),
     ] {
@@ -317,6 +321,83 @@ fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
         }
     }
     assert!(codes.len() == 3 && compared > 900, "{codes:?} {compared}");
+}
+
+/// A ring of nine or ten flipping edges and one of three twisting corners, with a mirror.
+fn random_mirrored_puzzle(random: &mut Rng) -> Puzzle {
+    let edges = random.u8(9..=10);
+    let cells = Cells::new([vec![2; edges.into()], vec![3; 3]].concat()).unwrap();
+    let turning = |sign: u8, by: u8, corners: [u8; 3], turns: &[u8]| {
+        let ring = (0..edges).map(|edge| (edge * sign + by) % edges);
+        cells.permutation(&Vec::from_iter(ring.chain(corners.map(|at| edges + at))), turns).unwrap()
+    };
+    let mirror = turning(edges - 1, 0, [0, 2, 1], &[]);
+    let mut effects = indexmap::IndexSet::new();
+    for by in [1, random.u8(..edges), random.u8(..edges)] {
+        let mut turns = Vec::from_iter(cells.twists().iter().map(|&ways| random.u8(..ways)));
+        turns[0] = turns[1..edges.into()].iter().sum::<u8>() % 2;
+        let mut corners = [0, 1, 2];
+        random.shuffle(&mut corners);
+        let effect = turning(if by == 1 { 1 } else { edges - 1 }, by, corners, &turns);
+        for effect in [effect.seen_through(&mirror), effect] {
+            effects.extend([effect.inverse(), effect]);
+        }
+    }
+    let data = PuzzleData {
+        name: "mirrored".to_owned(),
+        metric: Metric::Step,
+        rows: vec![edges.into(), 3],
+        goal: (0..).zip(cells.twists()).map(|(label, &ways)| Piece::upright(label, ways)).collect(),
+        cells,
+        blank_cell: None,
+        rules: (0..)
+            .zip(effects)
+            .map(|(name, effect)| Rule::anywhere(format!("m{name}"), effect))
+            .collect(),
+    };
+    let pattern = format!("s {} u d d", "e ".repeat(usize::from(edges) - 1));
+    Puzzle::from_data(data, Extras { patterns: vec![pattern], ..Default::default() }).unwrap()
+}
+
+fn assert_same_solutions_and_counts(searching: &Oracle, seed: u64) {
+    let (puzzle, control) = (searching.puzzle(), Control::default());
+    let complete = Oracle::from(Table::build(puzzle).unwrap());
+    for board in puzzle.random_boards(seed).take(6) {
+        assert_eq!(
+            searching.count(&board, control).unwrap(),
+            complete.count(&board, control).unwrap(),
+            "{puzzle:?}"
+        );
+    }
+}
+
+#[test]
+fn reduced_tables_give_the_complete_tables_solutions_and_counts() {
+    let mut random = Rng::with_seed(4);
+    for seed in 0..8 {
+        let puzzle = random_mirrored_puzzle(&mut random);
+        let patterns = PatternBuilder::within(&puzzle, 1 << 20).build().unwrap();
+        assert!(patterns.reduced().unwrap().cosets.symmetries.len() > 1);
+        let searching = Oracle::from_bytes(patterns.as_bytes().to_vec()).unwrap();
+        searching.verify(Control::default()).unwrap();
+        assert_same_solutions_and_counts(&searching, seed);
+    }
+}
+
+#[test]
+fn the_gap_bound_gives_the_complete_tables_solutions_and_counts() {
+    let reversals = (0..7u8).flat_map(|first| (first + 2..=7).map(move |end| (first, end))).map(
+        |(first, end)| {
+            let source =
+                |cell: u8| if (first..end).contains(&cell) { first + end - 1 - cell } else { cell };
+            (format!("r{first}{end}"), Vec::from_iter((0..7).map(|cell| usize::from(source(cell)))))
+        },
+    );
+    let reversals = Definition::from_permutations("reversals", reversals).unwrap().build();
+    for puzzle in [Puzzle::named("pancake-9"), Puzzle::named("burnt-6"), reversals] {
+        let no_tables = PatternBuilder::within(&puzzle.unwrap(), 0).build().unwrap();
+        assert_same_solutions_and_counts(&no_tables.into(), 1);
+    }
 }
 
 #[test]

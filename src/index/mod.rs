@@ -5,6 +5,7 @@
 
 mod branchless;
 mod combinations;
+mod cosets;
 mod graph;
 mod layout;
 mod ranking;
@@ -15,6 +16,7 @@ mod two_colours;
 mod vector;
 
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
+pub(crate) use cosets::{CosetLinks, Cosets, Stickers, View, reordered};
 pub(crate) use graph::{Graph, IndexKind};
 pub(crate) use layout::least_entries;
 pub(crate) use regions::SlideGrid;

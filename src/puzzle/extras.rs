@@ -27,6 +27,10 @@ pub(crate) struct Extras {
     /// The definition's own goal, if another has replaced it.
     pub whole_goal: Option<Vec<Piece>>,
     pub net: Option<Net>,
+    /// Projections that make strong tables, each as the words of a goal.
+    pub patterns: Vec<String>,
+    /// The moves of a subgroup through which a quick solution can go, in two phases.
+    pub subgroup: Vec<Permutation>,
 }
 
 /// A name for some moves and rotations, such as `r` for `L x`.

@@ -222,6 +222,10 @@ impl Puzzle {
         self.move_that(blank_cell, &rule.permutation.inverse())
     }
 
+    pub(crate) fn has_all_inverses(&self) -> bool {
+        self.moves().all(|step| self.inverse(step).is_some())
+    }
+
     /// The first move that has this effect with the blank on this cell.
     pub(crate) fn move_that(&self, blank_cell: u8, effect: &Permutation) -> Option<Move> {
         let mut rules = self.moves().zip(self.rules());

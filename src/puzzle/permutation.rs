@@ -60,6 +60,11 @@ impl Permutation {
         Self(inverse)
     }
 
+    /// What this does, with the points renamed by a symmetry: s⁻¹gs.
+    pub fn seen_through(&self, symmetry: &Self) -> Self {
+        symmetry.inverse().then(self).then(symmetry)
+    }
+
     pub fn is_identity(&self) -> bool {
         self.0.iter().enumerate().all(|(point, &source)| usize::from(source) == point)
     }

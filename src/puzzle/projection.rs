@@ -4,7 +4,7 @@
 //! its goal than the board is from its own, so its distance is a lower bound.
 
 use super::model::Puzzle;
-use crate::bits::bits_of;
+use crate::bits::{bits_of, set_of};
 
 /// Pieces that a projection does not tell apart. They share an orbit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,37 @@ impl Projection {
             orbits.iter().map(|orbit| Colour { pieces: tile.homes & orbit, modulus: tile.modulus })
         });
         Self { colours: in_orbits.filter(|colour| colour.pieces != 0).collect() }
+    }
+
+    /// That of a goal written as words, one for each cell: equal words are one colour, and `+?`
+    /// drops a twist.
+    pub fn of_words(puzzle: &Puzzle, goal: &str) -> Self {
+        let words = Vec::from_iter(goal.split_whitespace().filter(|&word| word != "/"));
+        let mut colours = Vec::new();
+        for (cell, (word, &ways)) in words.iter().zip(puzzle.orientations()).enumerate() {
+            let alike =
+                set_of((0..words.len().min(puzzle.cells())).filter(|&other| words[other] == *word));
+            let pieces = alike & puzzle.invariants().orbit_of(cell);
+            if pieces.trailing_zeros() as usize == cell {
+                colours
+                    .push(Colour { pieces, modulus: if word.ends_with('?') { 1 } else { ways } });
+            }
+        }
+        Self { colours }
+    }
+
+    /// For each sticker of the goal, a number for how it looks.
+    pub fn looks(&self, puzzle: &Puzzle) -> Vec<u16> {
+        let cells = &puzzle.data().cells;
+        let look = |sticker: u8| {
+            let own = (1u16..)
+                .zip(&self.colours)
+                .find(|(_, colour)| colour.pieces >> cells.cell_of(sticker) & 1 == 1);
+            own.map_or(0, |(number, colour)| {
+                number << 8 | (cells.twist_of(sticker) as u16 % u16::from(colour.modulus.max(1)))
+            })
+        };
+        (0..cells.sticker_count() as u8).map(look).collect()
     }
 
     /// Forgets all but these pieces. `None` if that would split a colour.

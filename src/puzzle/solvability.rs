@@ -7,7 +7,7 @@ use super::cells::MAX_CELLS;
 use super::chain::Positions;
 use super::data::Rule;
 use super::model::Puzzle;
-use super::permutation::is_odd;
+use super::permutation::{Permutation, is_odd};
 use crate::bits::bits_of;
 use crate::error::Error;
 use crate::simd::{Renaming, renaming};
@@ -174,6 +174,19 @@ impl Puzzle {
         self.rules()
             .iter()
             .map(|rule| renaming(rule.permutation.inverse().sources().iter().copied()))
+    }
+
+    /// The function that takes each sticker of the goal to where these positions have it.
+    pub(crate) fn element(&self, positions: &Positions) -> Permutation {
+        let (cells, goal) = (&self.data().cells, self.goal_positions());
+        let mut images = vec![0; cells.sticker_count()];
+        for (piece, &ways) in cells.twists().iter().enumerate() {
+            for by in 0..ways.into() {
+                images[usize::from(cells.turned(goal[piece], by))] =
+                    cells.turned(positions[piece], by);
+            }
+        }
+        Permutation::from_sources(&images).expect("each piece is on a cell of its own")
     }
 
     /// The reverse of [`positions`](Self::positions).

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::bits;
 use crate::puzzle::{Positions, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{Renaming, Simd};
@@ -13,7 +14,7 @@ const FORBIDDEN: u32 = u32::MAX;
 
 /// A move that may come next.
 #[derive(Clone, Copy)]
-pub(super) struct Transition {
+pub(crate) struct Transition {
     pub state: u32,
     pub step: u8,
     /// In a sliding puzzle, where the blank goes.
@@ -21,7 +22,7 @@ pub(super) struct Transition {
 }
 
 /// A state is the last few moves. State `n` is the start with the blank on cell `n`, or 0 without one.
-pub(super) struct Automaton {
+pub(crate) struct Automaton {
     pub transitions: Vec<Transition>,
     /// No state has more transitions.
     pub degree: usize,
@@ -40,6 +41,23 @@ struct Word {
 }
 
 impl Automaton {
+    /// For each of up to 64 moves, those that may follow it. After any other number, all may.
+    pub fn followers(puzzle: &Puzzle) -> Box<[u64; 256]> {
+        let moves = puzzle.rules().len();
+        let automaton = Self::new(puzzle, &Vec::from_iter(puzzle.renamings()), 0, false);
+        let mut followers = Box::new([bits::first(moves); 256]);
+        for first in automaton.after(0) {
+            let allowed = automaton.after(first.state).iter().map(|next| usize::from(next.step));
+            followers[usize::from(first.step)] = bits::set_of(allowed);
+        }
+        followers
+    }
+
+    #[inline(always)]
+    pub fn after(&self, state: u32) -> &[Transition] {
+        &self.transitions
+            [self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
+    }
     /// Looks at about `budget` sequences. With `keeps_ties`, every shortest solution is allowed.
     pub fn new(puzzle: &Puzzle, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
         let rules = puzzle.rules();
@@ -120,8 +138,7 @@ mod tests {
         let start = vec![(puzzle.blank_cell(&puzzle.goal()).unwrap_or(0), puzzle.goal())];
         let next = |level: &Vec<(usize, crate::Board)>| {
             let children = level.iter().flat_map(|&(state, board)| {
-                let allowed = &automaton.transitions
-                    [automaton.starts[state] as usize..automaton.starts[state + 1] as usize];
+                let allowed = automaton.after(state as u32);
                 allowed.iter().map(move |to| {
                     (to.state as usize, puzzle.apply(&board, crate::Move(to.step)).unwrap())
                 })

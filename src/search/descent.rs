@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::puzzle::Move;
 
 /// How many boards are looked at between two calls of [`Observer::tick`].
-const TICK: u64 = 4096;
+pub(super) const TICK: u64 = 4096;
 
 /// Hears from a descent, and can stop it.
 pub(super) trait Observer {

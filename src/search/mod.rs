@@ -4,6 +4,7 @@
 //! the one that a complete table gives too, and it does not depend on the tables or the threads.
 
 mod automaton;
+mod both_ends;
 mod bounds;
 mod descent;
 mod expansion;
@@ -11,4 +12,5 @@ mod node;
 mod round;
 mod searcher;
 
+pub(crate) use automaton::Automaton;
 pub(crate) use searcher::{Budget, Searcher};

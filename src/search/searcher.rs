@@ -1,12 +1,13 @@
 //! Raises the bound round by round, and shares a long round among threads.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 
 use super::automaton::Automaton;
+use super::both_ends::{self, BothEnds};
 use super::bounds::Bounds;
 use super::descent::{self, Descent, Observer};
 use super::node::Node;
@@ -16,7 +17,7 @@ use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, Progress, Stage};
 use crate::puzzle::{Board, Move, Positions};
 use crate::simd::{Instructions, LANE, Renaming};
-use crate::table::Patterns;
+use crate::table::{Patterns, Reduced};
 
 /// Once a board has taken this many nodes, its rounds are shared among threads.
 const WORTH_SHARING: u64 = 20_000;
@@ -28,6 +29,8 @@ const SEQUENCES: [(u64, usize); 3] = [(0, 1000), (100_000, 40_000), (10_000_000,
 /// IDA* for one puzzle on one set of tables, for any number of boards and threads.
 pub(crate) struct Searcher {
     bounds: Bounds,
+    /// Set if the tables are reduced by symmetry. It then does the searching.
+    both_ends: Option<BothEnds>,
     renamings: Vec<Renaming>,
     looks_home: Vec<[bool; 256]>,
     /// For each of [`SEQUENCES`], one that drops ties and one that keeps them.
@@ -59,6 +62,10 @@ struct RoundState<'a> {
     has_cut: AtomicBool,
     /// The first task that has found a solution.
     first_solved: AtomicUsize,
+    /// The board's nodes before this round.
+    earlier_nodes: u64,
+    tasks: AtomicUsize,
+    finished_tasks: AtomicUsize,
 }
 
 /// The search of one subtree. Subtrees are numbered in the order of their moves.
@@ -72,7 +79,8 @@ impl Observer for Task<'_> {
     fn tick(&mut self, nodes: u64) -> ControlFlow<()> {
         let RoundState { searcher, budget, bound, is_stopped, first_solved, .. } = self.shared;
         let done = budget.nodes.fetch_add(nodes, Relaxed) + nodes;
-        (budget.control.observer)(Progress { stage: Stage::Searching(*bound), done, total: 0 });
+        let total = self.shared.expected_nodes(done);
+        (budget.control.observer)(Progress { stage: Stage::Searching(*bound), done, total });
         if searcher.nodes.fetch_add(nodes, Relaxed) > budget.most_nodes
             || budget.control.is_stopped()
         {
@@ -95,6 +103,16 @@ impl Searcher {
         Self::on(Instructions::best(), patterns)
     }
 
+    /// Whether [`each_solution`](Self::each_solution) has bounds to guide it.
+    pub fn can_list(&self) -> bool {
+        self.both_ends.is_none()
+    }
+
+    /// Whether small tables would add nothing to the bound that it has without any.
+    pub fn needs_no_tables(&self) -> bool {
+        self.bounds.gaps.as_ref().is_some_and(|gaps| gaps.is_tight())
+    }
+
     pub fn patterns(&self) -> &Patterns {
         &self.bounds.patterns
     }
@@ -111,6 +129,7 @@ impl Searcher {
             std::array::from_fn(|position| position < cells.sticker_count() && fits(position as u8))
         };
         Self {
+            both_ends: patterns.reduced().map(|table| BothEnds::new(table.cosets, instructions)),
             bounds: Bounds::new(patterns, instructions),
             renamings: puzzle.renamings().collect(),
             looks_home: tiles.goal.faces[..puzzle.cells()].iter().map(looks_home).collect(),
@@ -125,7 +144,16 @@ impl Searcher {
         if self.round(false, 0).is_solved(&root.positions) {
             return Ok(Outcome::Solved(Vec::new()));
         }
-        let mut limit = self.bounds.at_least(&root.values).max(at_least).max(1);
+        let mut limit = self.bounds.at_least(&root.positions, &root.values).max(at_least).max(1);
+        let from_both_ends = match self.both_ends.as_ref().zip(self.patterns().reduced()) {
+            Some((ends, table)) => Some((
+                ends,
+                table,
+                ends.root(table, &self.patterns().puzzle().element(&root.positions))?,
+            )),
+            None => None,
+        };
+        limit = limit.max(from_both_ends.map_or(0, |(.., root)| root.at_least()));
         let parity = self.parity(&root.positions, self.patterns().puzzle().blank_cell(board));
         let mut descent = descent::for_bounds(&self.bounds);
         loop {
@@ -136,13 +164,19 @@ impl Searcher {
             let shared = self.shared(budget, limit);
             let is_long = budget.nodes.load(Relaxed) > WORTH_SHARING;
             let threads = if is_long { rayon::current_num_threads() } else { 1 };
-            match first_solution(
-                descent.as_mut(),
-                &self.round(false, limit),
-                root,
-                &shared,
-                threads,
-            )? {
+            let found = match from_both_ends {
+                Some((ends, table, root)) => {
+                    first_from_both_ends(ends, table, root, &shared, threads)
+                }
+                None => first_solution(
+                    descent.as_mut(),
+                    &self.round(false, limit),
+                    root,
+                    &shared,
+                    threads,
+                ),
+            };
+            match found? {
                 Some(moves) => return Ok(Outcome::Solved(moves)),
                 None if shared.is_stopped.into_inner() => {
                     let cause =
@@ -230,6 +264,9 @@ impl Searcher {
             is_stopped: false.into(),
             has_cut: false.into(),
             first_solved: usize::MAX.into(),
+            earlier_nodes: budget.nodes.load(Relaxed),
+            tasks: 0.into(),
+            finished_tasks: 0.into(),
         }
     }
 }
@@ -254,48 +291,117 @@ fn first_solution(
     shared: &RoundState,
     threads: usize,
 ) -> Result<Option<Vec<Move>>, Error> {
-    let wanted = if threads > 1 { threads * TASKS_A_THREAD } else { 1 };
+    let is_long = shared.earlier_nodes > WORTH_SHARING;
+    let wanted = if is_long { threads * TASKS_A_THREAD } else { 1 };
     let solved = &mut |_| ControlFlow::Continue(());
     let (depth, starts) =
         top.spread(round, root, wanted, &mut Task { shared, number: 0, solved })?;
     shared.has_cut.fetch_or(top.has_cut(), Relaxed);
-    let next = AtomicUsize::new(0);
-    let found = Mutex::new(Vec::new());
-    let work = |descent: &mut dyn Descent| -> Result<(), Error> {
-        loop {
-            let number = next.fetch_add(1, Relaxed);
-            if number >= starts.len().min(shared.first_solved.load(Relaxed))
-                || shared.is_stopped.load(Relaxed)
-            {
-                return Ok(());
-            }
-            let solved = &mut |moves| {
-                shared.first_solved.fetch_min(number, Relaxed);
-                found.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push((number, moves));
-                ControlFlow::Break(())
-            };
-            descend(
-                descent,
-                round,
-                starts[number],
-                round.limit - depth,
-                Task { shared, number, solved },
-            )?;
-        }
+    let search = |descent: &mut dyn Descent, number: usize| {
+        let mut found = None;
+        let solved = &mut |moves| {
+            found = Some(moves);
+            ControlFlow::Break(())
+        };
+        descend(
+            descent,
+            round,
+            starts[number],
+            round.limit - depth,
+            Task { shared, number, solved },
+        )?;
+        Ok(found)
     };
-    if threads > 1 {
-        (0..threads)
-            .into_par_iter()
-            .with_max_len(1)
-            .try_for_each(|_| work(descent::for_bounds(round.bounds).as_mut()))
+    let found = if is_long {
+        let new = || descent::for_bounds(round.bounds);
+        shared.first_of(starts.len(), threads, new, |descent, number| {
+            search(descent.as_mut(), number)
+        })?
     } else {
-        work(top)
-    }?;
-    let found = found.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-    Ok(found
-        .into_iter()
-        .min_by_key(|found| found.0)
-        .map(|(number, moves)| [top.moves_to(depth, number), moves].concat()))
+        let found = (0..starts.len())
+            .find_map(|number| search(top, number).map(|found| Some((number, found?))).transpose());
+        found.transpose()?
+    };
+    Ok(found.map(|(number, moves)| [top.moves_to(depth, number), moves].concat()))
+}
+
+/// The same with a reduced table. The first few moves are made in order, from the front.
+fn first_from_both_ends(
+    ends: &BothEnds,
+    table: Reduced,
+    root: both_ends::Node,
+    shared: &RoundState,
+    threads: usize,
+) -> Result<Option<Vec<Move>>, Error> {
+    /// Enough nodes for the cache misses of their children to overlap.
+    const NODES_A_TASK: usize = 8;
+    shared.has_cut.store(shared.bound < u8::MAX.into(), Relaxed);
+    let depth = shared.bound.saturating_sub(usize::from(table.base) + 4).min(4);
+    let (ways, nodes): (Vec<_>, Vec<_>) =
+        ends.walker(table).spread(root, shared.bound, depth)?.into_iter().unzip();
+    let tasks = Vec::from_iter(nodes.chunks(NODES_A_TASK));
+    let found = shared.first_of(
+        tasks.len(),
+        threads,
+        || ends.walker(table),
+        |walker, number| {
+            let task = &mut Task { shared, number, solved: &mut |_| ControlFlow::Continue(()) };
+            let found = walker.first_solution(tasks[number], shared.bound - depth, task)?;
+            Ok(found.map(|(at, moves)| [&ways[number * NODES_A_TASK + at][..], &moves].concat()))
+        },
+    )?;
+    Ok(found.map(|(_, moves)| moves))
+}
+
+impl RoundState<'_> {
+    /// The board's nodes at the end of this round, if the other tasks are like those so far.
+    fn expected_nodes(&self, done: u64) -> u64 {
+        let [tasks, finished] =
+            [&self.tasks, &self.finished_tasks].map(|count| count.load(Relaxed) as u64);
+        match finished {
+            0 => 0,
+            _ => {
+                self.earlier_nodes
+                    + done.saturating_sub(self.earlier_nodes).saturating_mul(tasks) / finished
+            }
+        }
+    }
+    /// The first of some tasks that finds a solution. Threads take them in order, each with a
+    /// worker of its own.
+    fn first_of<W>(
+        &self,
+        tasks: usize,
+        threads: usize,
+        new_worker: impl Fn() -> W + Sync,
+        search: impl Fn(&mut W, usize) -> Result<Option<Vec<Move>>, Error> + Sync,
+    ) -> Result<Option<(usize, Vec<Move>)>, Error> {
+        self.tasks.store(tasks, Relaxed);
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let mut worker = new_worker();
+            loop {
+                let number = next.fetch_add(1, Relaxed);
+                if number >= tasks.min(self.first_solved.load(Relaxed))
+                    || self.is_stopped.load(Relaxed)
+                {
+                    return Ok(None);
+                } else if let Some(moves) = search(&mut worker, number)? {
+                    self.first_solved.fetch_min(number, Relaxed);
+                    return Ok(Some((number, moves)));
+                }
+                self.finished_tasks.fetch_add(1, Relaxed);
+            }
+        };
+        let found: Vec<_> = match threads {
+            1 => vec![work(0)?],
+            _ => (0..threads)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(work)
+                .collect::<Result<_, Error>>()?,
+        };
+        Ok(found.into_iter().flatten().min_by_key(|found| found.0))
+    }
 }
 
 #[cfg(test)]

@@ -223,6 +223,25 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn high_nibbles(self, bytes: __m256i) -> __m256i {
+        self.and(avx2!(self, _mm256_srli_epi64::<4>(bytes)), self.splat(15))
+    }
+
+    #[inline(always)]
+    fn extract(self, value: u32, mask: u32) -> u32 {
+        avx2!(self, _pext_u32(value, mask))
+    }
+
+    #[inline(always)]
+    fn spread(self, bits: u64) -> u128 {
+        const EVEN: u64 = u64::MAX / 3;
+        avx2!(
+            self,
+            u128::from(_pdep_u64(bits, EVEN)) | u128::from(_pdep_u64(bits >> 32, EVEN)) << 64
+        )
+    }
+
+    #[inline(always)]
     fn lower_bits(self, a: __m256i, b: __m256i) -> u32 {
         avx2!(self, _mm256_movemask_epi8(_mm256_cmpgt_epi8(b, a))) as u32
     }

@@ -118,6 +118,28 @@ pub(crate) trait Simd: Copy + Send + Sync {
         self.load(&LanePair([[byte; LANE]; 2]))
     }
 
+    /// The high four bits of each byte.
+    #[inline(always)]
+    fn high_nibbles(self, bytes: Self::Vector) -> Self::Vector {
+        let words: [u64; 4] = bytemuck::cast(self.store(bytes));
+        self.and(self.load(&bytemuck::cast(words.map(|word| word >> 4))), self.splat(15))
+    }
+
+    /// The bits of `value` that `mask` marks, with the gaps between them closed.
+    #[inline(always)]
+    fn extract(self, value: u32, mask: u32) -> u32 {
+        let marked = crate::bits::bits_of(mask.into()).enumerate();
+        marked.fold(0, |bits, (to, from)| bits | (value >> from & 1) << to)
+    }
+
+    /// Moves each bit to twice its place.
+    #[inline(always)]
+    fn spread(self, bits: u64) -> u128 {
+        [32, 16, 8, 4, 2, 1].into_iter().fold(bits.into(), |bits, distance| {
+            (bits | bits << distance) & (u128::MAX / ((1 << distance) + 1))
+        })
+    }
+
     /// The set of the first eight bytes, which are below 32.
     #[inline(always)]
     fn set_of_eight(self, bytes: Self::Vector) -> u32 {

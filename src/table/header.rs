@@ -74,7 +74,7 @@ impl Header {
         let (preamble, mut fields) = checked_preamble(file)?;
         let (kind, indexes, encodings) = match preamble.kind {
             1 => (Kind::BestMoves, 1..=3, 1..=1),
-            2 => (Kind::Patterns, 4..=5, 2..=4),
+            2 => (Kind::Patterns, 4..=6, 2..=5),
             other => return Err(unknown("kind", other)),
         };
         if !indexes.contains(&preamble.index) {

@@ -52,6 +52,11 @@ impl Pages {
         })
     }
 
+    /// All that follows the header, unchecked.
+    pub fn entry_bytes(&self) -> &[u8] {
+        &self.storage.bytes()[self.start..]
+    }
+
     pub fn check_all(&self) -> Result<(), Error> {
         let pages = (0..self.packing.pages() as usize).into_par_iter().with_min_len(64);
         pages.find_map_first(|page| self.check(page).err()).map_or(Ok(()), Err)
@@ -116,7 +121,7 @@ impl Pages {
         Entries {
             pages: self,
             is_sound: &self.is_sound,
-            bytes: &self.storage.bytes()[self.start..],
+            bytes: self.entry_bytes(),
             packing: self.packing,
         }
     }

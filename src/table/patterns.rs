@@ -9,10 +9,11 @@ use super::header::{Header, Kind, require_all};
 use super::packing::{PAGE_ENTRIES, Packing};
 use super::pages::{Entries, Pages};
 use super::puzzle_bytes::file_stem;
+use super::reduced::{self, Reduced};
 use super::storage::Storage;
 use crate::bits::{self, bits_of};
 use crate::error::{Error, TableFault};
-use crate::index::{Graph, IndexKind, Places, SlideGrid};
+use crate::index::{Cosets, Graph, IndexKind, Places, SlideGrid};
 use crate::puzzle::{Projection, Puzzle};
 use crate::simd::Simd;
 use crate::text::{counted, size};
@@ -74,6 +75,8 @@ pub(crate) struct PatternSet {
     pub code: Code,
     /// What each pattern keeps of a board, and its graph.
     pub graphs: Vec<(Projection, Graph)>,
+    /// In place of those, one pattern that is reduced by symmetry.
+    pub reduced: Option<Arc<Cosets>>,
 }
 
 impl PatternSet {
@@ -81,10 +84,15 @@ impl PatternSet {
         let grid = SlideGrid::of(puzzle).map(Arc::new);
         let code = match grid {
             Some(_) => Code::SecondBit,
-            None if puzzle.moves().all(|step| puzzle.inverse(step).is_some()) => Code::ModThree,
+            None if puzzle.has_all_inverses() => Code::ModThree,
             None => Code::Whole,
         };
-        Self { puzzle: puzzle.clone(), grid, code, graphs: Vec::new() }
+        Self { puzzle: puzzle.clone(), grid, code, graphs: Vec::new(), reduced: None }
+    }
+
+    pub fn of_cosets(cosets: Cosets) -> Self {
+        let empty = Self::empty(&cosets.puzzle);
+        Self { reduced: Some(Arc::new(cosets)), ..empty }
     }
 
     /// The same puzzle's set with just these patterns, or why they would give no sound bound.
@@ -111,12 +119,19 @@ impl PatternSet {
             graphs.push((projection, graph.ok_or("a pattern has too many tiles; take some out")?));
             used |= kept;
         }
-        Ok(Self { graphs, puzzle: puzzle.clone(), grid: self.grid.clone(), code: self.code })
+        Ok(Self {
+            graphs,
+            puzzle: puzzle.clone(),
+            grid: self.grid.clone(),
+            code: self.code,
+            reduced: None,
+        })
     }
 
     /// What each pattern keeps of a board.
     pub fn projections(&self) -> impl Iterator<Item = &Projection> {
-        self.graphs.iter().map(|(projection, _)| projection)
+        let reduced = self.reduced.iter().map(|cosets| &cosets.projection);
+        self.graphs.iter().map(|(projection, _)| projection).chain(reduced)
     }
 
     /// Each pattern starts on a page of its own.
@@ -128,11 +143,23 @@ impl PatternSet {
     }
 
     pub fn packing(&self) -> Packing {
-        Packing { entries: self.first_entry(self.graphs.len()), bits: self.code.bits() }
+        let of_graphs =
+            Packing { entries: self.first_entry(self.graphs.len()), bits: self.code.bits() };
+        self.reduced.as_deref().map_or(of_graphs, reduced::packing)
     }
 
-    /// `deepest` has each pattern's greatest distance.
+    /// `deepest` has each pattern's greatest distance, or a reduced pattern's base.
     pub fn header(&self, deepest: &[usize]) -> Header {
+        if let Some(cosets) = &self.reduced {
+            return Header {
+                kind: Kind::Patterns,
+                index: reduced::INDEX,
+                encoding: reduced::ENCODING,
+                packing: self.packing(),
+                figures: reduced::figures(cosets, deepest[0]),
+                puzzle: self.puzzle.clone(),
+            };
+        }
         Header {
             kind: Kind::Patterns,
             index: if self.grid.is_some() { IndexKind::Regions } else { IndexKind::Pattern } as u8,
@@ -153,11 +180,17 @@ impl PatternSet {
                 held: format!("the complete table of {}, not pattern tables", header.puzzle.name()),
             });
         }
-        let pairs = header.figures.as_chunks().0.iter();
-        let (kept, deepest): (Vec<u64>, Vec<usize>) = pairs
-            .map(|&[kept, deepest]| (kept, deepest.min(MOST_LEVELS as u64 - 1) as usize))
-            .unzip();
-        let set = Self::empty(&header.puzzle).with(&kept).map_err(TableFault::damaged)?;
+        let (set, deepest) = if header.index == reduced::INDEX {
+            let (cosets, base) = reduced::read(header)?;
+            (Self::of_cosets(cosets), vec![base])
+        } else {
+            let pairs = header.figures.as_chunks().0.iter();
+            let (kept, deepest): (Vec<u64>, Vec<usize>) = pairs
+                .map(|&[kept, deepest]| (kept, deepest.min(MOST_LEVELS as u64 - 1) as usize))
+                .unzip();
+            let set = Self::empty(&header.puzzle).with(&kept).map_err(TableFault::damaged)?;
+            (set, deepest)
+        };
         let expected = set.header(&deepest);
         require_all(&[
             (header.figures == expected.figures, "patterns"),
@@ -260,6 +293,11 @@ impl Patterns {
         self.set.grid.is_some()
     }
 
+    pub(crate) fn reduced(&self) -> Option<Reduced<'_>> {
+        let cosets = self.set.reduced.as_deref()?;
+        Some(Reduced { cosets, entries: self.pages.entries(), base: self.deepest[0] as u8 })
+    }
+
     pub(crate) fn patterns(&self) -> impl Iterator<Item = Pattern<'_>> {
         let set = &self.set;
         let entries = self.pages.entries();
@@ -355,6 +393,13 @@ impl fmt::Display for Patterns {
         let bytes = size(self.as_bytes().len() as u64);
         if sizes.is_empty() {
             return write!(f, "no patterns, {bytes}");
+        }
+        if let Some(cosets) = &self.set.reduced {
+            let (colours, symmetries) = (cosets.projection.colours.len(), cosets.symmetries.len());
+            return write!(
+                f,
+                "1 pattern of {colours} colours, reduced by {symmetries} symmetries, {bytes}"
+            );
         }
         let tiles = sizes.join(if self.are_additive() { " + " } else { ", " });
         let noun = if tiles == "1" { "tile" } else { "tiles" };

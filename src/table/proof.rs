@@ -332,10 +332,9 @@ impl Downhill for Pattern<'_> {
 }
 
 impl Patterns {
-    /// Checks every checksum, then proves that no entry overestimates: the goal's is 0, and no
-    /// move lowers one by more than 1. It needs a byte of memory for each entry of a pattern.
-    pub fn verify(&self, control: Control) -> Result<(), Error> {
-        self.check_pages()?;
+    /// Proves that no entry of a pattern overestimates: the goal's is 0, and no move lowers one by
+    /// more than 1.
+    pub(crate) fn prove(&self, control: Control) -> Result<(), Error> {
         for pattern in self.patterns() {
             if pattern.entry(pattern.graph.goal_rank)? != 0 {
                 return Err(pattern.damaged("is not 0 at the goal"));

@@ -46,8 +46,8 @@ impl Definition {
         Ok(())
     }
 
-    /// Adds a name for some moves and rotations that are known already.
-    pub(super) fn add_alias(&mut self, name: &str, moves: &str) -> Result<(), String> {
+    /// Each of some moves that are known already, with how often it is played.
+    fn parts_of(&self, moves: &str) -> Result<Vec<(Rule, i64)>, String> {
         let known: Vec<&Rule> = self.known_moves().collect();
         let lexicon = Lexicon::of_names(known.iter().map(|rule| rule.name.as_str()));
         let sequence =
@@ -59,14 +59,20 @@ impl Definition {
                     format!("{} is not a move, a rotation or an earlier alias", quoted(&word))
                 }
             })?;
-        let alias = Alias {
-            name: name.to_owned(),
-            parts: sequence
-                .tokens
-                .iter()
-                .map(|token| (known[token.name].clone(), token.times))
-                .collect(),
-        };
+        Ok(sequence.tokens.iter().map(|token| (known[token.name].clone(), token.times)).collect())
+    }
+
+    /// Names the moves of the second of two phases.
+    pub(super) fn set_subgroup(&mut self, moves: &str) -> Result<(), String> {
+        let parts = self.parts_of(moves)?;
+        self.extras.subgroup =
+            parts.iter().map(|(rule, times)| rule.permutation.power(*times)).collect();
+        Ok(())
+    }
+
+    /// Adds a name for some moves and rotations that are known already.
+    pub(super) fn add_alias(&mut self, name: &str, moves: &str) -> Result<(), String> {
+        let alias = Alias { name: name.to_owned(), parts: self.parts_of(moves)? };
         if alias.parts.len() > LONGEST_ALIAS {
             return Err(format!("an alias may have at most {LONGEST_ALIAS} moves"));
         }
@@ -138,6 +144,7 @@ impl Definition {
         }
         extras.anchors = (first..first + turns.len() as u8).collect();
         extras.added_cells = turns.len();
+        extras.subgroup.clear();
         Ok(())
     }
 }

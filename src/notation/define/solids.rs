@@ -38,6 +38,15 @@ const CUBE_GOALS: [(&str, &str); 8] = [
     ("oll", "e e e e DF DR DB DL FR FL BR BL / c c c c DRF DFL DLB DBR"),
 ];
 
+/// Corner twists, the slice's edges, and flips; and in the last two, each corner's layer.
+const CUBE_PATTERNS: [&str; 3] = [
+    "e e e e e e e e s s s s / c c c c c c c c",
+    "e e e e e e e e ? ? ? ? / u u u u d d d d",
+    "e e e e e e e e s s s s / u u u u d d d d",
+];
+/// Kociemba's.
+const CUBE_SUBGROUP: &str = "U,D,R2,L2,F2,B2";
+
 /// A turn's name, its cycles of faces, and which pieces it takes, by their label.
 type Turn<'a> = (&'a str, &'a str, &'a dyn Fn(&str) -> bool);
 
@@ -173,7 +182,10 @@ pub(super) fn pocket_cube(name: String, _: usize, _: usize) -> Definition {
 }
 
 pub(super) fn rubiks_cube(name: String, _: usize, _: usize) -> Definition {
-    let cube = cube(name, &[("EDGES", CUBE_EDGES), ("CORNERS", CUBE_CORNERS)], 3, 6, &CUBE_GOALS);
+    let mut cube =
+        cube(name, &[("EDGES", CUBE_EDGES), ("CORNERS", CUBE_CORNERS)], 3, 6, &CUBE_GOALS);
+    cube.extras.patterns = CUBE_PATTERNS.map(String::from).into();
+    cube.set_subgroup(CUBE_SUBGROUP).expect("they are the cube's moves");
     let second_names =
         ["Uw", "Rw", "Fw", "Dw", "Lw", "Bw"].into_iter().zip(WIDE_MOVES.map(|(_, moves)| moves));
     with_aliases(cube, WIDE_MOVES.into_iter().chain(second_names).chain(CUBE_ALIASES))

@@ -12,7 +12,7 @@ use crate::puzzle::{
 };
 use crate::text::quoted;
 
-const FIELDS: [&str; 10] = [
+const FIELDS: [&str; 12] = [
     "name",
     "layout",
     "orientations",
@@ -23,6 +23,8 @@ const FIELDS: [&str; 10] = [
     "aliases",
     "goals",
     "stickers",
+    "patterns",
+    "phases",
 ];
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
@@ -108,6 +110,20 @@ fn read(text: &str) -> Result<Definition, Error> {
         for (name, value) in entries(key, table).map_err(|fault| on(table, fault))? {
             read(&mut definition, name, value.get_ref())
                 .map_err(|fault| on(value, format!("{}: {fault}", quoted(name))))?;
+        }
+    }
+    if let Some(moves) = file.get("phases") {
+        definition.set_subgroup(&board_text(moves.get_ref())).map_err(|fault| on(moves, fault))?;
+    }
+    if let Some(listed) = file.get("patterns") {
+        let goals = listed
+            .get_ref()
+            .as_array()
+            .ok_or_else(|| on(listed, "give a list of goals".to_owned()))?;
+        for goal in goals.iter() {
+            let words = board_text(goal.get_ref());
+            definition.clone().goal(&words).map_err(|error| on(goal, error.to_string()))?;
+            definition.extras.patterns.push(words);
         }
     }
     Ok(definition)

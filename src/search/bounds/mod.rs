@@ -1,5 +1,6 @@
 //! Lower bounds on a board's distance. A search asks about a batch of boards, and knows no more.
 
+mod gaps;
 mod pruner;
 mod views;
 

@@ -52,6 +52,17 @@ impl Pruner {
         let entries = bounds.patterns.pages.entries();
         with_simd!(bounds.instructions, |_simd| self.order_views(bounds, parents, children, left));
         let mut alive = children.len;
+        if let Some(gaps) = &bounds.gaps {
+            alive = with_simd!(bounds.instructions, |_simd| {
+                let mut kept = 0;
+                for (at, child) in children.nodes[..alive].iter().enumerate() {
+                    self.alive[kept % MOST_CHILDREN] = at as u8;
+                    kept += usize::from(gaps.allows(child.positions.as_ref(), left));
+                }
+                kept
+            });
+            self.has_cut |= alive < children.len;
+        }
         for _ in 0..bounds.views {
             if alive == 0 {
                 break;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
+use super::gaps::Gaps;
 use crate::bits::bits_of;
 use crate::error::Error;
 use crate::index::{ANY_LANES, BranchlessRank, PendingRegion, Places};
@@ -43,6 +44,7 @@ pub(in crate::search) struct Lookup {
 pub(in crate::search) struct Bounds {
     pub patterns: Patterns,
     pub instructions: Instructions,
+    pub gaps: Option<Gaps>,
     /// The number of views.
     pub views: usize,
     pub probes: Vec<Probe>,
@@ -84,8 +86,9 @@ impl Bounds {
     }
 
     /// The fewest moves that a board with these values can need.
-    pub fn at_least(&self, values: &[u16]) -> usize {
-        values[..self.views].iter().copied().max().unwrap_or(0).into()
+    pub fn at_least(&self, positions: &Positions, values: &[u16]) -> usize {
+        let by_tables = values[..self.views].iter().copied().max().unwrap_or(0).into();
+        self.gaps.as_ref().map_or(0, |gaps| gaps.at_least(positions)).max(by_tables)
     }
 
     pub fn new(patterns: Patterns, instructions: Instructions) -> Self {
@@ -96,6 +99,7 @@ impl Bounds {
         let mut bounds = Self {
             patterns,
             instructions,
+            gaps: Gaps::of(puzzle),
             views: 0,
             probes: Vec::new(),
             lookups: bytemuck::zeroed_box(),

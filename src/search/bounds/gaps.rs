@@ -1,0 +1,82 @@
+//! The gap bound, which needs no table (Helmert, 2010).
+//!
+//! Take the stickers as one row. A *gap* lies between two that are neighbours in the goal and not
+//! on the board. Every gap must be mended, and one move can mend only as many as it can make.
+
+use crate::puzzle::{MAX_CELLS, Puzzle};
+
+/// With more, the bound is too weak to be worth its time.
+const MOST_MENDED: usize = 2;
+
+pub(in crate::search) struct Gaps {
+    pieces: usize,
+    /// 1 if pieces have two stickers, and else 0: what tells a piece's last from its first.
+    flip: u8,
+    /// Whether the row's start, and its end, count as neighbours of the stickers that belong there.
+    ends: [bool; 2],
+    last_sticker: u8,
+    mended: usize,
+}
+
+impl Gaps {
+    /// `None` unless the moves are many and each keeps most neighbours together, as reversals do.
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        let (data, ways) = (puzzle.data(), puzzle.orientations()[0]);
+        let is_a_row = ways <= 2
+            && data
+                .goal
+                .iter()
+                .zip(puzzle.orientations())
+                .all(|(piece, &own)| (piece.twist, piece.modulus, own) == (0, ways, ways));
+        if !is_a_row
+            || puzzle.slides()
+            || !puzzle.has_distinct_pieces()
+            || puzzle.rules().len() + 1 < puzzle.cells()
+        {
+            return None;
+        }
+        let with_ends = |ends: [bool; 2]| {
+            let last_sticker = data.cells.sticker_count() as u8 - 1;
+            let mut gaps =
+                Self { pieces: puzzle.cells(), flip: ways - 1, ends, last_sticker, mended: 0 };
+            let made = puzzle.renamings().map(|moved| {
+                gaps.count(&puzzle.goal_positions().map(|sticker| moved[usize::from(sticker)]))
+            });
+            gaps.mended = made.max()?;
+            (1..=MOST_MENDED).contains(&gaps.mended).then_some(gaps)
+        };
+        [[true, true], [false, true], [true, false]]
+            .into_iter()
+            .filter_map(with_ends)
+            .min_by_key(|gaps| gaps.mended)
+    }
+
+    /// Whether it is so near the truth that no small table would add to it.
+    pub fn is_tight(&self) -> bool {
+        self.mended == 1 && self.flip == 0
+    }
+
+    #[inline(always)]
+    fn count(&self, positions: &[u8]) -> usize {
+        // A loop of a fixed length becomes a few vector instructions.
+        let mut row = [0; MAX_CELLS + 1];
+        row[..positions.len()].copy_from_slice(positions);
+        let mut between = 0u8;
+        for piece in 0..positions.len() {
+            let is_gap = (row[piece] ^ self.flip).abs_diff(row[piece + 1]) != 1;
+            between += u8::from(is_gap & (piece as u8 + 1 < self.pieces as u8));
+        }
+        let at_start = self.ends[0] && row[0] != 0;
+        let at_end = self.ends[1] && row[self.pieces - 1] ^ self.flip != self.last_sticker;
+        usize::from(between) + usize::from(at_start) + usize::from(at_end)
+    }
+
+    pub fn at_least(&self, positions: &[u8]) -> usize {
+        self.count(positions).div_ceil(self.mended)
+    }
+
+    #[inline(always)]
+    pub fn allows(&self, positions: &[u8], left: usize) -> bool {
+        self.count(positions) <= left * self.mended
+    }
+}
