@@ -43,6 +43,7 @@ pub mod picture;
 pub mod problem;
 mod progress;
 mod puzzle;
+mod quick;
 mod search;
 mod simd;
 mod solver;

@@ -76,6 +76,15 @@ impl<T> Outcome<T> {
         }
     }
 
+    /// A solution, which is proved shortest if it meets its bound.
+    pub(crate) fn bounded(best: T, at_least: usize, length: impl Fn(&T) -> usize) -> Self {
+        if length(&best) <= at_least {
+            Self::Solved(best)
+        } else {
+            Self::Unproved { best, at_least }
+        }
+    }
+
     pub(crate) fn stopped(at_least: usize) -> Self {
         Self::GaveUp { at_least, limit: Limit::Cancelled }
     }

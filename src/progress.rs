@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use crate::error::Error;
 
+/// The time of a quick search that is given no other bound.
+pub(crate) const QUICK_TIME: Duration = Duration::from_secs(1);
+
 /// How far a long task has come. Any thread may report it, so reports can arrive out of order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,6 +59,7 @@ pub struct Control<'a> {
     deadline: Option<Instant>,
     pub(crate) max_depth: Option<usize>,
     pub(crate) min_depth: usize,
+    pub(crate) is_quick: bool,
 }
 
 impl Default for Control<'_> {
@@ -67,6 +71,7 @@ impl Default for Control<'_> {
             deadline: None,
             max_depth: None,
             min_depth: 0,
+            is_quick: false,
         }
     }
 }
@@ -107,6 +112,36 @@ impl<'a> Control<'a> {
     /// The same, but only cancelling stops it.
     pub(crate) fn without_deadline(self) -> Self {
         Self { max_time: None, deadline: None, ..self }
+    }
+
+    /// The same, as a search for a shortest solution of any length.
+    pub(crate) fn unbounded(self) -> Self {
+        Self { max_depth: None, ..self.without_deadline().shortest() }
+    }
+
+    /// Takes back [`quick`](Self::quick).
+    pub(crate) fn shortest(self) -> Self {
+        Self { is_quick: false, ..self }
+    }
+
+    /// Asks for a good solution soon, which may then be [`Unproved`](crate::Outcome::Unproved).
+    ///
+    /// It is the best that is found in [`max_time`](Self::max_time), or in a second; or the first,
+    /// if that takes longer. With [`max_depth`](Self::max_depth), the work goes on until a solution
+    /// is that short, that is proved impossible, or any time that was given is up.
+    ///
+    /// ```
+    /// use permtable::{Control, Oracle, Outcome, Puzzle, Shelf};
+    ///
+    /// let cube = Puzzle::named("cube-3x3x3")?;
+    /// let board = cube.random_boards(1).next().unwrap();
+    /// let found = Oracle::new(&cube, Shelf::default()).solve(&board, Control::default().quick().max_depth(21))?;
+    /// assert!(matches!(found, Outcome::Unproved { best, at_least } if best.len() <= 21 && at_least > 5));
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    #[must_use]
+    pub fn quick(self) -> Self {
+        Self { is_quick: true, ..self }
     }
 
     /// Gives up on a board that needs more moves than this.

@@ -152,7 +152,7 @@ impl Freedom {
         control: Control,
     ) -> Result<Outcome<Algorithm>, Error> {
         let cases = self.cases(board)?;
-        let found = nearest(cases.len(), control.starting_now(), |case, control| {
+        let found = nearest(cases.len(), control.starting_now(), &|case, control| {
             oracle.solve_to(&cases[case].frame.start, &cases[case].goal, control)
         });
         Ok(found?.map(|(case, moves)| Algorithm { moves, ..cases[case].frame.clone() }))
@@ -169,7 +169,7 @@ impl Freedom {
         control: Control,
         mut visit: impl FnMut(Algorithm) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        let control = control.starting_now();
+        let control = control.shortest().starting_now();
         let (cases, listing) = (self.cases(board)?, Listing::new(oracle, control));
         self.solve(oracle, board, control)?.and_then(|first| {
             let shortest = first.moves.len();

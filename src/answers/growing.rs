@@ -38,10 +38,11 @@ impl GrowingTables {
         self.0.iter().filter_map(Lazy::get).map(|searcher| searcher.nodes.load(Relaxed)).sum()
     }
 
+    /// `shelf` is told once tables are being made.
     pub fn solve(
         &self,
         puzzle: &Puzzle,
-        shelf: &Shelf,
+        shelf: Option<&Shelf>,
         board: &Board,
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
@@ -53,7 +54,7 @@ impl GrowingTables {
             let control = if size == 0 { Control::default() } else { budget.control };
             let made = self.0[size].get_or_make(control, || {
                 let patterns = PatternBuilder::within(puzzle, bytes).control(control).build()?;
-                if size == 1 {
+                if let (1, Some(shelf)) = (size, shelf) {
                     shelf.tell(Notice::OnTheSpot(puzzle));
                 }
                 Ok(Searcher::new(patterns))

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
-use crate::progress::Control;
+use crate::progress::{Control, QUICK_TIME};
 use crate::puzzle::{Move, Unsolvable};
 
 /// The first of `count` cases that has a shortest solution, and that solution. Each search goes
@@ -10,10 +10,13 @@ use crate::puzzle::{Move, Unsolvable};
 pub(super) fn nearest(
     count: usize,
     control: Control,
-    solve: impl Fn(usize, Control) -> Result<Outcome, Error>,
+    solve: &dyn Fn(usize, Control) -> Result<Outcome, Error>,
 ) -> Result<Outcome<(usize, Vec<Move>)>, Error> {
     if count == 1 {
         return Ok(solve(0, control)?.map(|moves| (0, moves)));
+    }
+    if control.is_quick {
+        return quickest(count, control, solve);
     }
     let mut bounds = vec![Some(control.min_depth); count];
     let mut obstacle = None;
@@ -34,4 +37,31 @@ pub(super) fn nearest(
         }
     }
     Ok(Outcome::Unsolvable(obstacle.unwrap_or(Unsolvable::OutOfReach)))
+}
+
+/// A third of the time goes to the search for a shortest solution, and the rest to each case in turn.
+fn quickest(
+    count: usize,
+    control: Control,
+    solve: &dyn Fn(usize, Control) -> Result<Outcome, Error>,
+) -> Result<Outcome<(usize, Vec<Move>)>, Error> {
+    let mut time = control.time_left().unwrap_or(QUICK_TIME);
+    let patient = control.without_deadline();
+    loop {
+        let exact = nearest(count, control.unbounded().max_time(time / 3).starting_now(), solve)?;
+        let Some(at_least) = exact.at_least() else { return Ok(exact) };
+        let mut best: Option<(usize, Vec<Move>)> = None;
+        for case in 0..count {
+            let share = patient.min_depth(at_least).max_time(time / 3 * 2 / count as u32);
+            let found = solve(case, share)?.solved().map(|moves| (case, moves));
+            best = best.into_iter().chain(found).min_by_key(|(_, moves)| moves.len());
+        }
+        let Some(best) = best else { return Ok(exact) };
+        let wants_more =
+            control.max_depth.is_some_and(|most| (at_least..best.1.len()).contains(&most));
+        if !wants_more || control.time_left().is_some() || patient.is_stopped() {
+            return Ok(Outcome::bounded(best, at_least, |(_, moves)| moves.len()));
+        }
+        time = time.saturating_mul(2);
+    }
 }

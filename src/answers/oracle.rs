@@ -11,6 +11,7 @@ use super::growing::GrowingTables;
 use super::lazy::Lazy;
 use super::listing::Listing;
 use super::nearest::nearest;
+use super::quick::QuickTables;
 use super::shelf::Shelf;
 use crate::error::{Error, TableFault};
 use crate::generate::Builder;
@@ -47,10 +48,12 @@ pub struct Oracle {
     /// The most milliseconds that have proved too few to build the complete table in.
     too_few_millis: AtomicU64,
     growing: GrowingTables,
+    quick: QuickTables,
     other_goals: Cache<Board, Oracle>,
 }
 
 /// What answers a board.
+#[derive(Clone, Copy)]
 enum Source<'a> {
     Complete(&'a Table),
     Stored(&'a Searcher),
@@ -82,6 +85,7 @@ impl Oracle {
             built_table: Lazy::default(),
             too_few_millis: AtomicU64::new(0),
             growing: GrowingTables::default(),
+            quick: QuickTables::default(),
             other_goals: Cache::default(),
         }
     }
@@ -160,6 +164,12 @@ impl Oracle {
         Ok(matches!(self.source(control.starting_now())?, Source::Complete(_)))
     }
 
+    /// Whether the complete table is open already, or on the shelf.
+    #[doc(hidden)]
+    pub fn has_table(&self) -> bool {
+        self.table_at_hand().is_ok_and(|table| table.is_some())
+    }
+
     /// The boards that its searches have looked at so far.
     pub fn nodes(&self) -> u64 {
         let stored = self
@@ -181,7 +191,7 @@ impl Oracle {
     }
 
     /// The first of a board's shortest solutions, in the order of the puzzle's moves. A long search
-    /// uses all of rayon's threads.
+    /// uses all of rayon's threads. Under [`Control::quick`], it is any good solution instead.
     pub fn solve(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
         self.solve_within(board, &mut Budget::starting_now(control))
     }
@@ -227,7 +237,7 @@ impl Oracle {
             && !self.puzzle.ends_in_any_holding()
         {
             table.solve_each(&boards, solutions)?;
-            control.max_depth.inspect(|&most| solutions.bound(most));
+            control.max_depth.filter(|_| !control.is_quick).inspect(|&most| solutions.bound(most));
             return Ok(());
         }
         let next = AtomicUsize::new(0);
@@ -259,7 +269,7 @@ impl Oracle {
         control: Control,
         mut visit: impl FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        let budget = &mut Budget::starting_now(control);
+        let budget = &mut Budget::starting_now(control.shortest());
         self.solve_within(board, budget)?
             .and_then(|first| self.each_of_length(board, first.len(), budget, &mut visit))
     }
@@ -271,7 +281,7 @@ impl Oracle {
         board: &Board,
         control: Control,
     ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
-        let budget = &mut Budget::starting_now(control);
+        let budget = &mut Budget::starting_now(control.shortest());
         self.solve_within(board, budget)?.and_then(|first| {
             if let Some(table) = self.table_at_hand()?
                 && !self.puzzle.ends_in_any_holding()
@@ -323,7 +333,7 @@ impl Oracle {
         }
         self.puzzle.require_own(board)?;
         let namings = self.puzzle.namings(board);
-        let found = nearest(namings.len(), budget.control, |naming, control| {
+        let found = nearest(namings.len(), budget.control, &|naming, control| {
             self.solve_as_named(&namings[naming], &mut Budget::starting_now(control))
         });
         Ok(found?.map(|(_, moves)| moves))
@@ -336,22 +346,40 @@ impl Oracle {
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
         let has_table = puzzle.positions(board).is_ok() && self.table_at_hand()?.is_some();
         if !has_table {
-            match unless_stopped(puzzle.decide_as_named(board, &mut || control.go_on()), 1)? {
+            let deciding = if control.is_quick { control.without_deadline() } else { control };
+            match unless_stopped(puzzle.decide_as_named(board, &mut || deciding.go_on()), 1)? {
                 Outcome::Solved(None) => {}
                 Outcome::Solved(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
                 stopped => return Ok(stopped.map(|_| Vec::new())),
             }
         }
-        match self.source(control)? {
+        let source = self.source(control)?;
+        let search = |budget: &mut Budget| match source {
+            Source::Stored(searcher) => searcher.solve(board, budget.control.min_depth, budget),
+            _ => self.growing.solve(
+                puzzle,
+                (!control.is_quick).then_some(&self.shelf),
+                board,
+                budget,
+            ),
+        };
+        match source {
             Source::Complete(table) => Ok(match (table.solve(board)?, control.max_depth) {
-                (Some(moves), Some(most)) if moves.len() > most => Outcome::deeper_than(most),
+                (Some(moves), Some(most)) if moves.len() > most && !control.is_quick => {
+                    Outcome::deeper_than(most)
+                }
                 (Some(moves), _) => Outcome::Solved(moves),
                 (None, _) => {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
                 }
             }),
-            Source::Stored(searcher) => searcher.solve(board, control.min_depth, budget),
-            Source::OnTheSpot => self.growing.solve(puzzle, &self.shelf, board, budget),
+            _ if control.is_quick => self.quick.solve(
+                puzzle,
+                board,
+                &|control| search(&mut Budget::starting_now(control)),
+                control,
+            ),
+            _ => search(budget),
         }
     }
 

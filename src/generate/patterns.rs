@@ -73,6 +73,19 @@ impl<'a> PatternBuilder<'a> {
         Self { memory_limit: Some(bytes), ..self }
     }
 
+    /// A size at which tables would be stronger than those of `bytes`, if the memory for it is free.
+    #[doc(hidden)]
+    pub fn next_size(puzzle: &Puzzle, bytes: u64) -> Option<u64> {
+        let named =
+            Vec::from_iter(super::plan::named(puzzle).iter().map(|set| set.packing().body_bytes()));
+        let next = if named.is_empty() {
+            Some((8 * bytes).max(Self::USUAL_SIZE))
+        } else {
+            named.into_iter().filter(|&size| size > bytes).min()
+        };
+        next.filter(|&size| memory::require("", 2 * size, None).is_ok())
+    }
+
     /// Lets the work be watched and cancelled. A cancelled build leaves no file behind.
     #[must_use]
     pub fn control(self, control: Control<'a>) -> Self {

@@ -19,16 +19,19 @@ const SHUFFLES: usize = 40;
 /// The largest of the definition's own patterns that fits, or else patterns of a few pieces each.
 pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
     const WORTH_ASKING: u64 = 1 << 20;
-    let named = &puzzle.extras().patterns[..];
-    let symmetries =
-        if named.is_empty() || bytes < WORTH_ASKING { Vec::new() } else { Symmetry::all(puzzle) };
-    let reduced = named
-        .iter()
-        .filter(|_| !symmetries.is_empty())
-        .filter_map(|goal| Cosets::of(puzzle, &Projection::of_words(puzzle, goal), &symmetries));
-    let fitting =
-        reduced.map(PatternSet::of_cosets).filter(|set| set.packing().body_bytes() <= bytes);
+    let named = if bytes < WORTH_ASKING { Vec::new() } else { named(puzzle) };
+    let fitting = named.into_iter().filter(|set| set.packing().body_bytes() <= bytes);
     fitting.max_by_key(|set| set.packing().entries).unwrap_or_else(|| unreduced(puzzle, bytes))
+}
+
+/// The definition's own patterns.
+pub(super) fn named(puzzle: &Puzzle) -> Vec<PatternSet> {
+    let goals = &puzzle.extras().patterns;
+    let symmetries = if goals.is_empty() { Vec::new() } else { Symmetry::all(puzzle) };
+    let reduced = goals
+        .iter()
+        .filter_map(|goal| Cosets::of(puzzle, &Projection::of_words(puzzle, goal), &symmetries));
+    reduced.map(PatternSet::of_cosets).collect()
 }
 
 pub(super) fn unreduced(puzzle: &Puzzle, bytes: u64) -> PatternSet {

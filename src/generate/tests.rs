@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -13,6 +14,7 @@ use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Cells, Extras, Metric, Piece, Puzzle, PuzzleData, Rule};
+use crate::quick::{Beam, Incumbent, WordChain, take_shortcuts};
 use crate::simd::Instructions;
 use crate::table::{Solutions, Table};
 
@@ -321,6 +323,54 @@ fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
         }
     }
     assert!(codes.len() == 3 && compared > 900, "{codes:?} {compared}");
+}
+
+#[test]
+fn every_quick_method_solves_random_puzzles_within_true_bounds() {
+    let (mut random, control) = (Rng::with_seed(5), Control::default());
+    let mut arrived = 0;
+    for round in 0..150 {
+        let puzzle = if round % 3 == 0 {
+            random_sliding_puzzle(&mut random)
+        } else {
+            random_puzzle(&mut random)
+        };
+        let (table, beam, mut chain) = (
+            Table::build(&puzzle).unwrap(),
+            Beam::new(&puzzle, control).unwrap(),
+            WordChain::new(&puzzle),
+        );
+        while !chain.is_complete() {
+            chain.improve();
+        }
+        let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
+        for board in puzzle.random_boards(round).take(2) {
+            let (shortest, positions) =
+                (table.distance(&board).unwrap().unwrap(), puzzle.positions(&board).unwrap());
+            let outcome = weak
+                .solve(&board, control.quick().max_time(Duration::from_millis(round % 5)))
+                .unwrap();
+            let (at_least, moves) = (outcome.at_least(), outcome.solved().unwrap());
+            assert_eq!(puzzle.boards_along(&board, &moves).unwrap().last(), Some(&puzzle.goal()));
+            assert!(
+                (at_least.unwrap_or(moves.len())..=moves.len()).contains(&shortest),
+                "{puzzle:?}"
+            );
+
+            let (way, element) = chain.start(&board, control).unwrap().unwrap();
+            let sifted = [way, chain.solve(&element, 4, control).unwrap()].concat();
+            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
+            take_shortcuts(&sifted, 50, &incumbent, control);
+            assert!((shortest..=sifted.len()).contains(&incumbent.length()), "{puzzle:?}");
+
+            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
+            let for_a_while = control.max_time(Duration::from_millis(200)).starting_now();
+            beam.improve(&positions, &mut Default::default(), &incumbent, for_a_while).unwrap();
+            assert!(beam.at_least(&positions) <= shortest, "{puzzle:?}");
+            arrived += usize::from(incumbent.has_solution());
+        }
+    }
+    assert!(arrived > 250, "{arrived}");
 }
 
 /// A ring of nine or ten flipping edges and one of three twisting corners, with a mirror.

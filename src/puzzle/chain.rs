@@ -69,6 +69,10 @@ impl Chain {
         (0..ways.into()).map(move |by| self.cells.turned(sticker, by))
     }
 
+    pub fn order(&self) -> num_bigint::BigUint {
+        self.links.iter().map(Link::radix).product()
+    }
+
     pub fn add(&mut self, element: Permutation) {
         self.add_at(0, element);
     }

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
-use super::chain::{Chain, Link, Positions};
+use super::chain::{Chain, Positions};
 use super::data::PuzzleData;
 use super::invariants::Invariants;
 use super::permutation::Permutation;
@@ -21,6 +21,8 @@ pub(crate) struct Group {
     pub moves: Chain,
     /// The group of G and S, unless S is trivial.
     widened: Option<Chain>,
+    /// The cells of the orbits in which no twist counts. G leaves those twists out.
+    flat: u64,
     /// For each cell that the blank can reach, one way to take it there from home.
     pub blank_paths: Vec<Option<Permutation>>,
     /// The number of solvable boards, if [`allows`](Self::allows) allows no others.
@@ -57,17 +59,26 @@ impl Group {
             unseen.into_iter().for_each(|change| widened.add(change));
             widened
         });
-        let radices = widened.as_ref().unwrap_or(&moves).links.iter().map(Link::radix);
-        let factors = radices.chain([blank_paths.iter().flatten().count()]);
-        let boards = is_exact
-            .then(|| factors.product::<BigUint>() / unseen_factors.iter().product::<BigUint>());
+        let order =
+            widened.as_ref().unwrap_or(&moves).order() * blank_paths.iter().flatten().count();
+        let boards = is_exact.then(|| order / unseen_factors.iter().product::<BigUint>());
         let pair_orbits = vec![Default::default(); moves.links.len()];
-        Self { moves, widened, blank_paths, boards, pair_orbits }
+        Self { moves, widened, flat, blank_paths, boards, pair_orbits }
     }
 
     /// The number of solvable boards, if it is known and fits.
     pub fn few_boards(&self) -> Option<u64> {
         self.boards.as_ref()?.try_into().ok()
+    }
+
+    /// What some moves do, as an element of G.
+    pub fn element_of(&self, data: &PuzzleData, effect: &Permutation) -> Permutation {
+        without_twists(data, effect, self.flat)
+    }
+
+    /// Whether the goal cannot see some changes.
+    pub fn has_unseen_changes(&self) -> bool {
+        self.widened.is_some()
     }
 
     /// Whether each board is one element of G, so that the chain can number them.
@@ -115,12 +126,15 @@ fn generators(
                 .map(|cell| blank_paths[usize::from(cell)].as_ref());
             return Some(there?.then(&rule.permutation).then(&back?.inverse()));
         }
-        let (sources, mut turns): (Vec<u8>, Vec<u8>) =
-            data.cells.sources_and_turns(&rule.permutation).unzip();
-        bits_of(flat).for_each(|cell| turns[cell] = 0);
-        data.cells.permutation(&sources, &turns).ok()
+        Some(without_twists(data, &rule.permutation, flat))
     };
     data.rules.iter().filter_map(generator).filter(|element| !element.is_identity()).collect()
+}
+
+fn without_twists(data: &PuzzleData, effect: &Permutation, flat: u64) -> Permutation {
+    let (sources, mut turns): (Vec<u8>, Vec<u8>) = data.cells.sources_and_turns(effect).unzip();
+    bits_of(flat).for_each(|cell| turns[cell] = 0);
+    data.cells.permutation(&sources, &turns).expect("it moves the pieces as `effect` does")
 }
 
 /// Generators of S, and the factors of its order.

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::board::Board;
-use super::chain::Chain;
+use super::chain::{Chain, Positions};
 use super::model::Puzzle;
 use super::permutation::Permutation;
 use crate::error::Error;
@@ -26,6 +26,9 @@ struct Backtrack<'a> {
     /// The levels and colourings that have been tried in vain.
     dead_ends: FxHashSet<(usize, Colours)>,
     go_on: &'a mut dyn FnMut() -> Result<(), Error>,
+    random: fastrand::Rng,
+    /// The steps until it starts again.
+    steps_left: u64,
 }
 
 impl Puzzle {
@@ -43,8 +46,32 @@ impl Puzzle {
             goal: self.sticker_colours(&self.goal()),
             dead_ends: FxHashSet::default(),
             go_on,
+            random: fastrand::Rng::with_seed(0),
+            steps_left: 0,
         };
-        search.below(0, self.sticker_colours(board))
+        // An early choice may be wrong in a way that shows only far below it. To start again with
+        // other choices is then much quicker than to backtrack.
+        let mut steps = 2 * group.moves.links.len() as u64;
+        loop {
+            search.steps_left = steps;
+            match search.below(0, self.sticker_colours(board))? {
+                None if search.steps_left == 0 => steps += steps / 8 + 1,
+                decided => return Ok(decided),
+            }
+        }
+    }
+
+    /// Where such an element has each piece.
+    pub(crate) fn positions_in_the_group(
+        &self,
+        board: &Board,
+        go_on: &mut dyn FnMut() -> Result<(), Error>,
+    ) -> Result<Option<Positions>, Error> {
+        let group = self.group();
+        if !group.has_unseen_changes() {
+            return Ok(self.positions(board).ok());
+        }
+        Ok(self.labelling(board, go_on)?.map(|element| group.moves.positions_of(&element)))
     }
 
     /// For each sticker, the face that its cell would show if twists were counted from there.
@@ -72,6 +99,7 @@ impl Backtrack<'_> {
             return Ok(None);
         };
         (self.go_on)()?;
+        self.steps_left = self.steps_left.saturating_sub(1);
         if self.dead_ends.contains(&(level, colours.clone())) {
             return Ok(None);
         }
@@ -81,7 +109,9 @@ impl Backtrack<'_> {
         let [wanted, found] = [&self.goal, &colours].map(|colours| refined(colours, orbits));
         if sum(&wanted) == sum(&found) {
             let home = chain.base[link.piece];
-            for (element, _) in link.elements.iter().flatten() {
+            let mut elements = Vec::from_iter(link.elements.iter().flatten());
+            self.random.shuffle(&mut elements);
+            for (element, _) in elements {
                 // A link that fixes a cell leaves the twist to a later one.
                 let image = element.source(home);
                 let fits = |sticker: u8| found[usize::from(sticker)] == wanted[usize::from(home)];
@@ -91,6 +121,8 @@ impl Backtrack<'_> {
                 let rest = element.sources().iter().map(|&to| colours[usize::from(to)]).collect();
                 if let Some(later) = self.below(level + 1, rest)? {
                     return Ok(Some(element.then(&later)));
+                } else if self.steps_left == 0 {
+                    return Ok(None);
                 }
             }
         }

@@ -222,6 +222,20 @@ impl Puzzle {
         self.move_that(blank_cell, &rule.permutation.inverse())
     }
 
+    /// The numbers of the moves that can be made with the blank on this cell: 0, if there is none.
+    pub(crate) fn steps_from(&self, blank_cell: u8) -> std::ops::Range<usize> {
+        let rules = self.rules();
+        rules.partition_point(|rule| rule.blank_cell < blank_cell)
+            ..rules.partition_point(|rule| rule.blank_cell <= blank_cell)
+    }
+
+    /// Whether a piece on this sticker looks as the goal does there.
+    pub(crate) fn looks_home(&self, piece: usize, sticker: u8) -> bool {
+        let (cells, tiles) = (&self.data().cells, self.tile_set());
+        tiles.tile(tiles.goal.faces[piece]).face(cells.twist_of(sticker))
+            == tiles.goal.faces[cells.cell_of(sticker)]
+    }
+
     pub(crate) fn has_all_inverses(&self) -> bool {
         self.moves().all(|step| self.inverse(step).is_some())
     }

@@ -90,6 +90,11 @@ impl Permutation {
             .take_while(|power| !power.is_identity())
     }
 
+    /// How often it must be played to change nothing. No permutation of 255 points overflows this.
+    pub fn order(&self) -> u64 {
+        self.cycle_lengths().fold(1, |order, length| num_integer::lcm(order, length as u64))
+    }
+
     /// The length of the cycle that each point is on.
     pub fn cycle_lengths(&self) -> impl Iterator<Item = usize> {
         (0..self.0.len() as u8).map(|start| {

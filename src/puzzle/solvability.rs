@@ -121,6 +121,11 @@ impl Puzzle {
         self.group().boards.as_ref().map(ToString::to_string)
     }
 
+    /// Whether any of its boards is likely to be solved perfectly in a second or two.
+    pub(crate) fn has_few_boards(&self) -> bool {
+        self.group().few_boards().is_some_and(|boards| boards <= 1 << 50)
+    }
+
     /// Uniformly random solvable boards, without end. The same seed gives the same boards.
     pub fn random_boards(&self, seed: u64) -> impl Iterator<Item = Board> + use<> {
         let puzzle = self.clone();

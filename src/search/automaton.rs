@@ -64,10 +64,7 @@ impl Automaton {
         let roots = if puzzle.slides() { puzzle.cells() as u8 } else { 1 };
         let ends: Vec<u8> =
             rules.iter().map(|rule| if puzzle.slides() { rule.blank_after() } else { 0 }).collect();
-        let steps_from = |cell: u8| {
-            rules.partition_point(|rule| rule.blank_cell < cell)
-                ..rules.partition_point(|rule| rule.blank_cell <= cell)
-        };
+
         let root = |blank| Word {
             first_blank: blank,
             blank,
@@ -89,7 +86,7 @@ impl Automaton {
             for state in level {
                 let Word { first_blank, blank, effect, length, rest } = words[state];
                 let mut next = Vec::new();
-                for (code, step) in steps_from(blank).enumerate() {
+                for (code, step) in puzzle.steps_from(blank).enumerate() {
                     let mut target =
                         rest.map_or(ends[step].into(), |rest| nexts[rest as usize][code]);
                     if target != FORBIDDEN {

@@ -67,9 +67,7 @@ pub(super) struct Walker<'a> {
     ends: &'a BothEnds,
     table: Reduced<'a>,
     children: Vec<Child>,
-    /// For each child, the board that is being probed, its class, and its entry.
-    boards: Vec<Stickers>,
-    classes: Vec<u32>,
+    /// For each child, the entry that is being fetched.
     entries: Vec<u64>,
     nodes: u64,
 }
@@ -112,15 +110,7 @@ impl BothEnds {
     }
 
     pub fn walker<'a>(&'a self, table: Reduced<'a>) -> Walker<'a> {
-        Walker {
-            ends: self,
-            table,
-            children: Vec::new(),
-            boards: Vec::new(),
-            classes: Vec::new(),
-            entries: Vec::new(),
-            nodes: 0,
-        }
+        Walker { ends: self, table, children: Vec::new(), entries: Vec::new(), nodes: 0 }
     }
 
     /// The moves that may come first on one side.
@@ -306,23 +296,11 @@ impl Walker<'_> {
     /// Works out the entry of each child's next view, and has it fetched.
     #[inline(always)]
     fn probe(&mut self, simd: impl Simd, parents: &[Node]) {
-        let (ends, cosets, count) = (self.ends, self.table.cosets, self.children.len());
-        if self.boards.len() < count {
-            self.boards.resize(count, ends.goal);
-            self.classes.resize(count, 0);
-        }
-        self.entries.resize(count, 0);
-        for ((child, board), class) in
-            self.children.iter().zip(&mut self.boards).zip(&mut self.classes)
-        {
+        self.entries.resize(self.children.len(), 0);
+        for (child, entry) in self.children.iter().zip(&mut self.entries) {
             let (side, direction) = child.next_view();
-            *board = ends.board(simd, &parents[usize::from(child.parent)], child, side);
-            *class = cosets.class_of(simd, &ends.views[direction], board);
-        }
-        for (((child, board), &class), entry) in
-            self.children.iter().zip(&self.boards).zip(&self.classes).zip(&mut self.entries)
-        {
-            *entry = cosets.entry_in(simd, &ends.views[child.next_view().1], board, class);
+            let board = self.ends.board(simd, &parents[usize::from(child.parent)], child, side);
+            *entry = self.table.cosets.entry(simd, &self.ends.views[direction], &board);
             self.table.entries.prefetch(simd, *entry, 2);
         }
     }

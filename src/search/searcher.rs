@@ -120,19 +120,16 @@ impl Searcher {
     pub(super) fn on(instructions: Instructions, patterns: Patterns) -> Self {
         let puzzle = &patterns.puzzle().clone();
         let cells = &puzzle.data().cells;
-        let tiles = puzzle.tile_set();
-        let looks_home = |&face: &u8| {
-            let fits = |position: u8| {
-                tiles.tile(face).face(cells.twist_of(position))
-                    == tiles.goal.faces[cells.cell_of(position)]
-            };
-            std::array::from_fn(|position| position < cells.sticker_count() && fits(position as u8))
+        let looks_home = |piece: usize| {
+            std::array::from_fn(|sticker| {
+                sticker < cells.sticker_count() && puzzle.looks_home(piece, sticker as u8)
+            })
         };
         Self {
             both_ends: patterns.reduced().map(|table| BothEnds::new(table.cosets, instructions)),
             bounds: Bounds::new(patterns, instructions),
             renamings: puzzle.renamings().collect(),
-            looks_home: tiles.goal.faces[..puzzle.cells()].iter().map(looks_home).collect(),
+            looks_home: (0..puzzle.cells()).map(looks_home).collect(),
             automata: Default::default(),
             nodes: AtomicU64::new(0),
         }

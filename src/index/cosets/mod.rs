@@ -262,23 +262,19 @@ impl Cosets {
         (middle, simd.extract(key, self.flip_cells[middle]))
     }
 
-    /// A board's class and symmetry. That is a cache miss of its own, so it is a step apart.
+    /// A board's class and symmetry.
     #[inline(always)]
-    pub fn class_of(&self, simd: impl Simd, view: &View, board: &Stickers) -> u32 {
+    fn class_of(&self, simd: impl Simd, view: &View, board: &Stickers) -> u32 {
         self.classes[self.lead_of(simd, &view.lead, board)]
     }
 
-    /// The number of a board's entry, given its [class](Self::class_of).
+    /// The number of a board's entry.
     #[inline(always)]
-    pub fn entry_in(&self, simd: impl Simd, view: &View, board: &Stickers, class: u32) -> u64 {
+    pub fn entry(&self, simd: impl Simd, view: &View, board: &Stickers) -> u64 {
+        let class = self.class_of(simd, view, board);
         let (middle, flips) = self.tail_of(simd, &view.tails[class as usize % 256], board);
         let block = (class >> 8) as usize * self.middles.len() + middle;
         (block as u64) << self.block_bits | u64::from(flips)
-    }
-
-    #[inline(always)]
-    pub fn entry(&self, simd: impl Simd, view: &View, board: &Stickers) -> u64 {
-        self.entry_in(simd, view, board, self.class_of(simd, view, board))
     }
 
     pub fn goal_entry(&self) -> u64 {

@@ -1,0 +1,200 @@
+//! Shares the time for one board between the quick methods and the search that proves a bound.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::lazy::Lazy;
+use crate::error::Error;
+use crate::outcome::{Limit, Outcome};
+use crate::progress::{Control, QUICK_TIME};
+use crate::puzzle::{Board, Move, Positions, Puzzle};
+use crate::quick::{Beam, Incumbent, TwoPhase, Widening, WordChain, take_shortcuts};
+
+/// A board whose bound is this near its best solution is likely to be solved perfectly.
+const NARROW_GAP: usize = 3;
+/// The most boards in each level of a beam down the chain.
+const WIDEST_SIFT: usize = 1 << 14;
+
+/// What the quick methods make for a puzzle, when a board first needs it.
+#[derive(Default)]
+pub(super) struct QuickTables {
+    two_phase: Lazy<Option<TwoPhase>>,
+    beam: Lazy<Beam>,
+    /// It gets better with use.
+    chain: Mutex<Option<WordChain>>,
+}
+
+/// The work on one board.
+struct Effort<'a> {
+    tables: &'a QuickTables,
+    /// The search for a shortest solution.
+    exact: &'a dyn Fn(Control) -> Result<Outcome, Error>,
+    incumbent: Incumbent<'a>,
+    positions: Positions,
+    at_least: usize,
+    widening: Widening,
+    /// It has no deadline: the first solution is waited for.
+    patient: Control<'a>,
+    wanted: Option<usize>,
+}
+
+impl QuickTables {
+    /// The best solution of a solvable board that is found in the time of `control`.
+    pub fn solve(
+        &self,
+        puzzle: &Puzzle,
+        board: &Board,
+        exact: &dyn Fn(Control) -> Result<Outcome, Error>,
+        control: Control,
+    ) -> Result<Outcome, Error> {
+        let positions = match puzzle.positions(board) {
+            Ok(positions) => positions,
+            Err(reason) => return Ok(Outcome::Unsolvable(reason)),
+        };
+        let mut effort = Effort {
+            tables: self,
+            exact,
+            incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0)),
+            positions,
+            at_least: control.min_depth,
+            widening: Widening::default(),
+            patient: control.unbounded(),
+            wanted: control.max_depth,
+        };
+        match effort.run(control.time_left()) {
+            Ok(()) | Err(Error::Cancelled) => {}
+            Err(error) => return Err(error),
+        }
+        let Effort { incumbent, at_least, patient, .. } = effort;
+        Ok(match incumbent.best() {
+            Some(best) => Outcome::bounded(best, at_least, Vec::len),
+            None if patient.is_stopped() => Outcome::stopped(at_least),
+            None => Outcome::GaveUp { at_least, limit: Limit::Memory },
+        })
+    }
+}
+
+impl Effort<'_> {
+    fn run(&mut self, time: Option<Duration>) -> Result<(), Error> {
+        // This only reads the bound of the board itself.
+        self.search(self.patient.max_depth(0))?;
+        let Some(wanted) = self.wanted else { return self.spend(time.unwrap_or(QUICK_TIME)) };
+        let mut slice = time.unwrap_or(QUICK_TIME);
+        loop {
+            if self.at_least <= wanted {
+                self.improve(wanted, self.patient.max_time(slice / 2).starting_now())?;
+            }
+            self.spend(slice / 2)?;
+            if time.is_some() || self.at_least > wanted || self.incumbent.is_over(self.patient) {
+                return Ok(());
+            }
+            slice = slice.saturating_mul(2);
+        }
+    }
+
+    fn spend(&mut self, time: Duration) -> Result<(), Error> {
+        let patient = self.patient;
+        let whole = patient.max_time(time).starting_now();
+        let share = |percent: u32| whole.max_time(time / 100 * percent).starting_now();
+        self.search(share(2))?;
+        self.improve(usize::MAX, share(15))?;
+
+        let is_promising = self.incumbent.length() <= self.at_least + NARROW_GAP
+            || !self.incumbent.is_enough() && self.incumbent.puzzle.has_few_boards();
+        self.search(share(if is_promising { 65 } else { 8 }))?;
+        self.improve(usize::MAX, whole)?;
+        if !self.incumbent.has_solution() {
+            self.sift(whole)?;
+        }
+        Ok(())
+    }
+
+    /// Raises the bound, or finds a shortest solution.
+    fn search(&mut self, control: Control) -> Result<(), Error> {
+        if self.incumbent.is_enough() {
+            return Ok(());
+        }
+        let most = control.max_depth.unwrap_or(self.incumbent.length().saturating_sub(1));
+        match (self.exact)(control.min_depth(self.at_least).max_depth(most))? {
+            Outcome::Solved(moves) => {
+                self.prove(moves.len());
+                self.incumbent.offer(moves);
+            }
+            stopped => self.prove(stopped.at_least().unwrap_or(0)),
+        }
+        Ok(())
+    }
+
+    fn prove(&mut self, at_least: usize) {
+        self.at_least = self.at_least.max(at_least).min(self.incumbent.length());
+        self.incumbent.prove(self.at_least);
+    }
+
+    /// Runs the best method that the puzzle has. Two phases then look only for `most` moves or fewer.
+    fn improve(&mut self, most: usize, control: Control) -> Result<(), Error> {
+        let (tables, puzzle, patient) = (self.tables, self.incumbent.puzzle, self.patient);
+        if self.incumbent.is_enough() {
+            return Ok(());
+        }
+        if let Some(two_phase) =
+            tables.two_phase.get_or_make(patient, || TwoPhase::new(puzzle, patient))?
+        {
+            self.prove(two_phase.at_least(&self.positions));
+            // A first solution takes it a millisecond, which is worth more than the deadline.
+            let moment = patient
+                .max_time(control.time_left().unwrap_or_default().max(Duration::from_millis(20)));
+            two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
+            return Ok(());
+        }
+        let beam = tables.beam.get_or_make(patient, || Beam::new(puzzle, patient))?;
+        self.prove(beam.at_least(&self.positions));
+        let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
+        if !self.widening.has_arrived {
+            beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;
+        }
+        match self.widening.has_arrived {
+            true => beam.improve(&self.positions, &mut self.widening, &self.incumbent, control),
+            false if self.incumbent.is_over(control) => Ok(()),
+            false => self.sift(control),
+        }
+    }
+
+    /// Sifts the board down the chain, and also the nearest one that a beam has come to. This goes
+    /// on past its deadline until there is a solution.
+    fn sift(&mut self, control: Control) -> Result<(), Error> {
+        let incumbent = &self.incumbent;
+        let stored = || self.tables.chain.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut chain = stored().clone().unwrap_or_else(|| WordChain::new(incumbent.puzzle));
+        let time = control.time_left().unwrap_or_default();
+        let [improving, sifting] =
+            [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
+        let until = if incumbent.has_solution() { control } else { self.patient };
+        while !(until.is_stopped() || improving.is_stopped() && chain.is_complete()) {
+            chain.improve();
+        }
+        *stored() = Some(chain.clone());
+
+        let mut starts = Vec::new();
+        for way in [&[][..], &self.widening.nearest] {
+            let Some(board) = incumbent.after(way) else { continue };
+            let start = chain.start(&board, self.patient)?;
+            starts.extend(start.map(|(to_home, positions)| ([way, &to_home].concat(), positions)));
+        }
+        let mut width = 16;
+        while width <= WIDEST_SIFT && (width == 16 || !incumbent.is_over(sifting)) {
+            for (way, positions) in &starts {
+                let rest =
+                    chain.solve(positions, width, if width == 16 { self.patient } else { sifting });
+                rest.map(|rest| [&way[..], &rest].concat())
+                    .inspect(|moves: &Vec<Move>| take_shortcuts(moves, 0, incumbent, control));
+            }
+            width *= 4;
+        }
+        for boards in [100, 1000, 10_000] {
+            if let Some(best) = incumbent.best().filter(|_| !incumbent.is_over(control)) {
+                take_shortcuts(&best, boards, incumbent, control);
+            }
+        }
+        Ok(())
+    }
+}

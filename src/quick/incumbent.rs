@@ -1,0 +1,74 @@
+//! The best solution so far, which all methods and threads share.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::progress::Control;
+use crate::puzzle::{Board, Move, Puzzle};
+
+pub(crate) struct Incumbent<'a> {
+    pub puzzle: &'a Puzzle,
+    pub board: Board,
+    best: Mutex<Option<Vec<Move>>>,
+    /// That of `best`, for loops that must not wait for a lock.
+    length: AtomicUsize,
+    /// A solution of this length ends the work.
+    enough: AtomicUsize,
+}
+
+impl<'a> Incumbent<'a> {
+    pub fn new(puzzle: &'a Puzzle, board: &Board, enough: usize) -> Self {
+        Self {
+            puzzle,
+            board: *board,
+            best: Mutex::new(None),
+            length: usize::MAX.into(),
+            enough: enough.into(),
+        }
+    }
+
+    /// Keeps these moves if they are the fewest so far, and do solve the board.
+    pub fn offer(&self, moves: Vec<Move>) {
+        let mut best = self.lock();
+        if moves.len() < self.length() && self.after(&moves) == Some(self.puzzle.goal()) {
+            self.length.store(moves.len(), Relaxed);
+            *best = Some(moves);
+        }
+    }
+
+    pub fn after(&self, moves: &[Move]) -> Option<Board> {
+        moves.iter().try_fold(self.board, |board, &step| self.puzzle.apply(&board, step))
+    }
+
+    pub fn best(&self) -> Option<Vec<Move>> {
+        self.lock().clone()
+    }
+
+    /// `usize::MAX` while there is no solution.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.length.load(Relaxed)
+    }
+
+    pub fn has_solution(&self) -> bool {
+        self.length() < usize::MAX
+    }
+
+    /// Takes note that no solution is shorter than this.
+    pub fn prove(&self, at_least: usize) {
+        self.enough.fetch_max(at_least, Relaxed);
+    }
+
+    #[inline]
+    pub fn is_enough(&self) -> bool {
+        self.has_solution() && self.length() <= self.enough.load(Relaxed)
+    }
+
+    pub fn is_over(&self, control: Control) -> bool {
+        self.is_enough() || control.is_stopped()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Vec<Move>>> {
+        self.best.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,158 @@
+//! A puzzle's moves as a beam makes them: on [`Positions`], with a hash of how those look.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use crate::bits::set_of;
+use crate::puzzle::{Positions, Puzzle};
+use crate::simd::{LANE, Renaming, Simd, renaming};
+
+pub(super) struct Moves {
+    pub pieces: usize,
+    lanes: usize,
+    renamings: Vec<Renaming>,
+    pub undoings: Vec<Renaming>,
+    /// For each move, the cells that it changes.
+    pub supports: Vec<u64>,
+    pub cell_of: Renaming,
+    blank: Option<usize>,
+    /// By the blank's cell, the moves that can be made; and those that lead there.
+    legal: Vec<Range<usize>>,
+    incoming: Vec<Vec<usize>>,
+    /// For each move, and each next one, whether the two do what fewer would.
+    pub is_wasteful: Vec<[bool; 256]>,
+    /// For each piece and sticker, the moves that it would need on its own. A blank needs none.
+    pub alone: Vec<[u8; 256]>,
+    /// For each piece, a random number for each way that it can look.
+    keys: Vec<[u64; 256]>,
+}
+
+impl Moves {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let (cells, rules, tiles) = (&puzzle.data().cells, puzzle.rules(), puzzle.tile_set());
+        let blank_after = |step: usize| if puzzle.slides() { rules[step].blank_after() } else { 0 };
+        let support = |rule: &crate::puzzle::Rule| {
+            let moved = (0..)
+                .zip(rule.permutation.sources())
+                .filter(|(sticker, source)| sticker != *source);
+            set_of(moved.map(|(sticker, _)| cells.cell_of(sticker)))
+        };
+        let effects = FxHashSet::from_iter(
+            rules.iter().map(|rule| (rule.blank_cell, rule.permutation.clone())),
+        );
+        let is_wasteful = |rule: &crate::puzzle::Rule| {
+            std::array::from_fn(|next| {
+                let both = rules.get(next).map(|next| rule.permutation.then(&next.permutation));
+                both.is_some_and(|both| {
+                    both.is_identity() || effects.contains(&(rule.blank_cell, both))
+                })
+            })
+        };
+        let keys = |&face: &u8| {
+            let key = |sticker: u8| {
+                let look = u64::from(tiles.tile(face).face(cells.twist_of(sticker)));
+                fastrand::Rng::with_seed(look << 8 | cells.cell_of(sticker) as u64).u64(..)
+            };
+            std::array::from_fn(|sticker| {
+                if sticker < cells.sticker_count() { key(sticker as u8) } else { 0 }
+            })
+        };
+        let every_cell = 0..cells.len() as u8;
+        Self {
+            pieces: cells.len(),
+            lanes: cells.sticker_count().div_ceil(LANE),
+            renamings: puzzle.renamings().collect(),
+            undoings: rules
+                .iter()
+                .map(|rule| renaming(rule.permutation.sources().iter().copied()))
+                .collect(),
+            supports: rules.iter().map(support).collect(),
+            cell_of: renaming(
+                (0..cells.sticker_count() as u8).map(|sticker| cells.cell_of(sticker) as u8),
+            ),
+            blank: puzzle.data().blank_cell.map(usize::from),
+            legal: every_cell.clone().map(|cell| puzzle.steps_from(cell)).collect(),
+            incoming: every_cell
+                .map(|cell| (0..rules.len()).filter(|&step| blank_after(step) == cell).collect())
+                .collect(),
+            is_wasteful: rules.iter().map(is_wasteful).collect(),
+            alone: (0..cells.len()).map(|piece| distances_alone(puzzle, piece)).collect(),
+            keys: tiles.goal.faces[..cells.len()].iter().map(keys).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn blank_cell(&self, positions: &Positions) -> usize {
+        self.blank.map_or(0, |blank| positions[blank].into())
+    }
+
+    #[inline(always)]
+    pub fn legal(&self, positions: &Positions) -> Range<usize> {
+        self.legal[self.blank_cell(positions)].clone()
+    }
+
+    /// The most moves that any board has.
+    pub fn degree(&self) -> usize {
+        self.legal.iter().map(Range::len).max().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn incoming(&self, positions: &Positions) -> &[usize] {
+        &self.incoming[self.blank_cell(positions)]
+    }
+
+    #[inline(always)]
+    pub fn after(&self, simd: impl Simd, positions: &Positions, step: usize) -> Positions {
+        simd.rename(&self.renamings[step], self.lanes, positions, self.pieces)
+    }
+
+    #[inline(always)]
+    pub fn before(&self, simd: impl Simd, positions: &Positions, step: usize) -> Positions {
+        simd.rename(&self.undoings[step], self.lanes, positions, self.pieces)
+    }
+
+    /// A lower bound: the pieces' own distances, shared among the most that one move shifts.
+    pub fn at_least(&self, positions: &Positions) -> usize {
+        let shifted = self
+            .supports
+            .iter()
+            .map(|support| support.count_ones() as usize - usize::from(self.blank.is_some()));
+        let own = self
+            .alone
+            .iter()
+            .zip(positions)
+            .map(|(distances, &sticker)| usize::from(distances[usize::from(sticker)]));
+        own.sum::<usize>().div_ceil(shifted.fold(1, Ord::max))
+    }
+
+    /// It is the same for all positions that look alike.
+    #[inline(always)]
+    pub fn hash(&self, positions: &Positions) -> u64 {
+        self.keys
+            .iter()
+            .zip(positions)
+            .fold(0, |hash, (keys, &sticker)| hash ^ keys[usize::from(sticker)])
+    }
+}
+
+fn distances_alone(puzzle: &Puzzle, piece: usize) -> [u8; 256] {
+    let stickers = 0..puzzle.data().cells.sticker_count() as u8;
+    let is_blank = puzzle.data().blank() >> piece & 1 == 1;
+    let mut waiting = VecDeque::from_iter(
+        stickers.filter(|&sticker| is_blank || puzzle.looks_home(piece, sticker)),
+    );
+    let mut distances = [None; 256];
+    waiting.iter().for_each(|&home| distances[usize::from(home)] = Some(0));
+    while let Some(sticker) = waiting.pop_front() {
+        let farther = distances[usize::from(sticker)].map(|distance| distance + 1);
+        for before in puzzle.rules().iter().map(|rule| rule.permutation.source(sticker)) {
+            if distances[usize::from(before)].is_none() {
+                distances[usize::from(before)] = farther;
+                waiting.push_back(before);
+            }
+        }
+    }
+    distances.map(Option::unwrap_or_default)
+}

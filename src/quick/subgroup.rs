@@ -1,0 +1,257 @@
+//! The second of two phases: IDA* within a subgroup that twists nothing, and has few small orbits.
+//!
+//! A board is then just the order of each orbit's pieces. Those are its *coordinates*, and a move
+//! changes each by a look-up.
+
+use rayon::prelude::*;
+
+use crate::bits::{bits_of, set_of};
+use crate::index::Stickers;
+use crate::puzzle::{Colour, Move, Permutation, Projection, Puzzle};
+
+const MOST_ORBITS: usize = 4;
+const MOST_PIECES: usize = 8;
+const MOST_ENTRIES: usize = 1 << 21;
+const UNREACHED: u8 = u8::MAX;
+
+type Coordinates = [u16; MOST_ORBITS];
+
+pub(super) struct Subgroup {
+    turns: Vec<Turn>,
+    /// The smallest comes first.
+    orbits: Vec<Orbit>,
+    /// For each orbit, the distance of each pair of its coordinate and its partner's.
+    tables: Vec<Vec<u8>>,
+    /// The number of values of the first orbit, if that is the partner of all; else 1.
+    partners: usize,
+    /// A deeper search costs more than another first phase does.
+    most_turns: usize,
+}
+
+/// A multiple of one of the subgroup's generators.
+struct Turn {
+    effect: Permutation,
+    /// In the step metric, a half turn is two.
+    moves: Vec<Move>,
+    /// The turns that are worth trying next.
+    followers: u64,
+}
+
+struct Orbit {
+    /// The first sticker of each cell.
+    stickers: Vec<u8>,
+    /// For each sticker, the place of its cell among those.
+    places: [u8; 256],
+    /// By coordinate and turn, the next coordinate.
+    after: Vec<u16>,
+}
+
+impl Subgroup {
+    /// Colours the pieces by their orbits under the subgroup. Its goal is the subgroup.
+    pub fn projection(puzzle: &Puzzle) -> Projection {
+        let (cells, generators) = (&puzzle.data().cells, &puzzle.extras().subgroup);
+        let source = |cell, generator: &Permutation| {
+            cells.cell_of(generator.source(cells.first_sticker(cell)))
+        };
+        let spread = |set: u64, _| {
+            set | set_of(
+                bits_of(set).flat_map(|cell| generators.iter().map(move |g| source(cell, g))),
+            )
+        };
+        let colour = |cell: usize| {
+            let pieces = (0..cells.len()).fold(1 << cell, spread);
+            (pieces.trailing_zeros() as usize == cell)
+                .then(|| Colour { pieces, modulus: cells.twists()[cell] })
+        };
+        Projection { colours: (0..cells.len()).filter_map(colour).collect() }
+    }
+
+    /// `None` if it is not of this kind, or the puzzle's moves do not make its generators.
+    pub fn new(puzzle: &Puzzle, projection: &Projection) -> Option<Self> {
+        let turns = turns(puzzle)?;
+        let mut colours = projection.colours.clone();
+        colours.retain(|colour| colour.size() > 1);
+        colours.sort_by_key(|colour| colour.size());
+        if colours.len() > MOST_ORBITS || colours.last()?.size() > MOST_PIECES {
+            return None;
+        }
+        let orbits: Vec<Orbit> =
+            colours.par_iter().map(|colour| Orbit::new(puzzle, colour.pieces, &turns)).collect();
+        let [least, most] =
+            [&orbits[0], orbits.last()?].map(|orbit| orbit.after.len() / turns.len());
+        let partners = if least * most <= MOST_ENTRIES { least } else { 1 };
+        let tables: Vec<_> = orbits
+            .par_iter()
+            .map(|orbit| distances(orbit, &orbits[0], partners, turns.len()))
+            .collect();
+        let deepest = tables.iter().flatten().filter(|&&distance| distance != UNREACHED).max()?;
+        Some(Self {
+            most_turns: usize::from(deepest - deepest / 7),
+            turns,
+            orbits,
+            tables,
+            partners,
+        })
+    }
+
+    /// A solution of a board of the subgroup, if it soon finds one of at most `most` moves.
+    pub fn solve(&self, board: &Stickers, most: usize) -> Option<Vec<Move>> {
+        let most_turns = most.min(self.most_turns);
+        let (mut coordinates, mut least) = (Coordinates::default(), 0);
+        for (at, orbit) in self.orbits.iter().enumerate() {
+            coordinates[at] = rank(
+                orbit
+                    .stickers
+                    .iter()
+                    .map(|&sticker| orbit.places[usize::from(board.bytes()[usize::from(sticker)])]),
+                orbit.stickers.len(),
+            );
+            least = least.max(self.distance(at, &coordinates));
+            if least > most_turns {
+                return None;
+            }
+        }
+        let every_turn = crate::bits::first(self.turns.len());
+        let backwards = (least..=most_turns)
+            .find_map(|turns| self.descend(&coordinates, every_turn, turns, most))?;
+        Some(
+            backwards.into_iter().rev().flat_map(|turn| &self.turns[turn].moves).copied().collect(),
+        )
+    }
+
+    #[inline(always)]
+    fn distance(&self, orbit: usize, coordinates: &Coordinates) -> usize {
+        let partner = if self.partners > 1 { coordinates[0] } else { 0 };
+        self.tables[orbit][usize::from(coordinates[orbit]) * self.partners + usize::from(partner)]
+            .into()
+    }
+
+    /// The turns that lead home, last first.
+    fn descend(
+        &self,
+        coordinates: &Coordinates,
+        turns: u64,
+        left: usize,
+        most_moves: usize,
+    ) -> Option<Vec<usize>> {
+        let Some(left) = left.checked_sub(1) else { return Some(Vec::new()) };
+        bits_of(turns).find_map(|turn| {
+            let Turn { moves, followers, .. } = &self.turns[turn];
+            let most_moves = most_moves.checked_sub(moves.len()).filter(|&most| most >= left)?;
+            let mut next = Coordinates::default();
+            for (at, orbit) in self.orbits.iter().enumerate() {
+                next[at] = orbit.after[usize::from(coordinates[at]) * self.turns.len() + turn];
+                if self.distance(at, &next) > left {
+                    return None;
+                }
+            }
+            let mut backwards = self.descend(&next, *followers, left, most_moves)?;
+            backwards.push(turn);
+            Some(backwards)
+        })
+    }
+}
+
+fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
+    let generators = &puzzle.extras().subgroup;
+    let spelt = |effect: &Permutation| {
+        let twice = || {
+            puzzle
+                .moves()
+                .zip(puzzle.rules())
+                .find(|(_, rule)| rule.permutation.power(2) == *effect)
+                .map(|(step, _)| vec![step; 2])
+        };
+        puzzle.move_that(0, effect).map(|step| vec![step]).or_else(twice)
+    };
+    let multiples = generators
+        .iter()
+        .flat_map(|generator| generator.powers().take(65).map(move |effect| (generator, effect)));
+    let multiples = Some(Vec::from_iter(multiples)).filter(|all| (1..=64).contains(&all.len()))?;
+    let turn = |(at, (generator, effect)): (usize, &(&Permutation, Permutation))| {
+        let may_follow = |&next: &usize| {
+            let (other, next_effect) = &multiples[next];
+            other != generator
+                && (next > at || effect.then(next_effect) != next_effect.then(effect))
+        };
+        let followers = set_of((0..multiples.len()).filter(may_follow));
+        Some(Turn { effect: effect.clone(), moves: spelt(effect)?, followers })
+    };
+    multiples.iter().enumerate().map(turn).collect()
+}
+
+impl Orbit {
+    fn new(puzzle: &Puzzle, pieces: u64, turns: &[Turn]) -> Self {
+        let cells = &puzzle.data().cells;
+        let stickers = Vec::from_iter(bits_of(pieces).map(|cell| cells.first_sticker(cell)));
+        let mut places = [0; 256];
+        for (sticker, place) in (0..cells.sticker_count() as u8).zip(&mut places) {
+            *place =
+                bits_of(pieces).position(|cell| cell == cells.cell_of(sticker)).unwrap_or(0) as u8;
+        }
+        let sources = |turn: &Turn| {
+            Vec::from_iter(
+                stickers
+                    .iter()
+                    .map(|&sticker| usize::from(places[usize::from(turn.effect.source(sticker))])),
+            )
+        };
+        let sources = Vec::from_iter(turns.iter().map(sources));
+        let mut after = Vec::new();
+        for coordinate in 0..(1..=stickers.len()).product() {
+            let order = unrank(coordinate, stickers.len());
+            after.extend(
+                sources
+                    .iter()
+                    .map(|sources| rank(sources.iter().map(|&place| order[place]), stickers.len())),
+            );
+        }
+        Self { stickers, places, after }
+    }
+}
+
+/// The Lehmer rank of an order of `0..pieces`.
+#[inline(always)]
+fn rank(order: impl Iterator<Item = u8>, pieces: usize) -> u16 {
+    // Four bits for each piece count the lower ones that have not come yet.
+    let (mut rank, mut lower) = (0u32, 0x7654_3210u32);
+    for (piece, radix) in order.zip((1..=pieces as u32).rev()) {
+        rank = rank * radix + (lower >> (4 * piece) & 7);
+        lower = lower.wrapping_sub(0x1111_1110 << (4 * piece));
+    }
+    rank as u16
+}
+
+fn unrank(mut rank: usize, pieces: usize) -> [u8; MOST_PIECES] {
+    let mut order = [0; MOST_PIECES];
+    for place in (0..pieces).rev() {
+        let piece = (rank % (pieces - place)) as u8;
+        rank /= pieces - place;
+        order[place + 1..pieces].iter_mut().for_each(|later| *later += u8::from(*later >= piece));
+        order[place] = piece;
+    }
+    order
+}
+
+/// A breadth-first search of the pairs of two orbits' coordinates.
+fn distances(orbit: &Orbit, partner: &Orbit, partners: usize, turns: usize) -> Vec<u8> {
+    let mut distances = vec![UNREACHED; orbit.after.len() / turns * partners];
+    let (mut level, mut depth) = (vec![[0u16; 2]], 0);
+    distances[0] = 0;
+    while !level.is_empty() && depth < UNREACHED - 1 {
+        depth += 1;
+        for [own, other] in std::mem::take(&mut level) {
+            let [owns, others] = [(orbit, own), (partner, other)]
+                .map(|(orbit, at)| &orbit.after[usize::from(at) * turns..][..turns]);
+            for (&own, &other) in owns.iter().zip(others) {
+                let other = if partners > 1 { other } else { 0 };
+                let distance = &mut distances[usize::from(own) * partners + usize::from(other)];
+                if *distance == UNREACHED {
+                    *distance = depth;
+                    level.push([own, other]);
+                }
+            }
+        }
+    }
+    distances
+}

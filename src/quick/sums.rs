@@ -1,0 +1,264 @@
+//! Scores a board by the sum of the distances of many small patterns, each seen through windows.
+
+use rayon::prelude::*;
+
+use super::moves::Moves;
+use super::windows::{self, Family, MOST_WINDOWS};
+use crate::bits::bits_of;
+use crate::error::Error;
+use crate::progress::Control;
+use crate::puzzle::{MAX_CELLS, Positions, Puzzle, Symmetry};
+
+const WINDOW: usize = 4;
+/// The edges of all tables together: about a tenth of a second's work.
+const MOST_WORK: usize = 120_000_000;
+const UNREACHED: u8 = u8::MAX;
+
+/// For each sticker that a piece may be on, what that adds to the number of an entry.
+type Offsets = [u32; 256];
+
+pub(super) struct Sums {
+    /// The tables of all families, one after another.
+    distances: Vec<u8>,
+    windows: Vec<Window>,
+    /// For each piece, the windows that it is in.
+    windows_of: [u128; MAX_CELLS],
+    /// For each piece and sticker, what makes up for its being in more or fewer windows than others.
+    balance: Vec<[i32; 256]>,
+}
+
+struct Window {
+    pieces: [u8; WINDOW],
+    offsets: [Offsets; WINDOW],
+}
+
+/// The values of a parent's windows, as far as its children have needed them.
+pub(super) struct Known {
+    values: [u8; MOST_WINDOWS],
+    windows: u128,
+}
+
+impl Known {
+    #[inline(always)]
+    pub fn nothing() -> Self {
+        Self { values: [0; MOST_WINDOWS], windows: 0 }
+    }
+}
+
+impl Sums {
+    pub fn new(puzzle: &Puzzle, moves: &Moves, control: Control) -> Result<Self, Error> {
+        let symmetries = Symmetry::all(puzzle);
+
+        let is_affordable = |families: &Vec<Family>| {
+            families
+                .iter()
+                .map(|family| Pattern::new(puzzle, family.pieces).entries * moves.degree())
+                .sum::<usize>()
+                <= MOST_WORK
+        };
+        let choose = |size| windows::choose(puzzle, moves, &symmetries, size);
+        let families =
+            (2..=WINDOW).rev().map(choose).find(is_affordable).unwrap_or_else(|| choose(1));
+        let patterns =
+            Vec::from_iter(families.iter().map(|family| Pattern::new(puzzle, family.pieces)));
+        let tables: Vec<_> = patterns
+            .par_iter()
+            .map(|pattern| pattern.distances(moves, control))
+            .collect::<Result<_, _>>()?;
+
+        let mut guide = Self {
+            distances: Vec::new(),
+            windows: Vec::new(),
+            windows_of: [0; MAX_CELLS],
+            balance: Vec::new(),
+        };
+        for ((family, pattern), table) in families.iter().zip(&patterns).zip(tables) {
+            for symmetry in &family.images {
+                for piece in bits_of(symmetry.cells(puzzle, family.pieces)) {
+                    guide.windows_of[piece] |= 1 << guide.windows.len();
+                }
+                guide.windows.push(pattern.window(symmetry, guide.distances.len()));
+            }
+            guide.distances.extend(table);
+        }
+        let most =
+            guide.windows_of.iter().map(|windows| windows.count_ones() as i32).max().unwrap_or(0);
+        for (alone, windows) in moves.alone.iter().zip(guide.windows_of) {
+            guide.balance.push(
+                alone.map(|distance| (most - windows.count_ones() as i32) * i32::from(distance)),
+            );
+        }
+        Ok(guide)
+    }
+
+    #[inline(always)]
+    fn value(&self, window: usize, positions: &Positions) -> u8 {
+        let Window { pieces, offsets } = &self.windows[window];
+        let mut entry = 0;
+        for slot in 0..WINDOW {
+            entry += offsets[slot][usize::from(positions[usize::from(pieces[slot]) % MAX_CELLS])];
+        }
+        self.distances[entry as usize]
+    }
+
+    /// The greatest distance of any window, which is a lower bound.
+    pub fn farthest(&self, positions: &Positions) -> usize {
+        (0..self.windows.len())
+            .map(|window| self.value(window, positions).into())
+            .max()
+            .unwrap_or(0)
+    }
+
+    pub fn score(&self, positions: &Positions) -> i32 {
+        let windows =
+            (0..self.windows.len()).map(|window| i32::from(self.value(window, positions)));
+        windows
+            .chain(
+                self.balance
+                    .iter()
+                    .zip(positions)
+                    .map(|(terms, &sticker)| terms[usize::from(sticker)]),
+            )
+            .sum()
+    }
+
+    #[inline(always)]
+    pub fn change(
+        &self,
+        parent: &Positions,
+        piece_on: &[u8; MAX_CELLS],
+        known: &mut Known,
+        child: &Positions,
+        support: u64,
+    ) -> i32 {
+        let (mut change, mut changed) = (0, 0);
+        for cell in bits_of(support) {
+            let piece = usize::from(piece_on[cell]) % MAX_CELLS;
+            let terms = &self.balance[piece];
+            change += terms[usize::from(child[piece])] - terms[usize::from(parent[piece])];
+            changed |= self.windows_of[piece];
+        }
+        let unknown = changed & !known.windows;
+        known.windows |= changed;
+        for first in [0, 64] {
+            for window in bits_of((unknown >> first) as u64) {
+                known.values[first + window] = self.value(first + window, parent);
+            }
+            for window in bits_of((changed >> first) as u64) {
+                change += i32::from(self.value(first + window, child))
+                    - i32::from(known.values[first + window]);
+            }
+        }
+        change
+    }
+}
+
+/// A few pieces, numbered by the sticker of each. That wastes entries, and takes no ranking.
+struct Pattern<'a> {
+    puzzle: &'a Puzzle,
+    pieces: Vec<usize>,
+    offsets: [Offsets; WINDOW],
+    entries: usize,
+}
+
+impl<'a> Pattern<'a> {
+    fn new(puzzle: &'a Puzzle, pieces: u64) -> Self {
+        let mut pattern = Self {
+            puzzle,
+            pieces: bits_of(pieces).collect(),
+            offsets: [[0; 256]; WINDOW],
+            entries: 1,
+        };
+        for (slot, piece) in bits_of(pieces).enumerate() {
+            let stickers = pattern.stickers_of(piece);
+            for (digit, &sticker) in stickers.iter().enumerate() {
+                pattern.offsets[slot][usize::from(sticker)] = (digit * pattern.entries) as u32;
+            }
+            pattern.entries =
+                pattern.entries.saturating_mul(stickers.len()).min(u32::MAX as usize >> 8);
+        }
+        pattern
+    }
+
+    /// Those that a piece can be on.
+    fn stickers_of(&self, piece: usize) -> Vec<u8> {
+        let (cells, orbit) = (&self.puzzle.data().cells, self.puzzle.invariants().orbit_of(piece));
+        (0..cells.sticker_count() as u8)
+            .filter(|&sticker| orbit >> cells.cell_of(sticker) & 1 == 1)
+            .collect()
+    }
+
+    /// Every way for its pieces to look as the goal does.
+    fn goals(&self) -> Vec<[u8; WINDOW]> {
+        let (cells, puzzle) = (&self.puzzle.data().cells, self.puzzle);
+        let place = |goals: Vec<[u8; WINDOW]>, (slot, &piece): (usize, &usize)| {
+            let homes = Vec::from_iter(
+                self.stickers_of(piece)
+                    .into_iter()
+                    .filter(|&sticker| puzzle.looks_home(piece, sticker)),
+            );
+            let mut placed = Vec::new();
+            for mut goal in goals {
+                for &home in &homes {
+                    goal[slot] = home;
+                    placed.extend(
+                        goal[..slot]
+                            .iter()
+                            .all(|&other| cells.cell_of(other) != cells.cell_of(home))
+                            .then_some(goal),
+                    );
+                }
+            }
+            placed
+        };
+        self.pieces.iter().enumerate().fold(vec![[0; WINDOW]], place)
+    }
+
+    /// A breadth-first search, backwards from its goals.
+    fn distances(&self, moves: &Moves, control: Control) -> Result<Vec<u8>, Error> {
+        let mut distances = vec![UNREACHED; self.entries];
+        let mut visit = |stickers: [u8; WINDOW], depth: u8, level: &mut Vec<_>| {
+            let entry = (0..WINDOW)
+                .fold(0, |entry, slot| entry + self.offsets[slot][usize::from(stickers[slot])]);
+            if distances[entry as usize] == UNREACHED {
+                distances[entry as usize] = depth;
+                level.push(stickers);
+            }
+        };
+        let mut level = Vec::new();
+        self.goals().into_iter().for_each(|goal| visit(goal, 0, &mut level));
+        for depth in 1..UNREACHED {
+            if level.is_empty() {
+                break;
+            }
+            control.go_on()?;
+            for [a, b, c, d] in std::mem::take(&mut level) {
+                for undoing in &moves.undoings {
+                    let undo = |sticker: u8| undoing[usize::from(sticker)];
+                    visit([undo(a), undo(b), undo(c), undo(d)], depth, &mut level);
+                }
+            }
+        }
+        Ok(distances)
+    }
+
+    /// Its image under a symmetry, with its table at `start`.
+    fn window(&self, symmetry: &Symmetry, start: usize) -> Window {
+        let (cells, goal) = (&self.puzzle.data().cells, self.puzzle.goal_positions());
+        let back = symmetry.stickers.inverse();
+        let mut window = Window { pieces: [0; WINDOW], offsets: [[0; 256]; WINDOW] };
+        for (slot, &piece) in self.pieces.iter().enumerate() {
+            let image = symmetry.stickers.source(goal[piece]);
+            let other = cells.cell_of(image);
+            let by = cells.twist_of(image) + usize::from(cells.twists()[other])
+                - cells.twist_of(goal[other]);
+            window.pieces[slot] = other as u8;
+            for sticker in self.stickers_of(other) {
+                let seen = back.source(cells.turned(sticker, by));
+                window.offsets[slot][usize::from(sticker)] = self.offsets[slot][usize::from(seen)];
+            }
+        }
+        window.offsets[0].iter_mut().for_each(|offset| *offset += start as u32);
+        window
+    }
+}

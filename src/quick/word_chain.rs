@@ -1,0 +1,327 @@
+//! The method that cannot fail: a stabiliser chain whose elements have short words (Minkwitz, 1998).
+//!
+//! Each link brings one more piece home, from any sticker, and leaves the earlier ones there. So to
+//! sift a board down the chain spells a solution.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::words::{Alphabet, Word, blank_way};
+use crate::bits::{self, bits_of, set_of};
+use crate::error::Error;
+use crate::progress::Control;
+use crate::puzzle::{Board, Move, Permutation, Positions, Puzzle};
+
+/// The short words from which the chain starts, and by which its pieces are put in order.
+const SHORT_WORDS: usize = 6000;
+/// The products that one thread tries before the limit on their cost may rise.
+const TRIES_A_ROUND: usize = 3000;
+/// The cheapest words of a link's subgroup that are tried before the link's own.
+const DETOURS: usize = 48;
+/// No solution of more moves is spelt out.
+const MOST_MOVES: u64 = 10_000_000;
+
+#[derive(Clone)]
+pub(crate) struct WordChain {
+    puzzle: Puzzle,
+    alphabet: Arc<Alphabet>,
+    letters: Vec<Word>,
+    links: Vec<Link>,
+    /// The number of words of a chain that is complete.
+    order: num_bigint::BigUint,
+    /// A product that costs more is dropped. It rises until the chain is complete.
+    limit: u64,
+    rounds: u64,
+}
+
+#[derive(Clone)]
+struct Link {
+    piece: usize,
+    home: u8,
+    /// By the sticker that the piece is on, a word that brings it home.
+    words: Vec<Option<Arc<Word>>>,
+    /// The stickers that have one, but for its home.
+    filled: Vec<u8>,
+}
+
+/// A board on its way down the chain.
+#[derive(Clone)]
+struct Sifted {
+    positions: Positions,
+    cost: u64,
+    /// Its place in the level above, and the detour that it took from there.
+    parent: usize,
+    detour: usize,
+}
+
+impl WordChain {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let alphabet = Alphabet::new(puzzle);
+        let letters = alphabet.letters();
+        let short = short_words(&alphabet, &letters);
+        let (goal, stickers) = (puzzle.goal_positions(), puzzle.data().cells.sticker_count());
+        let link = |piece: usize| {
+            let mut words = vec![None; stickers];
+            words[usize::from(goal[piece])] = Some(Arc::new(alphabet.empty()));
+            Link { piece, home: goal[piece], words, filled: Vec::new() }
+        };
+        let mut chain = Self {
+            puzzle: puzzle.clone(),
+            links: piece_order(puzzle, &short).into_iter().map(link).collect(),
+            order: puzzle.group().moves.order(),
+            limit: 2 * short.iter().map(|word| word.cost).max().unwrap_or(1).min(100),
+            alphabet: Arc::new(alphabet),
+            letters,
+            rounds: 0,
+        };
+        short.into_iter().for_each(|word| chain.sift_in(word));
+        chain
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.links.iter().map(|link| link.filled.len() + 1).product::<num_bigint::BigUint>()
+            == self.order
+    }
+
+    /// Fills gaps and shortens words, for a moment, on all threads.
+    pub fn improve(&mut self) {
+        let threads = rayon::current_num_threads() as u64;
+        let seeds = (self.rounds..self.rounds + threads).into_par_iter();
+        let tried: Vec<Self> =
+            seeds.map(|seed| self.clone().after_tries(&mut Rng::with_seed(seed))).collect();
+        self.rounds += threads;
+        let count = |chain: &Self| chain.links.iter().map(|link| link.filled.len()).sum::<usize>();
+        let before = count(self);
+        for links in tried.into_iter().map(|chain| chain.links) {
+            for (own, other) in self.links.iter_mut().zip(links) {
+                other.words.iter().flatten().for_each(|word| own.offer(word, || word.clone()));
+            }
+        }
+        if count(self) <= before + before / 100 && !self.is_complete() {
+            self.limit = self.limit.saturating_add(self.limit / 8 + 1);
+        }
+    }
+
+    /// Tries products of its words, and conjugates, which move a short cycle to other pieces.
+    fn after_tries(mut self, random: &mut Rng) -> Self {
+        let levels =
+            Vec::from_iter((0..self.links.len()).filter(|&at| !self.links[at].filled.is_empty()));
+        let alphabet = self.alphabet.clone();
+        for _ in 0..if levels.is_empty() { 0 } else { TRIES_A_ROUND } {
+            let level = random.usize(..levels.len());
+            let [word, beside, deeper] = [level, level, random.usize(level..levels.len())]
+                .map(|level| self.links[levels[level]].cheap_word(random));
+            let letter = &self.letters[random.usize(..self.letters.len())];
+            let conjugate = |inner, outer| {
+                alphabet.product(&alphabet.product(outer, inner), &alphabet.inverse(outer))
+            };
+            let product = match random.u8(..8) {
+                0 | 1 => conjugate(word, letter),
+                2 => conjugate(deeper, word),
+                3 => alphabet.product(word, letter),
+                4 | 5 => alphabet.product(word, beside),
+                6 => alphabet.product(word, deeper),
+                _ => alphabet.product(deeper, word),
+            };
+            self.sift_in(product);
+        }
+        self
+    }
+
+    /// Offers a word to each link in turn, and goes on with what is left once that link's piece is home.
+    fn sift_in(&mut self, mut word: Word) {
+        for link in &mut self.links {
+            if word.effect.source(link.home) == link.home {
+                continue;
+            }
+            let sticker = word.effect.destination(link.home);
+            let rest = link.words[usize::from(sticker)]
+                .as_ref()
+                .filter(|home| word.cost.saturating_add(home.cost) <= self.limit);
+            let rest = rest.map(|home| self.alphabet.product(&word, home));
+            if link.words[usize::from(sticker)].as_ref().is_none_or(|known| known.cost > word.cost)
+            {
+                let inverse = self.alphabet.inverse(&word);
+                link.offer(&inverse, || Arc::new(inverse.clone()));
+            }
+            link.offer(&word, || Arc::new(word.clone()));
+            let Some(rest) = rest else { return };
+            word = rest;
+        }
+    }
+
+    /// The moves that take any blank home, and the element of the group that is then left.
+    pub fn start(
+        &self,
+        board: &Board,
+        control: Control,
+    ) -> Result<Option<(Vec<Move>, Positions)>, Error> {
+        let puzzle = &self.puzzle;
+        let blanks = puzzle.blank_cell(board).zip(puzzle.data().blank_cell);
+        let Some(way) =
+            blanks.map_or(Some(Vec::new()), |(cell, home)| blank_way(puzzle, cell as u8, home))
+        else {
+            return Ok(None);
+        };
+        let along = puzzle.boards_along(board, &way)?;
+        let positions =
+            puzzle.positions_in_the_group(&along[way.len()], &mut || control.go_on())?;
+        Ok(positions.map(|positions| (way, positions)))
+    }
+
+    /// Sifts with a beam: before each link, a cheap detour may bring its piece somewhere better.
+    /// `None` if it was stopped, a word is missing, or the solution is too long to spell.
+    pub fn solve(
+        &self,
+        positions: &Positions,
+        width: usize,
+        control: Control,
+    ) -> Option<Vec<Move>> {
+        let mut levels =
+            vec![vec![Sifted { positions: *positions, cost: 0, parent: 0, detour: 0 }]];
+        let links = Vec::from_iter(self.links.iter().filter(|link| !link.filled.is_empty()));
+        let empty = self.alphabet.empty();
+        let detours = Vec::from_iter((0..links.len()).map(|at| detours(&links[at..], &empty)));
+        for (link, detours) in links.iter().zip(&detours) {
+            control.go_on().ok()?;
+            levels.push(link.descend(
+                &levels[levels.len() - 1],
+                detours,
+                width,
+                self.puzzle.cells(),
+            ));
+        }
+        let (mut word, mut at) = (self.alphabet.empty(), 0);
+        for (depth, (link, detours)) in links.iter().zip(&detours).enumerate().rev() {
+            let Sifted { parent, detour, .. } = *levels[depth + 1].get(at)?;
+            let (detour, renaming) = &detours[detour];
+            let home = link.word(renaming.source(levels[depth][parent].positions[link.piece]));
+            word = self.alphabet.product(&self.alphabet.product(detour, home), &word);
+            at = parent;
+        }
+        (word.cost <= MOST_MOVES).then(|| self.alphabet.moves(&word))
+    }
+}
+
+impl Link {
+    fn word(&self, sticker: u8) -> &Word {
+        self.words[usize::from(sticker)].as_deref().expect("the sticker is one of those filled")
+    }
+
+    /// The cheaper of two of its words, at random.
+    fn cheap_word(&self, random: &mut Rng) -> &Word {
+        let [a, b] = [(); 2].map(|()| self.word(self.filled[random.usize(..self.filled.len())]));
+        if a.cost < b.cost { a } else { b }
+    }
+
+    /// Keeps a word that fixes all earlier pieces, if it is the cheapest from its sticker.
+    fn offer(&mut self, word: &Word, kept: impl FnOnce() -> Arc<Word>) {
+        let sticker = word.effect.source(self.home);
+        let known = &mut self.words[usize::from(sticker)];
+        if known.as_ref().is_none_or(|known| word.cost < known.cost) {
+            self.filled.extend(known.is_none().then_some(sticker));
+            *known = Some(kept());
+        }
+    }
+
+    /// The cheapest boards that have this link's piece home, cheapest first.
+    fn descend(
+        &self,
+        level: &[Sifted],
+        detours: &[(&Word, Permutation)],
+        width: usize,
+        pieces: usize,
+    ) -> Vec<Sifted> {
+        let renamings = Vec::from_iter(
+            self.words
+                .iter()
+                .map(|word| word.as_ref().map(|word| (word.cost, word.effect.inverse()))),
+        );
+        let way_home = |board: &Sifted, detour: usize| {
+            renamings[usize::from(detours[detour].1.source(board.positions[self.piece]))].as_ref()
+        };
+        let children = level.par_iter().enumerate().flat_map_iter(|(parent, board)| {
+            (0..detours.len()).filter_map(move |detour| {
+                let cost = board
+                    .cost
+                    .saturating_add(detours[detour].0.cost)
+                    .saturating_add(way_home(board, detour)?.0);
+                Some((cost, parent as u32, detour as u32))
+            })
+        });
+        let mut children: Vec<_> = children.collect();
+        if children.len() > 3 * width {
+            children.select_nth_unstable(3 * width);
+            children.truncate(3 * width);
+        }
+        children.sort_unstable();
+        let child = |(cost, parent, detour): (u64, u32, u32)| {
+            let (parent, detour) = (parent as usize, detour as usize);
+            let (mut positions, home) =
+                (level[parent].positions, &way_home(&level[parent], detour)?.1);
+            positions[..pieces]
+                .iter_mut()
+                .for_each(|sticker| *sticker = home.source(detours[detour].1.source(*sticker)));
+            Some(Sifted { positions, cost, parent, detour })
+        };
+        let mut seen = FxHashSet::default();
+        children
+            .into_iter()
+            .filter_map(child)
+            .filter(|child| seen.insert(child.positions))
+            .take(width)
+            .collect()
+    }
+}
+
+/// The cheapest words of some links, and the empty one, each with where it takes every sticker.
+fn detours<'a>(links: &[&'a Link], empty: &'a Word) -> Vec<(&'a Word, Permutation)> {
+    let words = links.iter().flat_map(|link| link.filled.iter().map(|&sticker| link.word(sticker)));
+    let mut words = Vec::from_iter(words.chain([empty]));
+    words.sort_by_key(|word| word.cost);
+    words.into_iter().take(DETOURS).map(|word| (word, word.effect.inverse())).collect()
+}
+
+/// Distinct words, in the order of their numbers of letters.
+fn short_words(alphabet: &Alphabet, letters: &[Word]) -> Vec<Word> {
+    let mut words = vec![alphabet.empty()];
+    let mut seen = FxHashSet::from_iter([words[0].effect.clone()]);
+    let mut expanded = 0;
+    while expanded < words.len() && words.len() < SHORT_WORDS {
+        let longer =
+            Vec::from_iter(letters.iter().map(|letter| alphabet.product(&words[expanded], letter)));
+        words.extend(longer.into_iter().filter(|word| seen.insert(word.effect.clone())));
+        expanded += 1;
+    }
+    words.split_off(1)
+}
+
+/// Each next piece is the one that the fewest short words still move, so that those serve longest.
+fn piece_order(puzzle: &Puzzle, short: &[Word]) -> Vec<usize> {
+    let cells = &puzzle.data().cells;
+    let support = |word: &Word| {
+        let moves = |&cell: &usize| {
+            word.effect.source(cells.first_sticker(cell)) != cells.first_sticker(cell)
+        };
+        (set_of((0..cells.len()).filter(moves)), (word.cost as f64).powi(-3))
+    };
+    let mut supports = Vec::from_iter(short.iter().map(support));
+    let (mut order, mut left) = (Vec::new(), bits::first(cells.len()));
+    loop {
+        let weight = |&piece: &usize| {
+            supports
+                .iter()
+                .filter(|(moved, _)| moved >> piece & 1 == 1)
+                .map(|(_, weight)| weight)
+                .sum::<f64>()
+        };
+        let weighed = bits_of(left).map(|piece| (weight(&piece), piece));
+        let Some((_, piece)) = weighed.min_by(|a, b| a.0.total_cmp(&b.0)) else { return order };
+        order.push(piece);
+        left ^= 1 << piece;
+        supports.retain(|(moved, _)| moved >> piece & 1 == 0);
+    }
+}
