@@ -78,8 +78,7 @@ impl Drop for Unfinished {
 pub fn watched<R>(is_shown: bool, work: impl FnOnce(Control<'static>) -> R) -> R {
     let _unfinished = Unfinished::begin();
     let control = Control::default().cancel_when(&is_to_stop);
-    let result =
-        work(if is_shown && stderr().is_terminal() { control.progress(&show) } else { control });
+    let result = work(if is_shown { control.progress(&report) } else { control });
     clear_bar();
     result
 }
@@ -96,7 +95,12 @@ pub fn clear_bar() {
     display().bar.take().inspect(|(bar, _)| bar.finish_and_clear());
 }
 
-fn show(Progress { stage, done, total, .. }: Progress) {
+/// Draws the bar, if stderr is a terminal.
+pub fn report(Progress { stage, done, total, .. }: Progress) {
+    static IS_SEEN: LazyLock<bool> = LazyLock::new(|| stderr().is_terminal());
+    if !*IS_SEEN {
+        return;
+    }
     // Threads do not queue for the display: a report that would have to wait is skipped.
     let Ok(mut display) = DISPLAY.try_lock() else { return };
     let Some(elapsed) =

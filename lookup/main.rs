@@ -4,6 +4,7 @@ mod arguments;
 #[path = "../cli/mod.rs"]
 mod cli;
 mod commands;
+mod effort;
 mod output;
 mod problem;
 mod server;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use permtable::{
-    BoardError, Control, Definition, Error, Notice, Oracle, Puzzle, Shelf, TableFault, Variant,
+    BoardError, Control, Definition, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf,
+    TableFault, Variant,
 };
 
 use crate::cli::work::watched;
@@ -48,7 +49,7 @@ pub struct Bounds {
 
     /// Give up on a board that needs more moves than this
     #[arg(long, value_name = "N")]
-    max_depth: Option<usize>,
+    pub max_depth: Option<usize>,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -158,6 +159,19 @@ impl Choice {
             _ => self.gen_command(&format!("{patterns}-o"), path),
         };
         format!("rebuild it with `{command}`")
+    }
+
+    /// The command that would make a long search faster, if one would.
+    pub fn faster_gen_command(&self, oracle: &Oracle) -> Option<String> {
+        let command = self.usual_gen_command();
+        match oracle.patterns().ok().filter(|_| self.table.is_none())? {
+            None => Some(command),
+            Some(stored) => Some(format!(
+                "{command} --patterns --size {}M",
+                PatternBuilder::next_size(oracle.puzzle(), stored.as_bytes().len() as u64)?
+                    .div_ceil(1_000_000)
+            )),
+        }
     }
 
     pub fn usual_gen_command(&self) -> String {

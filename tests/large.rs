@@ -93,6 +93,16 @@ fn the_cubes_domino_reduction_has_its_published_depths() {
 }
 
 #[test]
+fn a_search_goes_on_from_a_bound_and_says_that_it_was_assumed() {
+    let sandbox = Sandbox::new();
+    let solve =
+        |options: &str| sandbox.run(&format!("lookup -p cube-3x3x3 --scramble RUFDLB {options}"));
+    solve("--max-depth 4").exits(2).shows("at least 5");
+    solve("--min-depth 5").prints(&solve("--threads 1").out).notes("assum");
+    assert_eq!(solve("--min-depth 5 --format json").json()["assumed"], 5);
+}
+
+#[test]
 #[ignore = "takes some minutes"]
 fn hard_boards_have_their_lengths() {
     let goal = format!("{:?}", Vec::from_iter(0..25));

@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use anyhow::{Result, bail};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use permtable::input::{Record, Settings};
 use permtable::text::{counted, grouped, printable};
@@ -12,6 +14,7 @@ use serde_json::json;
 
 use super::Answer;
 use crate::cli::note;
+use crate::effort::{Companion, Effort, within};
 use crate::output::FormatName;
 use crate::sheet::{Job, Rows, Sheet, Tally};
 use crate::steps::Steps;
@@ -28,6 +31,9 @@ pub struct Options {
     nodes: bool,
 
     #[command(flatten)]
+    effort: Effort,
+
+    #[command(flatten)]
     pub sheet: Sheet,
 
     #[command(flatten)]
@@ -40,20 +46,27 @@ pub struct Options {
 impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
         let sheet = &self.sheet;
+        ensure!(
+            !self.effort.quick || self.steps.solutions.is_none(),
+            "--quick gives one solution for each board; leave out --solutions"
+        );
         let oracle = self.sheet.choice.oracle()?;
         let notation = sheet.notation.for_puzzle(oracle.puzzle())?;
         let freedom = self.steps.freedom(oracle.puzzle())?;
         let mut settings = sheet.settings(Settings::new(freedom.puzzle()), notation);
         settings.keep_columns = sheet.format.name != FormatName::Text;
         let fields = &["status", "length", "moves", "error", "at_least"]
-            [..4 + usize::from(sheet.bounds.are_given())];
-        let tally = sheet.run(
-            out,
-            Some(&oracle),
-            settings,
-            fields,
-            &Solving::new(self, &oracle, &freedom, notation),
-        )?;
+            [..4 + usize::from(sheet.bounds.are_given() || self.effort.quick)];
+        let solving = Solving::new(self, &oracle, &freedom, notation);
+        let tally = sheet.run(out, Some(&oracle), settings, fields, &solving)?;
+        let (unproved, gap) = (solving.unproved.into_inner(), solving.widest_gap.into_inner());
+        if unproved > 0 && sheet.format.name == FormatName::Text {
+            note(format!(
+                "note: {} may be longer than the shortest, by at most {}; CSV and JSON have each bound",
+                counted(unproved, "solution"),
+                counted(gap, "move")
+            ));
+        }
         if tally.answer != Answer::Yes {
             let boards = counted(tally.all(), "board");
             let errors = counted(tally.of("error"), "error");
@@ -91,6 +104,9 @@ impl Snippet {
     }
 }
 
+/// How a board's search ended; and if it gave up, the best solution that it had.
+type Found = (Outcome<Algorithm>, Option<Algorithm>);
+
 struct Solving<'a> {
     options: &'a Options,
     oracle: &'a Oracle,
@@ -101,6 +117,11 @@ struct Solving<'a> {
     listed_moves: Option<[Snippet; 256]>,
     /// What stands between a board and its moves, by their number.
     openings: Vec<Snippet>,
+    /// Whether the user has been told how a long search stands. Once is enough.
+    has_told: AtomicBool,
+    /// The solutions that are not proved shortest, and how far the worst is from its bound.
+    unproved: AtomicUsize,
+    widest_gap: AtomicUsize,
 }
 
 impl Job for Solving<'_> {
@@ -115,8 +136,8 @@ impl Job for Solving<'_> {
         solutions: &mut Solutions,
         text: &mut Vec<u8>,
     ) -> Result<Tally> {
-        if self.lists_solutions() {
-            return self.list(records, rows, control, text);
+        if self.lists_solutions() || self.options.effort.quick || !self.oracle.has_table() {
+            return self.one_by_one(records, rows, control, text);
         }
         let is_plain_text = rows.format == FormatName::Text
             && self.options.sheet.show.is_usual()
@@ -154,7 +175,7 @@ impl Job for Solving<'_> {
                 _ => self.write_any(
                     record,
                     board,
-                    outcome.map(|moves| Algorithm::plain(board, moves)),
+                    (outcome.map(|moves| Algorithm::plain(board, moves)), None),
                     rows,
                     text,
                 )?,
@@ -186,11 +207,61 @@ impl<'a> Solving<'a> {
         let openings = (0..=SHORT_SOLUTION)
             .filter_map(|length| Snippet::new(&format!("\t{length}\t[")))
             .collect();
-        Self { options, oracle, freedom, notation, listed_moves, openings }
+        Self {
+            options,
+            oracle,
+            freedom,
+            notation,
+            listed_moves,
+            openings,
+            has_told: false.into(),
+            unproved: 0.into(),
+            widest_gap: 0.into(),
+        }
     }
 
-    /// Writes a row for each solution that the options for steps ask for.
-    fn list(
+    /// One board's solution; and if there is none that will do, the best that was found.
+    fn solve(
+        &self,
+        record: &Record,
+        board: &Board,
+        rows: &Rows,
+        control: Control,
+    ) -> Result<Found> {
+        let Options { sheet, effort, join, .. } = self.options;
+        let solve = |control: Control| match record.goal() {
+            Some(goal) => Ok(self
+                .oracle
+                .solve_to(board, goal, control)?
+                .map(|moves| Algorithm::plain(board, &moves))),
+            None => self.freedom.solve(self.oracle, board, control),
+        };
+        let is_quiet = self.has_told.load(Relaxed);
+        let wants_the_best = rows.format == FormatName::Json && sheet.bounds.max_time.is_some();
+        if effort.quick || self.oracle.has_table() || is_quiet && !wants_the_best {
+            return Ok(within(sheet.bounds.max_depth, solve(effort.on(control))?, |found| {
+                found.moves.len()
+            }));
+        }
+        let describe = |best: &Algorithm| {
+            self.has_told.store(true, Relaxed);
+            let names = best.names(self.oracle.puzzle(), self.notation).unwrap_or_default();
+            format!("{} (line {})", join.list(names), record.line())
+        };
+        let advice = || sheet.choice.faster_gen_command(self.oracle);
+        let companion = Companion {
+            solve: &solve,
+            describe: &describe,
+            advice: &advice,
+            max_time: sheet.bounds.max_time,
+            is_quiet,
+        };
+        let (outcome, best) = companion.beside(control, solve);
+        Ok((outcome?, best))
+    }
+
+    /// Writes the rows of boards that take a search, or that have several solutions.
+    fn one_by_one(
         &self,
         records: &[Record],
         rows: &Rows,
@@ -200,34 +271,39 @@ impl<'a> Solving<'a> {
         let (steps, mut tally) = (&self.options.steps, Tally::default());
         for record in records {
             let board = match (record.board(), record.goal()) {
-                (Ok(board), None) => board,
-                (Ok(_), Some(_)) => bail!(
+                (Ok(_), Some(_)) if steps.are_given() => bail!(
                     "line {}: --any-side, --free and --solutions take no board with a goal of its own",
                     record.line()
                 ),
+                (Ok(board), _) => board,
                 (Err(rejected), _) => {
                     rows.rejected(record, rejected, "error", text)?;
                     tally.add("error", 1, Answer::Incomplete);
                     continue;
                 }
             };
-            let mut found = Vec::new();
-            let outcome = match steps.solutions {
+            let mut listed = Vec::new();
+            let last = match steps.solutions {
                 Some(_) => {
-                    steps.list((self.freedom, self.oracle), board, None, control, |algorithm| {
-                        found.push(algorithm);
-                        ControlFlow::Continue(())
-                    })?
+                    let outcome = steps.list(
+                        (self.freedom, self.oracle),
+                        board,
+                        None,
+                        control,
+                        |algorithm| {
+                            listed.push(algorithm);
+                            ControlFlow::Continue(())
+                        },
+                    )?;
+                    (outcome.map(|()| listed.pop().unwrap_or(Algorithm::plain(board, &[]))), None)
                 }
-                None => {
-                    self.freedom.solve(self.oracle, board, control)?.map(|best| found.push(best))
-                }
+                None => self.solve(record, board, rows, control)?,
             };
-            tally.add(outcome.status(), 1, Answer::of(&outcome));
-            let failure = (outcome != Outcome::Solved(()))
-                .then(|| outcome.map(|()| Algorithm::plain(board, &[])));
-            for outcome in found.into_iter().map(Outcome::Solved).chain(failure) {
-                self.write_any(record, board, outcome, rows, text)?;
+            tally.add(last.0.status(), 1, Answer::of(&last.0));
+            for found in
+                listed.into_iter().map(|algorithm| (Outcome::Solved(algorithm), None)).chain([last])
+            {
+                self.write_any(record, board, found, rows, text)?;
             }
         }
         Ok(tally)
@@ -275,7 +351,7 @@ impl<'a> Solving<'a> {
         &self,
         record: &Record,
         board: &Board,
-        outcome: Outcome<Algorithm>,
+        (outcome, best): Found,
         rows: &Rows,
         out: &mut Vec<u8>,
     ) -> Result<()> {
@@ -287,6 +363,25 @@ impl<'a> Solving<'a> {
         let names = found.map(|found| found.names(puzzle, self.notation)).transpose()?;
         let text = rows.board_text(self.freedom.puzzle(), board);
         let join = &self.options.join;
+        if let Some((length, at_least)) = length.zip(at_least) {
+            self.unproved.fetch_add(1, Relaxed);
+            self.widest_gap.fetch_max(length - at_least, Relaxed);
+        }
+        let mut bounds = Vec::from_iter(
+            at_least
+                .or(length.filter(|_| self.options.effort.quick))
+                .map(|moves| ("at_least", json!(moves))),
+        );
+        match length {
+            Some(_) if self.options.effort.quick => {
+                bounds.push(("optimal", json!(at_least.is_none())));
+            }
+            None if at_least.is_some() => bounds.push((
+                "best",
+                json!(best.map(|best| best.names(puzzle, self.notation)).transpose()?),
+            )),
+            _ => {}
+        }
         Ok(match (rows.format, names) {
             (FormatName::Text, Some(names)) => {
                 rows.text(record, [&text, &length.unwrap_or(0).to_string(), &join.list(names)], out)
@@ -312,15 +407,7 @@ impl<'a> Solving<'a> {
                         },
                     ),
                 ];
-                rows.structured(
-                    record,
-                    &text,
-                    values
-                        .into_iter()
-                        .chain(at_least.map(|moves| ("at_least", json!(moves))))
-                        .collect(),
-                    out,
-                )
+                rows.structured(record, &text, values.into_iter().chain(bounds).collect(), out)
             }
         }?)
     }

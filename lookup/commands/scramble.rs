@@ -5,12 +5,13 @@ use std::io::Write;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use permtable::text::counted;
-use permtable::{Board, Exercises, Move, Notation, Oracle, Outcome, picture};
+use permtable::{Board, Exercises, Notation, Oracle, Outcome, picture};
 use serde_json::json;
 
 use super::Answer;
 use crate::cli::note;
 use crate::cli::work::watched;
+use crate::effort::{Effort, within};
 use crate::output::{Format, FormatName, NotationChoice, inert, write_csv};
 use crate::style::{Join, Show};
 use crate::tables::{Bounds, Choice};
@@ -39,6 +40,9 @@ pub struct Options {
     /// The same seed gives the same boards
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+
+    #[command(flatten)]
+    effort: Effort,
 
     #[command(flatten)]
     bounds: Bounds,
@@ -92,6 +96,10 @@ impl Options {
         }
 
         let has_answers = self.format.name != FormatName::Text;
+        ensure!(
+            self.as_moves || !self.effort.quick,
+            "--quick is for the moves of --as-moves; give that too"
+        );
         let solves = self.as_moves || has_answers && (is_instant || self.bounds.max_time.is_some());
         if has_answers && !solves {
             note(
@@ -101,20 +109,22 @@ impl Options {
         if self.format.name == FormatName::Csv {
             write_csv(
                 out,
-                &["board", "length", "moves", "scramble"][..3 + usize::from(self.as_moves)],
+                &["board", "length", "moves", "scramble", "at_least"]
+                    [..3 + usize::from(self.as_moves) + usize::from(self.effort.quick)],
             )?;
         }
         for board in boards {
             let board = board?;
             let solution = match solves
-                .then(|| self.bounds.run(|control| oracle.solve(&board, control)))
+                .then(|| self.bounds.run(|control| oracle.solve(&board, self.effort.on(control))))
                 .transpose()?
+                .map(|outcome| within(self.bounds.max_depth, outcome, Vec::len).0)
             {
                 Some(Outcome::GaveUp { at_least, .. }) if self.as_moves => bail!(
-                    "gave up on a board that needs at least {}; allow more, or leave out --as-moves",
+                    "gave up on a board that needs at least {}; allow more, give --quick, or leave out --as-moves",
                     counted(at_least, "move")
                 ),
-                outcome => outcome.and_then(Outcome::solved),
+                outcome => outcome,
             };
             self.print(out, &oracle, &board, solution, notation)?;
             if !is_instant {
@@ -130,10 +140,12 @@ impl Options {
         out: &mut dyn Write,
         oracle: &Oracle,
         board: &Board,
-        solution: Option<Vec<Move>>,
+        outcome: Option<Outcome>,
         notation: Notation,
     ) -> Result<()> {
         let puzzle = oracle.puzzle();
+        let unproved = outcome.as_ref().and_then(Outcome::at_least);
+        let solution = outcome.and_then(Outcome::solved);
         let names =
             solution.as_ref().map(|moves| puzzle.move_names(board, moves, notation)).transpose()?;
         let scramble = solution
@@ -141,6 +153,7 @@ impl Options {
             .map(|moves| puzzle.scramble_names(board, &moves, notation))
             .transpose()?;
         let length = names.as_ref().map(Vec::len);
+        let at_least = unproved.or(length).filter(|_| self.effort.quick);
         let scramble = scramble.map(|names| names.join(self.join.join.as_deref().unwrap_or(" ")));
         match self.format.name {
             FormatName::Csv => {
@@ -149,11 +162,22 @@ impl Options {
                     length.map_or(String::new(), |n| n.to_string()),
                     names.map_or(String::new(), |names| self.join.list(names)),
                 ];
-                write_csv(out, cells.into_iter().chain(scramble).map(|cell| inert(&cell)))?;
+                write_csv(
+                    out,
+                    cells
+                        .into_iter()
+                        .chain(scramble)
+                        .chain(at_least.map(|moves| moves.to_string()))
+                        .map(|cell| inert(&cell)),
+                )?;
             }
             FormatName::Json => {
                 let mut object = json!({ "board": self.show.line(puzzle, board)?, "length": length, "moves": names });
                 scramble.into_iter().for_each(|scramble| object["scramble"] = json!(scramble));
+                if let Some(at_least) = at_least {
+                    object["at_least"] = json!(at_least);
+                    object["optimal"] = json!(unproved.is_none());
+                }
                 writeln!(out, "{object}")?;
             }
             _ => writeln!(out, "{}", scramble.map_or_else(|| self.show.block(puzzle, board), Ok)?)?,

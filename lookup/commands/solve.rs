@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::{self, note};
+use crate::effort::{Companion, Effort, summary, within};
 use crate::output::{Format, NotationChoice};
 use crate::start::{Scramble, text_or_stdin};
 use crate::steps::Steps;
@@ -48,6 +49,13 @@ pub struct Options {
     /// Confirm the length by a search that does not use the table
     #[arg(long, conflicts_with_all = ["any_side", "free"])]
     verify: bool,
+
+    /// Go on from this lower bound, which an earlier run has proved
+    #[arg(long, value_name = "N", conflicts_with = "quick")]
+    min_depth: Option<usize>,
+
+    #[command(flatten)]
+    effort: Effort,
 
     /// Threads to search with [default: all cores]
     #[arg(long, value_name = "N", value_parser = cli::thread_count())]
@@ -93,6 +101,10 @@ impl Options {
             !(self.format.is_svg() && (self.lists() || self.count)),
             "a picture shows one solution; leave out --all, --count, --slack and --solutions"
         );
+        ensure!(
+            !(self.effort.quick && (self.lists() || self.count || self.verify)),
+            "--quick gives one solution, which need not be the shortest; leave out --all, --count, --slack, --solutions and --verify"
+        );
         if self.threads.is_some() {
             cli::thread_pool(self.threads, false)?;
         }
@@ -108,8 +120,20 @@ impl Options {
             .line(if puzzle == freedom.puzzle() { &coloured } else { coloured.whole() }, &board)?;
         let question =
             Question { oracle: &oracle, freedom, puzzle: coloured, board, text, notation };
-        let outcome =
-            self.bounds.run(|control| self.answer(out, &question, control.starting_now()))?;
+        let (outcome, best) = self.bounds.run(|control| {
+            let control = control.min_depth(self.min_depth.unwrap_or(0)).starting_now();
+            match (self.effort.quick, oracle.has_table()) {
+                (true, _) => self.answer_quickly(out, &question, control),
+                (false, true) => Ok((self.answer(out, &question, control)?, None)),
+                (false, false) => self.answer_in_company(out, &question, control),
+            }
+        })?;
+        if let Some(assumed) = self.min_depth {
+            note(format!(
+                "note: it was assumed, and not proved, that a solution needs at least {}",
+                counted(assumed, "move")
+            ));
+        }
 
         let mut object = json!({ "board": question.text, "status": outcome.status(), "length": null, "moves": null });
         let (mut text, answer) = match outcome {
@@ -122,6 +146,16 @@ impl Options {
             stopped => {
                 let at_least = stopped.at_least().unwrap_or(1);
                 object["at_least"] = json!(at_least);
+                object["best"] = json!(
+                    best.as_ref().map(|best| best.names(&question.puzzle, notation)).transpose()?
+                );
+                if let Some(best) = best.filter(|_| !self.format.is_json()) {
+                    note(format!(
+                        "note: the best that was found has {}",
+                        summary(&best, || self.describe(&question, &best))
+                    ));
+                }
+                self.min_depth.inspect(|&assumed| object["assumed"] = json!(assumed));
                 (
                     format!("gave up: a solution needs at least {}", counted(at_least, "move")),
                     Answer::Incomplete,
@@ -141,6 +175,53 @@ impl Options {
 
     fn lists(&self) -> bool {
         self.all || self.slack.is_some() || self.steps_wanted.solutions.is_some()
+    }
+
+    fn describe(&self, question: &Question, found: &Algorithm) -> String {
+        self.join.list(found.names(&question.puzzle, question.notation).unwrap_or_default())
+    }
+
+    /// Prints a good solution. One that is longer than was asked for is given back instead.
+    fn answer_quickly(
+        &self,
+        out: &mut dyn Write,
+        question: &Question,
+        control: Control,
+    ) -> Result<(Outcome<Answer>, Option<Algorithm>)> {
+        let found = question.freedom.solve(question.oracle, &question.board, control.quick())?;
+        let (outcome, too_long) = within(self.bounds.max_depth, found, |found| found.moves.len());
+        let at_least = outcome.at_least();
+        let Some(found) = outcome.as_ref().solved() else {
+            return Ok((outcome.map(|_| Answer::Yes), too_long));
+        };
+        self.print(out, question, found, at_least)?;
+        if let Some(at_least) = at_least.filter(|_| !self.format.is_json()) {
+            out.flush()?;
+            note(format!(
+                "note: that is {}; the shortest solution has at least {at_least}",
+                counted(found.moves.len(), "move")
+            ));
+        }
+        Ok((Outcome::Solved(Answer::Yes), None))
+    }
+
+    /// [`answer`](Self::answer), with the best solution that was found meanwhile if it took long.
+    fn answer_in_company(
+        &self,
+        out: &mut dyn Write,
+        question: &Question,
+        control: Control,
+    ) -> Result<(Outcome<Answer>, Option<Algorithm>)> {
+        let companion = Companion {
+            solve: &|control| question.freedom.solve(question.oracle, &question.board, control),
+            describe: &|best| self.describe(question, best),
+            advice: &|| self.choice.faster_gen_command(question.oracle),
+            max_time: self.bounds.max_time,
+            is_quiet: false,
+        };
+        let (outcome, best) =
+            companion.beside(control, |control| self.answer(out, question, control));
+        Ok((outcome?, best))
     }
 
     /// Prints what was asked of a solvable board, once its length is confirmed if that is wanted.
@@ -164,13 +245,14 @@ impl Options {
         let mut printed = Ok(());
         let outcome = if self.count {
             self.counted(question, control)?.map(|(first, count)| {
-                printed =
-                    question.solved(&first).and_then(|solved| self.print_count(out, solved, count));
+                printed = self
+                    .solved(question, &first, None)
+                    .and_then(|solved| self.print_count(out, solved, count));
             })
         } else if self.lists() {
             let is_slow = !oracle.is_instant(control)?;
             self.list(question, control, |found| {
-                printed = self.print(out, question, &found);
+                printed = self.print(out, question, &found, None);
                 if is_slow && printed.is_ok() {
                     printed = out.flush().map_err(Into::into);
                 }
@@ -178,7 +260,7 @@ impl Options {
             })?
         } else {
             let outcome = first.map_or_else(|| freedom.solve(oracle, board, control), Ok)?;
-            outcome.map(|found| printed = self.print(out, question, &found))
+            outcome.map(|found| printed = self.print(out, question, &found, None))
         };
         printed.map(|()| outcome.map(|()| Answer::Yes))
     }
@@ -278,14 +360,21 @@ impl Options {
         Ok(writeln!(out, "{line}")?)
     }
 
-    fn print(&self, out: &mut dyn Write, question: &Question, found: &Algorithm) -> Result<()> {
+    /// `at_least` is the proved bound of a solution that may not be the shortest.
+    fn print(
+        &self,
+        out: &mut dyn Write,
+        question: &Question,
+        found: &Algorithm,
+        at_least: Option<usize>,
+    ) -> Result<()> {
         let Question { puzzle, notation, .. } = question;
         let Algorithm { start, moves, .. } = found;
         let after = || puzzle.boards_along(start, moves).map(|boards| boards.into_iter().skip(1));
         if self.format.is_svg() {
             return Ok(writeln!(out, "{}", picture::algorithm(puzzle, found, *notation)?)?);
         } else if self.format.is_json() {
-            let mut object = question.solved(found)?;
+            let mut object = self.solved(question, found, at_least)?;
             if self.steps {
                 object["steps"] =
                     after()?.map(|board| self.show.line(puzzle, &board)).collect::<Result<_>>()?;
@@ -302,14 +391,22 @@ impl Options {
         }
         Ok(())
     }
-}
-
-impl Question<'_> {
-    fn solved(&self, found: &Algorithm) -> Result<Value> {
-        let names = found.names(&self.puzzle, self.notation)?;
-        Ok(
-            json!({ "board": self.text, "status": "solved", "length": found.moves.len(), "moves": names }),
-        )
+    fn solved(
+        &self,
+        question: &Question,
+        found: &Algorithm,
+        at_least: Option<usize>,
+    ) -> Result<Value> {
+        let (names, length) =
+            (found.names(&question.puzzle, question.notation)?, found.moves.len());
+        let mut object =
+            json!({ "board": question.text, "status": "solved", "length": length, "moves": names });
+        if self.effort.quick {
+            object["at_least"] = json!(at_least.unwrap_or(length));
+            object["optimal"] = json!(at_least.is_none());
+        }
+        self.min_depth.inspect(|&assumed| object["assumed"] = json!(assumed));
+        Ok(object)
     }
 }
 

@@ -4,5 +4,6 @@ mod in_order;
 mod pipeline;
 mod rows;
 
+pub use in_order::lock;
 pub use pipeline::{Job, Sheet, Tally};
 pub use rows::Rows;

@@ -185,6 +185,9 @@ impl Rows {
         let is_ours = |name: &str| {
             self.fields.contains(&name)
                 || name == "at_least"
+                || ["optimal", "best"].contains(&name)
+                    && self.fields.contains(&"at_least")
+                    && self.format == FormatName::Json
                 || name == "file" && self.file.is_some()
         };
         // Our own output, read again, has old results that the new ones replace.

@@ -1,0 +1,157 @@
+//! How hard a board is worked on, and what a user is told while that takes long.
+
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::HumanDuration;
+use permtable::text::counted;
+use permtable::{Algorithm, Control, Error, Limit, Outcome, Progress, Stage};
+
+use crate::cli::{self, note};
+use crate::sheet::lock;
+
+/// A search that has run for this long says how it stands.
+const LONG: Duration = Duration::from_secs(2);
+/// The time for the quick solution that it then shows.
+const FOR_THE_BEST: Duration = Duration::from_millis(400);
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Effort {
+    /// A good solution in about a second, with a proved bound. --max-time is then the time to
+    /// improve it for, and --max-depth a length that is good enough
+    #[arg(long)]
+    pub quick: bool,
+}
+
+impl Effort {
+    pub fn on(self, control: Control) -> Control {
+        if self.quick { control.quick() } else { control }
+    }
+}
+
+/// What a quick search has found is no answer if it is longer than was asked for.
+pub fn within<T>(
+    most: Option<usize>,
+    outcome: Outcome<T>,
+    length: impl Fn(&T) -> usize,
+) -> (Outcome<T>, Option<T>) {
+    match outcome {
+        Outcome::Solved(best) if most.is_some_and(|most| length(&best) > most) => {
+            (Outcome::GaveUp { at_least: length(&best), limit: Limit::Depth }, Some(best))
+        }
+        Outcome::Unproved { best, at_least } if most.is_some_and(|most| length(&best) > most) => {
+            (Outcome::GaveUp { at_least, limit: Limit::Depth }, Some(best))
+        }
+        outcome => (outcome, None),
+    }
+}
+
+/// `20 moves: [R, U, …]`, for a note. A solution that would flood a terminal is left out.
+pub fn summary(best: &Algorithm, moves: impl FnOnce() -> String) -> String {
+    const MOST_SHOWN: usize = 5000;
+    let length = counted(best.moves.len(), "move");
+    if best.moves.len() > MOST_SHOWN {
+        format!("{length}, which --quick would print")
+    } else {
+        format!("{length}: {}", moves())
+    }
+}
+
+/// Keeps a user company through a search for a shortest solution.
+pub struct Companion<'a> {
+    /// Finds a quick solution.
+    pub solve: &'a (dyn Fn(Control) -> Result<Outcome<Algorithm>, Error> + Sync),
+    pub describe: &'a (dyn Fn(&Algorithm) -> String + Sync),
+    /// Gives the command that would make the search faster, if one would.
+    pub advice: &'a (dyn Fn() -> Option<String> + Sync),
+    pub max_time: Option<Duration>,
+    /// Whether it only finds the solution, and says nothing.
+    pub is_quiet: bool,
+}
+
+impl Companion<'_> {
+    /// Runs the search. If that takes long, this also gives the best solution that it showed.
+    pub fn beside<R>(
+        &self,
+        control: Control,
+        search: impl FnOnce(Control) -> R,
+    ) -> (R, Option<Algorithm>) {
+        let first_and_last = Mutex::new(None::<[(Instant, Progress); 2]>);
+        let observer = |progress: Progress| {
+            cli::work::report(progress);
+            if let (Stage::Searching(_), Ok(mut known)) =
+                (progress.stage, first_and_last.try_lock())
+            {
+                let now = (Instant::now(), progress);
+                *known = Some([
+                    known
+                        .map(|[first, _]| first)
+                        .filter(|first| first.1.stage == progress.stage)
+                        .unwrap_or(now),
+                    now,
+                ]);
+            }
+        };
+        let (is_searching, ended) = mpsc::channel::<()>();
+        let first_and_last = &first_and_last;
+        // The quick solution must be ready by the deadline.
+        let wait = self.max_time.map_or(LONG, |time| time / 2).min(LONG - 2 * FOR_THE_BEST);
+        let ended = Mutex::new(ended);
+        let has_ended = |wait| lock(&ended).recv_timeout(wait) != Err(RecvTimeoutError::Timeout);
+        std::thread::scope(|scope| {
+            let watch = || {
+                let started = Instant::now();
+                if has_ended(wait) {
+                    return None;
+                }
+                let is_over = || has_ended(Duration::ZERO);
+                // The search has all of the usual threads, and would not let this one in.
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
+                let quick = Control::default()
+                    .cancel_when(&is_over)
+                    .quick()
+                    .max_time(FOR_THE_BEST.min(wait / 2));
+                let best = pool.install(|| (self.solve)(quick)).ok()?;
+                let at_least =
+                    best.at_least().or(best.as_ref().solved().map(|best| best.moves.len()));
+                let best = best.solved()?;
+                if !self.is_quiet && !has_ended(LONG.saturating_sub(started.elapsed())) {
+                    self.tell(&best, at_least.unwrap_or(0), *lock(first_and_last));
+                }
+                Some(best)
+            };
+            let watcher = std::thread::Builder::new().spawn_scoped(scope, watch);
+            let result = search(control.progress(&observer));
+            drop(is_searching);
+            (result, watcher.ok().and_then(|watcher| watcher.join().ok()?))
+        })
+    }
+
+    fn tell(&self, best: &Algorithm, mut at_least: usize, round: Option<[(Instant, Progress); 2]>) {
+        let mut estimate = String::new();
+        if let Some([(since, first), (now, last)]) = round
+            && let Stage::Searching(length) = last.stage
+        {
+            at_least = at_least.max(length);
+            let left = last.total.saturating_sub(last.done) as f64
+                / last.done.saturating_sub(first.done) as f64;
+            if let Some(left) = Duration::try_from_secs_f64(left * (now - since).as_secs_f64())
+                .ok()
+                .filter(|_| last.total > 0)
+            {
+                estimate = format!(
+                    ", and to try every {length} will take about {} more",
+                    HumanDuration(left)
+                );
+            }
+        }
+        note(format!("note: the best so far has {}", summary(best, || (self.describe)(best))));
+        note(format!("note: the shortest has at least {at_least}{estimate}"));
+        let advice = (self.advice)().map_or(String::new(), |command| {
+            format!("; `{command}` would make this search faster")
+        });
+        note(format!("note: --quick gives such a solution at once{advice}"));
+    }
+}
