@@ -15,12 +15,14 @@ mod properties;
 mod published;
 mod puzzle_files;
 mod puzzles;
+#[cfg(unix)]
+mod quick;
 mod readers;
 mod released;
 mod reports;
 mod server;
-#[cfg(unix)]
 mod sticker_model;
+#[cfg(unix)]
 mod stopping;
 mod support;
 mod teaching;

@@ -53,7 +53,6 @@ fn long_commands() -> Vec<(String, &'static str)> {
         ("grade hard.csv --scrambles -p cube-3x3x3".into(), "gave up"),
         (format!("grade jugs.csv -p {HUGE_JUGS}"), "gave up"),
         ("scramble -p cube-3x3x3 --as-moves".into(), "gave up"),
-        (format!("play {cube}"), "The search gave up"),
         (format!("play {HUGE_JUGS}"), "The search gave up"),
     ]
 }
@@ -110,6 +109,8 @@ fn every_long_command_dies_of_its_signal() {
         "gen shift-2x6 --search plain",
         "gen deep.toml",
         "gen cube-3x3x3",
+        "lookup scramble -p cube-3x3x3 --as-moves --quick --max-time 100",
+        "lookup scramble -p shift-8x8 --as-moves --quick --max-depth 20",
         "lookup search eight --from 527804361 --method iddfs",
     ];
     let bounded = long_commands().into_iter().map(|(command, _)| format!("lookup {command}"));
@@ -153,6 +154,7 @@ fn every_long_route_stops_when_its_client_leaves() {
         ("solve", json!({"problem": "cube-3x3x3", "from": hard, "method": "idastar"})),
         ("solve", json!({"problem": jugs, "from": "0,0,0,0", "method": "iddfs"})),
         ("play", json!({"problem": "cube-3x3x3", "from": hard, "hints": true})),
+        ("solve", json!({"problem": "cube-3x3x3", "from": hard, "method": "quick"})),
         ("play", json!({"problem": jugs, "hints": true})),
         ("open", json!({"problem": "lrx-25;goal=AAAAAAAAAAAAABBBBBBBBBBBB"})),
         ("scramble", json!({"problem": "lrx-25;goal=ABABABABABABABABABABABABA", "depth": "max"})),

@@ -178,11 +178,13 @@ impl<G: Game> Terminal<'_, G> {
         Ok(())
     }
 
-    /// A shortest way to win. Where there is none, the player is told why.
-    fn solution(&mut self) -> Result<Option<Vec<usize>>> {
+    /// A way to win; and if it may not be the shortest, a bound on that. Where there is none, the
+    /// player is told why.
+    fn solution(&mut self) -> Result<Option<(Vec<usize>, Option<usize>)>> {
         self.out.flush()?;
-        match self.bounds.run(|control| self.session.solution(control))? {
-            Outcome::Solved(moves) => return Ok(Some(moves)),
+        match self.bounds.run(|control| self.session.good_solution(control))? {
+            Outcome::Solved(moves) => return Ok(Some((moves, None))),
+            Outcome::Unproved { best, at_least } => return Ok(Some((best, Some(at_least)))),
             Outcome::Unsolvable(_) => {
                 writeln!(self.out, "There is no solution from here. Try undo or reset.")?;
             }
@@ -195,24 +197,26 @@ impl<G: Game> Terminal<'_, G> {
     }
 
     fn hint(&mut self) -> Result<()> {
-        let Some(moves) = self.solution()? else { return Ok(()) };
+        let Some((moves, at_least)) = self.solution()? else { return Ok(()) };
         let key = &self.keys[moves[0]];
         let label = &self.game.labels()[moves[0]];
-        Ok(writeln!(
-            self.out,
-            "Hint: play {key} ({label}). The goal is {} away.",
-            counted(moves.len(), "move")
-        )?)
+        let away = counted(moves.len(), "move");
+        let outlook = match at_least {
+            None => format!("The goal is {away} away."),
+            Some(at_least) => format!(
+                "That leads home in {away}, which may not be the fewest; it takes at least {at_least}."
+            ),
+        };
+        Ok(writeln!(self.out, "Hint: play {key} ({label}). {outlook}")?)
     }
 
     fn solve(&mut self) -> Result<()> {
-        let Some(moves) = self.solution()? else { return Ok(()) };
+        let Some((moves, at_least)) = self.solution()? else { return Ok(()) };
         let keys = move_list(moves.iter().map(|&step| &self.keys[step]));
-        writeln!(
-            self.out,
-            "A shortest solution from here, in {}: {keys}",
-            counted(moves.len(), "move")
-        )?;
+        let kind = at_least.map_or("A shortest solution".to_owned(), |moves| {
+            format!("The shortest needs at least {moves}. A good solution")
+        });
+        writeln!(self.out, "{kind} from here, in {}: {keys}", counted(moves.len(), "move"))?;
         let labels = self.game.labels();
         for step in moves {
             writeln!(self.out, "{:>4}  {}", self.keys[step], labels[step])?;

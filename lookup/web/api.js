@@ -34,7 +34,8 @@
  * @property {string | null} refused
  * @property {boolean[]} legal
  * @property {(number | null)[]} cells
- * @property {{fewest: number | null, at_least: number | null, effects: (string | null)[]} | null} hints
+ * @property {{fewest: number | null, at_least: number | null, at_most: number | null,
+ *   effects: (string | null)[]} | null} hints
  *
  * @typedef {{problem: string, from: string, moves: string[], method: string, states: boolean,
  *   repeats?: string, heuristic?: string}} Search

@@ -59,7 +59,7 @@ export class Game {
       move: (choose) => this.#move(choose),
       solve: async (start) => {
         if (start) await this.#inTurn(() => this.#play(start, []));
-        this.#solvers.askTheTables();
+        this.#solvers.solveSoon();
       },
     });
     this.#buttons = new MoveButtons(element, problem.moves, (name) => this.#move(() => name));
@@ -320,7 +320,8 @@ export class Game {
     this.#chart.mark(hints?.at_least ? undefined : hints?.fewest);
     this.#setup.show(position);
 
-    const fewest = hints?.at_least ? `${hints.at_least}+` : `${hints?.fewest ?? "none"}`;
+    const range = hints?.at_most ? `${hints.at_least} to ${hints.at_most}` : `${hints?.at_least}+`;
+    const fewest = hints?.at_least ? range : `${hints?.fewest ?? "none"}`;
     find(this.element, ".count").textContent = grouped(moves.length);
     find(this.element, ".fewest").classList.toggle("off", !hints);
     find(this.element, ".fewest strong").textContent = fewest;

@@ -24,7 +24,10 @@ const METHODS = [
   { method: "astar", title: "A*", isInformed: true },
   { method: "idastar", title: "IDA*", isInformed: true, isDeepening: true },
   { method: "table", title: "Table" },
+  { method: "quick", title: "Quick" },
 ];
+/** The methods that are no textbook searches, and that only a puzzle has. */
+const OF_PUZZLES = ["table", "quick"];
 const NOTHING = "–";
 
 export class Solvers {
@@ -36,7 +39,7 @@ export class Solvers {
    * @param {api.Problem} problem
    * @param {() => Promise<Question | undefined>} question
    */
-  constructor(panel, { id, heuristics, cost_unit }, question) {
+  constructor(panel, { id, heuristics, cost_unit, depths }, question) {
     /** @type {HTMLSelectElement[]} */
     const [repeats, heuristic] = [find(panel, ".repeats"), find(panel, ".heuristic select")];
     heuristic.append(...heuristics.map((name) => html("option", {}, name)));
@@ -54,11 +57,13 @@ export class Solvers {
       };
       return [asked, search];
     };
-    const offered = METHODS.filter(({ method }) => method !== "table" || heuristics.length > 0);
+    // With the complete table, the shortest solution is quick too.
+    const unused = heuristics.length === 0 ? OF_PUZZLES : depths ? ["quick"] : [];
+    const offered = METHODS.filter(({ method }) => !unused.includes(method));
     this.#solvers = offered.map((method) => new Solver(method, cost_unit, ask));
     find(panel, ".solvers").append(...this.#solvers.map(({ element }) => element));
     repeats.onchange = () =>
-      this.#clear(({ method, isDeepening }) => method !== "table" && !isDeepening);
+      this.#clear(({ method, isDeepening }) => !OF_PUZZLES.includes(method) && !isDeepening);
     heuristic.onchange = () => this.#clear(({ isInformed }) => isInformed === true);
   }
 
@@ -72,8 +77,8 @@ export class Solvers {
     this.#subject = subject;
   }
 
-  askTheTables() {
-    this.#solvers.find(({ method }) => method.method === "table")?.run();
+  solveSoon() {
+    this.#solvers.at(-1)?.run();
   }
 
   /** @param {(method: Method) => boolean} isOutdated */
@@ -154,7 +159,11 @@ class Solver {
     }
     if (!moves) return this.#end("Too long to watch.");
     if (moves.length === 0) return this.#end("Already solved.");
-    this.#end(this.#costUnit ? `It takes ${cost} ${this.#costUnit}.` : "");
+    const verdict = report.at_least
+      ? `It may not be the shortest, which has at least ${report.at_least} moves.`
+      : "It is a shortest one.";
+    const price = this.#costUnit ? `It takes ${cost} ${this.#costUnit}.` : "";
+    this.#end(search.method === "quick" ? verdict : price);
     const watch = find(this.element, ".watch");
     watch.hidden = false;
     watch.onclick = () => question.show(this.method.title, moves, true);
@@ -163,7 +172,7 @@ class Solver {
 
   /** @param {api.Report | undefined} report */
   #showFigures(report) {
-    const search = this.method.method === "table" ? undefined : report;
+    const search = OF_PUZZLES.includes(this.method.method) ? undefined : report;
     const figures = {
       length: report?.length,
       operations: search?.deque_ops,
@@ -174,7 +183,8 @@ class Solver {
       const text = typeof figure === "number" ? grouped(figure) : NOTHING;
       find(this.element, `.${name}`).textContent = text;
     }
-    if (report?.at_least) find(this.element, ".length").textContent = `${report.at_least}+`;
+    if (report?.at_least && !report.length)
+      find(this.element, ".length").textContent = `${report.at_least}+`;
     find(this.element, ".time").textContent = report ? duration(report.seconds) : NOTHING;
   }
 }

@@ -9,6 +9,7 @@ mod catalogue;
 mod jugs;
 mod play_requests;
 mod requests;
+mod routes;
 mod rules;
 mod session;
 mod solve_request;

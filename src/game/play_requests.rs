@@ -112,10 +112,17 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
 
 fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Error> {
     let moves = session.game.problem().moves().len();
-    let fewest = match session.solution(control)? {
+    let fewest = match session.good_solution(control)? {
         Outcome::GaveUp { at_least, .. } => {
             return Ok(
-                json!({ "fewest": null, "at_least": at_least, "effects": vec![Value::Null; moves] }),
+                json!({ "fewest": null, "at_least": at_least, "at_most": null, "effects": vec![Value::Null; moves] }),
+            );
+        }
+        Outcome::Unproved { best, at_least } => {
+            let effects =
+                Vec::from_iter((0..moves).map(|step| (best[0] == step).then_some("leads home")));
+            return Ok(
+                json!({ "fewest": null, "at_least": at_least, "at_most": best.len(), "effects": effects }),
             );
         }
         outcome => outcome.solved().map(|steps| steps.len()),
@@ -124,7 +131,7 @@ fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Er
         .filter(|&step| session.game.problem().apply(session.state(), step).is_some())
         .count();
     Ok(
-        json!({ "fewest": fewest, "at_least": null, "effects": session.effects(fewest, control.max_time(HINT_TIME / legal.max(1) as u32))? }),
+        json!({ "fewest": fewest, "at_least": null, "at_most": null, "effects": session.effects(fewest, control.max_time(HINT_TIME / legal.max(1) as u32))? }),
     )
 }
 

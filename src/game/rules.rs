@@ -147,6 +147,16 @@ pub trait Game {
         Ok(problem::shortest(self.problem(), state, control))
     }
 
+    /// A solution soon: a shortest one, unless that is out of reach. To follow it, and ask again
+    /// after each move, leads home.
+    fn good_solution(
+        &self,
+        state: &State<Self>,
+        control: Control,
+    ) -> Result<Outcome<Vec<usize>>, Error> {
+        self.shortest(state, control)
+    }
+
     /// Grades typed moves from a state, or from the start if `from` is empty. Also gives that state's text.
     fn grade(&self, from: &str, moves: &str, control: Control) -> Result<(String, Grade), Error> {
         let from = if from.is_empty() { self.problem().start() } else { self.parse(from)? };

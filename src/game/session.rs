@@ -169,6 +169,14 @@ impl<'a, G: Game> Session<'a, G> {
         })
     }
 
+    /// The same; or, if that is out of reach, a good way.
+    pub fn good_solution(&self, control: Control) -> Result<Outcome<Vec<usize>>, Error> {
+        match self.game.loses_by_repeating() {
+            true => self.solution(control),
+            false => self.game.good_solution(self.state(), control),
+        }
+    }
+
     /// What each move would do to `fewest`, the moves left. `None` for an illegal one, and where
     /// the search gave up.
     pub fn effects(
@@ -211,18 +219,20 @@ impl<'a, G: Game> Session<'a, G> {
                 self.game.obstacle(self.state()).map(|why| format!("This cannot be solved: {why}."))
             }
             Status::Won if made == 0 => Some("This is already solved.".to_owned()),
-            Status::Won => {
-                Some(match self.game.shortest(self.start(), control)?.map(|steps| steps.len()) {
+            Status::Won => Some(
+                match self.game.good_solution(self.start(), control)?.map(|steps| steps.len()) {
                     Outcome::Solved(best) if best < made => format!(
                         "You win in {moves}, {} more than the optimum of {best}.",
                         made - best
                     ),
-                    Outcome::GaveUp { at_least, .. } if at_least < made => {
+                    Outcome::GaveUp { at_least, .. } | Outcome::Unproved { at_least, .. }
+                        if at_least < made =>
+                    {
                         format!("You win in {moves}. The optimum is at least {at_least}.")
                     }
                     _ => format!("You win in {moves}. That is optimal!"),
-                })
-            }
+                },
+            ),
             Status::Lost => {
                 Some(match self.states.iter().position(|state| state == self.state()) {
                     Some(0) | None => {

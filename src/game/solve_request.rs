@@ -31,7 +31,7 @@ pub(super) struct SolveRequest {
     from: String,
     #[serde(default)]
     moves: Vec<String>,
-    /// A textbook search, or `table`.
+    /// A textbook search, `table` or `quick`.
     method: String,
     repeats: Option<Repeats>,
     heuristic: Option<HeuristicName>,
@@ -92,9 +92,12 @@ pub(super) fn solve(
             Some(textbook) => {
                 textbook.run(&session, control, |so_far| reporter.report(so_far, None))?
             }
-            None => ask_tables(&session, control, &reporter)?,
+            None => ask_tables(&session, request.method == "quick", control, &reporter)?,
         };
         let mut result = found.json(game, MAX_STEPS_SENT);
+        if textbook.is_none() {
+            result["at_least"] = json!(found.outcome.at_least());
+        }
         result["seconds"] = json!(reporter.started.elapsed().as_secs_f64());
         if let Some(steps) = found
             .steps()
@@ -116,7 +119,7 @@ pub(super) fn solve(
 impl SolveRequest {
     /// The search to run, unless the tables are to answer.
     fn textbook(&self) -> Result<Option<Textbook>, Error> {
-        if self.method == "table" {
+        if ["table", "quick"].contains(&self.method.as_str()) {
             return Ok(None);
         }
         let method: Method = serde_json::from_value(json!(self.method)).map_err(|_| {
@@ -136,6 +139,7 @@ impl SolveRequest {
 
 fn ask_tables(
     session: &Session<impl Game>,
+    is_quick: bool,
     control: Control,
     reporter: &Reporter,
 ) -> Result<Found, Error> {
@@ -143,7 +147,9 @@ fn ask_tables(
         let bound = if let Stage::Searching(bound) = progress.stage { Some(bound) } else { None };
         reporter.report(Statistics::default(), bound);
     };
-    let outcome = session.solution(control.max_time(MAX_TIME).progress(&observer))?;
+    let control = control.max_time(MAX_TIME).progress(&observer);
+    let outcome =
+        if is_quick { session.good_solution(control) } else { session.solution(control) }?;
     let reason = match outcome.at_least() {
         Some(at_least) => format!("a solution needs at least {}", counted(at_least, "move")),
         None => session

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
+use super::routes::Routes;
 use super::rules::{Deal, Game, HeuristicName, numbered};
 use crate::answers::{Exercises, Oracle};
 use crate::error::{BoardError, Error};
@@ -11,7 +12,7 @@ use crate::notation::Notation;
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
-use crate::puzzle::{Board, COLOURS, Puzzle};
+use crate::puzzle::{Board, COLOURS, Move, Puzzle};
 use crate::table::Table;
 
 /// The start of the 8-puzzle's games, with its usual goal.
@@ -22,6 +23,7 @@ pub struct TileGame {
     oracle: Oracle,
     /// The complete table once more, in the form that a heuristic takes.
     shared_table: OnceLock<Arc<Table>>,
+    routes: Routes,
 }
 
 impl TileGame {
@@ -35,6 +37,7 @@ impl TileGame {
             problem: TilePuzzle::new(puzzle.clone(), start),
             oracle,
             shared_table: OnceLock::new(),
+            routes: Routes::default(),
         }
     }
 
@@ -44,6 +47,18 @@ impl TileGame {
 
     fn puzzle(&self) -> &Puzzle {
         self.oracle.puzzle()
+    }
+
+    /// The game's numbers for some moves.
+    fn steps(&self, board: &Board, moves: Vec<Move>) -> Vec<usize> {
+        let count = self.problem.moves().len();
+        let number = |board: &mut Board, made| {
+            let step =
+                (0..count).find(|&step| self.problem.puzzle_move(board, step) == Some(made))?;
+            *board = self.problem.apply(board, step)?;
+            Some(step)
+        };
+        moves.into_iter().scan(*board, number).collect()
     }
 
     fn names_a_tile(&self, name: &str) -> bool {
@@ -350,15 +365,10 @@ impl Game for TileGame {
     }
 
     fn shortest(&self, board: &Board, control: Control) -> Result<Outcome<Vec<usize>>, Error> {
-        let count = self.problem.moves().len();
-        Ok(self.oracle.solve(board, control)?.map(|moves| {
-            let number = |board: &mut Board, made| {
-                let step =
-                    (0..count).find(|&step| self.problem.puzzle_move(board, step) == Some(made))?;
-                *board = self.problem.apply(board, step)?;
-                Some(step)
-            };
-            moves.into_iter().scan(*board, number).collect()
-        }))
+        Ok(self.oracle.solve(board, control)?.map(|moves| self.steps(board, moves)))
+    }
+
+    fn good_solution(&self, board: &Board, control: Control) -> Result<Outcome<Vec<usize>>, Error> {
+        Ok(self.routes.solve(&self.oracle, board, control)?.map(|moves| self.steps(board, moves)))
     }
 }
