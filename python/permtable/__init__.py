@@ -5,7 +5,8 @@
 ['4', '1']
 """
 
+from . import dask
 from ._native import GaveUp, TableError
 from ._solver import Grade, Solution, Solver
 
-__all__ = ["GaveUp", "Grade", "Solution", "Solver", "TableError"]
+__all__ = ["GaveUp", "Grade", "Solution", "Solver", "TableError", "dask"]

@@ -40,8 +40,12 @@ class Grade(NamedTuple):
 class Solution(list[str]):
     """The names of a solution's moves. A notebook shows it as a picture.
 
-    It is a list in all else, so a slice or a sum of it is a plain list.
+    It is a list in all else, so a slice or a sum of it is a plain list. No solution is shorter
+    than `at_least`, and `optimal` says whether this one is that short.
     """
+
+    at_least: int
+    optimal: bool
 
     # A definition and a board are plain values, so no copy needs a solver or its tables.
     _start: tuple[tuple[Any, ...], str] | None = None
@@ -138,15 +142,29 @@ class Solver:
         return None if count is None else int(count)
 
     def solve(
-        self, board: ArrayLike, *, max_time: float | None = None, max_depth: int | None = None
+        self,
+        board: ArrayLike,
+        *,
+        quick: bool = False,
+        max_time: float | None = None,
+        max_depth: int | None = None,
+        min_depth: int = 0,
     ) -> Solution | None:
-        """A shortest solution, or None if there is none. Raises GaveUp at a bound."""
+        """A shortest solution, or None if there is none. Raises GaveUp at a bound.
+
+        With `quick` it is the best solution that is found in a second, or in `max_time`; or the
+        first of at most `max_depth` moves. Without, `min_depth` goes on from a bound that an
+        earlier search has proved.
+        """
         text = _board_text(board)
-        moves = self._engine.solve(text, (max_time, max_depth))
-        if moves is None:
-            return None
+        found = self._engine.solve(text, (max_time, max_depth), min_depth, quick)
+        return None if found is None else self._solution(text, *found)
+
+    def _solution(self, board: str, moves: list[str], at_least: int | None = None) -> Solution:
         solution = Solution(moves)
-        solution._start = (self._definition, text)
+        solution.at_least = len(moves) if at_least is None else at_least
+        solution.optimal = solution.at_least == len(moves)
+        solution._start = (self._definition, board)
         return solution
 
     def distances(

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use permtable::{
-    Board, Control, Definition, Error, Exercises, Metric, Notation, Oracle, Outcome, Puzzle, Shelf,
-    Solutions, TableKind, TableRequest, Variant, picture,
+    Board, Control, Definition, Error, Exercises, Metric, Move, Notation, Oracle, Outcome, Puzzle,
+    Shelf, Solutions, TableKind, TableRequest, Variant, picture,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -66,6 +66,11 @@ impl Engine {
 
     fn board(&self, text: &str) -> PyResult<Board> {
         self.puzzle().parse_board(text).map_err(|error| raised(error.into()))
+    }
+
+    fn names(&self, board: &Board, moves: &[Move]) -> PyResult<Vec<String>> {
+        let names = self.puzzle().move_names(board, moves, self.notation).map_err(raised)?;
+        Ok(names.into_iter().map(String::from).collect())
     }
 
     /// Runs `work` without the GIL, within the bounds, and until Ctrl-C.
@@ -160,7 +165,15 @@ impl Engine {
         self.puzzle().solvable_boards()
     }
 
-    fn solve(&self, py: Python, board: &str, bounds: Bounds) -> PyResult<Option<Vec<String>>> {
+    /// The moves' names, and the proved bound.
+    fn solve(
+        &self,
+        py: Python,
+        board: &str,
+        bounds: Bounds,
+        min_depth: usize,
+        is_quick: bool,
+    ) -> PyResult<Option<(Vec<String>, usize)>> {
         let board = self.board(board)?;
         let outcome = match bounds {
             // To start a thread would take far longer than this does.
@@ -168,24 +181,42 @@ impl Engine {
                 self.oracle.solve(&board, Control::default()).map_err(raised)?
             }
             _ => self.run(py, bounds, |control| {
+                let control = if is_quick { control.quick() } else { control.min_depth(min_depth) };
                 let outcome = self.oracle.solve(&board, control)?;
-                self.is_instant.store(
-                    matches!(outcome, Outcome::Solved(_)) && self.oracle.is_instant(control)?,
-                    Relaxed,
-                );
+                self.is_instant.store(self.oracle.has_table(), Relaxed);
                 Ok(outcome)
             })?,
         };
-        if let Outcome::GaveUp { at_least, .. } = outcome {
-            let error = GaveUp::new_err(format!("a solution needs at least {at_least} moves"));
-            return Err(error.value(py).setattr("at_least", at_least).err().unwrap_or(error));
+        let is_unsolvable = matches!(outcome, Outcome::Unsolvable(_));
+        let at_least = outcome.at_least();
+        let best = outcome.solved().map(|moves| self.names(&board, &moves)).transpose()?;
+        let at_least = at_least.or(best.as_ref().map(Vec::len)).unwrap_or(0);
+        match best {
+            Some(names) if bounds.1.is_none_or(|most| names.len() <= most) => {
+                Ok(Some((names, at_least)))
+            }
+            _ if is_unsolvable => Ok(None),
+            best => {
+                let error = GaveUp::new_err(format!("a solution needs at least {at_least} moves"));
+                error.value(py).setattr("at_least", at_least)?;
+                error.value(py).setattr("best", best)?;
+                Err(error)
+            }
         }
-        let names = outcome
-            .solved()
-            .map(|moves| self.puzzle().move_names(&board, &moves, self.notation))
-            .transpose()
-            .map_err(raised)?;
-        Ok(names.map(|names| names.into_iter().map(String::from).collect()))
+    }
+
+    /// For each subtree, the names of the moves that lead to it, and its board.
+    fn subtrees(
+        &self,
+        board: &str,
+        length: usize,
+        wanted: usize,
+    ) -> PyResult<Vec<(Vec<String>, String)>> {
+        let board = self.board(board)?;
+        let subtrees = self.puzzle().subtrees(&board, length, wanted).into_iter();
+        subtrees
+            .map(|(way, start)| Ok((self.names(&board, &way)?, self.puzzle().format_board(&start))))
+            .collect()
     }
 
     /// `boards` is their tiles' numbers, or their texts. It gives a 32-bit length for each.

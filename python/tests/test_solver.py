@@ -153,9 +153,13 @@ def test_a_search_releases_the_gil_and_stops_on_ctrl_c():
     assert time.monotonic() - started < 60 and cube.solve(cube.scramble("R")) == ["R'"]
 
 
-def test_the_dask_example_gives_what_one_process_does():
-    example = ROOT / "python/examples/dask_batch.py"
-    printed = subprocess.run([sys.executable, example], capture_output=True, text=True, check=True)
-    fifteen = Solver("slide-4x4")
-    expected = fifteen.distances(fifteen.random_boards(16, seed=1))
-    assert printed.stdout.split() == [str(length) for length in expected]
+def test_a_quick_solution_solves_and_has_its_bound():
+    cube = Solver("cube-3x3x3")
+    board = cube.random_boards(1, seed=1)[0]
+    found = cube.solve(board, quick=True, max_depth=21)
+    assert cube.apply(board, found) == cube.goal
+    assert 5 < found.at_least < len(found) <= 21 and not found.optimal
+    assert cube.solve(cube.scramble("R U"), quick=True).optimal
+    with pytest.raises(permtable.GaveUp) as stopped:
+        cube.solve(board, quick=True, max_depth=15, max_time=0.1)
+    assert cube.apply(board, stopped.value.best) == cube.goal

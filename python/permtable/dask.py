@@ -1,0 +1,96 @@
+"""Shares searches among the workers of a Dask cluster. It needs `pip install permtable[dask]`.
+
+Each worker maps or builds tables of its own. For hard boards, run `gen` on each machine first.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._native import GaveUp
+from ._solver import Solution, Solver, _board_text
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# A task that has begun cannot be cancelled, so each is a small share of its depth.
+_SUBTREES_A_THREAD = 64
+_PIECES_A_THREAD = 4
+# What one worker settles in this many seconds is not worth sharing.
+_SECONDS_ALONE = 1.0
+
+# A worker keeps the last solver, with its tables, from task to task.
+_kept: dict[str, Solver] = {}
+
+
+def solve(client: Client, solver: Solver, board: ArrayLike) -> Solution | None:
+    """What `solver.solve(board)` gives, with each depth split among the workers.
+
+    The work of a worker that is lost is done again by another.
+    """
+    text, definition = _board_text(board), solver.__getstate__()
+    found = client.submit(_search, definition, text, 0, None, _SECONDS_ALONE, pure=False).result()
+    while isinstance(found, int):
+        found = _search_depth(client, solver, text, found)
+    return None if found is None else solver._solution(text, found)
+
+
+def distances(client: Client, solver: Solver, boards: ArrayLike) -> NDArray[np.int32]:
+    """What `solver.distances(boards)` gives, in pieces on the workers."""
+    pieces = np.array_split(np.asarray(boards), _PIECES_A_THREAD * _threads(client))
+    futures = [client.submit(_distances, solver.__getstate__(), piece) for piece in pieces]
+    return np.concatenate([future.result() for future in futures])
+
+
+def _threads(client: Any) -> int:
+    return max(1, sum(client.nthreads().values()))
+
+
+def _search_depth(client: Any, solver: Solver, board: str, length: int) -> list[str] | int:
+    """The first solution of this length, or else the next length that is worth trying."""
+    subtrees = solver._engine.subtrees(board, length, _SUBTREES_A_THREAD * _threads(client))
+    definition, futures, bounds = solver.__getstate__(), [], []
+    try:
+        for order, (way, start) in enumerate(subtrees):
+            left = length - len(way)
+            task = (_search, definition, start, left, left, None)
+            futures.append(client.submit(*task, priority=-order, pure=False))
+        # The first subtree that has a solution wins, whichever is finished first.
+        for (way, _), future in zip(subtrees, futures, strict=True):
+            found = future.result()
+            if isinstance(found, list):
+                return [*way, *found]
+            if found is not None:
+                bounds.append(len(way) + found)
+        return min(bounds)
+    finally:
+        client.cancel(futures)
+
+
+def _solver(definition: tuple[Any, ...]) -> Solver:
+    key = repr(definition)
+    solver = _kept.get(key)
+    if solver is None:
+        solver = Solver.__new__(Solver)
+        solver.__setstate__(definition)
+        _kept.clear()
+        _kept[key] = solver
+    return solver
+
+
+def _search(
+    definition: tuple[Any, ...], board: str, least: int, most: int | None, seconds: float | None
+) -> list[str] | int | None:
+    """A solution; or the bound that was proved; or None if there is no solution."""
+    try:
+        found = _solver(definition).solve(board, min_depth=least, max_depth=most, max_time=seconds)
+    except GaveUp as stopped:
+        return stopped.at_least
+    return None if found is None else list(found)
+
+
+def _distances(definition: tuple[Any, ...], boards: NDArray[Any]) -> NDArray[np.int32]:
+    return _solver(definition).distances(boards)
