@@ -6,8 +6,16 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use permtable::text::printable;
+use permtable::{Definition, Puzzle, Variant};
 
 pub const DEFAULT_PUZZLE: &str = "shift-2x5";
+
+/// A built-in puzzle or a file's, with a note on whatever was skipped there.
+pub fn puzzle(name: &str, variant: &Variant) -> Result<Puzzle, permtable::Error> {
+    let puzzle = variant.of(Definition::named_or_file(name)?)?;
+    puzzle.notes().iter().for_each(|skipped| note(format!("note: {name}: {skipped}")));
+    Ok(puzzle)
+}
 
 pub fn thread_count() -> clap::builder::RangedU64ValueParser<usize> {
     (1..=1024).into()

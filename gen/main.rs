@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, bail};
 use clap::{Parser, ValueEnum};
 use permtable::text::printable;
-use permtable::{Definition, Error, Puzzle, Shelf, Stored, TableKind, TableRequest};
+use permtable::{Error, Puzzle, Shelf, Stored, TableKind, TableRequest};
 
 use crate::cli::work::watched;
 use crate::cli::{note, parse_size};
@@ -32,7 +32,7 @@ Examples:
 `lookup puzzles` lists the built-in puzzles."
 )]
 struct Options {
-    /// Built-in puzzles, or paths of .toml, .tws or .json files
+    /// Built-in puzzles, or paths of puzzle files
     #[arg(value_name = "PUZZLE", default_value = cli::DEFAULT_PUZZLE)]
     puzzles: Vec<String>,
 
@@ -100,7 +100,7 @@ impl Options {
             bail!("-o names one file, but there are several puzzles; use --dir instead");
         }
         // A mistake in the last name should not wait for the first search.
-        let puzzle = |name: &String| self.variant.of(Definition::named_or_file(name)?);
+        let puzzle = |name: &String| cli::puzzle(name, &self.variant);
         let puzzles: Vec<Puzzle> = self.puzzles.iter().map(puzzle).collect::<Result<_, _>>()?;
         cli::thread_pool(self.threads, true)?;
 

@@ -56,7 +56,7 @@ impl Show {
     /// With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
     pub fn cell(self, puzzle: &Puzzle, board: &Board) -> Result<String> {
         if self.is_usual() {
-            Ok(puzzle.tile_words(board).join(" "))
+            Ok(puzzle.board_words(board).join(" "))
         } else {
             self.line(puzzle, board)
         }

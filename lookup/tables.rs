@@ -6,8 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use permtable::{
-    BoardError, Control, Definition, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf,
-    TableFault, Variant,
+    BoardError, Control, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf, TableFault, Variant,
 };
 
 use crate::cli::work::watched;
@@ -17,7 +16,7 @@ use crate::cli::{self, note};
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Puzzle")]
 pub struct Choice {
-    /// A built-in puzzle (see `lookup puzzles`), or a .toml, .tws or .json file [default: shift-2x5]
+    /// A built-in puzzle (see `lookup puzzles`), or a puzzle file [default: shift-2x5]
     #[arg(short, long)]
     pub puzzle: Option<String>,
 
@@ -94,7 +93,7 @@ impl Choice {
 
     /// Nothing is built yet.
     pub fn oracle(&self) -> Result<Oracle> {
-        let named = || self.variant.of(Definition::named_or_file(self.name())?);
+        let named = || cli::puzzle(self.name(), &self.variant);
         let Some(path) = &self.table else {
             let command = self.usual_gen_command();
             let tell = move |notice: Notice| match notice {

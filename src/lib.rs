@@ -56,8 +56,8 @@ pub use answers::{
     TableRequest, Verdict,
 };
 pub use error::{BoardError, Error, TableFault};
-pub use generate::{Builder, PatternBuilder};
-pub use notation::{Definition, Illegal, Notation, Played, Variant};
+pub use generate::{Builder, Growth, PatternBuilder};
+pub use notation::{Definition, Effect, Illegal, Notation, Played, Variant};
 pub use outcome::{Limit, Outcome};
 pub use progress::{Control, Progress, Stage};
 pub use puzzle::{Board, Metric, Move, Puzzle, Unsolvable};

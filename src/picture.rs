@@ -84,18 +84,23 @@ pub fn exercises(puzzle: &Puzzle, boards: &[Board]) -> String {
 
 /// The boards at each depth, as bars.
 pub fn depths(table: &Table) -> String {
-    let most = table.depths().iter().copied().max().unwrap_or(1);
+    growth(table.puzzle(), table.depths())
+}
+
+/// The same chart, of the boards at each of the first depths.
+pub fn growth(puzzle: &Puzzle, depths: &[u64]) -> String {
+    let most = depths.iter().copied().max().unwrap_or(1);
     let mut svg = String::new();
     text(
         &mut svg,
         (MARGIN, MARGIN + 16),
         r#"font-weight="bold""#,
-        &format!("{}: boards by the length of their shortest solutions", table.puzzle().name()),
+        &format!("{}: boards by the length of their shortest solutions", puzzle.name()),
     );
     let left = MARGIN + 52;
     let row = 20;
     let room = PAGE_WIDTH - left - MARGIN - 8 - grouped(most).len() * 8;
-    for (depth, &boards) in table.depths().iter().enumerate() {
+    for (depth, &boards) in depths.iter().enumerate() {
         let y = MARGIN + LINE + 8 + depth * row;
         let width = (boards * room as u64).div_ceil(most) as usize;
         text(
@@ -110,7 +115,7 @@ pub fn depths(table: &Table) -> String {
         );
         text(&mut svg, (left + width + 6, y + 13), r#"font-size="13""#, &grouped(boards));
     }
-    document(PAGE_WIDTH, 2 * MARGIN + LINE + 8 + table.depths().len() * row, &svg)
+    document(PAGE_WIDTH, 2 * MARGIN + LINE + 8 + depths.len() * row, &svg)
 }
 
 struct Panel {

@@ -29,7 +29,10 @@ impl Options {
             let object = json!({ "family": form, "about": about });
             self.format.print(out, &format!("  {form:<12}{about}"), object)?;
         }
-        self.heading(out, "  or the path of a .toml, .tws or KPuzzle .json file")?;
+        self.heading(
+            out,
+            "  or the path of a puzzle file: .toml, .tws, .json, .def, .gap, .g or .csv",
+        )?;
 
         for folder in self.folder.shelf().folders() {
             let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();

@@ -28,25 +28,32 @@ pub struct Exercises {
     seed: u64,
     depths: Option<RangeInclusive<usize>>,
     are_distinct: bool,
+    walk: Option<usize>,
 }
 
 impl Exercises {
     /// This many uniformly random solvable boards. The same seed gives the same boards, so long as
     /// the oracle has the complete table both times, or neither.
     pub fn new(count: usize, seed: u64) -> Self {
-        Self { count, seed, depths: None, are_distinct: false }
+        Self { count, seed, depths: None, are_distinct: false, walk: None }
     }
 
     /// Takes these depths in turn, with a uniformly random board of each. It needs the complete table.
     #[must_use]
     pub fn depths(self, depths: RangeInclusive<usize>) -> Self {
-        Self { depths: Some(depths), ..self }
+        Self { depths: Some(depths), walk: None, ..self }
+    }
+
+    /// Takes the ends of [random walks](crate::Puzzle::random_walks) instead. They may repeat.
+    #[must_use]
+    pub fn walk(self, moves: usize) -> Self {
+        Self { walk: Some(moves), depths: None, are_distinct: false, ..self }
     }
 
     /// Gives no board twice. A depth that has run out of boards loses its turn.
     #[must_use]
     pub fn distinct(self) -> Self {
-        Self { are_distinct: true, ..self }
+        Self { are_distinct: true, walk: None, ..self }
     }
 
     /// The boards.
@@ -58,6 +65,10 @@ impl Exercises {
         let puzzle = oracle.puzzle();
         // Each source of boards, with the number of different ones that it has left.
         let mut sources: Vec<(Boards, u64)> = match (&self.depths, oracle.table(control)?) {
+            _ if self.walk.is_some() => {
+                let walks = puzzle.random_walks(self.walk.unwrap_or(0), self.seed);
+                vec![(Box::new(walks.filter_map(|mut walk| walk.pop().map(Ok))), u64::MAX)]
+            }
             (Some(depths), _) => self.at_depths(
                 oracle.table_for("choosing boards by depth", control)?,
                 depths,

@@ -38,6 +38,12 @@ impl GrowingTables {
         self.0.iter().filter_map(Lazy::get).map(|searcher| searcher.nodes.load(Relaxed)).sum()
     }
 
+    /// Makes tables that are worth reading without a search.
+    pub fn make_fair(&self, puzzle: &Puzzle, control: Control) -> Result<(), Error> {
+        const FAIR: usize = 2;
+        self.0[FAIR].get_or_make(control, || searcher(puzzle, FAIR, control)).map(drop)
+    }
+
     /// `shelf` is told once tables are being made.
     pub fn solve(
         &self,
@@ -49,15 +55,15 @@ impl GrowingTables {
         let mut size = self.best().map_or(0, |(size, _)| size);
         let mut at_least = budget.control.min_depth;
         loop {
-            let (bytes, most_nodes) = SIZES[size];
+            let (_, most_nodes) = SIZES[size];
             // The first size takes no time to make, and solves an easy board under any limit.
             let control = if size == 0 { Control::default() } else { budget.control };
             let made = self.0[size].get_or_make(control, || {
-                let patterns = PatternBuilder::within(puzzle, bytes).control(control).build()?;
+                let searcher = searcher(puzzle, size, control)?;
                 if let (1, Some(shelf)) = (size, shelf) {
                     shelf.tell(Notice::OnTheSpot(puzzle));
                 }
-                Ok(Searcher::new(patterns))
+                Ok(searcher)
             });
             let (searcher, most_nodes) = match (made, self.best()) {
                 (Ok(searcher), _) if searcher.needs_no_tables() => (searcher, u64::MAX),
@@ -82,4 +88,8 @@ impl GrowingTables {
             }
         }
     }
+}
+
+fn searcher(puzzle: &Puzzle, size: usize, control: Control) -> Result<Searcher, Error> {
+    PatternBuilder::within(puzzle, SIZES[size].0).control(control).build().map(Searcher::new)
 }

@@ -196,6 +196,20 @@ impl Oracle {
         self.solve_within(board, &mut Budget::starting_now(control))
     }
 
+    /// What its tables say of a board, with no search: the distance itself, from the complete table.
+    /// `None` if it has no solution.
+    pub fn lower_bound(&self, board: &Board, control: Control) -> Result<Option<usize>, Error> {
+        if matches!(self.source(control)?, Source::OnTheSpot) {
+            self.growing.make_fair(&self.puzzle, control)?;
+        }
+        let outcome = self.solve(
+            board,
+            if self.has_table() { control.unbounded() } else { control.unbounded().max_depth(0) },
+        )?;
+        control.go_on()?;
+        Ok(outcome.at_least().or(outcome.solved().map(|moves| moves.len())))
+    }
+
     /// [`solve`](Self::solve), to another of the puzzle's boards. Where tiles are distinct, renaming
     /// them lets one set of tables serve all goals, or all that have the blank on one cell.
     pub fn solve_to(

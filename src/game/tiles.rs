@@ -90,24 +90,6 @@ impl TileGame {
         Ok(self.shared_table.get_or_init(|| Arc::new(copy)).clone())
     }
 
-    /// Where some random moves lead from the goal, with no board met twice while there is a choice.
-    fn walk(&self, moves: usize) -> Board {
-        let mut trail = vec![self.puzzle().goal()];
-        for _ in 0..moves {
-            let (here, before) = (trail[trail.len() - 1], trail[trail.len().saturating_sub(2)]);
-            // Not even beside the board before: two turns of one face would be one move.
-            let is_new = |next: &Board| {
-                !trail.contains(next)
-                    && (before == here
-                        || self.puzzle().successors(&before).all(|(_, other)| other != *next))
-            };
-            let (new, old): (Vec<Board>, Vec<Board>) =
-                self.puzzle().successors(&here).map(|(_, next)| next).partition(is_new);
-            trail.extend(fastrand::choice(if new.is_empty() { old } else { new }));
-        }
-        trail[trail.len() - 1]
-    }
-
     /// Says what a move does if it turns or swaps one whole row or column of a grid.
     fn describe(&self, step: usize) -> Option<String> {
         let layout = self.puzzle().rows();
@@ -348,7 +330,14 @@ impl Game for TileGame {
         let exercises = Exercises::new(1000, fastrand::u64(..));
         let exercises = match deal {
             Deal::Any => exercises,
-            Deal::Walk(moves) => return Ok(self.walk(moves)),
+            Deal::Walk(moves) => {
+                return Ok(self
+                    .puzzle()
+                    .random_walks(moves, fastrand::u64(..))
+                    .flatten()
+                    .nth(moves)
+                    .expect("the walks never end"));
+            }
             Deal::At(depths) => {
                 let depth = fastrand::usize(
                     depths

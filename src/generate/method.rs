@@ -6,7 +6,7 @@ use super::plain::PlainSearch;
 use crate::error::Error;
 use crate::index::Graph;
 use crate::memory::NOT_WORTH_ASKING;
-use crate::progress::{Control, Stage};
+use crate::progress::{Control, Meter, Stage};
 use crate::simd::Instructions;
 use crate::table::MOST_LEVELS;
 
@@ -47,6 +47,18 @@ impl<'a> Method<'a> {
         self.graph.len().saturating_mul(edge_cost * self.graph.degree().max(10) as u64)
     }
 
+    /// The search at depth 0.
+    pub fn start(&self, control: Control) -> Result<Box<dyn Bfs + 'a>, Error> {
+        match self.blocks {
+            Some(blocks) => blocks.start(self.graph, self.planes, self.instructions, control),
+            None => Ok(Box::new(PlainSearch::new(self.graph, self.instructions)?)),
+        }
+    }
+
+    pub fn meter<'c>(&self, depth: usize, control: Control<'c>) -> Meter<'c> {
+        control.meter(Stage::Level(depth), self.graph.len())
+    }
+
     /// Searches to the end, or to the depth `last`. `code` gives that of each depth's boards, if it
     /// is not their best move's. Also gives the number of boards at each depth.
     pub fn run(
@@ -55,17 +67,11 @@ impl<'a> Method<'a> {
         code: impl Fn(usize) -> Option<u8>,
         control: Control,
     ) -> Result<(Box<dyn Bfs + 'a>, Vec<u64>), Error> {
-        let mut search = match self.blocks {
-            Some(blocks) => blocks.start(self.graph, self.planes, self.instructions, control)?,
-            None => Box::new(PlainSearch::new(self.graph, self.instructions)?) as Box<dyn Bfs>,
-        };
+        let mut search = self.start(control)?;
         let mut depths = vec![1];
         let mut visited = 1;
         while visited < self.graph.len() && depths.len() <= last {
-            match search.advance(
-                code(depths.len()),
-                &control.meter(Stage::Level(depths.len()), self.graph.len()),
-            )? {
+            match search.advance(code(depths.len()), &self.meter(depths.len(), control))? {
                 0 => break,
                 _ if depths.len() == MOST_LEVELS => {
                     return Err(Error::TooDeep { puzzle: self.graph.puzzle.name().to_owned() });

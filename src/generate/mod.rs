@@ -4,6 +4,7 @@ mod bfs;
 mod blocks;
 mod complete;
 mod cosets;
+mod growth;
 mod levels;
 mod method;
 mod output;
@@ -14,6 +15,7 @@ mod replace;
 
 pub use complete::Builder;
 pub(crate) use cosets::Distances;
+pub use growth::Growth;
 pub use patterns::PatternBuilder;
 pub(crate) use replace::remove_abandoned;
 

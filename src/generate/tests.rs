@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::method::Method;
-use super::{Builder, PatternBuilder};
+use super::{Builder, Growth, PatternBuilder};
 use crate::answers::Oracle;
 use crate::index::Graph;
 use crate::notation::Definition;
@@ -371,6 +371,34 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
         }
     }
     assert!(arrived > 250, "{arrived}");
+}
+
+#[test]
+fn growth_is_the_complete_tables_depths_by_every_method() {
+    let mut random = Rng::with_seed(6);
+    let named = ["shift-3x3", "topspin-8", "burnt-5", "lrx-7", "slide-2x4", "cube-2x2x2"]
+        .map(|name| Puzzle::named(name).unwrap());
+    let coloured = Definition::named("shift-3x4").unwrap().goal("AAAA/BBBB/CCCC").unwrap().build();
+    let drawn = (0..150).map(|round| {
+        if round % 3 == 0 { random_sliding_puzzle(&mut random) } else { random_puzzle(&mut random) }
+    });
+    for puzzle in named.into_iter().chain(coloured).chain(drawn) {
+        let table = Table::build(&puzzle).unwrap();
+        for (method, uses_symmetries) in
+            [(None, true), (None, false), (Some(Method::new(&table.graph, 1)), true)]
+        {
+            let growth =
+                Growth::by(&puzzle, method, uses_symmetries, Control::default(), &mut |_, _| {
+                    ControlFlow::Continue(())
+                })
+                .unwrap();
+            assert_eq!(
+                (&growth.depths[..], growth.limit),
+                (table.depths(), None),
+                "{puzzle:?} {uses_symmetries}"
+            );
+        }
+    }
 }
 
 /// A ring of nine or ten flipping edges and one of three twisting corners, with a mirror.

@@ -37,6 +37,9 @@ impl Puzzle {
     /// ```
     #[inline]
     pub fn parse_board(&self, text: &str) -> Result<Board, BoardError> {
+        if let Some(list) = &self.extras().sticker_list {
+            return self.read_sticker_list(list, text);
+        }
         match self.tile_set().read_run_together(text.as_bytes()) {
             Some(board) => Ok(board),
             None => self.parse_other_forms(text, self.parse_tiles(text)),
@@ -51,6 +54,9 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn board_of_numbers(&self, numbers: &[u8]) -> Result<Board, BoardError> {
+        if let Some(list) = &self.extras().sticker_list {
+            return self.read_sticker_list(list, &format!("{numbers:?}"));
+        }
         let (found, expected, tiles) = (numbers.len(), self.cells(), self.tile_set());
         if found != expected {
             let puzzle = self.name().to_owned();

@@ -14,6 +14,9 @@ impl Puzzle {
 
     /// A board as a grid, indented, with a dot for the blank.
     pub fn draw(&self, board: &Board) -> String {
+        if self.lists_stickers() {
+            return format!("  {}", self.format_board(board));
+        }
         let mut tiles = self.tile_words(board);
         if let Some(blank) = self.blank_cell(board) {
             ".".clone_into(&mut tiles[blank]);

@@ -3,6 +3,7 @@
 mod board_reader;
 mod board_syntax;
 mod board_tidying;
+mod cycles;
 mod define;
 mod description;
 mod lexicon;
@@ -11,12 +12,14 @@ mod moves;
 mod net_text;
 mod other_forms;
 mod sequence;
+mod sticker_list;
 mod stickers;
 mod turning;
 mod usual_text;
 mod wrapping;
 
 pub(crate) use board_tidying::{is_decoration, without_colours};
+pub use cycles::Effect;
 pub(crate) use define::file_and_part;
 pub use define::{Definition, Variant};
 pub use moves::{Illegal, Notation, Played};

@@ -17,7 +17,10 @@ impl Puzzle {
     /// Appends the text of [`format_board`](Self::format_board) to `out`, as UTF-8.
     #[inline]
     pub fn write_board(&self, board: &Board, out: &mut Vec<u8>) {
-        self.tile_set().write(board, out);
+        match self.extras().sticker_list {
+            Some(_) => out.extend(self.board_words(board).join(" ").bytes()),
+            None => self.tile_set().write(board, out),
+        }
     }
 }
 

@@ -98,6 +98,14 @@ impl PuzzleData {
         self.blank_cell.map_or(0, |cell| 1 << cell)
     }
 
+    /// The cells of this one's row.
+    pub fn row_of(&self, cell: usize) -> std::ops::Range<usize> {
+        let next = |row: std::ops::Range<usize>, length: &usize| {
+            if row.end > cell { row } else { row.end..row.end + length }
+        };
+        self.rows.iter().fold(0..0, next)
+    }
+
     /// For each piece, the sticker that it is on in the goal.
     pub fn goal_positions(&self) -> [u8; MAX_CELLS] {
         let position = |cell: usize| {

@@ -31,6 +31,20 @@ pub(crate) struct Extras {
     pub patterns: Vec<String>,
     /// The moves of a subgroup through which a quick solution can go, in two phases.
     pub subgroup: Vec<Permutation>,
+    pub sticker_list: Option<StickerList>,
+    /// What was skipped in its file.
+    pub notes: Vec<String>,
+}
+
+/// The stickers of a file that lists no pieces. Its boards are read and written as those.
+#[derive(Clone, Debug)]
+pub(crate) struct StickerList {
+    /// For each sticker of the puzzle, those of the file that go with it. Any other never moves.
+    pub members: Vec<Vec<usize>>,
+    /// For each sticker of the file, its colour in the goal.
+    pub colours: Vec<String>,
+    /// The same before any pieces were made alike.
+    pub names: Vec<String>,
 }
 
 /// A name for some moves and rotations, such as `r` for `L x`.

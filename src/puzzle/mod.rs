@@ -27,7 +27,7 @@ pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
-pub(crate) use extras::{Alias, COLOURS, Extras, Facelet, Net, Side, mean};
+pub(crate) use extras::{Alias, COLOURS, Extras, Facelet, Net, Side, StickerList, mean};
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub use model::Puzzle;
 pub(crate) use permutation::{Permutation, invert, is_odd};

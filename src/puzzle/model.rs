@@ -140,6 +140,11 @@ impl Puzzle {
         &self.data().name
     }
 
+    /// What was skipped in its file, for a user to be told.
+    pub fn notes(&self) -> &[String] {
+        &self.extras().notes
+    }
+
     /// What counts as one move.
     pub fn metric(&self) -> Metric {
         self.data().metric

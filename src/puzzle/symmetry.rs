@@ -69,6 +69,20 @@ impl Symmetry {
         )
     }
 
+    /// The first of each set that takes the moves to the same moves. Those also do the same to
+    /// every solvable board.
+    pub fn distinct<'a>(
+        puzzle: &Puzzle,
+        symmetries: impl Iterator<Item = &'a Permutation>,
+    ) -> Vec<Permutation> {
+        let mut distinct = indexmap::IndexMap::new();
+        for symmetry in symmetries {
+            let images = puzzle.rules().iter().map(|rule| rule.permutation.seen_through(symmetry));
+            distinct.entry(Vec::from_iter(images)).or_insert_with(|| symmetry.clone());
+        }
+        distinct.into_values().collect()
+    }
+
     /// A group of symmetries, with the identity first. It is all of them unless they are very many.
     pub fn all(puzzle: &Puzzle) -> Vec<Self> {
         let mut finder = Finder::new(puzzle);

@@ -99,13 +99,7 @@ impl Cosets {
             partition(&goal, symmetry) == partition(&goal, &all[0].stickers)
         };
         let symmetries = all.iter().map(|symmetry| &symmetry.stickers).filter(keeps);
-        // Those that take the moves to the same moves also do the same to every solvable board.
-        let mut distinct = indexmap::IndexMap::new();
-        for symmetry in symmetries {
-            let images = puzzle.rules().iter().map(|rule| rule.permutation.seen_through(symmetry));
-            distinct.entry(Vec::from_iter(images)).or_insert_with(|| symmetry.clone());
-        }
-        Self::new(puzzle, projection, distinct.into_values().collect())
+        Self::new(puzzle, projection, Symmetry::distinct(puzzle, symmetries))
     }
 
     /// `None` unless the puzzle and the projection are of the kind that this index is for, and

@@ -1,12 +1,13 @@
 //! A puzzle whose goal, moves and metric can still be changed.
 
+use super::pieces::Stickered;
 use crate::error::Error;
 use crate::notation::board_syntax::{is_blank, words_of};
 use crate::notation::lexicon::{Lexicon, Token};
 use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_MOVES, Metric, Permutation, Piece, Puzzle,
-    PuzzleData, Rule, TWIST_MARK, check_label,
+    ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_CELLS, MAX_MOVES, Metric, Permutation, Piece,
+    Puzzle, PuzzleData, Rule, TWIST_MARK, check_label,
 };
 use crate::text::{move_list, quoted};
 
@@ -33,6 +34,7 @@ pub struct Definition {
 impl Definition {
     /// A puzzle of one row, with tiles numbered from 0. Each move has a name and, for each cell,
     /// the cell whose tile arrives there. Moves go one way: list an inverse if it is allowed.
+    /// More than 64 cells are taken for stickers, and those that move together are made pieces.
     ///
     /// ```
     /// let moves = [("turn", [1, 2, 3, 0]), ("swap", [1, 0, 2, 3])];
@@ -44,27 +46,11 @@ impl Definition {
         name: &str,
         moves: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[usize]>)>,
     ) -> Result<Self, Error> {
-        let byte = |&cell: &usize| u8::try_from(cell).unwrap_or(u8::MAX);
-        let moves = moves
-            .into_iter()
-            .map(|(name, sources)| (name.into(), sources.as_ref().iter().map(byte).collect()));
-        Self::from_sources(name, moves.collect()).map_err(Error::definition)
-    }
-
-    fn from_sources(name: &str, moves: Vec<(String, Vec<u8>)>) -> Result<Self, String> {
-        let count = moves.first().ok_or("there are no moves; give at least one")?.1.len();
-        let cells =
-            Cells::new(vec![1; count]).map_err(|fault| format!("the moves have {fault}"))?;
-        let rule = |(name, sources): (String, Vec<u8>)| match cells.permutation(&sources, &[]) {
-            Ok(permutation) => Ok(Rule::anywhere(name, permutation)),
-            Err(_) => Err(format!(
-                "move {} must list each of the cells 0 to {} once",
-                quoted(&name),
-                count - 1
-            )),
-        };
-        let rules = moves.into_iter().map(rule).collect::<Result<_, _>>()?;
-        Ok(Self::of_moves(name.to_owned(), vec![count], cells, 0..count, rules))
+        let moves =
+            moves.into_iter().map(|(name, sources)| (name.into(), sources.as_ref().to_vec()));
+        let puzzle = Stickered::numbered(name, 0, moves.collect());
+        if puzzle.goal.len() > MAX_CELLS { puzzle.into_pieces() } else { puzzle.into_cells() }
+            .map_err(Error::definition)
     }
 
     /// Sets another goal. Its tiles may have any names, and equal ones are interchangeable. `A+1`
@@ -72,6 +58,17 @@ impl Definition {
     /// be a goal that the definition names, such as `cross`, or a solid's stickers.
     pub fn goal(mut self, board: &str) -> Result<Self, Error> {
         self.is_untouched = false;
+        if let Some(list) = &mut self.extras.sticker_list {
+            list.colours = list
+                .words(board, &self.data.name)
+                .map_err(|error| Error::definition(format!("the goal does not fit: {error}")))?;
+            list.colours
+                .iter()
+                .try_for_each(|colour| check_label(colour))
+                .map_err(Error::definition)?;
+            self.data.goal = list.pieces(&self.data);
+            return Ok(self);
+        }
         let mut words = self.goal_words(board)?;
         let Self { data, extras, .. } = &mut self;
         if extras.net.is_some() || !extras.rotations.is_empty() {

@@ -81,7 +81,7 @@ pub(super) fn define(name: &str) -> Result<Definition, String> {
     let Some((family, (rows, columns))) = matched else {
         let forms: Vec<&str> = FAMILIES.iter().map(|family| family.form).collect();
         return Err(format!(
-            "there is no puzzle named {}; use {}, or the path of a .toml, .tws or .json file",
+            "there is no puzzle named {}; use {}, or the path of a puzzle file",
             quoted(name),
             forms.join(", ")
         ));

@@ -2,8 +2,11 @@
 
 mod definition;
 mod families;
+mod gap_file;
 mod kpuzzle_file;
 mod nets;
+mod pieces;
+mod puzzle_info;
 mod rotations;
 mod sets;
 mod solids;

@@ -5,12 +5,15 @@ use std::io::Read;
 use std::path::Path;
 
 use super::definition::Definition;
-use super::{families, kpuzzle_file, toml_file, tws_file};
+use super::{families, gap_file, kpuzzle_file, puzzle_info, toml_file, tws_file};
 use crate::encoding::decoded_with_marks;
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 
 const MAX_FILE_BYTES: usize = 1 << 20;
+/// Santa 2023's file has puzzles of thousands of stickers, beside those that can be used.
+const MAX_CSV_BYTES: usize = 64 << 20;
+const EXTENSIONS: [&str; 7] = ["toml", "tws", "json", "def", "gap", "g", "csv"];
 
 impl Puzzle {
     /// A built-in puzzle with its usual goal and metric. [`Definition`] makes all the others.
@@ -35,7 +38,7 @@ impl Definition {
 
     /// A puzzle file if the name has an extension, and otherwise a built-in puzzle.
     pub fn named_or_file(name: &str) -> Result<Self, Error> {
-        if Path::new(name).extension().is_some() {
+        if file_and_part(Path::new(name)).0.extension().is_some() {
             Self::from_file(name)
         } else {
             Self::named(name)
@@ -47,36 +50,50 @@ impl Definition {
         families::FAMILIES.iter().map(|family| (family.form, family.about))
     }
 
-    /// Reads a `.toml`, `.tws` or `.json` file of up to 1 MiB.
+    /// Reads a puzzle file of up to 1 MiB, in the format of its extension: `.toml`, `.tws`, `.def`,
+    /// `.json`, `.gap`, `.g` or `.csv`. `NAME.csv#TYPE` is one puzzle of a file that has several.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        Self::read(path).map_err(|error| match error {
-            Error::Definition { line, message, .. } => {
-                Error::Definition { path: Some(path.to_owned()), line, message }
-            }
-            other => other,
-        })
+        Self::from_bytes(path.as_ref(), Self::bytes_of_file(path.as_ref())?)
     }
 
-    fn read(path: &Path) -> Result<Self, Error> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let parse = match extension.to_str() {
-            Some("toml") => Self::from_toml,
-            Some("tws") => Self::from_tws,
-            Some("json") => Self::from_kpuzzle,
-            _ => {
-                return Err(Error::definition(
-                    "a puzzle file's name must end in .toml, .tws or .json",
-                ));
-            }
-        };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(Error::io("read", path))?;
-        if bytes.len() > MAX_FILE_BYTES {
+    /// What [`from_file`](Self::from_file) reads.
+    #[doc(hidden)]
+    pub fn bytes_of_file(path: &Path) -> Result<Vec<u8>, Error> {
+        let (file, mut bytes) = (file_and_part(path).0, Vec::new());
+        extension(file).map_err(in_file(path))?;
+        File::open(file)
+            .and_then(|file| file.take(MAX_CSV_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(Error::io("read", file))?;
+        Ok(bytes)
+    }
+
+    /// [`from_file`](Self::from_file), for a file that has been read already.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::read(path.as_ref(), bytes).map_err(in_file(path.as_ref()))
+    }
+
+    fn read(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
+        let (path, part) = file_and_part(path);
+        let extension = extension(path)?;
+        if bytes.len() > if extension == "csv" { MAX_CSV_BYTES } else { MAX_FILE_BYTES } {
             return Err(too_large());
+        } else if part.is_some() && extension != "csv" {
+            return Err(Error::definition("only a .csv file has several puzzles; leave out the #"));
         }
+        let name = String::from_iter(
+            path.file_stem().unwrap_or_default().to_string_lossy().chars().take(16),
+        );
+        let parse = |text: &str| match extension {
+            "toml" => Self::from_toml(text),
+            "tws" => Self::from_tws(text),
+            "def" => tws_file::parse_ksolve(text),
+            "json" if text.contains("\"central_state\"") => {
+                puzzle_info::parse_json(&name, text).map(Self::with_case)
+            }
+            "json" => Self::from_kpuzzle(text),
+            "csv" => puzzle_info::parse_csv(text, part).map(Self::with_case),
+            _ => gap_file::parse(&name, text).map(Self::with_case),
+        };
         let text = decoded_with_marks(bytes);
         // A stray byte does no harm in a comment.
         let is_damaged = |line: &str| {
@@ -88,8 +105,14 @@ impl Definition {
             Some(at) => {
                 Err(Error::on_line(at + 1, "some bytes are not text; save the file as UTF-8"))
             }
-            None => parse(&text),
+            None => parse(text.trim_start_matches('\u{feff}')),
         }
+    }
+
+    /// In theorists' files `r` and `R` may be different moves.
+    fn with_case(mut self) -> Self {
+        self.extras.may_ignore_case = false;
+        self
     }
 
     /// Reads a puzzle in permtable's TOML format.
@@ -127,8 +150,26 @@ pub(crate) fn file_and_part(path: &Path) -> (&Path, Option<&str>) {
     split.map_or((path, None), |(file, part)| (Path::new(file), Some(part)))
 }
 
+fn extension(path: &Path) -> Result<&'static str, Error> {
+    let is_its = |known: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known));
+    EXTENSIONS.into_iter().find(is_its).ok_or_else(|| {
+        Error::definition(
+            "a puzzle file's name must end in .toml, .tws, .json, .def, .gap, .g or .csv",
+        )
+    })
+}
+
+fn in_file(path: &Path) -> impl Fn(Error) -> Error {
+    |error| match error {
+        Error::Definition { line, message, .. } => {
+            Error::Definition { path: Some(path.to_owned()), line, message }
+        }
+        other => other,
+    }
+}
+
 fn too_large() -> Error {
-    Error::definition("a puzzle file may have at most 1 MiB")
+    Error::definition("a puzzle file may have at most 1 MiB, or 64 MiB as CSV")
 }
 
 fn file_text(text: &str) -> Result<&str, Error> {

@@ -1,10 +1,10 @@
-//! Reads twsearch's puzzle files, and the positions in its scramble files.
+//! Reads twsearch's puzzle files and ksolve's, from which they descend, and the positions in its scramble files.
 
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
 use crate::notation::other_forms::SetPosition;
-use crate::puzzle::{Board, Piece, Puzzle, check_puzzle_name};
+use crate::puzzle::{ANY_LABEL, Board, Piece, Puzzle, check_puzzle_name};
 use crate::text::quoted;
 
 struct Line<'a> {
@@ -19,6 +19,7 @@ struct Reader<'a> {
     last_set_line: usize,
     /// With the number of its first piece.
     goal: Option<(Vec<Piece>, u8)>,
+    notes: Vec<String>,
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
@@ -29,6 +30,14 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         Line { number, words: words.collect() }
     });
     lines.filter(|line| !line.words.is_empty())
+}
+
+/// ksolve's blocks that only make its own search quicker, or that narrow it.
+const HINTS: [&str; 5] =
+    ["ForbiddenPairs", "ForbiddenGroups", "ParallelMoves", "MoveLimits", "Multiplicators"];
+
+pub(super) fn parse_ksolve(text: &str) -> Result<Definition, Error> {
+    Ok(parse(text)?.metric(crate::puzzle::Metric::Step))
 }
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
@@ -45,6 +54,7 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     let mut definition =
         reader.sets.finish(reader.name.unwrap_or("Unnamed").to_owned(), goal, false)?;
     definition.extras.first_label = first;
+    definition.extras.notes = reader.notes;
     Ok(definition)
 }
 
@@ -61,6 +71,38 @@ impl Line<'_> {
 }
 
 impl<'a> Reader<'a> {
+    /// For some sets, a line that marks with 1 the pieces whose places do not count, and perhaps
+    /// another for their twists.
+    fn ignore(
+        &mut self,
+        opening: &Line,
+        lines: &mut impl Iterator<Item = Line<'a>>,
+    ) -> Result<(), Error> {
+        let flags = Vec::from_iter(self.sets.sets.iter().map(|set| Set {
+            name: set.name.clone(),
+            size: set.size,
+            ways: 2,
+        }));
+        let rows = block(&flags, opening, lines, 0, false)?;
+        let mut goal = self.goal.iter_mut().flat_map(|(goal, _)| goal);
+        for (set, row) in flags.iter().zip(rows) {
+            let SetPosition { pieces, twists } = row.unwrap_or(SetPosition {
+                pieces: vec![0; set.size],
+                ..SetPosition::in_order(set.size)
+            });
+            for ((place, twist), piece) in pieces.into_iter().zip(twists).zip(&mut goal) {
+                if place > 1 {
+                    return Err(opening.error("this block must have only 0 and 1"));
+                } else if twist != Some(0) {
+                    *piece = Piece::upright(&piece.label, 1);
+                }
+                if place == 1 {
+                    piece.label = if piece.modulus == 1 { ANY_LABEL } else { "any" }.to_owned();
+                }
+            }
+        }
+        Ok(())
+    }
     fn statement(
         &mut self,
         line: &Line<'a>,
@@ -141,8 +183,20 @@ impl<'a> Reader<'a> {
                     is_alias: keyword == "MoveAlias",
                 });
             }
-            ["Illegal", ..] => {
-                return Err(line.error("`Illegal` (bandaged positions) is not supported"));
+            ["Ignore"] if has_goal => self.ignore(line, lines)?,
+            [hint] if HINTS.contains(&hint) => {
+                lines
+                    .find(|line| line.words == ["End"])
+                    .ok_or_else(|| line.error("this block has no `End`"))?;
+                self.notes.push(format!(
+                    "line {}: `{hint}` steers ksolve's search, and is skipped",
+                    line.number
+                ));
+            }
+            [keyword @ ("Illegal" | "Block"), ..] => {
+                return Err(
+                    line.error(format!("`{keyword}` (bandaged positions) is not supported"))
+                );
             }
             _ => {
                 return Err(line.error(format!(

@@ -1,0 +1,43 @@
+//! Random walks from the goal.
+
+use crate::puzzle::{Board, Move, Puzzle};
+use crate::search::Automaton;
+
+/// The short sequences among which moves that cancel are looked for.
+const SEQUENCES: usize = 100_000;
+
+impl Puzzle {
+    /// Random walks of `length` moves, without end: the goal, and the board after each move. No few
+    /// moves in a row do what fewer would, while there is a choice. The same seed gives the same walks.
+    ///
+    /// ```
+    /// let cube = permtable::Puzzle::named("cube-3x3x3")?;
+    /// assert_eq!(cube.random_walks(20, 1).next().unwrap().len(), 21);
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    pub fn random_walks(
+        &self,
+        length: usize,
+        seed: u64,
+    ) -> impl Iterator<Item = Vec<Board>> + use<> {
+        let automaton = Automaton::new(self, &Vec::from_iter(self.renamings()), SEQUENCES, true);
+        let (puzzle, mut random) = (self.clone(), fastrand::Rng::with_seed(seed));
+        std::iter::repeat_with(move || {
+            let (mut board, mut allowed) = (puzzle.goal(), &[][..]);
+            let mut walk = vec![board];
+            for _ in 0..length {
+                if allowed.is_empty() {
+                    allowed = automaton.after(puzzle.blank_cell(&board).unwrap_or(0) as u32);
+                }
+                // Drawn as 64 bits, so that a seed gives the same on any machine.
+                if let Some(next) = allowed.get(random.u64(..allowed.len().max(1) as u64) as usize)
+                {
+                    board = puzzle.apply(&board, Move(next.step)).unwrap_or(board);
+                    allowed = automaton.after(next.state);
+                }
+                walk.push(board);
+            }
+            walk
+        })
+    }
+}

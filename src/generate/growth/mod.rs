@@ -1,0 +1,151 @@
+//! Counts a puzzle's boards by their distance from the goal, and saves no table.
+
+mod classes;
+mod frontier;
+
+use std::ops::ControlFlow;
+
+use self::classes::Classes;
+use self::frontier::Frontier;
+use super::method::Method;
+use crate::error::Error;
+use crate::index::Graph;
+use crate::memory;
+use crate::outcome::Limit;
+use crate::progress::Control;
+use crate::puzzle::Puzzle;
+
+/// An edge between classes costs about as much as this many of the block search's.
+const EDGE_COST: u64 = 2000;
+
+/// The number of boards at each distance from the goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// From the goal's 1 on. Each is exact.
+    pub depths: Vec<u64>,
+    /// What stopped the count, unless these are all the boards.
+    pub limit: Option<Limit>,
+}
+
+/// Takes the levels from either search, and says when to stop.
+struct Tally<'a> {
+    depths: Vec<u64>,
+    /// The number of boards in all, if that is known.
+    boards: Option<u64>,
+    last_depth: usize,
+    visit: &'a mut dyn FnMut(usize, u64) -> ControlFlow<()>,
+}
+
+impl Tally<'_> {
+    /// Breaks with the limit that has been reached, if any, once no more levels are wanted.
+    fn add(&mut self, depth: usize, boards: u64) -> ControlFlow<Option<Limit>> {
+        if boards == 0 {
+            return ControlFlow::Break(None);
+        } else if depth == self.depths.len() {
+            self.depths.push(boards);
+            (self.visit)(depth, boards).map_break(|()| Some(Limit::Cancelled))?;
+            self.boards = self.boards.map(|left| left.saturating_sub(boards));
+        }
+        match self.boards {
+            Some(0) => ControlFlow::Break(None),
+            _ if depth == self.last_depth => ControlFlow::Break(Some(Limit::Depth)),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+}
+
+impl Growth {
+    /// Counts level by level, and tells `visit` each depth and its boards. It stops at the bounds of
+    /// `control`, where the memory ends, or when `visit` breaks.
+    ///
+    /// ```
+    /// use permtable::{Control, Growth, Puzzle};
+    ///
+    /// let (cube, control) = (Puzzle::named("cube-3x3x3")?, Control::default().max_depth(3));
+    /// let growth = Growth::of(&cube, control, |_, _| std::ops::ControlFlow::Continue(()))?;
+    /// assert_eq!(growth.depths, [1, 18, 243, 3240]);
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    pub fn of(
+        puzzle: &Puzzle,
+        control: Control,
+        mut visit: impl FnMut(usize, u64) -> ControlFlow<()>,
+    ) -> Result<Self, Error> {
+        let graph = Graph::new(puzzle);
+        let method = Some(Method::new(&graph, 1))
+            .filter(|method| memory::require("", method.memory(), None).is_ok());
+        Self::by(puzzle, method, true, control.starting_now(), &mut visit)
+    }
+
+    /// The first levels are searched class by class, until the block search would be quicker.
+    pub(super) fn by(
+        puzzle: &Puzzle,
+        method: Option<Method>,
+        uses_symmetries: bool,
+        control: Control,
+        visit: &mut dyn FnMut(usize, u64) -> ControlFlow<()>,
+    ) -> Result<Self, Error> {
+        let last_depth = control.max_depth.unwrap_or(usize::MAX);
+        let mut tally =
+            Tally { depths: Vec::new(), boards: puzzle.group().few_boards(), last_depth, visit };
+        let most_edges = method.map_or(u64::MAX, |method| method.cost() / EDGE_COST);
+        let mut count = || {
+            if let ControlFlow::Break(limit) = tally.add(0, 1) {
+                return Ok(limit);
+            }
+            let classes = Classes::new(puzzle, uses_symmetries);
+            let by_classes = match classes.key_bits() {
+                ..=64 => by_classes::<1>,
+                65..=128 => by_classes::<2>,
+                129..=256 => by_classes::<4>,
+                _ => by_classes::<8>,
+            };
+            match (by_classes(&classes, most_edges, &mut tally, control), method) {
+                (Ok(Some(Limit::Work)) | Err(Error::Memory { .. }), Some(method)) => {
+                    by_blocks(method, &mut tally, control)
+                }
+                (ended, _) => ended,
+            }
+        };
+        let limit = match count() {
+            Err(Error::Cancelled) => Some(Limit::Cancelled),
+            Err(Error::Memory { .. }) => Some(Limit::Memory),
+            ended => ended?,
+        };
+        Ok(Self { depths: tally.depths, limit })
+    }
+}
+
+fn by_classes<const WORDS: usize>(
+    classes: &Classes,
+    most_edges: u64,
+    tally: &mut Tally,
+    control: Control,
+) -> Result<Option<Limit>, Error> {
+    let (mut frontier, mut edges) = (Frontier::<WORDS>::new(classes), 0);
+    loop {
+        edges += frontier.edges();
+        if edges > most_edges {
+            return Ok(Some(Limit::Work));
+        }
+        let depth = tally.depths.len();
+        if let ControlFlow::Break(limit) =
+            tally.add(depth, frontier.advance(depth, depth == tally.last_depth, control)?)
+        {
+            return Ok(limit);
+        }
+    }
+}
+
+fn by_blocks(method: Method, tally: &mut Tally, control: Control) -> Result<Option<Limit>, Error> {
+    let (mut search, mut depth) = (method.start(control)?, 0);
+    loop {
+        depth += 1;
+        if let ControlFlow::Break(limit) =
+            tally.add(depth, search.advance(Some(0), &method.meter(depth, control))?)
+        {
+            return Ok(limit);
+        }
+    }
+}

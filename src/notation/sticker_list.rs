@@ -1,0 +1,134 @@
+//! Reads and writes a board as its puzzle's file does: as a list of stickers, and not of pieces.
+
+use crate::error::BoardError;
+use crate::puzzle::{Board, Cells, NO_FACE, Piece, Puzzle, PuzzleData, StickerList};
+use crate::text::{move_list, quoted};
+
+impl StickerList {
+    /// The colours round a cell, from one of its stickers on.
+    fn around<'a>(
+        &self,
+        cells: &Cells,
+        colours: &'a [impl AsRef<str>],
+        sticker: u8,
+    ) -> Vec<&'a str> {
+        let ways = cells.twists()[cells.cell_of(sticker)];
+        let members =
+            (0..ways.into()).flat_map(|by| &self.members[usize::from(cells.turned(sticker, by))]);
+        members.map(|&member| colours[member].as_ref()).collect()
+    }
+
+    /// The goal's pieces. Each is labelled by the first cell of its row that has one like it.
+    pub(super) fn pieces(&self, data: &PuzzleData) -> Vec<Piece> {
+        let cells = &data.cells;
+        let look = |cell: usize, twist: usize| {
+            self.around(cells, &self.colours, cells.sticker(cell, twist))
+        };
+        let piece = |cell: usize| {
+            let ways = usize::from(cells.twists()[cell]);
+            let modulus =
+                (1..ways).find(|&twist| look(cell, twist) == look(cell, 0)).unwrap_or(ways);
+            let like = |first| {
+                (0..modulus)
+                    .find(|&twist| look(cell, twist) == look(first, 0))
+                    .map(|twist| (first, twist))
+            };
+            let (first, twist) = data.row_of(cell).find_map(like).expect("it is like itself");
+            Piece { label: first.to_string(), twist: twist as u8, modulus: modulus as u8 }
+        };
+        (0..cells.len()).map(piece).collect()
+    }
+
+    /// A colour for each sticker. They may be apart by anything but letters and digits, or run together.
+    pub(super) fn words(&self, text: &str, puzzle: &str) -> Result<Vec<String>, BoardError> {
+        let is_a_gap = |c: char| c.is_whitespace() || ",;/|[](){}\"'".contains(c);
+        let mut words =
+            Vec::from_iter(text.split(is_a_gap).filter(|word| !word.is_empty()).map(String::from));
+        let expected = self.colours.len();
+        if words.len() != expected && words.concat().chars().count() == expected {
+            words = words.concat().chars().map(String::from).collect();
+        }
+        match words.len() {
+            found if found == expected => Ok(words),
+            found => Err(BoardError::Count {
+                puzzle: puzzle.to_owned(),
+                found,
+                expected,
+                suggestion: None,
+            }),
+        }
+    }
+
+    /// The colours of a board that numbers every sticker, from 0 or from 1.
+    fn colours_of_numbers(&self, words: &[String]) -> Option<Vec<String>> {
+        let numbers: Vec<usize> =
+            words.iter().map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let mut sorted = numbers.clone();
+        sorted.sort_unstable();
+        let first = sorted[0];
+        let are_numbered = self.names.windows(2).all(|pair| {
+            pair[0].parse::<usize>().is_ok_and(|name| pair[1] == (name + 1).to_string())
+        });
+        (are_numbered && first < 2 && sorted.into_iter().eq(first..first + words.len()))
+            .then(|| numbers.iter().map(|number| self.colours[number - first].clone()).collect())
+    }
+}
+
+impl Puzzle {
+    pub(super) fn read_sticker_list(
+        &self,
+        list: &StickerList,
+        text: &str,
+    ) -> Result<Board, BoardError> {
+        let words = list.words(text, self.name())?;
+        let words = list.colours_of_numbers(&words).unwrap_or(words);
+        let (cells, in_the_goal) = (&self.data().cells, self.sticker_colours(&self.goal()));
+        let fault = |message| BoardError::Tiles { message };
+        let mut faces = [NO_FACE; _];
+        for (cell, face) in faces[..cells.len()].iter_mut().enumerate() {
+            let shown = list.around(cells, &words, cells.first_sticker(cell));
+            let mut stickers = self.data().row_of(cell).flat_map(|home| {
+                (0..cells.twists()[cell].into()).map(move |twist| cells.sticker(home, twist))
+            });
+            let home = stickers.find(|&sticker| list.around(cells, &list.colours, sticker) == shown).ok_or_else(|| {
+                let places = Vec::from_iter((1..=words.len()).map(|place| place.to_string()));
+                let places = move_list(list.around(cells, &places, cells.first_sticker(cell)));
+                fault(format!("places {places} always hold one piece, and none that can come there shows {}; check those stickers", quoted(&shown.join(" "))))
+            })?;
+            *face = in_the_goal[usize::from(home)];
+        }
+        let board = self.tile_set().board(faces).ok_or_else(|| {
+            fault(
+                "some piece appears too often, and another is missing; check the stickers"
+                    .to_owned(),
+            )
+        })?;
+        match self.board_words(&board).iter().zip(&words).position(|(read, word)| read != word) {
+            Some(at) => Err(fault(format!(
+                "place {} never moves, and must show {}",
+                at + 1,
+                list.colours[at]
+            ))),
+            None => Ok(board),
+        }
+    }
+
+    /// Whether its boards are written as the stickers of its file, and not as its pieces.
+    pub fn lists_stickers(&self) -> bool {
+        self.extras().sticker_list.is_some()
+    }
+
+    /// A board's words as it is written: its [tiles](Self::tile_words), or the stickers of its file.
+    pub fn board_words(&self, board: &Board) -> Vec<String> {
+        let Some(list) = &self.extras().sticker_list else { return self.tile_words(board) };
+        let in_the_goal = self.sticker_colours(&self.goal());
+        let mut words = list.colours.clone();
+        for (members, colour) in list.members.iter().zip(self.sticker_colours(board)) {
+            let home = in_the_goal.iter().position(|&known| known == colour).unwrap_or(0);
+            for (&member, &at_home) in members.iter().zip(&list.members[home]) {
+                words[member].clone_from(&list.colours[at_home]);
+            }
+        }
+        words
+    }
+}
