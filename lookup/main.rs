@@ -21,8 +21,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{
-    Answer, apply, batch, check, grade, info, list, play, puzzles, scramble, search, serve, solve,
-    verify,
+    Answer, apply, batch, check, grade, growth, info, list, order, play, puzzles, scramble, search,
+    serve, solve, verify,
 };
 use crate::output::Escaping;
 use crate::tables::Choice;
@@ -62,6 +62,10 @@ enum Command {
     Apply(apply::Options),
     /// Describe a puzzle and its tables, with its boards per depth
     Info(info::Options),
+    /// Count the boards at each distance from the goal, with no table
+    Growth(growth::Options),
+    /// Print the order, the cycles and the inverse of some moves
+    Order(order::Options),
     /// Print every board at a depth
     List(list::Options),
     /// Print uniformly random solvable boards
@@ -90,6 +94,8 @@ impl Command {
             | Self::Check(check::Options { choice, .. })
             | Self::Apply(apply::Options { choice, .. })
             | Self::Info(info::Options { choice, .. })
+            | Self::Growth(growth::Options { choice, .. })
+            | Self::Order(order::Options { choice, .. })
             | Self::List(list::Options { choice, .. })
             | Self::Scramble(scramble::Options { choice, .. }) => choice.clone(),
             Self::Batch(batch::Options { sheet, .. })
@@ -123,6 +129,8 @@ fn run(command: Command) -> Result<Answer> {
         Command::Check(options) => options.run(out),
         Command::Apply(options) => options.run(out),
         Command::Info(options) => options.run(out),
+        Command::Growth(options) => options.run(out),
+        Command::Order(options) => options.run(out),
         Command::List(options) => options.run(out),
         Command::Scramble(options) => options.run(out),
         Command::Puzzles(options) => options.run(out),

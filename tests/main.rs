@@ -27,4 +27,5 @@ mod stopping;
 mod support;
 mod teaching;
 mod textbook;
+mod theorists;
 mod twisty;

@@ -53,6 +53,7 @@ fn long_commands() -> Vec<(String, &'static str)> {
         ("grade hard.csv --scrambles -p cube-3x3x3".into(), "gave up"),
         (format!("grade jugs.csv -p {HUGE_JUGS}"), "gave up"),
         ("scramble -p cube-3x3x3 --as-moves".into(), "gave up"),
+        ("growth -p cube-3x3x3".into(), "stopped after depth"),
         (format!("play {HUGE_JUGS}"), "The search gave up"),
     ]
 }

@@ -25,6 +25,10 @@ pub struct Options {
     #[arg(long, value_name = "N|max|A-B")]
     depth: Option<Depths>,
 
+    /// The goal after this many random moves that do not cancel
+    #[arg(long, value_name = "N", conflicts_with_all = ["depth", "distinct"], value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    walk: Option<u32>,
+
     /// How many boards; each is drawn afresh, so they can repeat
     #[arg(long, value_name = "K", default_value_t = 1)]
     count: usize,
@@ -71,6 +75,9 @@ impl Options {
         let (boards, is_instant) = watched(true, |control| -> Result<_> {
             let mut exercises =
                 Exercises::new(self.count, self.seed.unwrap_or_else(|| fastrand::u64(..)));
+            if let Some(moves) = self.walk {
+                exercises = exercises.walk(moves as usize);
+            }
             if let Some(depths) = self.depth {
                 exercises = exercises.depths(
                     depths.in_table(oracle.table_for("choosing boards by depth", control)?)?,

@@ -1,0 +1,222 @@
+//! Theorists' files, the growth of huge puzzles, and what a sequence does.
+
+use std::ops::ControlFlow;
+
+use permtable::{Control, Definition, Growth, Metric, Notation, Puzzle};
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+fn growth(puzzle: &Puzzle, depth: usize) -> Vec<u64> {
+    Growth::of(puzzle, Control::default().max_depth(depth), |_, _| ControlFlow::Continue(()))
+        .unwrap()
+        .depths
+}
+
+fn read(name: &str, text: &str) -> Result<Puzzle, permtable::Error> {
+    Definition::from_bytes(name, text.into())?.build()
+}
+
+/// A built-in solid's moves, as permutations of its facelets. Each sticker is followed by its piece and twist.
+fn sticker_moves(puzzle: &Puzzle) -> Vec<(String, Vec<usize>)> {
+    let ways = puzzle.orientations();
+    let firsts = Vec::from_iter(
+        (0..ways.len())
+            .map(|cell| ways[..cell].iter().map(|&ways| usize::from(ways)).sum::<usize>()),
+    );
+    let sources = |step| {
+        let cells = puzzle.permutation(step).unwrap().into_iter().zip(ways);
+        let stickers = cells.flat_map(|((source, turn), &ways)| {
+            (0..ways.into()).map(move |twist: usize| (source, (twist + turn) % usize::from(ways)))
+        });
+        stickers.map(|(source, twist)| firsts[source] + twist).collect()
+    };
+    puzzle
+        .moves()
+        .map(|step| {
+            (puzzle.move_name(&puzzle.goal(), step, Notation::Name).into_owned(), sources(step))
+        })
+        .collect()
+}
+
+#[test]
+fn the_cube_has_its_published_levels() {
+    // OEIS A080601 and A080602.
+    let cube = |metric| Definition::named("cube-3x3x3").unwrap().metric(metric).build().unwrap();
+    assert_eq!(
+        growth(&cube(Metric::Multi), 7),
+        [1, 18, 243, 3240, 43239, 574908, 7618438, 100803036]
+    );
+    assert_eq!(
+        growth(&cube(Metric::Step), 8),
+        [1, 12, 114, 1068, 10011, 93840, 878880, 8221632, 76843595]
+    );
+}
+
+#[test]
+#[ignore = "takes some seconds, and most of a gigabyte"]
+fn the_cube_has_its_eighth_level() {
+    assert_eq!(growth(&Puzzle::named("cube-3x3x3").unwrap(), 8)[8], 1_332_343_288);
+}
+
+#[test]
+fn growth_is_printed_in_each_format_and_saves_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("lookup growth -p pancake-4")
+        .exits(0)
+        .prints("0\t1\n1\t3\n2\t6\n3\t11\n4\t3\n")
+        .notes("diameter of 4");
+    sandbox
+        .run("lookup growth -p pancake-4 --max-depth 1 --format csv")
+        .prints("depth,boards\n0,1\n1,3\n");
+    let json = |depth| {
+        sandbox.run(&format!("lookup growth -p pancake-4 --max-depth {depth} --format json")).json()
+    };
+    assert_eq!(json(2), json!({ "depths": [1, 3, 6], "complete": false }));
+    assert_eq!(json(4)["complete"], true);
+    sandbox.run("lookup growth -p lrx-40 --max-depth 9 --format svg").exits(0).shows("<svg");
+    assert!(sandbox.files().is_empty());
+}
+
+#[test]
+fn shuffled_stickers_become_pieces_and_boards_stay_stickers() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for name in ["cube-3x3x3", "pyraminx", "skewb", "burnt-30"] {
+        let original = Definition::named(name).unwrap().metric(Metric::Step).build().unwrap();
+        // Each sticker gets a twin in another orbit, and one more never moves.
+        let moves = sticker_moves(&original);
+        let count = moves[0].1.len();
+        let mut names = Vec::from_iter(0..=2 * count);
+        random.shuffle(&mut names);
+        let renamed = |sources: &Vec<usize>| {
+            let mut all = Vec::from_iter(0..=2 * count);
+            (0..2 * count)
+                .for_each(|at| all[names[at]] = names[sources[at % count] + at / count * count]);
+            all
+        };
+        let moves =
+            Vec::from_iter(moves.iter().map(|(name, sources)| (name.clone(), renamed(sources))));
+        for colours in [2 * count + 1, 3] {
+            let mut state = Vec::from_iter((0..=2 * count).map(|sticker| sticker % colours));
+            let generators = serde_json::Map::from_iter(
+                moves.iter().map(|(name, sources)| (name.clone(), json!(sources))),
+            );
+            let puzzle = read(
+                "info.json",
+                &json!({ "central_state": state, "generators": generators }).to_string(),
+            )
+            .unwrap();
+            assert!(puzzle.cells() <= original.cells());
+            assert!(colours == 3 || growth(&puzzle, 3) == growth(&original, 3), "{name}");
+            let mut board = puzzle.goal();
+            for _ in 0..50 {
+                let at = random.usize(..moves.len());
+                state = moves[at].1.iter().map(|&source| state[source]).collect();
+                board = puzzle.apply(&board, puzzle.moves().nth(at).unwrap()).unwrap();
+                assert_eq!(
+                    puzzle.board_words(&board),
+                    Vec::from_iter(state.iter().map(usize::to_string))
+                );
+                assert_eq!(puzzle.parse_board(&format!("{state:?}")), Ok(board));
+            }
+        }
+    }
+}
+
+#[test]
+fn gap_is_read_as_gap_means_it() {
+    let boards = |text: &str| read("group.g", text).unwrap().solvable_boards().unwrap();
+    // The Mathieu group M11, from GAP's manual.
+    assert_eq!(
+        boards(
+            "m11 := Group((1,2,3,4,5,6,7,8,9,10,11),\r\n(3,7,11,8)(4,1\\\r\n0,5,6));;\nSize(m11);"
+        ),
+        "7920"
+    );
+    assert_eq!(
+        boards("a := (1,2,3,4); b := (1,2); G := Group([a^2, b*a^-1*b*a, b^a]); n := Size(G);"),
+        "24"
+    );
+    assert_eq!(boards("gens := [PermList([2,3,1]), (4,5)];"), "6");
+    // Three edges of two stickers each, of which the first two are alike.
+    let edges = "M_A:=(1,3,5)(2,4,6); M_B:=(1,4)(2,3); Gen:=[M_A,M_B]; ip:=[[1,3],[5]];";
+    assert_eq!(
+        read("edges.gap", edges).unwrap().format_board(&read("edges.gap", edges).unwrap().goal()),
+        "1 2 1 2 5 6"
+    );
+    let turned = read("turn.g", "a := (1,2,3); b := (3,4);").unwrap();
+    assert_eq!(turned.format_board(&turned.scramble("a", Notation::Name).unwrap().end), "3124");
+    for (text, fault) in [
+        ("a := (1,2);\nb := (1,2)(2,3);", "line 2: the point 2"),
+        ("a := (1,2)\nb := (2,3);", "`;` missing"),
+        ("G := Group(a, (1,2));", "`a` is not"),
+        ("a := (0,1);", "from 1"),
+        ("Print(1);", "no generators"),
+    ] {
+        assert!(read("bad.g", text).unwrap_err().to_string().contains(fault), "{text}");
+    }
+}
+
+#[test]
+fn santas_file_has_a_puzzle_for_each_type() {
+    let sandbox = Sandbox::new();
+    let text = "puzzle_type,allowed_moves\nring_4,\"{'r': [1, 2, 3, 0], 's': [1, 0, 2, 3]}\"\nflip_2/2,\"{'f': [2, 3, 1, 0]}\"\n";
+    sandbox.write("info.csv", text);
+    sandbox.run("lookup -p info.csv 1230").fails("one of [ring_4, flip_2/2]");
+    sandbox.run("lookup -p info.csv#ring_4 1;2;3;0 --join .").prints("-r\n");
+    sandbox.run("lookup -p info.csv#flip_2/2 --goal A;A;B;C B;C;A;A --join .").prints("-f\n");
+    sandbox.run("lookup -p info.csv#flip_2/2 0;1;3;2").fails("always hold one piece");
+}
+
+#[test]
+fn ksolves_ignored_pieces_do_not_count_and_its_hints_are_noted() {
+    let sandbox = Sandbox::new();
+    let sets = "Name N\nSet A 3 2\nSolved\nA\n1 2 3\nEnd\nMove T\nA\n2 3 1\n1 0 0\nEnd\nMove S\nA\n2 1 3\nEnd\n";
+    for (ignore, boards) in
+        [("", "48"), ("Ignore\nA\n0 1 1\nEnd\n", "24"), ("Ignore\nA\n0 1 1\n1 1 1\nEnd\n", "3")]
+    {
+        sandbox.write("n.def", format!("{sets}{ignore}ForbiddenPairs\nS T\nEnd\n"));
+        assert_eq!(
+            sandbox.run("lookup info -p n.def --format json").notes("`ForbiddenPairs`").json()["boards"],
+            boards
+        );
+    }
+}
+
+#[test]
+fn a_sequence_has_its_known_order_and_is_undone_by_its_inverse() {
+    let cube = Puzzle::named("cube-3x3x3").unwrap();
+    // The last has the greatest order that there is (Butler, in Singmaster's notes).
+    for (moves, order) in
+        [("R", 4), ("R U", 105), ("[R, U]", 6), ("R R'", 1), ("R U2 D' B D'", 1260)]
+    {
+        let effect = cube.effect(moves, Notation::Name).unwrap();
+        assert_eq!(effect.order, order);
+        assert_eq!(
+            cube.scramble(&format!("{moves} {}", effect.inverse.join(" ")), Notation::Name)
+                .unwrap()
+                .end,
+            cube.goal()
+        );
+    }
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("lookup order 1 3")
+        .prints("order    6\ncycles   (1 2 3 4 5 6)\ninverse  [3, -1]\n");
+    assert_eq!(
+        sandbox.run("lookup order -p burnt-3 1 3 --format json").json()["cycles"],
+        "(1 3)+1 (2)+1"
+    );
+    sandbox.run("lookup order -p eight 2").fails("bring the blank back");
+}
+
+#[test]
+fn a_walk_has_no_moves_that_cancel() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("lookup scramble -p cube-3x3x3 --walk 3 --count 100 --seed 1 --as-moves");
+    assert!(run.exits(0).out.lines().all(|line| line.split(' ').count() == 3));
+    sandbox
+        .run("lookup scramble -p cube-3x3x3 --walk 3 --count 100 --seed 1 --as-moves")
+        .prints(&run.out);
+}
