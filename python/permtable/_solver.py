@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 Moves = str | Iterable[str | int]
 Folder = str | PathLike[str] | None
-
-_MAX_FILE_BYTES = 1 << 20
+Boards = NDArray[np.uint8] | NDArray[np.str_]
 
 
 class Grade(NamedTuple):
@@ -64,7 +63,7 @@ class Solution(list[str]):
 class Solver:
     """Shortest solutions of one puzzle.
 
-    `puzzle` is a built-in name, such as "slide-4x4", or the path of a .toml, .tws or .json file.
+    `puzzle` is a built-in name, such as "slide-4x4", or the path of a puzzle file.
     `goal`, `metric` ("step" or "multi"), `moves`, `notation` ("blank" or "tile") and `dir` are the
     programs' options of those names. Tables are shared with the programs, and are opened or built
     when first needed.
@@ -122,9 +121,7 @@ class Solver:
         moves_text = None if moves is None else _moves_text(moves)
         self._definition = (source, goal_text, metric, moves_text, notation, folder)
         self._engine = Engine(*self._definition)
-        self.name, self.goal, tiles, has_twists = self._engine.describe()
-        self.cells = len(tiles)
-        self._is_numbered = not has_twists and set(tiles) <= set(map(str, range(256)))
+        self.name, self.goal, self.cells, self._is_numbered, self.moves = self._engine.describe()
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._definition
@@ -175,19 +172,47 @@ class Solver:
         `boards` has a board a row, in the puzzle's own numbers, or is a list of texts. -1 marks a
         board with no solution, and -2 one whose search reached a bound.
         """
+        lengths = self._engine.distances(self._given(boards), (max_time, max_depth))
+        return np.frombuffer(lengths, np.int32)
+
+    def lower_bounds(self, boards: ArrayLike) -> NDArray[np.int32]:
+        """What the tables say of each board, with no search. -1 marks one with no solution.
+
+        With the complete table these are the distances. `build` makes stronger pattern tables.
+        """
+        return np.frombuffer(self._engine.lower_bounds(self._given(boards)), np.int32)
+
+    def neighbours(self, boards: ArrayLike) -> Boards:
+        """For each board, the board after each of `moves`. An illegal move changes nothing."""
+        return self._array(self._engine.neighbours(self._given(boards)), -1, len(self.moves))
+
+    def random_walks(self, count: int, length: int, *, seed: int | None = None) -> Boards:
+        """For each walk, the goal and the board after each of its moves, which do not cancel."""
+        if count < 0 or not 0 <= length <= 1_000_000:
+            raise ValueError("the count must not be negative, nor the length over a million")
+        seed = random.getrandbits(64) if seed is None else seed
+        return self._array(self._engine.random_walks(count, length, seed), count, length + 1)
+
+    def growth(self, *, max_depth: int | None = None, max_time: float | None = None) -> list[int]:
+        """The number of boards at each distance, as far as the bounds allow. It needs no table."""
+        return self._engine.growth((max_time, max_depth))
+
+    def _given(self, boards: ArrayLike) -> bytes | list[str]:
         array = np.asarray(boards)
         if array.ndim == 0:
             raise ValueError("give a list of boards; for one board, use solve")
-        given: bytes | list[str]
-        if array.dtype.kind in "iu" and array.ndim > 1:
-            if np.prod(array.shape[1:]) != self.cells:
-                raise ValueError(f"each board of {self.name} must have {self.cells} tiles")
-            if array.size and array.dtype != np.uint8 and not 0 <= array.min() <= array.max() < 256:
-                raise ValueError(f"some numbers are not tiles of {self.name}")
-            given = array.astype(np.uint8, copy=False).tobytes()
-        else:
-            given = [_board_text(board) for board in array]
-        return np.frombuffer(self._engine.distances(given, (max_time, max_depth)), np.int32)
+        if array.dtype.kind not in "iu" or array.ndim == 1:
+            return [_board_text(board) for board in array]
+        if np.prod(array.shape[1:]) != self.cells:
+            raise ValueError(f"each board of {self.name} must have {self.cells} tiles")
+        if array.size and array.dtype != np.uint8 and not 0 <= array.min() <= array.max() < 256:
+            raise ValueError(f"some numbers are not tiles of {self.name}")
+        return array.astype(np.uint8, copy=False).tobytes()
+
+    def _array(self, boards: bytes, *shape: int) -> Boards:
+        if self._is_numbered:
+            return np.frombuffer(bytearray(boards), np.uint8).reshape(*shape, self.cells)
+        return np.array(boards.decode().splitlines(), np.str_).reshape(shape)
 
     def apply(self, board: ArrayLike, moves: Moves) -> str:
         """The board that some moves lead to."""
@@ -216,7 +241,7 @@ class Solver:
         depth: int | tuple[int, int] | None = None,
         distinct: bool = False,
         seed: int | None = None,
-    ) -> NDArray[np.uint8] | NDArray[np.str_]:
+    ) -> Boards:
         """Uniformly random solvable boards: rows of numbers, or texts for named or twisted tiles.
 
         `depth` is a length of solution, or the least and the greatest, which take turns. It needs
@@ -226,10 +251,7 @@ class Solver:
         if count < 0 or (depths and not 0 <= depths[0] <= depths[1]):
             raise ValueError("the count and the depths must not be negative, or out of order")
         seed = random.getrandbits(64) if seed is None else seed
-        drawn = self._engine.random_boards(count, seed, depths, distinct, self._is_numbered)
-        if self._is_numbered:
-            return np.frombuffer(bytearray(drawn), np.uint8).reshape(count, self.cells)
-        return np.array(drawn.decode().splitlines(), np.str_)
+        return self._array(self._engine.random_boards(count, seed, depths, distinct), count)
 
     def depths(self) -> list[int]:
         """The number of boards at each distance from the goal. It needs the complete table."""
@@ -248,14 +270,8 @@ class Solver:
 
 def _source(puzzle: str | PathLike[str]) -> Source:
     """A file is read now, so that a worker on another machine does not need it."""
-    path = Path(puzzle)
-    extension = path.suffix.lower()
-    if not extension:
-        return str(puzzle)
-    if extension not in (".toml", ".tws", ".json"):
-        raise ValueError("a puzzle file's name must end in .toml, .tws or .json")
-    with path.open("rb") as file:
-        return extension, file.read(_MAX_FILE_BYTES + 1).decode(errors="replace")
+    is_a_file = Path(str(puzzle).split("#")[0]).suffix or Path(puzzle).suffix
+    return (str(puzzle), Engine.read_file(puzzle)) if is_a_file else str(puzzle)
 
 
 def _values(values: Any) -> Any:

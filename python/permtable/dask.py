@@ -52,7 +52,8 @@ def _threads(client: Any) -> int:
 def _search_depth(client: Any, solver: Solver, board: str, length: int) -> list[str] | int:
     """The first solution of this length, or else the next length that is worth trying."""
     subtrees = solver._engine.subtrees(board, length, _SUBTREES_A_THREAD * _threads(client))
-    definition, futures, bounds = solver.__getstate__(), [], []
+    definition, futures = solver.__getstate__(), []
+    bounds: list[int] = []
     try:
         for order, (way, start) in enumerate(subtrees):
             left = length - len(way)

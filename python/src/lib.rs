@@ -1,23 +1,25 @@
 //! The native half of the Python package. `permtable/__init__.py` is its face.
-//!
-//! Arrays cross as bytes, a byte a cell, so that no board is ever a Python object.
 
+mod arrays;
 mod errors;
 mod waiting;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use permtable::{
-    Board, Control, Definition, Error, Exercises, Metric, Move, Notation, Oracle, Outcome, Puzzle,
-    Shelf, Solutions, TableKind, TableRequest, Variant, picture,
+    Board, Control, Definition, Error, Exercises, Growth, Limit, Metric, Move, Notation, Oracle,
+    Outcome, Puzzle, Shelf, Solutions, TableKind, TableRequest, Variant, picture,
 };
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyByteArray;
 use rayon::prelude::*;
 
+use crate::arrays::Arrays;
 use crate::errors::{GaveUp, raised};
 use crate::waiting::interruptibly;
 
@@ -25,11 +27,11 @@ const CHUNK_BOARDS: usize = 4096;
 const UNSOLVABLE: i32 = -1;
 const GAVE_UP: i32 = -2;
 
-/// A puzzle's name; a file's extension and text; or a name and some permutations.
+/// A puzzle's name; a file's name and bytes; or a name and some permutations.
 #[derive(FromPyObject)]
 enum Source {
     Named(String),
-    File(String, String),
+    File(String, PyBackedBytes),
     Permutations(String, Vec<(String, Vec<usize>)>),
 }
 
@@ -44,6 +46,7 @@ type Graded = (&'static str, String, String, usize, Option<usize>, Option<usize>
 struct Engine {
     oracle: Oracle,
     shelf: Shelf,
+    arrays: Arrays,
     notation: Notation,
     /// Whether the complete table is known to be at hand, so that no answer can take long.
     is_instant: AtomicBool,
@@ -130,11 +133,7 @@ impl Engine {
         let build = || {
             let definition = match source {
                 Source::Named(name) => Definition::named(&name),
-                Source::File(extension, text) if extension == ".toml" => {
-                    Definition::from_toml(&text)
-                }
-                Source::File(extension, text) if extension == ".tws" => Definition::from_tws(&text),
-                Source::File(_, text) => Definition::from_kpuzzle(&text),
+                Source::File(name, bytes) => Definition::from_bytes(name, bytes.to_vec()),
                 Source::Permutations(name, moves) => Definition::from_permutations(&name, moves),
             }?;
             Variant { goal, metric, moves }.of(definition)
@@ -144,20 +143,26 @@ impl Engine {
         Ok(Self {
             oracle: Oracle::new(&puzzle, shelf.clone()),
             shelf,
+            arrays: Arrays::of(&puzzle, notation),
             notation: notation.unwrap_or_default(),
             is_instant: false.into(),
         })
     }
 
-    /// The name, the goal's text, the goal's tiles, and whether any can be twisted.
-    fn describe(&self) -> (&str, String, Vec<String>, bool) {
-        let puzzle = self.puzzle();
-        let goal = self.puzzle().goal();
+    #[staticmethod]
+    fn read_file(path: PathBuf) -> PyResult<Vec<u8>> {
+        Definition::bytes_of_file(&path).map_err(raised)
+    }
+
+    /// The name, the goal's text and its words, whether a board can be numbers, and the moves' names.
+    fn describe(&self) -> (&str, String, usize, bool, Vec<&str>) {
+        let (puzzle, goal) = (self.puzzle(), self.puzzle().goal());
         (
             puzzle.name(),
             puzzle.format_board(&goal),
-            puzzle.tiles(&goal).map(String::from).collect(),
-            puzzle.orientations().iter().any(|&ways| ways > 1),
+            puzzle.board_words(&goal).len(),
+            self.arrays.are_numbers,
+            Vec::from_iter(self.arrays.moves.iter().map(String::as_str)),
         )
     }
 
@@ -226,18 +231,9 @@ impl Engine {
         boards: &Bound<'py, PyAny>,
         bounds: Bounds,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let numbers = boards.cast::<PyBytes>().map_or(&[][..], |bytes| bytes.as_bytes());
-        let cells = self.puzzle().cells();
-        let texts: Vec<String> =
-            if boards.is_instance_of::<PyBytes>() { Vec::new() } else { boards.extract()? };
-        let read = |row: usize| {
-            let board = texts.get(row).map_or_else(
-                || self.puzzle().board_of_numbers(&numbers[row * cells..][..cells]),
-                |text| self.puzzle().parse_board(text),
-            );
-            board.map_err(|error| PyValueError::new_err(format!("row {row}: {error}")))
-        };
-        let mut lengths = vec![[0; 4]; texts.len() + numbers.len() / cells];
+        let given = self.arrays.given(boards)?;
+        let read = |row: usize| given.board(self.puzzle(), row);
+        let mut lengths = vec![[0; 4]; given.len()];
         self.run(py, bounds, |control| {
             let chunk = |(chunk, lengths): (usize, &mut [[u8; 4]])| {
                 control.go_on().map_err(raised)?;
@@ -254,6 +250,78 @@ impl Engine {
             })
         })??;
         Ok(PyByteArray::new(py, lengths.as_flattened()))
+    }
+
+    /// The same, with no search.
+    fn lower_bounds<'py>(
+        &self,
+        py: Python<'py>,
+        boards: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let given = self.arrays.given(boards)?;
+        let bounds = self.run(py, Bounds(None, None), |control| {
+            // The tables are made first, since a thread of the pool would not wait for another's.
+            self.oracle.lower_bound(&self.puzzle().goal(), control)?;
+            let bound = |row: usize| {
+                let bound = self
+                    .oracle
+                    .lower_bound(&given.board(self.puzzle(), row)?, control)
+                    .map_err(raised)?;
+                Ok(bound.map_or(UNSOLVABLE, |moves| moves as i32).to_ne_bytes())
+            };
+            Ok((0..given.len()).into_par_iter().map(bound).collect::<PyResult<Vec<_>>>())
+        })??;
+        Ok(PyByteArray::new(py, bounds.as_flattened()))
+    }
+
+    fn neighbours(&self, py: Python, boards: &Bound<PyAny>) -> PyResult<Vec<u8>> {
+        let (given, puzzle) = (self.arrays.given(boards)?, self.puzzle());
+        self.run(py, Bounds(None, None), |control| {
+            let neighbours = |row: usize| {
+                control.go_on().map_err(raised)?;
+                let mut bytes = Vec::new();
+                self.arrays
+                    .neighbours(puzzle, &given.board(puzzle, row)?)
+                    .iter()
+                    .for_each(|next| self.arrays.write(puzzle, next, &mut bytes));
+                Ok(bytes)
+            };
+            Ok((0..given.len())
+                .into_par_iter()
+                .map(neighbours)
+                .collect::<PyResult<Vec<_>>>()
+                .map(|rows| rows.concat()))
+        })?
+    }
+
+    fn random_walks(
+        &self,
+        py: Python,
+        count: usize,
+        length: usize,
+        seed: u64,
+    ) -> PyResult<Vec<u8>> {
+        self.run(py, Bounds(None, None), |control| {
+            let mut bytes = Vec::new();
+            for walk in self.puzzle().random_walks(length, seed).take(count) {
+                control.go_on()?;
+                walk.iter().for_each(|board| self.arrays.write(self.puzzle(), board, &mut bytes));
+            }
+            Ok(bytes)
+        })
+    }
+
+    fn growth(&self, py: Python, bounds: Bounds) -> PyResult<Vec<u64>> {
+        let growth = self.run(py, bounds, |control| {
+            Growth::of(self.puzzle(), control, |_, _| ControlFlow::Continue(()))
+        })?;
+        if growth.limit == Some(Limit::Memory) {
+            let last = growth.depths.len() - 1;
+            return Err(PyMemoryError::new_err(format!(
+                "the level after {last} does not fit in memory; give max_depth={last}"
+            )));
+        }
+        Ok(growth.depths)
     }
 
     /// With no board, the moves are a scramble from the goal.
@@ -277,7 +345,6 @@ impl Engine {
         Ok((grade.verdict.status(), grade.detail, grade.end, grade.length, grade.optimum, excess))
     }
 
-    /// Their tiles' numbers, a byte each; or their texts, a line each.
     fn random_boards(
         &self,
         py: Python,
@@ -285,7 +352,6 @@ impl Engine {
         seed: u64,
         depths: Option<(usize, usize)>,
         are_distinct: bool,
-        as_numbers: bool,
     ) -> PyResult<Vec<u8>> {
         let exercises =
             depths.into_iter().fold(Exercises::new(count, seed), |exercises, (least, most)| {
@@ -296,15 +362,7 @@ impl Engine {
             for board in if are_distinct { exercises.distinct() } else { exercises }
                 .draw(&self.oracle, control)?
             {
-                let board = control.go_on().and(board)?;
-                if as_numbers {
-                    bytes.extend(
-                        self.puzzle().tiles(&board).filter_map(|tile| tile.parse::<u8>().ok()),
-                    );
-                } else {
-                    self.puzzle().write_board(&board, &mut bytes);
-                    bytes.push(b'\n');
-                }
+                self.arrays.write(self.puzzle(), &control.go_on().and(board)?, &mut bytes);
             }
             Ok(bytes)
         })
