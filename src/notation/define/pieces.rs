@@ -161,20 +161,31 @@ impl Stickered {
 
     /// A file names one sticker of each of the pieces that are alike. The others follow.
     fn colour_alike_pieces(&mut self, cells: &Cells, members: &[Vec<usize>]) {
-        let own = |sticker: usize| {
-            members.iter().position(|layers| layers.contains(&sticker)).map(|own| own as u8)
+        let listed = self.alike.concat();
+        // A named sticker's piece, layer by layer. A layer in which the file names another is not its.
+        let piece_of = |sticker: usize| {
+            let Some(own) = members.iter().position(|layers| layers.contains(&sticker)) else {
+                return vec![sticker];
+            };
+            let around = (0..cells.twists()[cells.cell_of(own as u8)].into())
+                .map(|by| &members[usize::from(cells.turned(own as u8, by))]);
+            let layers = (0..members[own].len())
+                .map(|layer| Vec::from_iter(around.clone().map(|layers| layers[layer])));
+            let is_its = |layer: &Vec<usize>| {
+                layer.iter().all(|other| *other == sticker || !listed.contains(other))
+            };
+            let piece = Vec::from_iter(layers.filter(is_its).flatten());
+            if piece.contains(&sticker) { piece } else { vec![sticker] }
         };
         for alike in &self.alike {
             for pair in alike.windows(2) {
-                let mut pairs = vec![(pair[0], pair[1])];
-                if let Some((a, b)) = own(pair[0]).zip(own(pair[1])) {
-                    for by in 0..cells.twists()[cells.cell_of(a)].into() {
-                        let [of_a, of_b] =
-                            [a, b].map(|own| &members[usize::from(cells.turned(own, by))]);
-                        pairs.extend(of_a.iter().copied().zip(of_b.iter().copied()));
-                    }
-                }
-                for (kept, dropped) in pairs {
+                let [first, second] = [pair[0], pair[1]].map(piece_of);
+                let companions = first
+                    .iter()
+                    .copied()
+                    .zip(second.iter().copied())
+                    .filter(|_| first.len() == second.len());
+                for (kept, dropped) in companions.chain([(pair[0], pair[1])]) {
                     let [kept, dropped] = [kept, dropped].map(|sticker| self.goal[sticker].clone());
                     self.goal
                         .iter_mut()
