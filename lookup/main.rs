@@ -13,6 +13,7 @@ mod start;
 mod steps;
 mod style;
 mod tables;
+mod totals;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

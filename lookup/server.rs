@@ -42,7 +42,7 @@ const ASSETS: &[(&str, &str, &str)] = &assets![
     "text/css": "page.css" "game.css" "scenes.css";
     "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "grid.js" "jugs.js"
         "moves.js" "net.js" "opener.js" "painter.js" "player.js" "scene.js" "setup.js" "solid.js" "solvers.js"
-        "storage.js" "tiles.js";
+        "storage.js" "tiles.js" "transport.js";
 ];
 
 type Response = hyper::Response<Either<Full<Bytes>, Channel<Bytes>>>;

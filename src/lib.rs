@@ -29,6 +29,7 @@
 
 mod answers;
 mod bits;
+mod clock;
 mod encoding;
 mod error;
 #[doc(hidden)]
@@ -57,7 +58,7 @@ pub use answers::{
 };
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, Growth, PatternBuilder};
-pub use notation::{Definition, Effect, Illegal, Notation, Played, Variant};
+pub use notation::{Definition, Effect, Illegal, Notation, PageLink, Played, Variant};
 pub use outcome::{Limit, Outcome};
 pub use progress::{Control, Progress, Stage};
 pub use puzzle::{Board, Metric, Move, Puzzle, Unsolvable};

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
 use crate::error::Error;
 
@@ -49,8 +48,14 @@ fn free_on_a_desktop() -> Option<u64> {
     Some(system.available_memory().max(unused)).filter(|&bytes| bytes > 0)
 }
 
+/// A browser gives a worker little more than this, and never takes any back.
+#[cfg(target_family = "wasm")]
+fn free_on_a_desktop() -> Option<u64> {
+    Some(1_000_000_000)
+}
+
 /// On other systems a failed allocation is the only guard.
-#[cfg(not(any(target_os = "macos", windows)))]
+#[cfg(not(any(target_os = "macos", windows, target_family = "wasm")))]
 fn free_on_a_desktop() -> Option<u64> {
     None
 }
@@ -97,9 +102,26 @@ fn free_on_linux(root: &Path) -> Option<u64> {
     limits.into_iter().min()
 }
 
+#[cfg(not(target_family = "wasm"))]
+use memmap2::MmapMut as Pages;
+
+#[cfg(not(target_family = "wasm"))]
+fn zeroed_pages(bytes: usize) -> std::io::Result<Pages> {
+    Pages::map_anon(bytes)
+}
+
+/// A browser has no maps.
+#[cfg(target_family = "wasm")]
+type Pages = Box<[u8]>;
+
+#[cfg(target_family = "wasm")]
+fn zeroed_pages(bytes: usize) -> std::io::Result<Pages> {
+    bytemuck::try_zeroed_slice_box(bytes).map_err(|()| std::io::ErrorKind::OutOfMemory.into())
+}
+
 /// A zeroed array, in huge pages where the system has them: a search touches all of it.
 pub(crate) struct Zeroed<T> {
-    map: MmapMut,
+    map: Pages,
     bytes: std::ops::Range<usize>,
     item: PhantomData<T>,
 }
@@ -111,13 +133,13 @@ impl<T: Pod> Zeroed<T> {
             |cause| Error::Io { action: format!("allocate {}", crate::text::size(wanted)), cause };
         let bytes = usize::try_from(wanted).unwrap_or(usize::MAX);
         // A huge page must lie wholly inside the map, so leave room to round both ends.
-        let slack = if bytes >= HUGE_PAGE / 4 { 2 * HUGE_PAGE } else { 1 };
-        let map = MmapMut::map_anon(bytes.saturating_add(slack)).map_err(refused)?;
-        let mut start = 0;
-        if slack > 1 {
-            start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-            // Only advice: without huge pages the array is the same, and slower to fill.
-            #[cfg(target_os = "linux")]
+        let is_huge = cfg!(target_os = "linux") && bytes >= HUGE_PAGE / 4;
+        let alignment = if is_huge { HUGE_PAGE } else { crate::simd::CACHE_LINE };
+        let map = zeroed_pages(bytes.saturating_add(2 * alignment)).map_err(refused)?;
+        let start = map.as_ptr().addr().wrapping_neg() % alignment;
+        // Only advice: without huge pages the array is the same, and slower to fill.
+        #[cfg(target_os = "linux")]
+        if is_huge {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
         Ok(Self { map, bytes: start..start + bytes, item: PhantomData })
@@ -144,8 +166,8 @@ macro_rules! shared_view {
             /// The same array, for many threads to write at once.
             #[allow(unsafe_code)]
             pub fn atomic(&mut self) -> &[$atomic] {
-                // SAFETY: an atomic has its integer's size and values, the array starts on a page
-                // boundary, and the exclusive borrow keeps plain accesses out while this lives.
+                // SAFETY: an atomic has its integer's size and values, the array starts on a cache
+// line, and the exclusive borrow keeps plain accesses out while this lives.
                 unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
             }
         }

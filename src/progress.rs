@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock;
 use crate::error::Error;
 
 /// The time of a quick search that is given no other bound.
@@ -56,7 +57,7 @@ pub struct Control<'a> {
     pub(crate) is_cancelled: &'a (dyn Fn() -> bool + Sync),
     /// The time for each board, until [`starting_now`](Self::starting_now) makes it the deadline.
     max_time: Option<Duration>,
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     pub(crate) max_depth: Option<usize>,
     pub(crate) min_depth: usize,
     pub(crate) is_quick: bool,
@@ -100,13 +101,13 @@ impl<'a> Control<'a> {
     /// one deadline. Otherwise each board starts its own.
     #[must_use]
     pub fn starting_now(self) -> Self {
-        let end = self.max_time.and_then(|time| Instant::now().checked_add(time));
+        let end = self.max_time.and_then(|time| clock::now().checked_add(time));
         Self { max_time: None, deadline: end.into_iter().chain(self.deadline).min(), ..self }
     }
 
     /// The time until the deadline, if there is one.
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map(|deadline| deadline.saturating_sub(clock::now()))
     }
 
     /// The same, but only cancelling stops it.
@@ -169,7 +170,7 @@ impl<'a> Control<'a> {
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
-        (self.is_cancelled)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        (self.is_cancelled)() || self.deadline.is_some_and(|deadline| clock::now() >= deadline)
     }
 
     /// Begins a stage of `total` entries.

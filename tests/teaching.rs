@@ -302,3 +302,63 @@ fn pictures_have_every_tile_and_keep_names_as_text() {
             .contains("&lt;b&gt;&amp;")
     );
 }
+
+#[test]
+fn a_classs_week_goes_from_links_to_totals() {
+    let sandbox = Sandbox::new();
+    let key = sandbox.run("lookup scramble -p eight --depth 3-4 --count 2 --seed 1 --format csv --page https://school.example/p.html");
+    sandbox.write("key.csv", &key.exits(0).out);
+    let rows =
+        Vec::from_iter(csv::Reader::from_reader(key.out.as_bytes()).into_records().flatten());
+    assert!(
+        rows[1][3].starts_with("https://school.example/p.html#problem=eight&from=")
+            && rows[1][3].ends_with("&exercise=2")
+    );
+    let handed_in = |at: usize| {
+        format!(
+            "{}&moves={}",
+            &rows[at][3],
+            rows[at][2].trim_matches(['[', ']']).replace(", ", "%2C")
+        )
+    };
+    let (first, second, typed) = (handed_in(0), handed_in(1), &rows[0][2]);
+    // The second exercise is headed by its board, and the columns are out of order.
+    let header = format!(
+        "Timestamp,Your name,Solve {},Points - Exercise 1,Exercise 1: paste your link,Period 3",
+        &rows[1][0]
+    );
+    sandbox.write("form.csv", format!("{header}\n9:00,Zoë,{second},0,{first},x\n9:01,=B,{first},0,\"{typed}\",x\n9:02,C,,0,huh,x\n"));
+
+    let graded = sandbox.run("lookup grade form.csv -p eight --key key.csv");
+    assert_eq!(
+        graded.exits(2).column(1),
+        ["optimal", "optimal", "optimal", "wrong", "error", "wrong"]
+    );
+    graded.shows("the link is for another exercise").shows("# Zoë, exercise 2");
+    sandbox.run("lookup grade form.csv -p eight --key key.csv --totals --format csv").prints(
+        "\u{feff}Your name,optimal,too long,wrong,unsolvable,gave up,error\nZoë,2,0,0,0,0,0\n'=B,1,0,1,0,0,0\nC,0,0,1,0,0,1\n",
+    );
+    sandbox.write("short.csv", "name,Exercise 1\nA,1\n");
+    sandbox.run("lookup grade short.csv -p eight --key key.csv").fails("is for exercise 2");
+
+    sandbox.write(
+        "long.csv",
+        "name,board,answer\nA,123804765,\nB,283164705,6 8\nA,283164705,6 8 2 1 8\n",
+    );
+    assert_eq!(
+        sandbox.run("lookup grade long.csv -p eight --totals").column(1),
+        ["optimal", "2", "0"]
+    );
+    let bridge = "p.html#problem=bridge%3Btimes%3D1%2C2%2C5%2C10&from=P1+P2+P5+P10+*+%7C+%400&moves=P1%2BP2%2CP1%2CP5%2BP10%2CP2%2CP1%2BP2";
+    sandbox.run(&format!("lookup check -p bridge {bridge}")).exits(0);
+    sandbox.run(&format!("lookup check -p jugs {bridge}")).exits(1).shows("not jugs");
+}
+
+#[test]
+fn games_say_only_true_things() {
+    let sandbox = Sandbox::new();
+    sandbox.feed("lookup play jugs --sizes 2,4 --target 3", "").shows("a multiple of 2");
+    sandbox.feed("lookup play jugs --sizes 3,5 --target 4,4", "").shows("cannot be solved");
+    let escorted = sandbox.feed("lookup play bridge --limit 20", "P1+P2 P1 P1+P5 P1 P1+P10\n");
+    assert!(!escorted.shows("took 19 minutes, and the least time is 17").out.contains("optimal"));
+}

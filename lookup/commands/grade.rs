@@ -1,18 +1,21 @@
 //! `lookup grade`: `check` for every row of a sheet.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use permtable::input::{Record, Settings};
+use permtable::input::{Reader, Record, Rejected, Settings, Source};
 use permtable::text::counted;
-use permtable::{Control, Error, Grade, Notation, Solutions};
+use permtable::{Board, Control, Error, Grade, Notation, Oracle, Solutions};
 
 use super::Answer;
 use super::check::{FACTS, answer, facts};
 use crate::cli::note;
 use crate::output::FormatName;
 use crate::sheet::{Job, Rows, Sheet, Tally};
+use crate::tables::with_advice;
+use crate::totals::Totals;
 use permtable::game::{AnyGame, Game, Sizes, with_game};
 
 #[derive(Args)]
@@ -20,6 +23,14 @@ pub struct Options {
     /// The column (by name or number) or JSON key that holds the moves [default: answer, moves or solution]
     #[arg(long, value_name = "NAME")]
     answer_column: Option<String>,
+
+    /// The exercises, as `scramble` wrote them. The sheet then has a row a student, and a column an exercise
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["answer_column", "column", "pairs"])]
+    key: Option<PathBuf>,
+
+    /// Print a row for each student, with the count of each status
+    #[arg(long)]
+    totals: bool,
 
     #[command(flatten)]
     pub sheet: Sheet,
@@ -32,6 +43,32 @@ struct Grading<'a> {
     game: &'a AnyGame,
     notation: Notation,
     answer_column: Option<&'a str>,
+    totals: Option<Totals>,
+}
+
+/// The boards of a key, in order.
+fn read_key(path: &Path, oracle: Option<&Oracle>) -> Result<Vec<Board>> {
+    let puzzle = oracle.context("--key is for puzzles, whose exercises `scramble` sets")?.puzzle();
+    let mut reader = Reader::new(Source::open(path)?, Settings::new(puzzle));
+    let (mut boards, mut records) = (Vec::new(), Vec::new());
+    loop {
+        reader.next_chunk(&mut records, 100)?;
+        if records.is_empty() {
+            ensure!(!boards.is_empty(), "{}: the key has no boards", path.display());
+            return Ok(boards);
+        }
+        for record in &records {
+            let fault = |rejected: &Rejected| {
+                anyhow!(
+                    "{}: line {}: {}",
+                    path.display(),
+                    record.line(),
+                    with_advice(&rejected.cause)
+                )
+            };
+            boards.push(*record.board().map_err(fault)?);
+        }
+    }
 }
 
 impl Options {
@@ -50,13 +87,19 @@ impl Options {
         let mut settings = sheet.settings(settings, notation);
         settings.answers = true;
         settings.answer_column = self.answer_column.as_deref();
+        let key = self.key.as_deref().map(|path| read_key(path, oracle)).transpose()?;
+        settings.key = key.as_deref();
+        let totals = self.totals.then(|| Totals::new(key.is_some()));
+        let grading = Grading { game, notation, answer_column: settings.answer_column, totals };
+        let nowhere = &mut io::sink();
         let tally = sheet.run(
-            out,
+            if self.totals { nowhere } else { out },
             oracle,
             settings,
             &FACTS,
-            &Grading { game, notation, answer_column: settings.answer_column },
+            &grading,
         )?;
+        grading.totals.map(|totals| totals.write(sheet.format.name, out)).transpose()?;
         if tally.all() > 0 {
             let rest = tally.mention("unsolvable") + &tally.mention("gave up");
             let errors = counted(tally.of("error"), "error");
@@ -72,6 +115,17 @@ impl Options {
 }
 
 impl Grading<'_> {
+    fn count(
+        &self,
+        tally: &mut Tally,
+        record: &Record,
+        status: &'static str,
+        answer: Answer,
+    ) -> Result<()> {
+        tally.add(status, 1, answer);
+        self.totals.as_ref().map_or(Ok(()), |totals| totals.add(record, status))
+    }
+
     /// The text of a record's start, and its grade. `None` if it has no start that can be read.
     fn grade(
         &self,
@@ -114,7 +168,7 @@ impl Job for Grading<'_> {
                 Some((start, Ok(grade))) => {
                     grade.note.inspect(|how| note(format!("note: line {}: {how}", record.line())));
                     let status = grade.verdict.status();
-                    tally.add(status, 1, answer(grade.verdict));
+                    self.count(&mut tally, record, status, answer(grade.verdict))?;
                     match rows.format {
                         FormatName::Text => {
                             rows.text(record, [&start, status, &grade.detail], text)?;
@@ -141,7 +195,7 @@ impl Job for Grading<'_> {
                     .iter()
                     .try_for_each(|rejected| rows.rejected(record, rejected, "detail", text))?,
             }
-            tally.add("error", 1, Answer::Incomplete);
+            self.count(&mut tally, record, "error", Answer::Incomplete)?;
         }
         Ok(tally)
     }

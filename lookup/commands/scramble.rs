@@ -4,8 +4,11 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use permtable::game::variant_id;
 use permtable::text::counted;
-use permtable::{Board, Exercises, Notation, Oracle, Outcome, picture};
+use permtable::{
+    Board, Definition, Exercises, Notation, Oracle, Outcome, PageLink, Puzzle, picture,
+};
 use serde_json::json;
 
 use super::Answer;
@@ -41,6 +44,10 @@ pub struct Options {
     #[arg(long)]
     as_moves: bool,
 
+    /// Give each board a link that opens it on the page at this address, with hints and solvers off
+    #[arg(long, value_name = "URL")]
+    page: Option<String>,
+
     /// The same seed gives the same boards
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -72,6 +79,7 @@ impl Options {
         let oracle = self.choice.oracle()?;
         let puzzle = oracle.puzzle();
         let notation = self.notation.for_puzzle(oracle.puzzle())?;
+        let problem = self.page.as_ref().map(|_| self.problem_id(puzzle)).transpose()?;
         let (boards, is_instant) = watched(true, |control| -> Result<_> {
             let mut exercises =
                 Exercises::new(self.count, self.seed.unwrap_or_else(|| fastrand::u64(..)));
@@ -114,14 +122,21 @@ impl Options {
             );
         }
         if self.format.name == FormatName::Csv {
-            write_csv(
-                out,
-                &["board", "length", "moves", "scramble", "at_least"]
-                    [..3 + usize::from(self.as_moves) + usize::from(self.effort.quick)],
-            )?;
+            let optional = [
+                ("scramble", self.as_moves),
+                ("at_least", self.effort.quick),
+                ("link", self.page.is_some()),
+            ];
+            let optional =
+                optional.into_iter().filter_map(|(name, is_wanted)| is_wanted.then_some(name));
+            write_csv(out, ["board", "length", "moves"].into_iter().chain(optional))?;
         }
-        for board in boards {
+        for (number, board) in (1..).zip(boards) {
             let board = board?;
+            let link = problem.clone().zip(self.page.as_ref()).map(|(problem, page)| {
+                PageLink { problem, from: puzzle.format_board(&board), moves: String::new() }
+                    .exercise(page, number)
+            });
             let solution = match solves
                 .then(|| self.bounds.run(|control| oracle.solve(&board, self.effort.on(control))))
                 .transpose()?
@@ -133,7 +148,7 @@ impl Options {
                 ),
                 outcome => outcome,
             };
-            self.print(out, &oracle, &board, solution, notation)?;
+            self.print(out, &oracle, &board, solution, link, notation)?;
             if !is_instant {
                 out.flush()?;
                 crate::cli::exit_if_interrupted();
@@ -142,12 +157,25 @@ impl Options {
         Ok(Answer::Yes)
     }
 
+    /// How the page knows this puzzle.
+    fn problem_id(&self, puzzle: &Puzzle) -> Result<String> {
+        ensure!(!self.format.is_svg(), "a picture has no links; leave out --page");
+        let built_in = Definition::named(puzzle.name())
+            .and_then(|definition| self.choice.variant.of(definition));
+        ensure!(
+            built_in.is_ok_and(|built_in| built_in == *puzzle),
+            "a link can open only a built-in puzzle; name one with -p, or leave out --page"
+        );
+        Ok(variant_id(puzzle.name(), &self.choice.variant))
+    }
+
     fn print(
         &self,
         out: &mut dyn Write,
         oracle: &Oracle,
         board: &Board,
         outcome: Option<Outcome>,
+        link: Option<String>,
         notation: Notation,
     ) -> Result<()> {
         let puzzle = oracle.puzzle();
@@ -175,19 +203,24 @@ impl Options {
                         .into_iter()
                         .chain(scramble)
                         .chain(at_least.map(|moves| moves.to_string()))
+                        .chain(link)
                         .map(|cell| inert(&cell)),
                 )?;
             }
             FormatName::Json => {
                 let mut object = json!({ "board": self.show.line(puzzle, board)?, "length": length, "moves": names });
                 scramble.into_iter().for_each(|scramble| object["scramble"] = json!(scramble));
+                link.into_iter().for_each(|link| object["link"] = json!(link));
                 if let Some(at_least) = at_least {
                     object["at_least"] = json!(at_least);
                     object["optimal"] = json!(unproved.is_none());
                 }
                 writeln!(out, "{object}")?;
             }
-            _ => writeln!(out, "{}", scramble.map_or_else(|| self.show.block(puzzle, board), Ok)?)?,
+            _ => {
+                let text = scramble.map_or_else(|| self.show.block(puzzle, board), Ok)?;
+                writeln!(out, "{text}{}", link.map_or(String::new(), |link| format!("\t{link}")))?;
+            }
         }
         Ok(())
     }

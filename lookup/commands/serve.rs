@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::Answer;
+use crate::cli::note;
 use crate::cli::work::watched;
-use crate::cli::{self, note};
 use crate::server;
 use crate::tables::{Choice, Folder};
 use permtable::Variant;
-use permtable::game::{AnyGame, Catalogue, Game, Sizes, TileGame};
+use permtable::game::{AnyGame, Catalogue, Game, Sizes, TileGame, USUAL_TABS};
 
 const USUAL_PORT: u16 = 8025;
 
@@ -47,8 +47,7 @@ impl Options {
             !self.puzzle.is_empty() || self.variant == Variant::default(),
             "--goal, --metric and --moves change the puzzles of -p; name one"
         );
-        let bridge = AnyGame::Bridge(self.sizes.bridge()?);
-        let jugs = AnyGame::Jugs(self.sizes.jugs()?);
+
         let puzzle = |name: &str, variant: &Variant| -> Result<AnyGame> {
             let choice = Choice {
                 puzzle: Some(name.to_owned()),
@@ -67,15 +66,12 @@ impl Options {
                 .map_err(|error| choice.explain(error))?;
             Ok(AnyGame::Tiles(Box::new(game)))
         };
-        let usual = |name| puzzle(name, &Variant::default());
-        let mut games = vec![
-            usual(cli::DEFAULT_PUZZLE)?,
-            usual("eight")?,
-            bridge,
-            jugs,
-            usual("slide-4x4")?,
-            usual("cube-3x3x3")?,
-        ];
+        let usual = |name| match name {
+            "bridge" => Ok(AnyGame::Bridge(self.sizes.bridge()?)),
+            "jugs" => Ok(AnyGame::Jugs(self.sizes.jugs()?)),
+            _ => puzzle(name, &Variant::default()),
+        };
+        let mut games = USUAL_TABS.into_iter().map(usual).collect::<Result<Vec<_>>>()?;
         for name in &self.puzzle {
             games.push(puzzle(name, &self.variant)?);
         }

@@ -2,7 +2,7 @@
 
 use super::oracle::Oracle;
 use crate::error::{Error, TableFault};
-use crate::notation::{Illegal, Notation};
+use crate::notation::{Illegal, Notation, PageLink};
 use crate::outcome::Outcome;
 use crate::problem::{Method, Problem, Repeats, Search};
 use crate::progress::Control;
@@ -162,6 +162,20 @@ impl Attempt {
 }
 
 impl Grade {
+    /// That of a link to some other game.
+    pub(crate) fn misplaced(start: String, detail: String) -> Self {
+        Self {
+            verdict: Verdict::Wrong,
+            detail,
+            end: start,
+            length: 0,
+            optimum: None,
+            at_least: None,
+            illegal: None,
+            note: None,
+        }
+    }
+
     /// The moves beyond the optimum, if the attempt is a solution.
     pub fn excess(&self) -> Option<usize> {
         self.optimum.filter(|_| self.verdict != Verdict::Wrong).map(|optimum| self.length - optimum)
@@ -212,7 +226,8 @@ impl Grade {
 impl Oracle {
     /// Plays a typed answer from `board`, and compares it with the shortest way to `goal`, or else
     /// to the puzzle's own. A word that is no move is an error; a move that cannot be made is wrong.
-    /// The right answer to a board with no solution is `unsolvable`.
+    /// The right answer to a board with no solution is `unsolvable`. An answer may be a link of the page,
+    /// which must start from `board`.
     ///
     /// A wrong answer starts no search, so it has the optimum only from a complete table.
     ///
@@ -235,6 +250,15 @@ impl Oracle {
     ) -> Result<Grade, Error> {
         let puzzle = self.puzzle();
         let goal = goal.copied().unwrap_or(puzzle.goal());
+        let link = PageLink::find(answer);
+        let has_the_start = |link: &PageLink| puzzle.parse_board(&link.from) == Ok(*board);
+        if let Some(fault) =
+            link.as_ref().and_then(|link| link.mismatch(puzzle.name(), has_the_start(link)))
+        {
+            return Ok(Grade::misplaced(puzzle.format_board(board), fault));
+        }
+        let (answer, notation) =
+            link.as_ref().map_or((answer, notation), |link| (&link.moves, Notation::Name));
         let played = puzzle.play(board, answer, notation);
         let says_unsolvable = played.is_err() && says_unsolvable(answer);
         let played = if says_unsolvable { puzzle.play(board, "", notation) } else { played }?;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::rules::Game;
 use crate::error::Error;
-use crate::problem::{Bridge, BridgeState, Method, Outcome, Problem, Search};
+use crate::problem::{Bridge, BridgeState, Method, Problem, Search};
 
 /// Who is on one bank, and the flashlight's mark if it is there.
 fn bank(bridge: &Bridge, state: &BridgeState, east: bool) -> String {
@@ -44,6 +44,16 @@ fn read(bridge: &Bridge, text: &str) -> Result<BridgeState, String> {
         Some((_, name)) => Err(format!("{name} is on neither bank")),
         None => Ok(BridgeState::new(people_east, east.contains('*'), minutes)),
     }
+}
+
+/// The earliest that all can be east, whatever the limit.
+fn least_minutes(bridge: &Bridge, state: &BridgeState) -> Option<u32> {
+    let unhurried = Bridge::new(bridge.times(), u32::MAX).expect("the same people may cross");
+    let steps = Search::new(Method::UniformCost).run(&unhurried, state).outcome.solved()?;
+    steps
+        .iter()
+        .try_fold(*state, |state, &step| bridge.apply(&state, step))
+        .map(|end| end.minutes())
 }
 
 impl Game for Bridge {
@@ -111,21 +121,21 @@ impl Game for Bridge {
     }
 
     fn why_exhausted(&self, state: &BridgeState) -> String {
-        let unhurried = Self::new(self.times(), u32::MAX).expect("the same people may cross");
-        let Outcome::Solved(steps) =
-            Search::new(Method::UniformCost).run(&unhurried, state).outcome
-        else {
-            return "nobody can bring the flashlight".to_owned();
-        };
-        let end = steps
-            .iter()
-            .try_fold(*state, |state, &step| self.apply(&state, step))
-            .unwrap_or(*state);
-        format!(
-            "the limit is {} minutes, and the quickest way takes {}; raise the limit",
-            self.limit(),
+        match least_minutes(self, state) {
+            Some(least) => format!(
+                "the limit is {} minutes, and the quickest way takes {least}; raise the limit",
+                self.limit()
+            ),
+            None => "nobody can bring the flashlight".to_owned(),
+        }
+    }
+
+    fn cheaper_win(&self, start: &BridgeState, end: &BridgeState) -> Option<String> {
+        let least = least_minutes(self, start).filter(|&least| least < end.minutes())?;
+        Some(format!(
+            "That is the fewest crossings, but they took {} minutes, and the least time is {least}.",
             end.minutes()
-        )
+        ))
     }
 
     fn obstacle(&self, state: &BridgeState) -> Option<String> {

@@ -14,6 +14,8 @@ use crate::notation::{Definition, Variant};
 use crate::puzzle::{Metric, Puzzle};
 use crate::text::quoted;
 
+pub const USUAL_TABS: [&str; 6] =
+    ["shift-2x5", "eight", "bridge", "jugs", "slide-4x4", "cube-3x3x3"];
 const LONGEST_ID: usize = 2000;
 
 pub struct Entry {
@@ -44,6 +46,11 @@ impl Catalogue {
         Self { served, opened: Cache::default() }
     }
 
+    /// The usual tabs, with tables in memory only.
+    pub fn usual() -> Self {
+        Self::new(USUAL_TABS.map(|id| open(id).expect("it is built in")).into())
+    }
+
     pub fn get(&self, id: &str) -> Result<Arc<Entry>, Error> {
         let served = |id: &str| self.served.iter().find(|entry| entry.id == id).cloned();
         let by_name =
@@ -59,6 +66,19 @@ impl Catalogue {
         })?;
         Ok(served(&id_of(&entry.game)).unwrap_or(entry))
     }
+}
+
+/// The id that means a built-in puzzle with these changes, on any page.
+pub fn variant_id(name: &str, Variant { goal, metric, moves }: &Variant) -> String {
+    let settings = [
+        ("goal", goal.clone()),
+        ("metric", metric.map(|metric| metric.to_string())),
+        ("moves", moves.clone()),
+    ];
+    let given = settings
+        .into_iter()
+        .filter_map(|(key, value)| Some(format!(";{key}={}", value?.replace(';', "/"))));
+    name.to_owned() + &String::from_iter(given)
 }
 
 fn id_of(game: &AnyGame) -> String {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::rules::Game;
 use crate::error::Error;
-use crate::problem::Pouring;
+use crate::problem::{Method, Outcome, Pouring, Repeats, Search};
 
 /// A larger jug is drawn to scale.
 const WIDEST: u32 = 30;
@@ -94,6 +94,22 @@ impl Game for Pouring {
 
     fn scene(&self) -> Value {
         json!({ "kind": "jugs", "names": self.names(), "sizes": self.sizes(), "target": self.targets()[0], "targets": self.targets(), "tap": self.has_tap() })
+    }
+
+    fn dead_end(&self, amounts: &[u32; 4]) -> Option<String> {
+        /// Enough for all the states of any two jugs, in a moment.
+        const FEW_OPS: u64 = 200_000;
+        let unit = self
+            .sizes()
+            .iter()
+            .chain(amounts)
+            .fold(0, |unit, &amount| num_integer::gcd(unit, amount));
+        if let Some(target) = self.targets().iter().find(|&target| target % unit != 0) {
+            return Some(format!("every amount will be a multiple of {unit}, and {target} is not"));
+        }
+        let search = Search::new(Method::BreadthFirst).repeats(Repeats::Seen).max_ops(FEW_OPS);
+        matches!(search.run(self, amounts).outcome, Outcome::Unsolvable(_))
+            .then(|| "no pouring from here gives those amounts".to_owned())
     }
 
     fn why_illegal(&self, amounts: &[u32; 4], step: usize) -> String {

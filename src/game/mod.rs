@@ -17,7 +17,7 @@ mod textbook;
 mod tiles;
 
 pub use any::{AnyGame, Sizes, with_game};
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, USUAL_TABS, variant_id};
 pub use requests::Route;
 pub use rules::{Deal, Game, HeuristicName};
 pub use session::{Session, Status};

@@ -127,11 +127,16 @@ fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Er
         }
         outcome => outcome.solved().map(|steps| steps.len()),
     };
+    // The rule against repeats can make the way longer than the board's own distance, or close it.
+    let distance = match session.game.loses_by_repeating() {
+        true => session.game.shortest(session.state(), control)?.solved().map(|steps| steps.len()),
+        false => fewest,
+    };
     let legal = (0..moves)
         .filter(|&step| session.game.problem().apply(session.state(), step).is_some())
         .count();
     Ok(
-        json!({ "fewest": fewest, "at_least": null, "at_most": null, "effects": session.effects(fewest, control.max_time(HINT_TIME / legal.max(1) as u32))? }),
+        json!({ "fewest": fewest, "distance": distance, "at_least": null, "at_most": null, "effects": session.effects(fewest, control.max_time(HINT_TIME / legal.max(1) as u32))? }),
     )
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::answers::{Depths, Grade};
 use crate::error::Error;
+use crate::notation::PageLink;
 use crate::outcome::Outcome;
 use crate::problem::{self, Problem};
 use crate::progress::Control;
@@ -99,6 +100,16 @@ pub trait Game {
         None
     }
 
+    /// Why a player need not go on from this state. It may take a short search.
+    fn dead_end(&self, state: &State<Self>) -> Option<String> {
+        self.obstacle(state)
+    }
+
+    /// What to say of a win in the fewest moves, if some other would have cost less.
+    fn cheaper_win(&self, _start: &State<Self>, _end: &State<Self>) -> Option<String> {
+        None
+    }
+
     /// What to say once a search has tried everything from this state.
     fn why_exhausted(&self, _: &State<Self>) -> String {
         "the search tried everything".to_owned()
@@ -160,6 +171,15 @@ pub trait Game {
     /// Grades typed moves from a state, or from the start if `from` is empty. Also gives that state's text.
     fn grade(&self, from: &str, moves: &str, control: Control) -> Result<(String, Grade), Error> {
         let from = if from.is_empty() { self.problem().start() } else { self.parse(from)? };
+        let link = PageLink::find(moves);
+        let has_the_start =
+            |link: &PageLink| self.parse(&link.from).is_ok_and(|start| start == from);
+        if let Some(fault) =
+            link.as_ref().and_then(|link| link.mismatch(self.name(), has_the_start(link)))
+        {
+            return Ok((self.text(&from), Grade::misplaced(self.text(&from), fault)));
+        }
+        let moves = link.as_ref().map_or(moves, |link| &link.moves);
         Ok((
             self.text(&from),
             Grade::of_problem(self.problem(), &from, moves, control, |state| self.text(state))?,

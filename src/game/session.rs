@@ -216,7 +216,7 @@ impl<'a, G: Game> Session<'a, G> {
         let moves = counted(self.moves_made(), "move");
         Ok(match self.status() {
             Status::Playing => {
-                self.game.obstacle(self.state()).map(|why| format!("This cannot be solved: {why}."))
+                self.game.dead_end(self.state()).map(|why| format!("This cannot be solved: {why}."))
             }
             Status::Won if made == 0 => Some("This is already solved.".to_owned()),
             Status::Won => Some(
@@ -230,7 +230,13 @@ impl<'a, G: Game> Session<'a, G> {
                     {
                         format!("You win in {moves}. The optimum is at least {at_least}.")
                     }
-                    _ => format!("You win in {moves}. That is optimal!"),
+                    _ => {
+                        let verdict = self.game.cheaper_win(self.start(), self.state());
+                        format!(
+                            "You win in {moves}. {}",
+                            verdict.as_deref().unwrap_or("That is optimal!")
+                        )
+                    }
                 },
             ),
             Status::Lost => {

@@ -1,7 +1,7 @@
 //! The request that runs a search, and reports on it as it goes.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -12,6 +12,7 @@ use super::play_requests::replay;
 use super::rules::{Game, HeuristicName};
 use super::session::{Session, Status};
 use super::textbook::{Found, Textbook};
+use crate::clock;
 use crate::error::Error;
 use crate::problem::{Method, Problem, Repeats, Statistics};
 use crate::progress::{Control, Progress, Stage};
@@ -41,19 +42,19 @@ pub(super) struct SolveRequest {
 /// Sends progress, but not too often.
 struct Reporter<'a> {
     send: &'a (dyn Fn(Value) + Sync),
-    started: Instant,
-    last_sent: Mutex<Option<Instant>>,
+    started: Duration,
+    last_sent: Mutex<Option<Duration>>,
 }
 
 impl Reporter<'_> {
     fn report(&self, so_far: Statistics, at_least: Option<usize>) {
         let Ok(mut last_sent) = self.last_sent.try_lock() else { return };
-        if last_sent.is_none_or(|sent| sent.elapsed() >= REPORT_EVERY) {
-            *last_sent = Some(Instant::now());
+        if last_sent.is_none_or(|sent| clock::now() - sent >= REPORT_EVERY) {
+            *last_sent = Some(clock::now());
             let Statistics { deque_ops, max_deque, expanded, generated } = so_far;
             (self.send)(json!({
                 "status": "searching", "deque_ops": deque_ops, "max_deque": max_deque, "expanded": expanded,
-                "generated": generated, "at_least": at_least, "seconds": self.started.elapsed().as_secs_f64(),
+                "generated": generated, "at_least": at_least, "seconds": (clock::now() - self.started).as_secs_f64(),
             }));
         }
     }
@@ -86,7 +87,7 @@ pub(super) fn solve(
             None => {}
         }
         // The first report says that the request was sound, and that the search has begun.
-        let reporter = Reporter { send, started: Instant::now(), last_sent: Mutex::new(None) };
+        let reporter = Reporter { send, started: clock::now(), last_sent: Mutex::new(None) };
         reporter.report(Statistics::default(), None);
         let found = match textbook {
             Some(textbook) => {
@@ -98,7 +99,7 @@ pub(super) fn solve(
         if textbook.is_none() {
             result["at_least"] = json!(found.outcome.at_least());
         }
-        result["seconds"] = json!(reporter.started.elapsed().as_secs_f64());
+        result["seconds"] = json!((clock::now() - reporter.started).as_secs_f64());
         if let Some(steps) = found
             .steps()
             .filter(|steps| request.states != Some(false) && steps.len() <= MAX_STEPS_SENT)

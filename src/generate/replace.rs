@@ -22,6 +22,20 @@ pub(super) struct Replacement {
     target: PathBuf,
 }
 
+/// Some network shares report no size at all.
+#[cfg(not(target_family = "wasm"))]
+fn free_space(folder: &Path) -> Option<u64> {
+    fs4::statvfs(folder)
+        .ok()
+        .filter(|disk| disk.total_space() > 0)
+        .map(|disk| disk.available_space())
+}
+
+#[cfg(target_family = "wasm")]
+fn free_space(_: &Path) -> Option<u64> {
+    None
+}
+
 impl Replacement {
     /// Fails now, and not after a long search, if a file of `bytes` cannot be written at `path`.
     pub fn begin(path: &Path, bytes: u64) -> Result<Self, Error> {
@@ -34,11 +48,7 @@ impl Replacement {
         let folder = folder_of(&target);
         fs::create_dir_all(folder).map_err(Error::io("make the folder", folder))?;
         remove_abandoned(&target);
-        // Some network shares report no size at all.
-        let space = fs4::statvfs(folder).ok().filter(|disk| disk.total_space() > 0);
-        if let Some(available) =
-            space.map(|disk| disk.available_space()).filter(|&free| free < bytes)
-        {
+        if let Some(available) = free_space(folder).filter(|&free| free < bytes) {
             return Err(Error::Disk { path: path.to_owned(), needed: bytes, available });
         }
         loop {

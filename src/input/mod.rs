@@ -17,6 +17,7 @@ mod brackets;
 mod cell;
 mod columns;
 mod decoder;
+mod form;
 mod grids;
 mod header;
 mod labels;
@@ -37,6 +38,7 @@ mod window;
 mod workbook;
 
 pub use crate::encoding::decoded;
+pub use form::names_a_student;
 pub use reader::Reader;
 pub use record::{Field, Record, Rejected, Settings};
 pub use source::Source;

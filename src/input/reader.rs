@@ -17,12 +17,19 @@ pub struct Reader<'a> {
     source: Source,
     parser: Parser<'a>,
     finished: bool,
+    /// The records of a form, which is read whole.
+    of_a_form: std::vec::IntoIter<Record>,
 }
 
 impl<'a> Reader<'a> {
     /// Nothing is read yet.
     pub fn new(source: Source, settings: Settings<'a>) -> Self {
-        Self { source, parser: Parser::new(settings), finished: false }
+        Self {
+            source,
+            parser: Parser::new(settings),
+            finished: false,
+            of_a_form: Default::default(),
+        }
     }
 
     /// Replaces `records` with the next few: about `wanted`, if there are so many at hand. It waits
@@ -30,6 +37,14 @@ impl<'a> Reader<'a> {
     /// those that came before it.
     pub fn next_chunk(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<(), Error> {
         records.clear();
+        let settings = &self.parser.settings;
+        if let Some((puzzle, key)) = settings.puzzle().zip(settings.key) {
+            if !std::mem::replace(&mut self.finished, true) {
+                self.of_a_form = super::form::records(&mut self.source, puzzle, key)?.into_iter();
+            }
+            records.extend(self.of_a_form.by_ref().take(wanted.max(1)));
+            return Ok(());
+        }
         std::mem::swap(records, &mut self.parser.records);
         let read = self.read_chunk(wanted.max(1)).inspect_err(|_| self.finished = true);
         std::mem::swap(records, &mut self.parser.records);
@@ -48,7 +63,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_chunk(&mut self, wanted: usize) -> Result<(), Error> {
-        let Self { source, parser, finished } = self;
+        let Self { source, parser, finished, .. } = self;
         let (mut bytes, mut out_of_patience) = (0, false);
         while !*finished
             && parser.records.len() < wanted

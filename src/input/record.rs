@@ -34,6 +34,8 @@ pub struct Settings<'a> {
     pub answers: bool,
     /// The column of the answers, if the user named it.
     pub answer_column: Option<&'a str>,
+    /// If set, the file has a row for each student, and a column of answers for each of these boards.
+    pub key: Option<&'a [Board]>,
 }
 
 impl<'a> Settings<'a> {
@@ -51,6 +53,7 @@ impl<'a> Settings<'a> {
             pairs: false,
             answers: false,
             answer_column: None,
+            key: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Beam search: a breadth-first search that keeps only the best boards of each level.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::guide::{Guide, Parent};
 use super::incumbent::Incumbent;
 use super::moves::Moves;
+use crate::clock;
 use crate::error::Error;
 use crate::memory::{self, Zeroed};
 use crate::progress::Control;
@@ -126,10 +127,11 @@ impl Beam {
                 let wanted = if in_time < GROWTH.pow(2) * width { in_time } else { GROWTH * width };
                 wanted.min(self.widest(depth, wanted)).max(1)
             });
-            let started = Instant::now();
+            let started = clock::now();
             widening.runs += 1;
             let Some(depth) = self.run(start, width, widening, incumbent, control)? else { break };
-            widening.last = Some((width, depth, started.elapsed().max(Duration::from_micros(1))));
+            widening.last =
+                Some((width, depth, (clock::now() - started).max(Duration::from_micros(1))));
         }
         Ok(())
     }

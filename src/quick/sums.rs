@@ -11,7 +11,7 @@ use crate::puzzle::{MAX_CELLS, Positions, Puzzle, Symmetry};
 
 const WINDOW: usize = 4;
 /// The edges of all tables together: about a tenth of a second's work.
-const MOST_WORK: usize = 120_000_000;
+const MOST_WORK: u64 = 120_000_000;
 const UNREACHED: u8 = u8::MAX;
 
 /// For each sticker that a piece may be on, what that adds to the number of an entry.
@@ -52,8 +52,10 @@ impl Sums {
         let is_affordable = |families: &Vec<Family>| {
             families
                 .iter()
-                .map(|family| Pattern::new(puzzle, family.pieces).entries * moves.degree())
-                .sum::<usize>()
+                .map(|family| {
+                    Pattern::new(puzzle, family.pieces).entries as u64 * moves.degree() as u64
+                })
+                .sum::<u64>()
                 <= MOST_WORK
         };
         let choose = |size| windows::choose(puzzle, moves, &symmetries, size);

@@ -18,6 +18,7 @@ pub(crate) type Lane = [u8; LANE];
 pub(crate) const LANE: usize = 16;
 
 pub(crate) const CACHE_LINE: usize = 64;
+#[cfg(not(target_family = "wasm"))]
 const CHOOSE_TWO: Lane = [0, 0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105];
 
 /// A new name for each of up to 255 things.
@@ -32,6 +33,7 @@ pub(crate) struct LanePair(pub [Lane; 2]);
 ///
 /// A slot's Lehmer digit is the number of later slots with a lower place. Each byte of a lane counts
 /// for one slot, a comparison a round; early slots have several bytes, so that rounds are few.
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 #[derive(Clone, Debug)]
 pub(crate) struct RankWeights {
     /// The slot that each byte counts for.
@@ -47,6 +49,7 @@ pub(crate) struct RankWeights {
     pub of_eights: u64,
 }
 
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 #[derive(Clone, Debug)]
 pub(crate) struct Pairs {
     /// For each slot, the other of its pair, or itself.

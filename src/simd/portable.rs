@@ -1,4 +1,4 @@
-//! [`Simd`] in plain Rust, for any CPU.
+//! [`Simd`] in plain Rust, for any CPU. A browser's shuffles are used where there are any.
 //!
 //! What goes byte by byte is long beside a call, so it is not inlined.
 
@@ -25,6 +25,13 @@ impl Simd for Portable {
         work()
     }
 
+    #[cfg(target_feature = "simd128")]
+    #[inline(always)]
+    fn pick(self, table: &Lane, picks: &Lane) -> Lane {
+        cast(std::arch::wasm32::u8x16_swizzle(cast(*table), cast(*picks)))
+    }
+
+    #[cfg(not(target_feature = "simd128"))]
     #[inline(always)]
     fn pick(self, table: &Lane, picks: &Lane) -> Lane {
         array::from_fn(|at| table[usize::from(picks[at] & 15)])
@@ -83,12 +90,30 @@ impl Simd for Portable {
         vector.iter().map(|word| word.count_ones()).sum()
     }
 
-    #[inline(never)]
+    #[cfg_attr(target_feature = "simd128", inline(always))]
+    #[cfg_attr(not(target_feature = "simd128"), inline(never))]
     fn pick_in_lanes(self, table: Words, picks: Words) -> Words {
         let (table, picks): ([Lane; 2], [Lane; 2]) = (cast(table), cast(picks));
         self.join(&self.pick(&table[0], &picks[0]), &self.pick(&table[1], &picks[1]))
     }
 
+    #[cfg(target_feature = "simd128")]
+    #[inline(always)]
+    fn translate(self, table: &[u8], lanes: usize, picks: Words) -> Words {
+        use std::arch::wasm32::{u8x16_splat, u8x16_sub, u8x16_swizzle, v128, v128_or};
+
+        let (mut picks, mut found): ([v128; 2], _) = (cast(picks), [u8x16_splat(0); 2]);
+        for &lane in table.as_chunks::<16>().0.iter().take(lanes) {
+            for (picks, found) in picks.iter_mut().zip(&mut found) {
+                // A pick outside this lane gives zero.
+                *found = v128_or(*found, u8x16_swizzle(cast(lane), *picks));
+                *picks = u8x16_sub(*picks, u8x16_splat(16));
+            }
+        }
+        cast(found)
+    }
+
+    #[cfg(not(target_feature = "simd128"))]
     #[inline(never)]
     fn translate(self, table: &[u8], _: usize, picks: Words) -> Words {
         cast(
