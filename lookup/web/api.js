@@ -1,4 +1,6 @@
-/** The server's routes, which `docs/games.md` describes. */
+/** The requests, which `docs/games.md` describes. */
+
+import { ask } from "./transport.js";
 
 /**
  * @typedef {{kind: "shift" | "slide", rows: number[], goal: string[],
@@ -35,6 +37,7 @@
  * @property {boolean[]} legal
  * @property {(number | null)[]} cells
  * @property {{fewest: number | null, at_least: number | null, at_most: number | null,
+ *   distance?: number | null,
  *   effects: (string | null)[]} | null} hints
  *
  * @typedef {{problem: string, from: string, moves: string[], method: string, states: boolean,
@@ -53,27 +56,9 @@
  * @property {number | null} [at_least]
  */
 
-const UNREACHABLE = "the server does not answer; start it again, and reload this page";
-
-/**
- * @param {string} route
- * @param {object} [body]
- * @param {AbortSignal} [signal]
- * @returns {Promise<Response>}
- */
-async function call(route, body, signal) {
-  const headers = { "content-type": "application/json" };
-  const request = body && { method: "POST", headers, body: JSON.stringify(body), signal };
-  const response = await fetch(`/api/${route}`, request).catch(() => {
-    throw new Error(UNREACHABLE);
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
-}
-
 /** @returns {Promise<Problem[]>} */
 export async function problems() {
-  return (await call("problems")).json();
+  return ask("problems");
 }
 
 /**
@@ -81,7 +66,7 @@ export async function problems() {
  * @returns {Promise<Problem>}
  */
 export async function open(problem) {
-  return (await call("open", { problem })).json();
+  return ask("open", { problem });
 }
 
 /**
@@ -89,7 +74,7 @@ export async function open(problem) {
  * @returns {Promise<Position>}
  */
 export async function play(game) {
-  return (await call("play", game)).json();
+  return ask("play", game);
 }
 
 /**
@@ -97,7 +82,7 @@ export async function play(game) {
  * @returns {Promise<string>}
  */
 export async function scramble(deal) {
-  return (await (await call("scramble", deal)).json()).state;
+  return (await ask("scramble", deal)).state;
 }
 
 /**
@@ -107,20 +92,5 @@ export async function scramble(deal) {
  * @returns {Promise<Report>}
  */
 export async function solve(search, onProgress, signal) {
-  const { body } = await call("solve", search, signal);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (;;) {
-    const chunk = await reader?.read().catch(() => undefined);
-    if (!chunk?.value) throw new Error(UNREACHABLE);
-    const lines = chunk.value.split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) {
-      const report = JSON.parse(line);
-      if (report.error) throw new Error(report.error);
-      if (report.status !== "searching") return report;
-      onProgress(report);
-    }
-  }
+  return ask("solve", search, onProgress, signal);
 }

@@ -15,11 +15,13 @@ const TITLES = {
   bridge: "Bridge",
   jugs: "Jugs",
 };
-const MOST_REOPENED = 5;
 
-/** @type {{game: Game, tab: HTMLElement, title: string}[]} */
+/** @typedef {{game: Game, tab: HTMLElement, title: string}} Page */
+
+/** @type {Page[]} */
 const pages = [];
 let current = 0;
+let pagesMade = 0;
 /** Counts the links followed and the tabs chosen, so that a slow one yields to a later. */
 let visits = 0;
 
@@ -77,9 +79,9 @@ async function pageOf(id) {
   if (placeOf(id) >= 0) return placeOf(id);
   const problem = await api.open(id);
   if (placeOf(problem.id) < 0) {
-    addPage(problem);
+    addPage(problem, true);
     const others = reopened().filter((old) => old !== problem.id);
-    remember("opened", [...others, problem.id].slice(-MOST_REOPENED));
+    remember("opened", [...others, problem.id]);
   }
   return placeOf(problem.id);
 }
@@ -94,21 +96,44 @@ function titleOf({ name }) {
   return namesakes === 0 ? usual : `${usual} (${namesakes + 1})`;
 }
 
-/** @param {api.Problem} problem */
-function addPage(problem) {
-  const [at, title] = [pages.length, titleOf(problem)];
-  const game = new Game(problem, title, () => at === current && saveAddress());
-  const tab = html("button", { role: "tab", id: `tab-${at}` }, title);
-  game.element.id = `game-${at}`;
+/**
+ * Its game is remembered, in case it is opened again.
+ * @param {Page} page
+ */
+function closePage(page) {
+  const at = pages.indexOf(page);
+  pages.splice(at, 1);
+  page.game.end();
+  page.tab.remove();
+  remember(
+    "opened",
+    reopened().filter((id) => id !== page.game.id),
+  );
+  visit(Math.min(at, pages.length - 1));
+  pages[current].tab.focus();
+}
+
+/**
+ * @param {api.Problem} problem
+ * @param {boolean} canClose
+ */
+function addPage(problem, canClose) {
+  const [number, title] = [pagesMade++, titleOf(problem)];
+  const game = new Game(problem, title, () => pages[current] === page && saveAddress());
+  const tab = html("button", { role: "tab", id: `tab-${number}` }, title);
+  const page = { game, tab, title };
+  find(game.element, ".close-tab").hidden = !canClose;
+  find(game.element, ".close-tab").onclick = () => closePage(page);
+  game.element.id = `game-${number}`;
   game.element.setAttribute("aria-labelledby", tab.id);
   tab.setAttribute("aria-controls", game.element.id);
   tab.onclick = (event) => {
-    visit(at);
+    visit(pages.indexOf(page));
     // From the keyboard the arrows go on choosing tabs. After a click they move tiles.
     if (event.detail > 0) game.focus();
   };
   tab.onkeydown = (event) => {
-    const last = pages.length - 1;
+    const [at, last] = [pages.indexOf(page), pages.length - 1];
     const next = { ArrowLeft: at + last, ArrowRight: at + 1, Home: 0, End: last }[event.key];
     if (next === undefined) return;
     event.preventDefault();
@@ -117,13 +142,13 @@ function addPage(problem) {
   };
   find(document, "[role=tablist]").append(tab);
   find(document, "main").append(game.element);
-  pages.push({ game, tab, title });
+  pages.push(page);
 }
 
 const linkInAddress = () => new URLSearchParams(location.hash.slice(1));
 
-try {
-  (await api.problems()).forEach(addPage);
+async function load() {
+  (await api.problems()).forEach((problem) => addPage(problem, false));
   for (const id of reopened()) await pageOf(id).catch(() => {});
   follow(linkInAddress());
   addEventListener("hashchange", () => follow(linkInAddress()));
@@ -133,11 +158,14 @@ try {
     if (isTyping || isShortcut || event.defaultPrevented) return;
     if (pages[current].game.press(event)) event.preventDefault();
   });
-  watchOpener(async (id) => {
-    visit(await pageOf(id));
-    pages[current].game.focus();
-  });
-} catch (fault) {
-  find(document, ".failure").textContent = sentence(fault);
 }
+
+const loaded = load();
+// The form is on show from the start, and would reload the page if nothing took its submission.
+watchOpener(async (id) => {
+  await loaded;
+  visit(await pageOf(id));
+  pages[current].game.focus();
+});
+await loaded.catch((fault) => (find(document, ".failure").textContent = sentence(fault)));
 find(document, ".loading").hidden = true;

@@ -19,6 +19,15 @@ const MOVE_MILLISECONDS = 220;
 /** The commas between a link's moves. One in brackets belongs to a name such as `(1,0)`. */
 const BETWEEN_MOVES = /,(?![^(]*\))/;
 
+/**
+ * A solution on show: the whole line, where the solution starts in it, and the player's own moves,
+ * which Close restores.
+ * @typedef {{title: string, line: string[], first: number, own: string[]}} Watch
+ *
+ * A game as it is kept through a reload, or put aside for a link. `exercise` is its number.
+ * @typedef {{from?: string, moves: string[], exercise?: string, watch?: Watch}} Saved
+ */
+
 export class Game {
   element = fromTemplate("game");
   /**
@@ -26,11 +35,15 @@ export class Game {
    * @type {api.Position | undefined}
    */
   #position;
-  /**
-   * While a solution is on show: the whole line, and the player's own moves, which Close restores.
-   * @type {{line: string[], first: number, own: string[]} | undefined}
-   */
+  /** @type {Watch | undefined} */
   #watch;
+  /** @type {string | undefined} */
+  #exercise;
+  /**
+   * The game that a link has replaced.
+   * @type {Saved | undefined}
+   */
+  #putAside;
   /** Counts the changes of what is on show, so that a search that ends late leaves it alone. */
   #changes = 0;
   #wantsHints = false;
@@ -56,13 +69,15 @@ export class Game {
     this.name = problem.name;
     this.#onChange = onChange;
     this.#scene = createScene(problem, {
-      move: (choose) => this.#move(choose),
+      move: (choose) => this.#move(choose, false),
       solve: async (start) => {
         if (start) await this.#inTurn(() => this.#play(start, []));
         this.#solvers.solveSoon();
       },
     });
-    this.#buttons = new MoveButtons(element, problem.moves, (name) => this.#move(() => name));
+    this.#buttons = new MoveButtons(element, problem.moves, (choose, isRepeat) =>
+      this.#move(choose, isRepeat),
+    );
     this.#player = new Player(element, problem.moves, (pace) => this.#seek(pace));
     this.#solvers = new Solvers(element, problem, () => this.#question());
     this.#chart = new Chart(element, problem.depths);
@@ -84,6 +99,12 @@ export class Game {
     find(element, ".hints").onclick = () => this.#toggleHints();
     find(element, ".take-over").onclick = () => this.#takeOver();
     find(element, ".close").onclick = () => this.#close();
+    find(element, ".go-back").onclick = () => this.#goBack();
+    find(element, ".leave").onclick = () =>
+      this.#act(({ from, moves }) => {
+        this.#exercise = undefined;
+        return this.#play(from, moves);
+      });
     this.#report(this.#inTurn(() => this.#resume()));
   }
 
@@ -91,6 +112,12 @@ export class Game {
   setVisible(isVisible) {
     this.element.hidden = !isVisible;
     if (!isVisible) this.#player.pause();
+  }
+
+  end() {
+    this.#player.close();
+    this.#solvers.clear();
+    this.element.remove();
   }
 
   focus() {
@@ -108,6 +135,7 @@ export class Game {
     const link = new URLSearchParams({ problem: this.id });
     if (this.#position) link.set("from", this.#position.from);
     if (this.#position?.moves.length) link.set("moves", this.#position.moves.join(","));
+    if (this.#exercise) link.set("exercise", this.#exercise);
     return link;
   }
 
@@ -120,10 +148,16 @@ export class Game {
     const moves = link.get("moves") ? `${link.get("moves")}`.split(BETWEEN_MOVES) : [];
     if (from === undefined && moves.length === 0) return this.isLoaded();
     const restored = this.#inTurn(async () => {
-      const position = await this.#ask(from, moves);
+      const [before, exercise] = [this.#saved(), link.get("exercise") ?? undefined];
+      const hints = this.#wantsHints && !exercise;
+      const position = await api.play({ problem: this.id, from, moves, hints });
       if (position.refused) {
         throw new Error(`move ${position.moves.length + 1} is refused. ${position.refused}`);
       }
+      const isOnShow = position.from === before.from && `${moves}` === `${before.moves}`;
+      if (isOnShow && exercise === before.exercise) return;
+      if (before.moves.length > 0 && !isOnShow) this.#putAside = before;
+      [this.#exercise, this.#wantsHints] = [exercise, hints];
       this.#settle(position);
     });
     return this.#report(restored, "that link does not work");
@@ -173,6 +207,7 @@ export class Game {
       await done;
       return true;
     } catch (fault) {
+      this.#player.halt((this.#position?.moves.length ?? 0) - (this.#watch?.first ?? 0));
       this.#say(sentence(fault, context), "refused");
       return false;
     }
@@ -198,10 +233,37 @@ export class Game {
 
   /** Takes up the game from before a reload, or else deals one. */
   async #resume() {
-    /** @type {{from?: string, moves: string[], hints: boolean}} */
-    const { from, moves, hints } = recall(`game ${this.id}`, { moves: [], hints: false });
-    this.#wantsHints = hints;
-    this.#settle(await this.#ask(from ?? (await this.#setup.deal()), moves));
+    /** @type {Saved & {hints: boolean, putAside?: Saved}} */
+    const saved = recall(`game ${this.id}`, { moves: [], hints: false });
+    [this.#wantsHints, this.#putAside] = [saved.hints, saved.putAside];
+    await this.#takeUp(saved);
+  }
+
+  /** @returns {Saved} */
+  #saved() {
+    const { from, moves = [] } = this.#position ?? {};
+    return { from, moves, exercise: this.#exercise, watch: this.#watch };
+  }
+
+  /** @param {Saved} game */
+  async #takeUp({ from, moves, exercise, watch }) {
+    this.#wantsHints &&= !exercise;
+    const position = await this.#ask(from ?? (await this.#setup.deal()), moves);
+    this.#exercise = exercise;
+    this.#settle(position, watch);
+    if (watch)
+      this.#player.open(watch.title, watch.line.slice(watch.first), moves.length - watch.first);
+  }
+
+  /** The game on show is put aside in its turn, so neither is lost. */
+  #goBack() {
+    this.#act(async ({ moves }) => {
+      const [wanted, onShow] = [this.#putAside, this.#saved()];
+      this.#putAside = moves.length > 0 ? onShow : undefined;
+      if (wanted) await this.#takeUp(wanted);
+      this.#onChange();
+    });
+    this.focus();
   }
 
   /**
@@ -214,26 +276,35 @@ export class Game {
   }
 
   /**
-   * Makes a position the player's own, with no solution on show.
+   * Makes a position the player's own.
    * @param {api.Position} position
+   * @param {Watch} [watch] the solution that it is on, if any
    */
-  #settle(position) {
-    this.#watch = undefined;
+  #settle(position, watch) {
+    this.#watch = watch;
     this.#player.close();
     this.#solvers.keepOnly(position);
     this.#changes++;
     this.#show(position, MOVE_MILLISECONDS);
   }
 
-  /** @param {import("./scene.js").Choice} choose */
-  #move(choose) {
+  /**
+   * @param {import("./scene.js").Choice} choose
+   * @param {boolean} isRepeat whether it is the second click of a double one
+   */
+  #move(choose, isRepeat) {
     this.#act(async ({ from, moves, status }) => {
       const name = choose();
       // The result stays on show.
       if (!name || status !== "playing") return;
-      if (name === this.#watch?.line[moves.length]) return this.#player.stepBy(1);
+      if (name === this.#watch?.line[moves.length]) {
+        this.#watch.own = [...moves, name];
+        this.#player.stepBy(1);
+        return this.#show(await this.#ask(from, this.#watch.own), MOVE_MILLISECONDS);
+      }
       const next = await this.#ask(from, [...moves, name]);
       if (next.refused) return this.#say(next.refused, "refused");
+      if (isRepeat && next.status === "lost") return;
       this.#settle(next);
       this.#onChange();
     });
@@ -248,7 +319,7 @@ export class Game {
 
   #toggleHints() {
     this.#act(async ({ from, moves }) => {
-      this.#wantsHints = !this.#wantsHints;
+      this.#wantsHints = !this.#wantsHints && !this.#exercise;
       this.#show(await this.#ask(from, moves), 0);
     });
   }
@@ -274,9 +345,10 @@ export class Game {
     /** @type {import("./solvers.js").Question["show"]} */
     const show = (title, solution, isAskedFor) => {
       if (!isAskedFor && changes !== this.#changes) return;
-      const own = this.#watch?.own ?? moves;
-      this.#watch = { line: [...moves, ...solution], first: moves.length, own };
-      this.#player.open(title, solution, isAskedFor);
+      const own = this.#watch?.own ?? this.#position?.moves ?? moves;
+      this.#watch = { title, line: [...moves, ...solution], first: moves.length, own };
+      this.#player.open(title, solution, 0);
+      if (isAskedFor) this.#player.play();
       find(this.element, ".stage").scrollIntoView({ block: "nearest" });
     };
     return { from, moves, show };
@@ -306,8 +378,12 @@ export class Game {
    */
   #show(position, milliseconds) {
     this.#position = position;
-    const { from, moves, legal, hints, status, message } = position;
-    remember(`game ${this.id}`, { from, moves, hints: this.#wantsHints });
+    const { moves, legal, hints, status, message } = position;
+    remember(`game ${this.id}`, {
+      ...this.#saved(),
+      hints: this.#wantsHints,
+      putAside: this.#putAside,
+    });
     const effects = (status === "playing" && hints?.effects) || [];
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.#scene.show(
@@ -317,7 +393,7 @@ export class Game {
       this.#watch?.line[moves.length],
     );
     this.#buttons.show(legal, effects);
-    this.#chart.mark(hints?.at_least ? undefined : hints?.fewest);
+    this.#chart.mark(hints?.distance);
     this.#setup.show(position);
 
     const range = hints?.at_most ? `${hints.at_least} to ${hints.at_most}` : `${hints?.at_least}+`;
@@ -327,6 +403,11 @@ export class Game {
     find(this.element, ".fewest strong").textContent = fewest;
     find(this.element, ".hints").setAttribute("aria-pressed", `${this.#wantsHints}`);
     setAvailable(find(this.element, ".undo"), moves.length > 0);
+    this.element.classList.toggle("in-exercise", this.#exercise !== undefined);
+    find(this.element, ".exercise strong").textContent = `Exercise ${this.#exercise}.`;
+    find(this.element, ".go-back").hidden = !this.#putAside;
+    if (status !== "playing" && !this.#watch)
+      find(this.element, ".message").scrollIntoView({ block: "nearest" });
     if (message) this.#say(message, status);
     else this.#say(this.#watch ? "Watching a solution." : "Your move.", "quiet");
   }

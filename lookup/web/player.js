@@ -43,7 +43,7 @@ export class Player {
     this.#slider.oninput = () => this.stepBy(this.#slider.valueAsNumber - this.step);
     find(panel, ".back").onclick = () => this.stepBy(-1);
     find(panel, ".step").onclick = () => this.stepBy(1);
-    find(panel, ".play").onclick = () => (this.isPlaying ? this.pause() : this.#play());
+    find(panel, ".play").onclick = () => (this.isPlaying ? this.pause() : this.play());
   }
 
   get isPlaying() {
@@ -58,9 +58,9 @@ export class Player {
   /**
    * @param {string} title
    * @param {string[]} moves
-   * @param {boolean} plays
+   * @param {number} step
    */
-  open(title, moves, plays) {
+  open(title, moves, step) {
     this.#stop();
     this.#moves = moves;
     this.#slider.max = `${moves.length}`;
@@ -68,8 +68,7 @@ export class Player {
     this.#speed.value = recall("speed", `${comfortable ?? SPEEDS.at(-1)}`);
     find(this.#element, ".method").textContent = title;
     this.#element.hidden = false;
-    this.#seek(0, STEP_MILLISECONDS);
-    if (plays) this.#play();
+    this.#seek(step, STEP_MILLISECONDS);
   }
 
   close() {
@@ -88,13 +87,22 @@ export class Player {
     if (this.isPlaying) this.stepBy(0);
   }
 
+  /**
+   * Stops at the step that is on show, since the next could not be had.
+   * @param {number} step
+   */
+  halt(step) {
+    this.#stop();
+    if (!this.#element.hidden) this.#showStep(step);
+  }
+
   #stop() {
     if (this.#timer !== undefined) cancelAnimationFrame(this.#timer);
     this.#timer = undefined;
     find(this.#element, ".play").textContent = "Play";
   }
 
-  #play() {
+  play() {
     if (this.step === this.#moves.length) this.#seek(0, 0);
     find(this.#element, ".play").textContent = "Pause";
     let [owed, before] = [0.5, performance.now()];
@@ -118,6 +126,12 @@ export class Player {
    * @param {number} milliseconds
    */
   #seek(wanted, milliseconds) {
+    this.#showStep(wanted);
+    this.#onStep(milliseconds);
+  }
+
+  /** @param {number} wanted */
+  #showStep(wanted) {
     const moves = this.#moves;
     const step = (this.step = Math.max(0, Math.min(wanted, moves.length)));
     const made = step > 0 ? `: ${this.#labels.get(moves[step - 1])}` : "";
@@ -128,7 +142,6 @@ export class Player {
     setAvailable(find(this.#element, ".back"), step > 0);
     setAvailable(find(this.#element, ".step"), step < moves.length);
     this.#showStrip();
-    this.#onStep(milliseconds);
   }
 
   #showStrip() {

@@ -34,9 +34,12 @@ export class Setup {
     this.#depth.append(html("option", { value: "" }, "any"));
     this.#depth.append(...choices.map((moves) => html("option", {}, `${moves}`)));
     this.#depth.value = `${depths ? gentleDepth(depths) : scene.kind === "slide" ? 12 : 3}`;
-    find(panel, ".scramble span").textContent = depths ? "Depth" : "Random moves";
-    find(panel, ".scramble").hidden = scene.kind === "bridge" || scene.kind === "jugs";
-    find(panel, ".scramble").onsubmit = this.#handler(async () => begin(await this.#scramble()));
+    find(panel, ".scramble span").textContent = depths
+      ? "Depth of a scramble"
+      : "Random moves of a scramble";
+    find(panel, ".scramble").hidden = find(panel, ".deal").hidden =
+      scene.kind === "bridge" || scene.kind === "jugs";
+    find(panel, ".deal").onclick = this.#handler(async () => begin(await this.#scramble()));
     find(panel, ".typed").onsubmit = this.#handler(async () => {
       await begin(this.#typed.value);
       this.#typed.value = "";

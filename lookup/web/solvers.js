@@ -1,7 +1,7 @@
-/** The solvers, side by side. Their results stay for as long as they are about one position. */
+/** The solvers, side by side. Every run's figures stay until the start changes. */
 
 import * as api from "./api.js";
-import { find, fromTemplate, grouped, html, sentence } from "./dom.js";
+import { counted, find, fromTemplate, grouped, html, sentence } from "./dom.js";
 
 /**
  * A position to solve, and where to show a solution of it.
@@ -31,7 +31,7 @@ const OF_PUZZLES = ["table", "quick"];
 const NOTHING = "–";
 
 export class Solvers {
-  #subject = "";
+  #start = "";
   #solvers;
 
   /**
@@ -62,28 +62,23 @@ export class Solvers {
     const offered = METHODS.filter(({ method }) => !unused.includes(method));
     this.#solvers = offered.map((method) => new Solver(method, cost_unit, ask));
     find(panel, ".solvers").append(...this.#solvers.map(({ element }) => element));
-    repeats.onchange = () =>
-      this.#clear(({ method, isDeepening }) => !OF_PUZZLES.includes(method) && !isDeepening);
-    heuristic.onchange = () => this.#clear(({ isInformed }) => isInformed === true);
   }
 
   /**
-   * Clears the results, unless they are about this position.
-   * @param {{from: string, moves: string[]}} position
+   * Clears the results, unless they are about this start.
+   * @param {{from: string}} position
    */
-  keepOnly({ from, moves }) {
-    const subject = JSON.stringify([from, moves]);
-    if (subject !== this.#subject) this.#clear(() => true);
-    this.#subject = subject;
+  keepOnly({ from }) {
+    if (from !== this.#start) this.clear();
+    this.#start = from;
+  }
+
+  clear() {
+    this.#solvers.forEach((solver) => solver.clear());
   }
 
   solveSoon() {
     this.#solvers.at(-1)?.run();
-  }
-
-  /** @param {(method: Method) => boolean} isOutdated */
-  #clear(isOutdated) {
-    this.#solvers.filter(({ method }) => isOutdated(method)).forEach((solver) => solver.clear());
   }
 }
 
@@ -93,6 +88,11 @@ class Solver {
   #ask;
   /** @type {AbortController | undefined} */
   #running;
+  /**
+   * Its earlier runs, by name.
+   * @type {Map<string, HTMLElement>}
+   */
+  #earlier = new Map();
 
   /**
    * @param {Method} method
@@ -111,15 +111,49 @@ class Solver {
   }
 
   clear() {
+    this.#reset("");
+    this.#earlier.forEach((row) => row.remove());
+    this.#earlier.clear();
+  }
+
+  /** @param {string} name that of the run that begins */
+  #reset(name) {
     this.#end("");
     this.#showFigures(undefined);
+    find(this.element, ".name").textContent = name;
     find(this.element, ".watch").hidden = true;
+  }
+
+  /**
+   * Keeps the last run in a row of its own, unless the next one is the same again.
+   * @param {string} next
+   */
+  #keepLastRun(next) {
+    this.#earlier.get(next)?.remove();
+    const name = find(this.element, ".name").textContent;
+    if (!name || name === next) return;
+    const row = /** @type {HTMLElement} */ (this.element.cloneNode(true));
+    delete row.dataset.method;
+    row.ariaLabel = name;
+    find(row, ".run").replaceWith(html("span", { class: "note" }, "Earlier"));
+    find(row, ".watch").onclick = find(this.element, ".watch").onclick;
+    this.#earlier.set(name, row);
+    this.element.after(row);
   }
 
   async run() {
     const asked = await this.#ask(this.method);
     if (!asked) return;
-    this.clear();
+    const { heuristic, repeats, moves } = asked[1];
+    const details = [
+      heuristic,
+      repeats && `repeats: ${repeats}`,
+      moves.length > 0 &&
+        `after ${moves.length > 6 ? counted(moves.length, "move") : moves.join(" ")}`,
+    ];
+    const name = [this.method.title, ...details.filter(Boolean)].join(", ");
+    this.#keepLastRun(name);
+    this.#reset(name);
     const [[question, search], { signal }] = [asked, (this.#running = new AbortController())];
     find(this.element, ".run").textContent = "Cancel";
     find(this.element, "progress").hidden = false;

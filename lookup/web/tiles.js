@@ -13,6 +13,8 @@ export class TilesScene {
   #moves;
   #onMove;
   #grid;
+  /** Whether every move reverses the first few tiles, as with pancakes. */
+  #isStack;
   /** @type {{element: HTMLElement, step: number}[]} */
   #handles = [];
   /** @type {(number | null)[]} */
@@ -31,17 +33,23 @@ export class TilesScene {
     this.#onMove = onMove;
     const slides = layout.kind === "slide";
     const shifts = moves.some(({ label }) => /^(Swap column|Column) \d/.test(label));
-    this.help = "Numbers make moves.";
+    const isStack = (this.#isStack = layout.destinations.every((to) =>
+      to?.every((_, cell) => to[cell] === (cell > to[0] ? cell : to[0] - cell)),
+    ));
+    this.help = isStack
+      ? "Click a pancake to flip the stack from the left up to it, or type the number."
+      : "Numbers make moves.";
     if (slides) this.help = "Click a tile, type its number, or use the arrow keys.";
     if (shifts) {
       this.help =
         "Click a tile to move its column. Arrow keys move the tile in focus, and numbers make moves.";
     }
 
-    const grid = (this.#grid = new Grid(layout, slides || shifts ? "button" : "div"));
+    const grid = (this.#grid = new Grid(layout, slides || shifts || isStack ? "button" : "div"));
     grid.element.onclick = ({ target, detail }) => {
       // The second click of a double one would take the first back.
-      if (detail < 2 && (slides || shifts)) onMove(() => this.#clicked(grid.cellOf(target)));
+      if (detail < 2 && (slides || shifts || isStack))
+        onMove(() => this.#clicked(grid.cellOf(target)));
     };
     const hasHandles = shifts && grid.rows === layout.rows.length;
     const parts = hasHandles
@@ -64,14 +72,19 @@ export class TilesScene {
    * @param {import("./api.js").Position} position
    * @param {(string | null)[]} effects
    * @param {number} milliseconds
+   * @param {string} [next] the next move of a solution that is on show
    */
-  show({ picture, cells }, effects, milliseconds) {
+  show({ picture, cells, moves }, effects, milliseconds, next) {
     [this.#board, this.#slidCells] = [/** @type {string[]} */ (picture), cells];
     this.#grid.show(this.#board, milliseconds);
+    const shown = this.#moves.findIndex(({ name }) => name === (next ?? moves.at(-1)));
     this.#board.forEach((_, cell) => {
       const tile = this.#grid.tileOn(cell);
-      const step =
-        this.#layout.kind === "slide" ? cells.indexOf(cell) : this.#shifting(cell, [1, 0]);
+      const step = this.#layout.kind === "slide" ? cells.indexOf(cell) : this.#moveOf(cell);
+      tile?.classList.toggle(
+        "flipped",
+        this.#isStack && cell <= (this.#layout.destinations[shown]?.[0] ?? -1),
+      );
       if (tile instanceof HTMLButtonElement) tile.dataset.effect = effects[step] ?? "";
     });
     for (const { element, step } of this.#handles) element.dataset.effect = effects[step] ?? "";
@@ -96,9 +109,18 @@ export class TilesScene {
    * @returns {string | undefined}
    */
   #clicked(cell) {
-    if (this.#layout.kind !== "slide") return this.#moves[this.#shifting(cell, [1, 0])]?.name;
+    if (this.#layout.kind !== "slide") return this.#moves[this.#moveOf(cell)]?.name;
     const byTile = this.#moves.find(({ name }) => name === this.#board[cell]);
     return (this.#moves[this.#slidCells.indexOf(cell)] ?? byTile)?.name;
+  }
+
+  /**
+   * @param {number} cell
+   * @returns {number} the place of the move that a click on it makes, or -1
+   */
+  #moveOf(cell) {
+    const flip = () => this.#layout.destinations.findIndex((to) => to?.[0] === cell);
+    return this.#isStack ? flip() : this.#shifting(cell, [1, 0]);
   }
 
   /**

@@ -6,6 +6,7 @@ import { eventually, pageTest } from "./harness.js";
 const CUBE = "problem=cube-3x3x3";
 /** A cube after R, held with yellow on top and red in front, side by side in the order URFDLB. */
 const TURNED = "yyryyryyr ggggggggg rrwrrwrrw wwowwowwo bbbbbbbbb yooyooyoo";
+const RANDOM = "LDBBUFRBRFURURDUFRUUUFFLDRBLULRDLLRFDLBDLRFDFDLBFBBDBU";
 
 pageTest(
   "a cube that is painted with the keys is solved, in its own colours",
@@ -41,3 +42,15 @@ pageTest("a pasted scramble is played, and U turns a side", CUBE, async (tab, pa
   await page.keyboard.press("Shift+R");
   await tab.says(".message", /^You win in 2 moves/);
 });
+
+pageTest(
+  "a random cube is solved, and told how good that is",
+  `${CUBE}&from=${RANDOM}`,
+  async (tab) => {
+    await tab.press("Quick");
+    await tab.says("[data-method=quick] .outcome", /at least \d+ moves/);
+    await tab.says(".place", /^move 0 of (1[789]|2[0-3])$/);
+    await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
+    await tab.says(".message", /^You win/);
+  },
+);

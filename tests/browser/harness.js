@@ -1,4 +1,5 @@
-// Starts the real server and a headless Chromium, and gives the tests a player's view of a tab.
+// Starts a headless Chromium on the real server or, with SITE, on the page of one file,
+// and gives the tests a player's view of a tab.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,10 +9,14 @@ import { join } from "node:path";
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const { LOOKUP, CHROMIUM } = process.env;
-assert(LOOKUP && CHROMIUM, "LOOKUP and CHROMIUM must name the programs; `make test` sets them");
+export const { LOOKUP, SITE, CHROMIUM } = process.env;
+assert(
+  (LOOKUP || SITE) && CHROMIUM,
+  "CHROMIUM, and LOOKUP or SITE, must be paths; `make test` sets them",
+);
 
 const QUIET = [
   "--disable-gpu",
@@ -30,9 +35,13 @@ let server, browser;
 export let url;
 
 before(async () => {
-  const options = ["serve", "--port", "0", "--no-open", "--dir", tables, ...OWN_PUZZLES];
-  server = spawn(LOOKUP, options, { stdio: ["ignore", "pipe", "ignore"] });
-  url = `${await once(server.stdout, "data")}`.trim();
+  if (SITE) {
+    url = pathToFileURL(SITE).href;
+  } else {
+    const options = ["serve", "--port", "0", "--no-open", "--dir", tables, ...OWN_PUZZLES];
+    server = spawn(LOOKUP, options, { stdio: ["ignore", "pipe", "ignore"] });
+    url = `${await once(server.stdout, "data")}`.trim();
+  }
   browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
 });
 
@@ -107,7 +116,11 @@ export function pageTest(name, link, body, options = {}) {
     const [page, faults] = [await context.newPage(), []];
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        [url, "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()),
+    );
     try {
       await page.goto(`${url}#${link}`);
       await body(new Tab(page), page);
@@ -117,3 +130,6 @@ export function pageTest(name, link, body, options = {}) {
     }
   });
 }
+
+/** One that holds requests up on their way, which only the server's have. */
+export const serverTest = SITE ? () => {} : pageTest;

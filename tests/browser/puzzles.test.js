@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { eventually, pageTest } from "./harness.js";
+import { SITE, eventually, pageTest } from "./harness.js";
 
 const SHIFT = "problem=shift-2x5&from=1634052789";
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
@@ -48,6 +48,7 @@ pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, 
 pageTest("twisted pieces and ragged rows are drawn", "problem=burnt-8&from=", async (tab, page) => {
   await tab.says(".message", /^That link/);
   await tab.press("Table");
+  await tab.says(".place", /^move 0 of/);
   await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
   await tab.says(".message", /That is optimal/);
   assert.equal(await tab.find(".stage .tile.home").count(), 8);
@@ -55,6 +56,8 @@ pageTest("twisted pieces and ragged rows are drawn", "problem=burnt-8&from=", as
   await tab.press("Set");
   await tab.says(".message", /already solved/);
 
+  // Only the command line can name a file.
+  if (SITE) return;
   await page.getByRole("tab", { name: "gears" }).click();
   await tab.says(".message", "Your move.");
   const boxes = await Promise.all(
@@ -72,9 +75,16 @@ pageTest("all the searches run side by side", "problem=eight", async (tab) => {
     await tab.says(`[data-method=${method}] .length`, "5");
   }
   await tab.panel.getByLabel("Heuristic").selectOption("table");
-  await tab.says("[data-method=astar] .length", "–");
-  await tab.press("A*");
+  await tab.press("Close", "A*");
+  await tab.says("[data-method=astar] .name", "A*, table");
   await tab.says("[data-method=astar] .expanded", "5");
+  await tab.press("Step", "Take over");
+  await tab.move("8");
+  await tab.says(".count", "2");
+  await tab.says('[aria-label="A*, misplaced"] .length', "5");
+  await tab.says("[data-method=astar] .expanded", "5");
+  await tab.press("Scramble");
+  await tab.says("[data-method=astar] .expanded", "–");
 });
 
 pageTest("a double click is one move, and keys go past ten", SHIFT, async (tab, page) => {
@@ -88,6 +98,23 @@ pageTest("a double click is one move, and keys go past ten", SHIFT, async (tab, 
   await tab.shows("1234567891011013141512");
   assert.equal(new Set(await tab.find("kbd").allTextContents()).size, 15);
   await page.keyboard.type("12");
+  await tab.says(".message", /^You win in 1 move/);
+});
+
+pageTest(
+  "the key 1 does not merge with the next",
+  "problem=slide-4x4&from=1 2 3 4 0 5 6 7 8 9 10 11 12 13 14 15",
+  async (tab, page) => {
+    await tab.says(".message", /./);
+    await page.keyboard.type("12");
+    await tab.shows("2034156789101112131415");
+  },
+);
+
+pageTest("a flip is shown on the stack", "problem=pancake-5&from=32145", async (tab) => {
+  await tab.press("Table");
+  await eventually(() => tab.find(".stage .flipped").count(), 3);
+  await tab.press("Tile 1, row 1, column 3");
   await tab.says(".message", /^You win in 1 move/);
 });
 
