@@ -12,7 +12,14 @@ PYTHON ?= python3
 # The Python package's tools, and the package itself once it is built.
 VENV := $(abspath $(BUILT))/venv
 
-.PHONY: tables test test-rust test-browser test-python lint bench install clean help
+# A folder with a cargo that can build for the browser, if the one on the PATH cannot.
+WASM_BIN ?=
+WASM := wasm32-unknown-unknown
+WITH_WASM := $(if $(WASM_BIN),PATH=$(WASM_BIN):$$PATH) RUSTFLAGS="-C target-feature=+simd128"
+HAS_WASM = test -d "$$($(WITH_WASM) rustc --print target-libdir --target $(WASM))"
+SITE := $(BUILT)/site/permtable.html
+
+.PHONY: tables site test test-rust test-browser test-site test-python lint bench install clean help
 
 tables: $(BUILT)/release/gen $(TABLES) ## Build the programs, and fill data/ with tables
 
@@ -23,18 +30,30 @@ $(BUILT)/release/gen: $(SOURCES)
 data/%.ptab: $(BUILT)/release/gen
 	$< $* --dir data --force
 
-test: test-rust test-browser test-python ## Run the tests; some need Chromium and npm, or Python
+site: node_modules ## Put the whole page in one file, target/site/permtable.html
+	@$(HAS_WASM) || { echo "The page needs Rust's $(WASM) target: rustup target add $(WASM)"; exit 1; }
+	$(WITH_WASM) cargo build --release --locked --manifest-path site/Cargo.toml --target $(WASM) --target-dir $(BUILT)/site
+	node site/build.js $(BUILT)/site/$(WASM)/release/permtable_site.wasm $(SITE)
+
+test: test-rust test-browser test-site test-python ## Run the tests; some need Chromium and npm, or Python
 
 test-rust:
 	$(CARGO) test --locked
 
 ifeq ($(and $(CHROMIUM),$(shell command -v $(NPM))),)
-test-browser: test-rust
+test-browser test-site: test-rust
 	@echo "The browser tests were NOT run: they need npm, and Chromium on the PATH or in CHROMIUM."
 	@test -z "$(REQUIRE_ALL)"
 else
 test-browser: test-rust node_modules
 	LOOKUP=$(abspath $(BUILT)/debug/lookup) CHROMIUM=$(CHROMIUM) FIREFOX=$(FIREFOX) $(NPM) test
+
+test-site: node_modules
+	@if $(HAS_WASM); then \
+		$(MAKE) site && SITE=$(abspath $(SITE)) CHROMIUM=$(CHROMIUM) FIREFOX=$(FIREFOX) $(NPM) test; \
+	else \
+		echo "The page of one file was NOT tested: it needs Rust's $(WASM) target."; test -z "$(REQUIRE_ALL)"; \
+	fi
 endif
 
 ifeq ($(shell $(PYTHON) -c 'import ensurepip, sys; print(sys.version_info >= (3, 10))' 2>/dev/null),True)
@@ -59,6 +78,8 @@ lint: node_modules $(VENV)/ready ## Check formatting, lints, types and the API's
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --target-dir $(BUILT) -- -D warnings
 	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --no-deps --no-default-features
+	$(CARGO) fmt --check --manifest-path site/Cargo.toml
+	$(CARGO) clippy --locked --manifest-path site/Cargo.toml --target-dir $(BUILT) -- -D warnings
 	$(NPM) run lint
 	$(CARGO) fmt --check --manifest-path python/Cargo.toml
 	$(CARGO) clippy --locked --manifest-path python/Cargo.toml --target-dir $(BUILT) -- -D warnings

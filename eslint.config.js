@@ -2,8 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "fuzz", "python"] },
+  { ignores: ["target", "fuzz", "python", "site/target"] },
   js.configs.recommended,
-  { files: ["lookup/web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["lookup/web/**", "site/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
