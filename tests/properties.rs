@@ -122,6 +122,18 @@ pub fn batch_reader(bytes: &[u8]) {
         "{whole:?}"
     );
     assert_eq!(whole, cut, "{:?}", String::from_utf8_lossy(bytes));
+
+    // As a form, it has an answer to each exercise from every student, or is refused.
+    let key = [puzzle.goal(); 2];
+    let (mut settings, mut answers) = (Settings::new(puzzle), Vec::new());
+    settings.key = Some(&key);
+    let mut form = Reader::new(Source::stored("form", io::Cursor::new(bytes.to_vec())), settings);
+    if form.next_chunk(&mut answers, usize::MAX).is_ok() {
+        assert!(
+            answers.len().is_multiple_of(2)
+                && answers.iter().all(|record| record.answer(None).is_ok())
+        );
+    }
 }
 
 /// Any text is moves or an error, and the moves that it is said to be lead where it does.
@@ -159,12 +171,17 @@ fn is_tiny(puzzle: &Puzzle) -> bool {
 /// A puzzle file is refused at a line that it has, or gives a puzzle that is solved rightly.
 pub fn puzzle_file_reader(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    for parse in [Definition::from_toml, Definition::from_tws, Definition::from_kpuzzle] {
-        match parse(&text).and_then(Definition::build) {
+    for name in ["a.toml", "a.tws", "a.def", "a.json", "a.gap", "a.csv"] {
+        match Definition::from_bytes(name, text.as_bytes().to_vec()).and_then(Definition::build) {
             Ok(puzzle) if is_tiny(&puzzle) => {
                 let table = Table::build(&puzzle).unwrap();
                 table.verify(Default::default()).unwrap();
                 assert_optimal(&table);
+                let board = puzzle.random_boards(1).next().unwrap();
+                assert!(
+                    !puzzle.lists_stickers()
+                        || puzzle.parse_board(&puzzle.format_board(&board)) == Ok(board)
+                );
             }
             Ok(puzzle) => assert_eq!(puzzle.obstacle(&puzzle.goal()), None),
             Err(Error::Definition { line, .. }) => {

@@ -70,6 +70,27 @@ fn released_pattern_tables_open_whole_and_have_the_same_bytes() {
 }
 
 #[test]
+fn the_released_reduced_table_opens_whole_and_has_the_same_bytes() {
+    let path = source("tests/fixtures/table/v1-reduced.patterns.ptab");
+    let puzzle = Definition::from_file(source("tests/fixtures/puzzle_file/v1-mirrored.toml"))
+        .unwrap()
+        .build()
+        .unwrap();
+    assert!(
+        PatternBuilder::within(&puzzle, 2_000_000).build().unwrap().as_bytes()
+            == std::fs::read(&path).unwrap()
+    );
+    let (oracle, control) = (Oracle::open(&path).unwrap(), Control::default());
+    oracle.verify(control).unwrap();
+    let board = puzzle
+        .scramble("turn left flip turn right turn flop left", Default::default())
+        .unwrap()
+        .end;
+    let length = oracle.solve(&board, control).unwrap().solved().map(|moves| moves.len());
+    assert_eq!(length, puzzle.search_distance(&board, control).unwrap());
+}
+
+#[test]
 fn released_tables_are_still_found_by_name() {
     let names = [
         "shift-2x3.ptab",
