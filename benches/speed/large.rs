@@ -13,6 +13,18 @@ pub struct Peers {
     pub samples: Option<PathBuf>,
 }
 
+/// A file of `tests/fixtures/known`, whose first line names its source.
+pub fn known(file: &str) -> String {
+    std::fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/known").join(file),
+    )
+    .expect("the fixture is there")
+}
+
+pub fn known_rows(file: &str) -> Vec<Vec<String>> {
+    known(file).lines().skip(2).map(|line| line.split('\t').map(String::from).collect()).collect()
+}
+
 /// Some boards of known lengths, and the options that name their puzzle.
 struct Boards {
     file: &'static str,
@@ -67,6 +79,14 @@ impl Bench {
             ],
         );
         let [one, two] = [1, 2].map(|threads| self.solving(&korf, threads, 7));
+        let [proof] = self.folder.medians(
+            1,
+            [Some(Job::new(LOOKUP, &format!("verify -p {}", korf.puzzle)))
+                .filter(|_| self.has_patience)],
+        );
+        if proof.is_some() {
+            self.report("verify slide-4x4", proof, &[("gen of it", generate)]);
+        }
         self.report("Korf's 100, 1 thread", one, &[("slidy", slidy)]);
         self.report(
             "Korf's 100, gen included",
@@ -75,22 +95,11 @@ impl Bench {
         );
 
         let loopover = self.boards("loopover-4x4.tsv", 200, "shift-4x4".to_owned(), "");
-        let letter =
-            |tile: &str| char::from(b'A' + tile.parse::<u8>().expect("the tiles are numbers"));
-        self.folder.write(
-            "letters",
-            &loopover
-                .texts
-                .iter()
-                .map(|board| board.split(' ').map(letter).chain(['\n']).collect::<String>())
-                .collect::<String>(),
-        );
+
         self.folder.output_of(&loopover.generating(""));
         let [loopsolver] = self.folder.medians(
             1,
-            [peers.loopsolver.as_ref().map(|jar| {
-                Job::new("java", &format!("-jar {} -interactive", jar.display())).reading("letters")
-            })],
+            [peers.loopsolver.as_ref().map(|jar| self.loopsolver(jar, &loopover.texts))],
         );
         let ours = self.solving(&loopover, 1, 7);
         self.report("200 of 4x4 Loopover, 1 thread", ours, &[("loopsolver", loopsolver)]);
@@ -104,8 +113,9 @@ impl Bench {
                 samples.join("symm/3x3x3.tws").display()
             ))
         });
-        let [generate] = self.folder.medians(1, [Some(cubes.generating("--size 2G"))]);
+        let [generate] = self.folder.medians(1, [Some(cubes.generating(""))]);
         let ours = self.solving(&cubes, 2, 1);
+        self.folder.remove("cube-3x3x3.patterns.ptab");
         let [twsearch] = self.folder.medians(1, [twsearch.map(|job| job.reading(cubes.file))]);
         // It says how long each step of filling its table took.
         let output = self.folder.last_output();
@@ -123,6 +133,15 @@ impl Bench {
             ours,
             &[("twsearch's searches", twsearch.map(|all| all - filling.sum::<f64>()))],
         );
+    }
+
+    /// It takes boards as letters.
+    pub fn loopsolver<'a>(&self, jar: &Path, boards: impl IntoIterator<Item = &'a String>) -> Job {
+        let letter =
+            |tile: &str| char::from(b'A' + tile.parse::<u8>().expect("the tiles are numbers"));
+        let lines = boards.into_iter().flat_map(|board| board.split(' ').map(letter).chain(['\n']));
+        self.folder.write("letters", &String::from_iter(lines));
+        Job::new("java", &format!("-jar {} -interactive", jar.display())).reading("letters")
     }
 
     fn twenty_four(&mut self, puzzle: String, peer: Option<&Path>) {
@@ -165,13 +184,9 @@ impl Bench {
         puzzle: String,
         reading: &'static str,
     ) -> Boards {
-        let text = std::fs::read_to_string(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/known").join(file),
-        )
-        .expect("the fixture is there");
-        let rows = text.lines().skip(2).take(count).filter_map(|line| line.split_once('\t'));
+        let rows = known_rows(file).into_iter().take(count);
         let (texts, lengths): (Vec<String>, _) =
-            rows.map(|(board, length)| (board.to_owned(), length.to_owned())).unzip();
+            rows.map(|row| (row[0].clone(), row[1].clone())).unzip();
         self.folder.write(file, &(texts.join("\n") + "\n"));
         Boards { file, texts, lengths, puzzle, reading }
     }

@@ -1,7 +1,9 @@
 //! `make bench`: times the programs beside their peers. `docs/performance.md` has the method.
 
+mod deep;
 mod large;
 mod peers;
+mod quick;
 mod timing;
 
 use std::env;
@@ -34,24 +36,44 @@ fn main() {
         slidy: program("SLIDY"),
         has_patience: setting("HURRY").is_none(),
         rows: Vec::new(),
+        remarks: Vec::new(),
     };
-    let table = Table::build(&Puzzle::named("shift-2x5").unwrap()).unwrap();
-    let boards = all_boards_shuffled(&table);
-
+    let parts = setting("PARTS").map(|parts| parts.to_string_lossy().into_owned());
+    let wants = |part: &str| {
+        parts.as_ref().map_or(part == "home" || setting("LARGE").is_some(), |parts| {
+            parts.split(',').any(|own| own == part)
+        })
+    };
     bench.folder.output_of(&Job::new(GEN, "shift-2x5"));
-    bench.generating_and_proving();
-    bench.batch(table.puzzle(), &boards);
-    bench.one_board(table.puzzle(), &boards);
-    bench.counting();
-    if setting("LARGE").is_some() {
+    if wants("home") {
+        let table = Table::build(&Puzzle::named("shift-2x5").unwrap()).unwrap();
+        let boards = all_boards_shuffled(&table);
+        bench.generating_and_proving();
+        bench.batch(table.puzzle(), &boards);
+        bench.one_board(table.puzzle(), &boards);
+        bench.counting();
+    }
+    if wants("tables") {
         bench.large_tables();
         bench.twisty_tables(program("SAMPLES"));
+        bench.few_colours();
+        bench.growth(program("SAMPLES").as_deref());
+    }
+    if wants("searches") {
         bench.searches(&large::Peers {
             slidy: program("SLIDY15"),
             loopsolver: program("LOOPSOLVER"),
             puzzle24: program("PUZZLE24"),
             samples: program("SAMPLES"),
         });
+        bench.pancakes();
+    }
+    if wants("deep") {
+        bench.deep_cubes(program("VCUBE").as_deref());
+    }
+    if wants("quick") {
+        bench.quick_cubes(program("MIN2PHASE"), program("TWOPHASE"));
+        bench.quick_lengths(program("SAMPLES").as_deref(), program("LOOPSOLVER"));
     }
 
     println!(
@@ -60,6 +82,7 @@ fn main() {
     );
     println!("|{:-<36}|{:->11}|{:-<22}|{:->11}|{:->8}|", "", ":", "", ":", ":");
     bench.rows.iter().for_each(|row| println!("{row}"));
+    bench.remarks.iter().for_each(|remark| println!("\n{remark}"));
     println!(
         "\nA ratio is the other's time over ours. docs/performance.md has the settings for more rows."
     );
@@ -69,9 +92,11 @@ struct Bench {
     folder: Folder,
     twsearch: Option<PathBuf>,
     slidy: Option<PathBuf>,
-    /// Whether to run those of twsearch's searches that take minutes.
+    /// Whether to make the runs that take minutes.
     has_patience: bool,
     rows: Vec<String>,
+    /// The figures that are no times.
+    remarks: Vec<String>,
 }
 
 impl Bench {
@@ -188,6 +213,11 @@ impl Bench {
         let jobs = lookups.map(|arguments| Some(Job::new(LOOKUP, arguments).repeated(20)));
         let [large, small] = self.folder.medians(50, jobs);
         self.report("lookup, 240 MB table", large, &[("1.8 MB table", small)]);
+    }
+
+    fn remark(&mut self, remark: String) {
+        eprintln!("{remark}");
+        self.remarks.push(remark);
     }
 
     fn twsearch(&self, arguments: &str) -> Option<Job> {

@@ -57,3 +57,31 @@ pub fn hash_map_search() -> usize {
     }
     predecessors.len()
 }
+
+/// The sum of the times that vcube has printed for its searches, which leave out loading its table.
+pub fn vcube_seconds(output: &str) -> f64 {
+    output.lines().filter_map(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok()).sum()
+}
+
+/// The fewest flips that sort a stack, by IDA* on the gap bound.
+pub fn flips_by_gaps(stack: &str) -> usize {
+    fn descend(stack: &mut [u8], gaps: usize, left: usize, last: usize) -> bool {
+        let is_gap = |a: u8, b: u8| usize::from(a.abs_diff(b) != 1);
+        gaps == 0
+            || (2..stack.len()).any(|count| {
+                let gaps =
+                    gaps + is_gap(stack[0], stack[count]) - is_gap(stack[count - 1], stack[count]);
+                if count == last || gaps >= left {
+                    return false;
+                }
+                stack[..count].reverse();
+                let is_solved = descend(stack, gaps, left - 1, count);
+                stack[..count].reverse();
+                is_solved
+            })
+    }
+    let mut stack = Vec::from_iter(stack.split(' ').map(|size| size.parse::<u8>().unwrap()));
+    stack.push(stack.len() as u8 + 1);
+    let gaps = stack.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) != 1).count();
+    (gaps..).find(|&left| descend(&mut stack, gaps, left, 0)).expect("every stack can be sorted")
+}

@@ -15,6 +15,8 @@ pub struct Job {
     runs_a_round: usize,
     input: Option<String>,
     time_limit: Option<Duration>,
+    last_words: Option<&'static str>,
+    folder: Option<PathBuf>,
 }
 
 impl Job {
@@ -25,6 +27,8 @@ impl Job {
             runs_a_round: 1,
             input: None,
             time_limit: None,
+            last_words: None,
+            folder: None,
         }
     }
 
@@ -41,6 +45,15 @@ impl Job {
     /// Ends it after this long, which then counts as its time.
     pub fn for_at_most(self, seconds: u64) -> Self {
         Self { time_limit: Some(Duration::from_secs(seconds)), ..self }
+    }
+
+    /// Ends it once it has printed this.
+    pub fn until_it_prints(self, words: &'static str) -> Self {
+        Self { last_words: Some(words), ..self.for_at_most(600) }
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self }
     }
 
     fn label(&self) -> String {
@@ -67,6 +80,10 @@ impl Folder {
 
     pub fn write(&self, name: &str, text: &str) {
         fs::write(self.path(name), text).expect("the folder has room");
+    }
+
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).expect("the file is there");
     }
 
     /// What the last job printed.
@@ -108,7 +125,9 @@ impl Folder {
     fn seconds_for(&self, job: &Job) -> f64 {
         let _ = fs::remove_file(self.path(Self::SCRATCH));
         let mut command = Command::new(&job.program);
-        command.args(job.arguments.split_whitespace()).current_dir(self.0.path());
+        command
+            .args(job.arguments.split_whitespace())
+            .current_dir(job.folder.as_deref().unwrap_or(self.0.path()));
         command.stdout(File::create(self.path(Self::STDOUT)).expect("the folder has room"));
         // Cargo sets a library path, and searching it would slow the start of every program.
         command.env_remove("LD_LIBRARY_PATH").env("PERMTABLE_DIR", self.0.path());
@@ -118,7 +137,9 @@ impl Folder {
         let started = Instant::now();
         let mut child = command.spawn().unwrap_or_else(|error| panic!("{}: {error}", job.label()));
         while job.time_limit.is_some() && child.try_wait().is_ok_and(|status| status.is_none()) {
-            if job.time_limit < Some(started.elapsed()) {
+            if job.time_limit < Some(started.elapsed())
+                || job.last_words.is_some_and(|words| self.last_output().contains(words))
+            {
                 let _ = (child.kill(), child.wait());
                 return started.elapsed().as_secs_f64();
             }

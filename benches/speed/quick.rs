@@ -1,0 +1,128 @@
+//! `--quick`: its time to a given length, and its lengths in a given time.
+
+use std::path::{Path, PathBuf};
+
+use crate::large::{known, known_rows};
+use crate::timing::Job;
+use crate::{Bench, LOOKUP};
+
+impl Bench {
+    /// `min2phase` solves the facelets in its argument in at most 21 moves.
+    pub fn quick_cubes(&mut self, min2phase: Option<PathBuf>, rob: Option<PathBuf>) {
+        let text = known("cube-random.txt");
+        let cubes = Vec::from_iter(text.lines().skip(1));
+        let ours = Job::new(LOOKUP, &format!("-p cube-3x3x3 {} --quick --max-depth 21", cubes[0]));
+        let [cold, theirs] = self
+            .folder
+            .medians(7, [Some(ours), min2phase.map(|program| Job::new(program, cubes[0]))]);
+        self.report("a cube in 21, from cold", cold, &[("min2phase", theirs)]);
+
+        // Its first run makes its tables, and the second only loads them.
+        self.folder.write("none", "");
+        let two_phase = |options: &str, input| {
+            rob.as_ref()
+                .map(|rob| Job::new(rob, &format!("-t 1 -m 600000 {options}")).reading(input))
+        };
+        let [set_up, loading] =
+            self.folder.medians(1, [two_phase("", "none"), two_phase("", "none")]);
+        self.report("the same, as the set-up", cold, &[("rob-twophase", set_up)]);
+        for (count, most) in [(1000, 20), (200, 19)] {
+            self.folder.write("cubes", &(cubes[..count].join("\n") + "\n"));
+            self.folder.write(
+                "orders",
+                &String::from_iter(cubes[..count].iter().map(|cube| format!("solve {cube}\n"))),
+            );
+            let ours = Job::new(
+                LOOKUP,
+                &format!("batch cubes -p cube-3x3x3 --quick --max-depth {most} --threads 1"),
+            );
+            let [theirs, ours] =
+                self.folder.medians(1, [two_phase(&format!("-l {most}"), "orders"), Some(ours)]);
+            assert!(self.lengths().iter().all(|&length| length <= most));
+            self.report(
+                &format!("{count} cubes in {most}, 1 thread"),
+                ours,
+                &[(
+                    "rob-twophase, loaded",
+                    theirs.zip(loading).map(|(all, loading)| all - loading),
+                )],
+            );
+        }
+    }
+
+    pub fn quick_lengths(&mut self, samples: Option<&Path>, loopsolver: Option<PathBuf>) {
+        let boards = known_rows("loopover-5x5.tsv");
+        let [theirs] = self.folder.medians(
+            1,
+            [loopsolver.map(|jar| self.loopsolver(&jar, boards.iter().map(|row| &row[0])))],
+        );
+        // A quarter of its time, where two boards are solved at once.
+        let for_loopover = theirs
+            .map_or(0.4, |all| (all / boards.len() as f64 / 4.0 * 2.0 * 100.0).floor() / 100.0);
+        theirs.inspect(|all| {
+            self.remark(format!("loopsolver takes {:.2} s a board", all / boards.len() as f64))
+        });
+        for (file, puzzle, seconds, beside) in [
+            ("loopover-5x5.tsv", "shift-5x5", for_loopover, "loopsolver"),
+            ("slide-5x5.tsv", "slide-5x5", 2.0, "the shortest"),
+            ("slide-6x6.tsv", "slide-6x6", 10.0, "DeepCubeA"),
+            ("slide-7x7.tsv", "slide-7x7", 10.0, "DeepCubeA"),
+        ] {
+            let rows = known_rows(file);
+            self.folder.write(
+                "boards",
+                &String::from_iter(rows.iter().map(|row| format!("{}\n", row[0]))),
+            );
+            self.folder.output_of(&Job::new(
+                LOOKUP,
+                &format!("batch boards -p {puzzle} --quick --max-time {seconds} --threads 2"),
+            ));
+            let column = if beside == "the shortest" { 3 } else { 1 };
+            let theirs = rows.iter().map(|row| row[column].parse::<f64>().unwrap()).sum::<f64>()
+                / rows.len() as f64;
+            let ours = self.lengths().iter().sum::<usize>() as f64 / rows.len() as f64;
+            self.remark(format!(
+                "{puzzle}, {seconds} s a core: a mean of {ours:.1} moves; {beside}, {theirs:.1}"
+            ));
+        }
+        let folders =
+            samples.iter().flat_map(|samples| samples.read_dir().into_iter().flatten().flatten());
+        let files =
+            folders.flat_map(|folder| folder.path().read_dir().into_iter().flatten().flatten());
+        let mut puzzles = Vec::from_iter(
+            files
+                .map(|file| file.path().display().to_string())
+                .filter(|name| name.ends_with(".tws")),
+        );
+        puzzles.retain(|name| {
+            permtable::Definition::from_file(name).and_then(permtable::Definition::build).is_ok()
+        });
+        puzzles.sort();
+        puzzles.extend(
+            ["topspin-20", "lrx-30", "burnt-30", "shift-8x8", "slide-8x8"].map(String::from),
+        );
+        let seconds = if self.has_patience { 10 } else { 1 };
+        let mut lengths = Vec::new();
+        for puzzle in &puzzles {
+            let board = self.folder.output_of(&Job::new(
+                LOOKUP,
+                &format!("scramble -p {puzzle} --walk 1000 --seed 1"),
+            ));
+            self.folder.write("boards", &board);
+            self.folder.output_of(&Job::new(
+                LOOKUP,
+                &format!("batch boards -p {puzzle} --quick --max-time {seconds} --threads 2"),
+            ));
+            lengths.push(format!(
+                "{} {}",
+                Path::new(puzzle).file_stem().unwrap_or_default().display(),
+                self.lengths()[0]
+            ));
+        }
+        self.remark(format!(
+            "{} puzzles, 1,000 moves deep, in {seconds} s each: {}",
+            puzzles.len(),
+            lengths.join(", ")
+        ));
+    }
+}
