@@ -66,7 +66,7 @@ def test_twisty_puzzles_are_scrambled_checked_and_drawn():
     solution = cube.solve(board)
     assert solution == ["U", "R", "U'", "R'"] and cube.apply(board, solution) == cube.goal
     assert cube.check(board, "U R U' R R R").excess == 2
-    assert len(ElementTree.fromstring(solution._repr_svg_()).findall("{*}rect")) == 1 + 5 * 20
+    assert len(ElementTree.fromstring(solution._repr_svg_()).findall(".//{*}polygon")) >= 5 * 54
     assert all(-2 == length for length in cube.distances(cube.random_boards(2), max_depth=3))
 
 
