@@ -106,7 +106,7 @@ impl Subgroup {
                     .map(|&sticker| orbit.places[usize::from(board.bytes()[usize::from(sticker)])]),
                 orbit.stickers.len(),
             );
-            least = least.max(self.distance(at, &coordinates));
+            least = least.max(self.distance(at, coordinates[at], coordinates[0]));
             if least > most_turns {
                 return None;
             }
@@ -120,10 +120,9 @@ impl Subgroup {
     }
 
     #[inline(always)]
-    fn distance(&self, orbit: usize, coordinates: &Coordinates) -> usize {
-        let partner = if self.partners > 1 { coordinates[0] } else { 0 };
-        self.tables[orbit][usize::from(coordinates[orbit]) * self.partners + usize::from(partner)]
-            .into()
+    fn distance(&self, orbit: usize, own: u16, partner: u16) -> usize {
+        let partner = if self.partners > 1 { partner } else { 0 };
+        self.tables[orbit][usize::from(own) * self.partners + usize::from(partner)].into()
     }
 
     /// The turns that lead home, last first.
@@ -135,16 +134,23 @@ impl Subgroup {
         most_moves: usize,
     ) -> Option<Vec<usize>> {
         let Some(left) = left.checked_sub(1) else { return Some(Vec::new()) };
-        bits_of(turns).find_map(|turn| {
+        let after = |orbit: usize| {
+            &self.orbits[orbit].after[usize::from(coordinates[orbit]) * self.turns.len()..]
+        };
+        // No branch depends on an entry, so the cache misses of all the turns overlap.
+        let mut hopeful = turns;
+        for orbit in (0..self.orbits.len()).rev() {
+            let (owns, partners) = (after(orbit), after(0));
+            for turn in bits_of(hopeful) {
+                let is_too_far = self.distance(orbit, owns[turn], partners[turn]) > left;
+                hopeful ^= u64::from(is_too_far) << turn;
+            }
+        }
+        bits_of(hopeful).find_map(|turn| {
             let Turn { moves, followers, .. } = &self.turns[turn];
             let most_moves = most_moves.checked_sub(moves.len()).filter(|&most| most >= left)?;
             let mut next = Coordinates::default();
-            for (at, orbit) in self.orbits.iter().enumerate() {
-                next[at] = orbit.after[usize::from(coordinates[at]) * self.turns.len() + turn];
-                if self.distance(at, &next) > left {
-                    return None;
-                }
-            }
+            (0..self.orbits.len()).for_each(|orbit| next[orbit] = after(orbit)[turn]);
             let mut backwards = self.descend(&next, *followers, left, most_moves)?;
             backwards.push(turn);
             Some(backwards)
