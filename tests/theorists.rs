@@ -139,6 +139,7 @@ fn gap_is_read_as_gap_means_it() {
         "24"
     );
     assert_eq!(boards("gens := [PermList([2,3,1]), (4,5)];"), "6");
+    assert_eq!(boards("a := (1,2,3); # a turn\rb := (1,2);\r"), "6");
     // Three edges of two stickers each, of which the first two are alike.
     let edges = "M_A:=(1,3,5)(2,4,6); M_B:=(1,4)(2,3); Gen:=[M_A,M_B]; ip:=[[1,3],[5]];";
     assert_eq!(

@@ -94,7 +94,8 @@ impl Definition {
             "csv" => puzzle_info::parse_csv(text, part).map(Self::with_case),
             _ => gap_file::parse(&name, text).map(Self::with_case),
         };
-        let text = decoded_with_marks(bytes);
+        // A comment ends with its line, so a line's end that was missed would hide moves.
+        let text = decoded_with_marks(bytes).replace("\r\n", "\n").replace('\r', "\n");
         // A stray byte does no harm in a comment.
         let is_damaged = |line: &str| {
             line.split('#')
