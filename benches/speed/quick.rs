@@ -17,21 +17,21 @@ impl Bench {
             .medians(7, [Some(ours), min2phase.map(|program| Job::new(program, cubes[0]))]);
         self.report("a cube in 21, from cold", cold, &[("min2phase", theirs)]);
 
-        // Its first run makes its tables, and the second only loads them.
-        self.folder.write("none", "");
+        // It does not end with its input, so each input ends with an order that it refuses.
+        let refused = "solve nothing\n";
+        self.folder.write("none", refused);
         let two_phase = |options: &str, input| {
-            rob.as_ref()
-                .map(|rob| Job::new(rob, &format!("-t 1 -m 600000 {options}")).reading(input))
+            let job = Job::new(rob.as_ref()?, &format!("-t 1 -m 600000 {options}"));
+            Some(job.reading(input).until_it_prints("Face-error"))
         };
+        // Its first run makes its tables, and the second only loads them.
         let [set_up, loading] =
             self.folder.medians(1, [two_phase("", "none"), two_phase("", "none")]);
         self.report("the same, as the set-up", cold, &[("rob-twophase", set_up)]);
         for (count, most) in [(1000, 20), (200, 19)] {
             self.folder.write("cubes", &(cubes[..count].join("\n") + "\n"));
-            self.folder.write(
-                "orders",
-                &String::from_iter(cubes[..count].iter().map(|cube| format!("solve {cube}\n"))),
-            );
+            let orders = cubes[..count].iter().map(|cube| format!("solve {cube}\n"));
+            self.folder.write("orders", &(String::from_iter(orders) + refused));
             let ours = Job::new(
                 LOOKUP,
                 &format!("batch cubes -p cube-3x3x3 --quick --max-depth {most} --threads 1"),
@@ -60,7 +60,7 @@ impl Bench {
         let for_loopover = theirs
             .map_or(0.4, |all| (all / boards.len() as f64 / 4.0 * 2.0 * 100.0).floor() / 100.0);
         theirs.inspect(|all| {
-            self.remark(format!("loopsolver takes {:.2} s a board", all / boards.len() as f64))
+            self.remark(format!("loopsolver takes {:.2} s a board", all / boards.len() as f64));
         });
         for (file, puzzle, seconds, beside) in [
             ("loopover-5x5.tsv", "shift-5x5", for_loopover, "loopsolver"),
