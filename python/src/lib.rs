@@ -44,13 +44,16 @@ type Graded = (&'static str, String, String, usize, Option<usize>, Option<usize>
 
 #[pyclass(frozen, module = "permtable._native")]
 struct Engine {
-    oracle: Oracle,
+    oracle: Box<Oracle>,
     shelf: Shelf,
     arrays: Arrays,
     notation: Notation,
     /// Whether the complete table is known to be at hand, so that no answer can take long.
     is_instant: AtomicBool,
 }
+
+// Python's allocator aligns an object to 16 bytes at most, so what holds SIMD vectors is boxed.
+const _: () = assert!(align_of::<Engine>() <= 16);
 
 fn one_of<T: Copy>(what: &str, name: &str, choices: [(&str, T); 2]) -> PyResult<T> {
     let chosen = choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1);
@@ -141,7 +144,7 @@ impl Engine {
         let puzzle = build().map_err(raised)?;
         let shelf = Shelf::usual(folder.as_deref());
         Ok(Self {
-            oracle: Oracle::new(&puzzle, shelf.clone()),
+            oracle: Box::new(Oracle::new(&puzzle, shelf.clone())),
             shelf,
             arrays: Arrays::of(&puzzle, notation),
             notation: notation.unwrap_or_default(),
