@@ -5,9 +5,6 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
-use crate::server::Server;
 use crate::support::{Run, Sandbox};
 
 const HARD_CUBE: &str = "RU2FD'LB2R'UF2DL'BR2U'FD2LB'UR";
@@ -142,7 +139,9 @@ fn ctrl_c_keeps_the_rows_on_both_sides_of_a_hard_board() {
 #[cfg(target_os = "linux")]
 #[test]
 fn every_long_route_stops_when_its_client_leaves() {
-    let server = Server::start();
+    use serde_json::json;
+
+    let server = crate::server::Server::start();
     let cube = permtable::Puzzle::named("cube-3x3x3").unwrap();
     let hard = cube.format_board(&cube.random_boards(1).next().unwrap());
     let jugs = "jugs;sizes=9973,9967,9949,9941;target=1,2,3,4";
