@@ -85,3 +85,9 @@ pub fn flips_by_gaps(stack: &str) -> usize {
     let gaps = stack.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) != 1).count();
     (gaps..).find(|&left| descend(&mut stack, gaps, left, 0)).expect("every stack can be sorted")
 }
+
+/// The sum of the times that rob-twophase prints, one for each cube.
+pub fn two_phase_seconds(output: &str) -> f64 {
+    let times = output.lines().filter_map(|line| line.strip_suffix("ms")?.parse::<f64>().ok());
+    times.sum::<f64>() / 1000.0
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::large::{known, known_rows};
 use crate::timing::Job;
-use crate::{Bench, LOOKUP};
+use crate::{Bench, LOOKUP, peers};
 
 impl Bench {
     /// `min2phase` solves the facelets in its argument in at most 21 moves.
@@ -24,9 +24,8 @@ impl Bench {
             let job = Job::new(rob.as_ref()?, &format!("-t 1 -m 600000 {options}"));
             Some(job.reading(input).until_it_prints("Face-error"))
         };
-        // Its first run makes its tables, and the second only loads them.
-        let [set_up, loading] =
-            self.folder.medians(1, [two_phase("", "none"), two_phase("", "none")]);
+        // Its first run makes its tables.
+        let [set_up] = self.folder.medians(1, [two_phase("", "none")]);
         self.report("the same, as the set-up", cold, &[("rob-twophase", set_up)]);
         for (count, most) in [(1000, 20), (200, 19)] {
             self.folder.write("cubes", &(cubes[..count].join("\n") + "\n"));
@@ -36,16 +35,14 @@ impl Bench {
                 LOOKUP,
                 &format!("batch cubes -p cube-3x3x3 --quick --max-depth {most} --threads 1"),
             );
-            let [theirs, ours] =
-                self.folder.medians(1, [two_phase(&format!("-l {most}"), "orders"), Some(ours)]);
+            let [theirs] = self.folder.medians(1, [two_phase(&format!("-l {most}"), "orders")]);
+            let theirs = theirs.map(|_| peers::two_phase_seconds(&self.folder.last_output()));
+            let [ours] = self.folder.medians(1, [Some(ours)]);
             assert!(self.lengths().iter().all(|&length| length <= most));
             self.report(
                 &format!("{count} cubes in {most}, 1 thread"),
                 ours,
-                &[(
-                    "rob-twophase, loaded",
-                    theirs.zip(loading).map(|(all, loading)| all - loading),
-                )],
+                &[("rob-twophase's searches", theirs)],
             );
         }
     }
