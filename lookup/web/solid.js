@@ -13,6 +13,8 @@ export class SolidScene {
   #net;
   #goal;
   #next = html("strong", { class: "next" });
+  /** It waits for the first board, which brings the colours to paint with. */
+  #paint = html("button", { disabled: "" }, "Paint the stickers");
   /** @type {(number | null)[]} */
   #colours = [];
   /** @type {number[]} */
@@ -31,7 +33,7 @@ export class SolidScene {
     this.#goal = new Net(layout);
     this.legend = [this.#goal.element, html("p", { class: "note" }, "The goal")];
 
-    const paint = html("button", {}, "Paint the stickers");
+    const paint = this.#paint;
     const solveNow = html("button", { class: "primary" }, "Solve");
     const buttons = html("div", { class: "row" }, paint, solveNow);
     const playing = html("div", { class: "solid" }, this.#net.element, this.#next, buttons);
@@ -58,6 +60,7 @@ export class SolidScene {
     const scheme = (this.#scheme = colours ?? []);
     const colourOf = (/** @type {number | null} */ side) => (side === null ? null : scheme[side]);
     this.#colours = /** @type {(number | null)[]} */ (picture).map(colourOf);
+    this.#paint.disabled = false;
     this.#net.show(this.#colours);
     this.#goal.show(this.#layout.goal.map(colourOf));
     this.#net.point(this.#layout.arrows[this.#names.indexOf(next ?? "")] ?? []);

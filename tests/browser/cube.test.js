@@ -1,7 +1,7 @@
 // A cube on the desk: painted or pasted, and then followed move by move.
 
 import assert from "node:assert/strict";
-import { eventually, pageTest } from "./harness.js";
+import { eventually, pageTest, serverTest } from "./harness.js";
 
 const CUBE = "problem=cube-3x3x3";
 /** A cube after R, held with yellow on top and red in front, side by side in the order URFDLB. */
@@ -54,3 +54,14 @@ pageTest(
     await tab.says(".message", /^You win/);
   },
 );
+
+serverTest("a cube cannot be painted before its colours have come", CUBE, async (tab, page) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/api/play", (route) => held.then(() => route.continue()));
+  await page.reload();
+  assert(await tab.panel.getByRole("button", { name: "Paint the stickers" }).isDisabled());
+  release();
+  await tab.press("Paint the stickers", "Clear", "Solve this");
+  await tab.says(".painter .setup-message", /no colour yet/);
+});
