@@ -106,7 +106,8 @@ impl<W: NodeLayout> Levels<W> {
         let first = level.next;
         level.next = level.nodes.len().min(first + most_parents(round));
         let parents = &level.nodes[first..level.next];
-        self.children.expand(round, parents, first as u16);
+        let has_cut = self.children.expand(round, parents, first as u16, left);
+        self.pruner.has_cut |= has_cut;
         self.nodes += self.children.len as u64;
         if left == 0 {
             self.pruner.has_cut |= self.children.len > 0;

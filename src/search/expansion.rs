@@ -1,5 +1,6 @@
 //! Makes the children of a batch of boards, by the moves that the automaton allows.
 
+use super::bounds::{Gaps, move_bit};
 use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, NodeLayout};
 use super::round::Round;
 use crate::index::ANY_LANES;
@@ -12,9 +13,44 @@ pub(super) fn most_parents(round: &Round) -> usize {
 
 impl<W: NodeLayout> Children<W> {
     /// Replaces these with the children of `parents`, which are numbered from `first` in their level.
-    pub fn expand(&mut self, round: &Round, parents: &[Node<W>], first: u16) {
-        with_simd!(round.bounds.instructions, |_simd| self.list_edges(round, parents));
-        with_simd!(round.bounds.instructions, |simd| self.make_moves(simd, round, parents, first));
+    /// Says whether it left out any as too far from the goal for `left` moves.
+    pub fn expand(&mut self, round: &Round, parents: &[Node<W>], first: u16, left: usize) -> bool {
+        let instructions = round.bounds.instructions;
+        let has_cut = with_simd!(instructions, |_simd| match &round.bounds.gaps {
+            Some(gaps) => self.list_hopeful_edges(round, parents, gaps, left),
+            None => {
+                self.list_edges(round, parents);
+                false
+            }
+        });
+        with_simd!(instructions, |simd| self.make_moves(simd, round, parents, first));
+        has_cut
+    }
+
+    #[inline(always)]
+    fn list_hopeful_edges(
+        &mut self,
+        round: &Round,
+        parents: &[Node<W>],
+        gaps: &Gaps,
+        left: usize,
+    ) -> bool {
+        let (mut len, mut has_cut) = (0, false);
+        for (parent, node) in (0..).zip(parents) {
+            let hopeful = gaps.hopeful_moves(node.positions.as_ref(), left);
+            has_cut |= hopeful != u64::MAX;
+            let [first, end] =
+                [0, 1].map(|next| round.automaton.starts[node.state as usize + next]);
+            for transition in first..end {
+                let step = round.automaton.transitions[transition as usize].step;
+                if hopeful & move_bit(step.into()) != 0 {
+                    self.edges[len] = Edge { parent, transition };
+                    len += 1;
+                }
+            }
+        }
+        self.len = len;
+        has_cut
     }
 
     #[inline(always)]

@@ -16,6 +16,14 @@ pub(in crate::search) struct Gaps {
     ends: [bool; 2],
     last_sticker: u8,
     mended: usize,
+    /// For each pair of stickers, the moves that make them neighbours, as a set of [`move_bit`].
+    joiners: Vec<u64>,
+}
+
+/// Moves share a bit where there are over 64, which can only make a set larger.
+#[inline(always)]
+pub(in crate::search) fn move_bit(step: usize) -> u64 {
+    1 << (step % 64)
 }
 
 impl Gaps {
@@ -37,8 +45,8 @@ impl Gaps {
         }
         let with_ends = |ends: [bool; 2]| {
             let last_sticker = data.cells.sticker_count() as u8 - 1;
-            let mut gaps =
-                Self { pieces: puzzle.cells(), flip: ways - 1, ends, last_sticker, mended: 0 };
+            let (pieces, flip, joiners) = (puzzle.cells(), ways - 1, Vec::new());
+            let mut gaps = Self { pieces, flip, ends, last_sticker, mended: 0, joiners };
             let made = puzzle.renamings().map(|moved| {
                 gaps.count(&puzzle.goal_positions().map(|sticker| moved[usize::from(sticker)]))
             });
@@ -49,6 +57,42 @@ impl Gaps {
             .into_iter()
             .filter_map(with_ends)
             .min_by_key(|gaps| gaps.mended)
+            .map(|gaps| gaps.with_joiners(puzzle))
+    }
+
+    /// Stickers are counted from 1 here, so that each end of the row is one more that never moves.
+    fn with_joiners(mut self, puzzle: &Puzzle) -> Self {
+        let width = self.width();
+        self.joiners = vec![0; width * width];
+        for (step, moved) in puzzle.renamings().enumerate() {
+            let mut sources = Vec::from_iter(0..width);
+            (1..width - 1)
+                .for_each(|sticker| sources[usize::from(moved[sticker - 1]) + 1] = sticker);
+            for &[a, b] in sources.array_windows().filter(|[a, b]| a.abs_diff(*b) != 1) {
+                self.joiners[a * width + b] |= move_bit(step);
+                self.joiners[b * width + a] |= move_bit(step);
+            }
+        }
+        self
+    }
+
+    fn width(&self) -> usize {
+        usize::from(self.last_sticker) + 3
+    }
+
+    /// The moves after which `left` more may be enough. A board with no slack must mend a gap, and
+    /// few moves do, so most of its children need never be made.
+    #[inline(always)]
+    pub fn hopeful_moves(&self, positions: &[u8], left: usize) -> u64 {
+        if self.allows(positions, left) {
+            return u64::MAX;
+        }
+        let (width, mut before, mut moves) = (self.width(), 0, 0);
+        for &sticker in &positions[..self.pieces] {
+            moves |= self.joiners[before * width + usize::from(sticker) + 1];
+            before = usize::from(sticker ^ self.flip) + 1;
+        }
+        moves | self.joiners[before * width + width - 1]
     }
 
     /// Whether it is so near the truth that no small table would add to it.
