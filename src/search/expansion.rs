@@ -35,7 +35,8 @@ impl<W: NodeLayout> Children<W> {
         gaps: &Gaps,
         left: usize,
     ) -> bool {
-        let (mut len, mut has_cut) = (0, false);
+        let mut len = 0;
+        let mut has_cut = false;
         for (parent, node) in (0..).zip(parents) {
             let hopeful = gaps.hopeful_moves(node.positions.as_ref(), left);
             has_cut |= hopeful != u64::MAX;

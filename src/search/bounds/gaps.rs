@@ -45,8 +45,14 @@ impl Gaps {
         }
         let with_ends = |ends: [bool; 2]| {
             let last_sticker = data.cells.sticker_count() as u8 - 1;
-            let (pieces, flip, joiners) = (puzzle.cells(), ways - 1, Vec::new());
-            let mut gaps = Self { pieces, flip, ends, last_sticker, mended: 0, joiners };
+            let mut gaps = Self {
+                pieces: puzzle.cells(),
+                flip: ways - 1,
+                ends,
+                last_sticker,
+                mended: 0,
+                joiners: Vec::new(),
+            };
             let made = puzzle.renamings().map(|moved| {
                 gaps.count(&puzzle.goal_positions().map(|sticker| moved[usize::from(sticker)]))
             });
@@ -60,7 +66,7 @@ impl Gaps {
             .map(|gaps| gaps.with_joiners(puzzle))
     }
 
-    /// Stickers are counted from 1 here, so that each end of the row is one more that never moves.
+    /// Stickers are counted from 1 here, so that a sentinel can stand at each end of the row.
     fn with_joiners(mut self, puzzle: &Puzzle) -> Self {
         let width = self.width();
         self.joiners = vec![0; width * width];
@@ -76,6 +82,7 @@ impl Gaps {
         self
     }
 
+    /// The number of stickers, with the two sentinels.
     fn width(&self) -> usize {
         usize::from(self.last_sticker) + 3
     }
@@ -87,7 +94,9 @@ impl Gaps {
         if self.allows(positions, left) {
             return u64::MAX;
         }
-        let (width, mut before, mut moves) = (self.width(), 0, 0);
+        let width = self.width();
+        let mut before = 0;
+        let mut moves = 0;
         for &sticker in &positions[..self.pieces] {
             moves |= self.joiners[before * width + usize::from(sticker) + 1];
             before = usize::from(sticker ^ self.flip) + 1;
