@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use permtable::Puzzle;
+use permtable::input::Settings;
 
 use crate::properties::records;
 use crate::support::{Run, Sandbox};
@@ -166,7 +167,7 @@ fn whatever_the_form_every_board_written_is_one_result_or_one_error() {
                 })
                 .collect()
         };
-        let read: Vec<_> = records(&puzzle, text.as_bytes(), random.usize(1..5000))
+        let read: Vec<_> = records(Settings::new(&puzzle), text.as_bytes(), random.usize(1..5000))
             .into_iter()
             .map(|(_, board)| board.ok())
             .collect();

@@ -4,13 +4,16 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 use std::sync::LazyLock;
 
+use permtable::game::{Catalogue, Route};
 use permtable::input::{Reader, Settings, Source};
 use permtable::{
-    Board, Control, Definition, Error, Notation, Oracle, Outcome, Puzzle, Solutions, Table,
+    Board, Control, Definition, Error, Notation, Oracle, Outcome, PageLink, Puzzle, Solutions,
+    Table,
 };
+use serde_json::json;
 
-static PUZZLES: LazyLock<[Puzzle; 6]> = LazyLock::new(|| {
-    ["shift-2x5", "slide-3x3", "pancake-12", "slide-2x2", "burnt-4", "cube-2x2x2"]
+static PUZZLES: LazyLock<[Puzzle; 7]> = LazyLock::new(|| {
+    ["shift-2x5", "slide-3x3", "pancake-12", "slide-2x2", "burnt-4", "cube-2x2x2", "cube-3x3x3"]
         .map(|name| Puzzle::named(name).unwrap())
 });
 
@@ -95,9 +98,13 @@ impl Read for Pieces {
 }
 
 /// The records of a file that arrives `piece` bytes at a time.
-pub fn records(puzzle: &Puzzle, bytes: &[u8], piece: usize) -> Vec<(u64, Result<Board, String>)> {
+pub fn records(
+    settings: Settings,
+    bytes: &[u8],
+    piece: usize,
+) -> Vec<(u64, Result<Board, String>)> {
     let source = Source::stored("file", Pieces(io::Cursor::new(bytes.to_vec()), piece));
-    let mut reader = Reader::new(source, Settings::new(puzzle));
+    let mut reader = Reader::new(source, settings);
     let (mut all, mut chunk) = (Vec::new(), Vec::new());
     loop {
         let read = reader.next_chunk(&mut chunk, 100);
@@ -115,13 +122,17 @@ pub fn records(puzzle: &Puzzle, bytes: &[u8], piece: usize) -> Vec<(u64, Result<
 /// Records come in order, and do not depend on how the text was cut into pieces.
 pub fn batch_reader(bytes: &[u8]) {
     let puzzle = &PUZZLES[bytes.len() % PUZZLES.len()];
-    let (whole, cut) = (records(puzzle, bytes, usize::MAX), records(puzzle, bytes, 7));
-    // A count of the boards is found wrong only at the end.
-    assert!(
-        whole[..whole.len().saturating_sub(1)].is_sorted_by_key(|&(line, _)| line),
-        "{whole:?}"
-    );
-    assert_eq!(whole, cut, "{:?}", String::from_utf8_lossy(bytes));
+    for scrambles in [None, Some(Notation::Name)] {
+        let mut settings = Settings::new(puzzle);
+        settings.scrambles = scrambles;
+        let whole = records(settings, bytes, usize::MAX);
+        // A count of the boards is found wrong only at the end.
+        assert!(
+            whole[..whole.len().saturating_sub(1)].is_sorted_by_key(|&(line, _)| line),
+            "{whole:?}"
+        );
+        assert_eq!(whole, records(settings, bytes, 7), "{:?}", String::from_utf8_lossy(bytes));
+    }
 
     // As a form, it has an answer to each exercise from every student, or is refused.
     let key = [puzzle.goal(); 2];
@@ -160,6 +171,27 @@ pub fn move_reader(bytes: &[u8]) {
                 Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
             }
         }
+    }
+}
+
+/// A game that the page has opened comes back the same from its own start, and so does a link.
+pub fn request_reader(bytes: &[u8]) {
+    if let Some(link) = PageLink::find(&String::from_utf8_lossy(bytes)) {
+        let found = PageLink::find(&link.exercise("page.html", 1));
+        assert_eq!(found, Some(PageLink { moves: String::new(), ..link }));
+    }
+    // Only the reading is of interest, so any search ends at once.
+    let control = Control::default().cancel_when(&|| true);
+    let games = Catalogue::new(Vec::new());
+    let play = |body: &[u8]| Route::Play.answer(body, &games, control, &|_| ());
+    if let Ok(position) = play(bytes)
+        && let Ok(request) = serde_json::from_slice::<serde_json::Value>(bytes)
+        && request.is_object()
+    {
+        let again = json!({
+            "problem": request["problem"], "from": position["from"], "moves": position["moves"],
+        });
+        assert_eq!(play(again.to_string().as_bytes()).unwrap()["state"], position["state"]);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Seeded properties of the board, batch, puzzle-file and table readers.
 
 use fastrand::Rng;
+use permtable::input::Settings;
 use permtable::{Board, Puzzle};
 
 use crate::properties;
@@ -70,7 +71,8 @@ fn a_file_of_mixed_forms_gives_its_boards_on_their_lines() {
                 text += &(written(&puzzle, &board, random) + "\n");
             }
             let text = text.replace('\n', random.choice(["\n", "\r\n", "\r"]).unwrap());
-            let read = properties::records(&puzzle, text.as_bytes(), random.usize(1..100));
+            let read =
+                properties::records(Settings::new(&puzzle), text.as_bytes(), random.usize(1..100));
             assert_eq!(read, expected, "{}: {text:?}", puzzle.name());
         }
     }
@@ -114,6 +116,11 @@ fn any_batch_reads_the_same_in_pieces() {
 #[test]
 fn any_text_is_moves_or_an_error() {
     with_mutations("moves", 5000, properties::move_reader);
+}
+
+#[test]
+fn any_request_is_refused_or_played() {
+    with_mutations("request", 1000, properties::request_reader);
 }
 
 #[test]
