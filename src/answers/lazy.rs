@@ -10,7 +10,8 @@ use crate::progress::Control;
 const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(super) struct Lazy<T> {
-    value: OnceLock<T>,
+    /// Some values are very large, and a short run would pay for each page of stack they crossed.
+    value: OnceLock<Box<T>>,
     is_being_made: Mutex<bool>,
     has_ended: Condvar,
 }
@@ -23,12 +24,12 @@ impl<T> Default for Lazy<T> {
 
 impl<T> Lazy<T> {
     pub fn ready(value: T) -> Self {
-        Self { value: value.into(), ..Self::default() }
+        Self { value: Box::new(value).into(), ..Self::default() }
     }
 
     #[inline]
     pub fn get(&self) -> Option<&T> {
-        self.value.get()
+        self.value.get().map(Box::as_ref)
     }
 
     /// After a failure, the next call tries again. `control` bounds the wait for another thread.
@@ -46,7 +47,7 @@ impl<T> Lazy<T> {
             rayon::current_thread_index().is_none().then(|| self.take_turn(control)).transpose()?;
         match self.get() {
             Some(value) => Ok(value),
-            None => make().map(|value| self.value.get_or_init(|| value)),
+            None => make().map(|value| self.value.get_or_init(|| Box::new(value)).as_ref()),
         }
     }
 

@@ -147,7 +147,7 @@ impl Definition {
 
 /// Splits `NAME#PART`, unless there is a file with that whole name.
 pub(crate) fn file_and_part(path: &Path) -> (&Path, Option<&str>) {
-    let split = path.to_str().filter(|_| !path.exists()).and_then(|name| name.rsplit_once('#'));
+    let split = path.to_str().and_then(|name| name.rsplit_once('#')).filter(|_| !path.exists());
     split.map_or((path, None), |(file, part)| (Path::new(file), Some(part)))
 }
 
