@@ -2,7 +2,7 @@
 //!
 //! A board is held as the *look* of each sticker: the first sticker of the goal that looks the same.
 
-use crate::puzzle::{Puzzle, Symmetry, invert};
+use crate::puzzle::{Cells, Permutation, Puzzle, Symmetry, invert};
 use crate::simd::{Renaming, renaming};
 
 pub(super) type Looks = Renaming;
@@ -15,9 +15,19 @@ struct Mirror {
     digits: Renaming,
 }
 
+/// The mirrors that show one cell as the first.
+struct Opening {
+    /// That cell's first sticker.
+    sticker: u8,
+    /// For each look of it, the least digit that those mirrors show, and the ones that show it.
+    least: Vec<(u8, Vec<u16>)>,
+}
+
 pub(super) struct Classes {
     puzzle: Puzzle,
     mirrors: Vec<Mirror>,
+    /// They find a key's first digit without asking every mirror.
+    openings: Vec<Opening>,
     has_inversion: bool,
     /// For each cell, the bits of its digit, and the looks that its digits stand for.
     cells: Vec<(u32, Vec<u8>)>,
@@ -27,6 +37,24 @@ pub(super) struct Classes {
     undoings: Vec<(u8, Renaming)>,
     pub goal: Looks,
     pub is_two_way: bool,
+}
+
+impl Opening {
+    fn new(cells: &Cells, goal: &Looks, mirrors: &[Mirror], cell: usize) -> Option<Self> {
+        let own =
+            (0..).zip(mirrors).filter(|(_, mirror)| cells.cell_of(mirror.stickers[0]) == cell);
+        let least = |look: u8| {
+            let digit = |mirror: &Mirror| {
+                let turned = cells.turned(look, cells.twist_of(mirror.stickers[0]));
+                mirror.digits[usize::from(goal[usize::from(turned)])]
+            };
+            let least = own.clone().map(|(_, mirror)| digit(mirror)).min()?;
+            let showing = own.clone().filter(|(_, mirror)| digit(mirror) == least);
+            Some((least, showing.map(|(number, _)| number).collect()))
+        };
+        let least = (0..cells.sticker_count() as u8).map(least).collect::<Option<_>>()?;
+        Some(Self { sticker: cells.first_sticker(cell), least })
+    }
 }
 
 impl Classes {
@@ -54,7 +82,7 @@ impl Classes {
         }));
         let symmetries =
             if uses_symmetries { Symmetry::all(puzzle) } else { vec![Symmetry::identity(puzzle)] };
-        let mirror = |symmetry: &crate::puzzle::Permutation| Mirror {
+        let mirror = |symmetry: &Permutation| Mirror {
             stickers: std::array::from_fn(|cell| {
                 symmetry.source(cells.first_sticker(cell % cells.len()))
             }),
@@ -69,14 +97,14 @@ impl Classes {
         let is_two_way = puzzle.has_all_inverses();
         let blanks =
             puzzle.rules().iter().map(|rule| if puzzle.slides() { rule.blank_after() } else { 0 });
+        let distinct =
+            Symmetry::distinct(puzzle, symmetries.iter().map(|symmetry| &symmetry.stickers));
+        let mirrors = Vec::from_iter(distinct.iter().map(mirror));
         Self {
-            mirrors: Symmetry::distinct(
-                puzzle,
-                symmetries.iter().map(|symmetry| &symmetry.stickers),
-            )
-            .iter()
-            .map(mirror)
-            .collect(),
+            openings: (0..cells.len())
+                .filter_map(|cell| Opening::new(cells, &goal, &mirrors, cell))
+                .collect(),
+            mirrors,
             has_inversion: uses_symmetries
                 && is_two_way
                 && !puzzle.slides()
@@ -134,14 +162,28 @@ impl Classes {
             let Mirror { stickers, digits } = &self.mirrors[usize::from(image / 2)];
             digits[usize::from(sides[usize::from(image % 2)][usize::from(stickers[cell % 64])])]
         };
+        let opened = |side: usize| {
+            let side = &sides[side];
+            (self.openings.iter())
+                .map(|opening| &opening.least[usize::from(side[usize::from(opening.sticker)])])
+        };
+        let first_digit = (0..side_count).flat_map(opened).map(|(digit, _)| *digit).min();
         // The images that are least so far. One cell nearly always leaves just a few.
-        let (mut images, mut shown) = ([0u16; 512], [0u8; 512]);
-        let all = side_count * self.mirrors.len();
-        for (number, image) in (0..).zip(&mut images[..all]) {
-            *image = number << (2 - side_count);
+        let mut images = [0u16; 512];
+        let mut shown = [0u8; 512];
+        let mut left = 0;
+        for side in 0..side_count {
+            for (_, mirrors) in opened(side).filter(|(digit, _)| Some(*digit) == first_digit) {
+                for mirror in mirrors {
+                    images[left] = 2 * mirror + side as u16;
+                    left += 1;
+                }
+            }
         }
-        let (mut key, mut left, mut at) = ([0; WORDS], all, 0);
-        for (cell, &(bits, _)) in self.cells.iter().enumerate() {
+        let mut key = [0; WORDS];
+        key[0] = first_digit.unwrap_or(0).into();
+        let mut at = self.cells[0].0 as usize;
+        for (cell, &(bits, _)) in self.cells.iter().enumerate().skip(1) {
             let mut least = digit(images[0], cell);
             if left > 1 {
                 for (shown, &image) in shown.iter_mut().zip(&images[..left]) {
@@ -159,7 +201,7 @@ impl Classes {
             key[(at / 64 + 1) % WORDS] |= (wide >> 64) as u64;
             at += bits as usize;
         }
-        (key, (all / left) as u64)
+        (key, (side_count * self.mirrors.len() / left) as u64)
     }
 
     /// The board that has this key.
