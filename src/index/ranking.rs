@@ -155,7 +155,7 @@ impl Ranking {
     }
 
     #[inline(always)]
-    fn bit_of(&self, sticker: u8) -> u64 {
+    pub fn bit_of(&self, sticker: u8) -> u64 {
         1 << (self.place_of[usize::from(sticker)] % 64)
     }
 

@@ -22,7 +22,8 @@ pub(crate) struct Runs {
     pub len: u64,
     /// The tiles whose order varies, or 0 if the runs are cosets.
     tiles: usize,
-    has_repeats: bool,
+    /// Whether some of those are alike. If not, a move's reordering is known by one vertex.
+    pub has_repeats: bool,
 }
 
 impl Graph {
@@ -61,12 +62,13 @@ impl Runs {
     /// Says how a move reorders a run, given where it takes the run's first vertex.
     #[inline(always)]
     pub fn reordering(&self, graph: &Graph, moved: &Places, rank: u64) -> u128 {
-        if !self.has_repeats {
+        let (Numbering::Ranked(ranking), true) = (&graph.numbering, self.has_repeats) else {
             return (rank % self.len).into();
-        }
+        };
         let stickers = &moved[graph.pieces.len() - self.tiles..graph.pieces.len()];
-        let lower = |own: &u8| stickers.iter().filter(|&other| other < own).count() as u128;
-        stickers.iter().fold(0, |order, own| order << 5 | lower(own))
+        let taken = stickers.iter().fold(0, |taken, &own| taken | ranking.bit_of(own));
+        let lower = |own: u8| (taken & (ranking.bit_of(own) - 1)).count_ones();
+        stickers.iter().fold(0, |order, &own| order << 5 | u128::from(lower(own)))
     }
 
     /// The [`reordering`](Self::reordering) of a move that changes nothing.
