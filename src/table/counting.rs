@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::complete::Table;
-use super::proof::{BestMoves, Depths, with_depths};
+use super::sweep::Depths;
 use crate::error::Error;
 use crate::index::{Graph, Places, lane_of};
 use crate::memory::{self, Zeroed};
@@ -89,7 +89,7 @@ impl Table {
         }
         if count.left > 0 {
             memory::require(TASK, 5 * graph.len(), None)?;
-            with_depths(&BestMoves(self, self.entries()), control, |depths| {
+            self.with_depths(control, |depths| {
                 count.slots = LayerIndex::All(Zeroed::new(graph.len())?);
                 let meter = control.meter(Stage::Counting, count.left as u64);
                 (0..count.left).try_for_each(|_| {

@@ -7,6 +7,7 @@ mod header;
 mod mapping;
 mod packing;
 mod pages;
+mod pattern_proof;
 mod patterns;
 mod proof;
 mod puzzle_bytes;
@@ -15,6 +16,7 @@ mod solutions;
 mod solve;
 mod stepper;
 mod storage;
+mod sweep;
 #[cfg(unix)]
 mod truncation;
 

@@ -331,15 +331,16 @@ impl Pattern<'_> {
             if rank == self.graph.goal_rank {
                 return Ok(Some(distance));
             }
-            let Some(next) = self.step_down(simd, rank, &mut places, &mut steps)? else {
+            let Some((_, next)) = self.step_down(simd, rank, &mut places, &mut steps)? else {
                 return Ok(None);
             };
             rank = next;
         }
-        Err(self.damaged("does not lead downhill to the goal"))
+        Err(self.endless())
     }
 
-    /// Moves to the first neighbour whose entry is that of a distance one less, and gives its rank.
+    /// Moves to the first neighbour whose entry is that of a distance one less. Gives the move,
+    /// and its rank.
     #[inline(always)]
     pub(super) fn step_down(
         &self,
@@ -347,7 +348,7 @@ impl Pattern<'_> {
         rank: u64,
         places: &mut Places,
         steps: &mut Vec<usize>,
-    ) -> Result<Option<u64>, Error> {
+    ) -> Result<Option<(usize, u64)>, Error> {
         let graph = self.graph;
         let entry = usize::from(self.entry(rank)?);
         let wanted = match graph.is_odd(places) {
@@ -361,10 +362,14 @@ impl Pattern<'_> {
             let rank = graph.rank(simd, &next);
             if self.entry(rank)? == wanted {
                 *places = next;
-                return Ok(Some(rank));
+                return Ok(Some((step, rank)));
             }
         }
         Ok(None)
+    }
+
+    pub(super) fn endless(&self) -> Error {
+        self.damaged("does not lead downhill to the goal")
     }
 
     #[cold]
