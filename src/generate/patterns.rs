@@ -77,13 +77,14 @@ impl<'a> PatternBuilder<'a> {
     #[doc(hidden)]
     pub fn next_size(puzzle: &Puzzle, bytes: u64) -> Option<u64> {
         let named =
-            Vec::from_iter(super::plan::named(puzzle).iter().map(|set| set.packing().body_bytes()));
+            Vec::from_iter(plan::named(puzzle).iter().map(|set| set.packing().body_bytes()));
         let next = if named.is_empty() {
             Some((8 * bytes).max(Self::USUAL_SIZE))
         } else {
             named.into_iter().filter(|&size| size > bytes).min()
         };
         next.filter(|&size| memory::require("", 2 * size, None).is_ok())
+            .filter(|&size| Self::within(puzzle, size).bytes() > bytes)
     }
 
     /// Lets the work be watched and cancelled. A cancelled build leaves no file behind.

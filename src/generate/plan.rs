@@ -42,9 +42,7 @@ pub(super) fn unreduced(puzzle: &Puzzle, bytes: u64) -> PatternSet {
     };
     let chosen = match &planner.empty.grid {
         _ if bytes == 0 => None,
-        Some(grid) => {
-            (1..puzzle.cells()).rev().find_map(|tiles| planner.partition(grid, tiles, bytes))
-        }
+        Some(grid) => planner.additive(grid, bytes),
         None => planner.maximised(bytes),
     };
     chosen.unwrap_or(planner.empty)
@@ -85,6 +83,19 @@ impl Planner {
         let are_feasible =
             set.graphs.iter().all(|(_, graph)| is_feasible(Method::new(graph, bits as usize)));
         (are_feasible && set.packing().body_bytes() <= bytes).then_some(set)
+    }
+
+    /// The largest patterns that fit, unless that many of a tile fewer keep more neighbours
+    /// together. The 24-puzzle is searched faster with four blocks of 6 than with 7, 7, 7 and 3.
+    fn additive(&self, grid: &SlideGrid, bytes: u64) -> Option<PatternSet> {
+        let all_tiles = self.empty.puzzle.cells() - 1;
+        let partition = |tiles| Some((tiles, self.partition(grid, tiles, bytes)?));
+        let (tiles, largest) = (1..=all_tiles).rev().find_map(partition)?;
+        let could_be_as_few = (tiles - 1) * largest.graphs.len() >= all_tiles;
+        let smaller = could_be_as_few.then(|| self.partition(grid, tiles - 1, bytes)).flatten();
+        smaller
+            .filter(|smaller| neighbours_kept(grid, smaller) > neighbours_kept(grid, &largest))
+            .or(Some(largest))
     }
 
     /// Shares out the tiles among patterns of at most `tiles` each, as compactly as a few tries find.
@@ -212,6 +223,14 @@ impl Planner {
             }
         }
     }
+}
+
+/// How often a tile has a neighbour of the goal in its own pattern.
+fn neighbours_kept(grid: &SlideGrid, set: &PatternSet) -> u32 {
+    let within = |pieces: u64| {
+        bits_of(pieces).map(|cell| (grid.neighbours[cell] & pieces).count_ones()).sum::<u32>()
+    };
+    set.projections().map(|pattern| within(pattern.pieces() & !set.puzzle.data().blank())).sum()
 }
 
 /// The fewest slides from each cell to each other.
