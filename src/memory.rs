@@ -120,6 +120,7 @@ fn zeroed_pages(bytes: usize) -> std::io::Result<Pages> {
 }
 
 /// A zeroed array, in huge pages where the system has them: a search touches all of it.
+#[derive(Debug)]
 pub(crate) struct Zeroed<T> {
     map: Pages,
     bytes: std::ops::Range<usize>,
@@ -167,7 +168,7 @@ macro_rules! shared_view {
             #[allow(unsafe_code)]
             pub fn atomic(&mut self) -> &[$atomic] {
                 // SAFETY: an atomic has its integer's size and values, the array starts on a cache
-// line, and the exclusive borrow keeps plain accesses out while this lives.
+                // line, and the exclusive borrow keeps plain accesses out while this lives.
                 unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
             }
         }

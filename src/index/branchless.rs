@@ -185,7 +185,7 @@ impl BranchlessRank {
             let set = occupied.number(taken);
             match &self.regions {
                 Some(regions) => {
-                    regions.prefetch(simd, set, lane[BLANK]);
+                    regions.prefetch(simd, set);
                     region = PendingRegion(set as u32, lane[BLANK]);
                 }
                 None => rank += occupied.weight * set,

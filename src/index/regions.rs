@@ -4,8 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use super::combinations;
 use crate::bits::{self, bits_of};
+use crate::error::Error;
+use crate::memory::Zeroed;
 use crate::puzzle::{MAX_CELLS, Puzzle};
-use crate::simd::Simd;
+use crate::simd::{CACHE_LINE, Simd};
 
 /// Every run works the regions out afresh, so they must be few beside a table's entries.
 const MOST_BYTES: u64 = 64 << 20;
@@ -68,7 +70,7 @@ impl SlideGrid {
         if known.iter().all(|known| known.0 != tiles)
             && combinations::choose(cells, tiles) <= MOST_BYTES / (cells + FIRST_BYTES) as u64
         {
-            known.push((tiles, Arc::new(Regions::new(&self.neighbours, tiles))));
+            known.push((tiles, Arc::new(Regions::new(&self.neighbours, tiles).ok()?)));
         }
         known.iter().find(|known| known.0 == tiles).map(|known| known.1.clone())
     }
@@ -78,7 +80,8 @@ impl SlideGrid {
 #[derive(Debug)]
 pub(super) struct Regions {
     /// For each set: the number of its first region, then for each cell which of its regions that is in.
-    records: Vec<u8>,
+    /// A search reads them at random, so they lie in huge pages, and in as few cache lines as can be.
+    records: Zeroed<u8>,
     record_bytes: usize,
     len: u32,
 }
@@ -87,12 +90,12 @@ const FIRST_BYTES: usize = size_of::<u32>();
 const OCCUPIED: u8 = u8::MAX;
 
 impl Regions {
-    fn new(neighbours: &[u64], tiles: usize) -> Self {
+    fn new(neighbours: &[u64], tiles: usize) -> Result<Self, Error> {
         let cells = neighbours.len();
         let mut len = 0u32;
-        let record_bytes = FIRST_BYTES + cells;
-        let mut records =
-            vec![OCCUPIED; combinations::choose(cells, tiles) as usize * record_bytes];
+        let record_bytes = (FIRST_BYTES + cells).next_multiple_of(CACHE_LINE / 2);
+        let mut records = Zeroed::new(combinations::choose(cells, tiles) * record_bytes as u64)?;
+        records.fill(OCCUPIED);
         for (occupied, record) in
             combinations::all(cells, tiles).zip(records.chunks_mut(record_bytes))
         {
@@ -112,7 +115,7 @@ impl Regions {
                 len += 1;
             }
         }
-        Self { records, record_bytes, len }
+        Ok(Self { records, record_bytes, len })
     }
 
     pub fn len(&self) -> u64 {
@@ -134,10 +137,8 @@ impl Regions {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, simd: impl Simd, set: u64, blank: u8) {
-        let start = set as usize * self.record_bytes;
-        simd.prefetch(&self.records, start);
-        simd.prefetch(&self.records, start + FIRST_BYTES + usize::from(blank));
+    pub fn prefetch(&self, simd: impl Simd, set: u64) {
+        simd.prefetch(&self.records, set as usize * self.record_bytes);
     }
 
     /// The inverse of [`number`](Self::number), with the region's first cell.
