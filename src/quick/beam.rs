@@ -215,10 +215,10 @@ impl Beam {
         tasks.for_each(|(task, (nodes, children))| {
             with_simd!(self.instructions, |simd| {
                 for (at, node) in (task * NODES_A_TASK..).zip(nodes) {
-                    let is_wasteful = self.moves.is_wasteful.get(node.child.link().step());
+                    let may_follow = self.moves.may_follow.get(node.child.link().step());
                     let mut parent = Parent::new(&self.moves, &node.positions);
                     for step in self.moves.legal(&node.positions) {
-                        if is_wasteful.is_none_or(|is_wasteful| !is_wasteful[step]) {
+                        if may_follow.is_none_or(|may_follow| may_follow[step]) {
                             let child = self.moves.after(simd, &node.positions, step);
                             let score = node.child.score()
                                 + self.guide.change(&mut parent, &child, self.moves.supports[step]);

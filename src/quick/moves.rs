@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
 use crate::bits::set_of;
 use crate::puzzle::{Positions, Puzzle};
+use crate::search::Automaton;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
 pub(super) struct Moves {
@@ -21,8 +20,9 @@ pub(super) struct Moves {
     /// By the blank's cell, the moves that can be made; and those that lead there.
     legal: Vec<Range<usize>>,
     incoming: Vec<Vec<usize>>,
-    /// For each move, and each next one, whether the two do what fewer would.
-    pub is_wasteful: Vec<[bool; 256]>,
+    /// For each move, and each next one, whether the two do what fewer could not. A beam may have
+    /// dropped any board, so it keeps both orders of moves that commute.
+    pub may_follow: Vec<[bool; 256]>,
     /// For each piece and sticker, the moves that it would need on its own. A blank needs none.
     pub alone: Vec<[u8; 256]>,
     /// For each piece, a random number for each way that it can look.
@@ -31,7 +31,9 @@ pub(super) struct Moves {
 
 impl Moves {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let (cells, rules, tiles) = (&puzzle.data().cells, puzzle.rules(), puzzle.tile_set());
+        let cells = &puzzle.data().cells;
+        let rules = puzzle.rules();
+        let tiles = puzzle.tile_set();
         let blank_after = |step: usize| if puzzle.slides() { rules[step].blank_after() } else { 0 };
         let support = |rule: &crate::puzzle::Rule| {
             let moved = (0..)
@@ -39,17 +41,11 @@ impl Moves {
                 .filter(|(sticker, source)| sticker != *source);
             set_of(moved.map(|(sticker, _)| cells.cell_of(sticker)))
         };
-        let effects = FxHashSet::from_iter(
-            rules.iter().map(|rule| (rule.blank_cell, rule.permutation.clone())),
-        );
-        let is_wasteful = |rule: &crate::puzzle::Rule| {
-            std::array::from_fn(|next| {
-                let both = rules.get(next).map(|next| rule.permutation.then(&next.permutation));
-                both.is_some_and(|both| {
-                    both.is_identity() || effects.contains(&(rule.blank_cell, both))
-                })
-            })
-        };
+        let renamings = Vec::from_iter(puzzle.renamings());
+        let mut may_follow = vec![[false; 256]; rules.len()];
+        for (first, allowed) in Automaton::new(puzzle, &renamings, 0, true).pairs() {
+            allowed.for_each(|next| may_follow[first][next] = true);
+        }
         let keys = |&face: &u8| {
             let key = |sticker: u8| {
                 let look = u64::from(tiles.tile(face).face(cells.twist_of(sticker)));
@@ -63,7 +59,7 @@ impl Moves {
         Self {
             pieces: cells.len(),
             lanes: cells.sticker_count().div_ceil(LANE),
-            renamings: puzzle.renamings().collect(),
+            renamings,
             undoings: rules
                 .iter()
                 .map(|rule| renaming(rule.permutation.sources().iter().copied()))
@@ -77,7 +73,7 @@ impl Moves {
             incoming: every_cell
                 .map(|cell| (0..rules.len()).filter(|&step| blank_after(step) == cell).collect())
                 .collect(),
-            is_wasteful: rules.iter().map(is_wasteful).collect(),
+            may_follow,
             alone: (0..cells.len()).map(|piece| distances_alone(puzzle, piece)).collect(),
             keys: tiles.goal.faces[..cells.len()].iter().map(keys).collect(),
         }

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use crate::bits::{bits_of, set_of};
 use crate::index::Stickers;
 use crate::puzzle::{Colour, Move, Permutation, Projection, Puzzle};
+use crate::search::Automaton;
+use crate::simd::renaming;
 
 const MOST_ORBITS: usize = 4;
 const MOST_PIECES: usize = 8;
@@ -18,6 +20,8 @@ type Coordinates = [u16; MOST_ORBITS];
 
 pub(super) struct Subgroup {
     turns: Vec<Turn>,
+    /// For each turn, those that are worth trying next.
+    followers: Box<[u64; 256]>,
     /// The smallest comes first.
     orbits: Vec<Orbit>,
     /// For each orbit, the distance of each pair of its coordinate and its partner's.
@@ -33,8 +37,6 @@ struct Turn {
     effect: Permutation,
     /// In the step metric, a half turn is two.
     moves: Vec<Move>,
-    /// The turns that are worth trying next.
-    followers: u64,
 }
 
 struct Orbit {
@@ -79,13 +81,15 @@ impl Subgroup {
             colours.par_iter().map(|colour| Orbit::new(puzzle, colour.pieces, &turns)).collect();
         let [least, most] =
             [&orbits[0], orbits.last()?].map(|orbit| orbit.after.len() / turns.len());
-        let partners = if least * most <= MOST_ENTRIES { least } else { 1 };
+        let partners = if orbits.len() > 1 && least * most <= MOST_ENTRIES { least } else { 1 };
         let tables: Vec<_> = orbits
             .par_iter()
             .map(|orbit| distances(orbit, &orbits[0], partners, turns.len()))
             .collect();
         let deepest = tables.iter().flatten().filter(|&&distance| distance != UNREACHED).max()?;
+        let renaming = |turn: &Turn| renaming(turn.effect.inverse().sources().iter().copied());
         Some(Self {
+            followers: Automaton::followers(puzzle, &Vec::from_iter(turns.iter().map(renaming))),
             most_turns: usize::from(deepest - deepest / 7),
             turns,
             orbits,
@@ -139,7 +143,8 @@ impl Subgroup {
         };
         // No branch depends on an entry, so the cache misses of all the turns overlap.
         let mut hopeful = turns;
-        for orbit in (0..self.orbits.len()).rev() {
+        // The first orbit needs no look of its own if it is the partner of all.
+        for orbit in (usize::from(self.partners > 1)..self.orbits.len()).rev() {
             let (owns, partners) = (after(orbit), after(0));
             for turn in bits_of(hopeful) {
                 let is_too_far = self.distance(orbit, owns[turn], partners[turn]) > left;
@@ -147,11 +152,11 @@ impl Subgroup {
             }
         }
         bits_of(hopeful).find_map(|turn| {
-            let Turn { moves, followers, .. } = &self.turns[turn];
+            let moves = &self.turns[turn].moves;
             let most_moves = most_moves.checked_sub(moves.len()).filter(|&most| most >= left)?;
             let mut next = Coordinates::default();
             (0..self.orbits.len()).for_each(|orbit| next[orbit] = after(orbit)[turn]);
-            let mut backwards = self.descend(&next, *followers, left, most_moves)?;
+            let mut backwards = self.descend(&next, self.followers[turn], left, most_moves)?;
             backwards.push(turn);
             Some(backwards)
         })
@@ -170,20 +175,9 @@ fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
         };
         puzzle.move_that(0, effect).map(|step| vec![step]).or_else(twice)
     };
-    let multiples = generators
-        .iter()
-        .flat_map(|generator| generator.powers().take(65).map(move |effect| (generator, effect)));
+    let multiples = generators.iter().flat_map(|generator| generator.powers().take(65));
     let multiples = Some(Vec::from_iter(multiples)).filter(|all| (1..=64).contains(&all.len()))?;
-    let turn = |(at, (generator, effect)): (usize, &(&Permutation, Permutation))| {
-        let may_follow = |&next: &usize| {
-            let (other, next_effect) = &multiples[next];
-            other != generator
-                && (next > at || effect.then(next_effect) != next_effect.then(effect))
-        };
-        let followers = set_of((0..multiples.len()).filter(may_follow));
-        Some(Turn { effect: effect.clone(), moves: spelt(effect)?, followers })
-    };
-    multiples.iter().enumerate().map(turn).collect()
+    multiples.into_iter().map(|effect| Some(Turn { moves: spelt(&effect)?, effect })).collect()
 }
 
 impl Orbit {

@@ -80,7 +80,7 @@ impl TwoPhase {
             view: cosets.view(&cosets.symmetries[0]),
             distances: Distances::new(&cosets, instructions, control)?,
             moves: puzzle.rules().iter().map(|rule| Stickers::of(&rule.permutation)).collect(),
-            followers: Automaton::followers(puzzle),
+            followers: Automaton::followers(puzzle, &Vec::from_iter(puzzle.renamings())),
             ways: ways.flatten().collect(),
             cosets,
             subgroup,

@@ -28,6 +28,8 @@ pub(crate) struct Automaton {
     pub degree: usize,
     /// Where each state's transitions start, and one more for the end.
     pub starts: Vec<u32>,
+    /// The number of states in which no move has been made.
+    roots: u32,
 }
 
 /// A short sequence of moves that no other makes needless. Each is a state of the automaton.
@@ -42,15 +44,20 @@ struct Word {
 
 impl Automaton {
     /// For each of up to 64 moves, those that may follow it. After any other number, all may.
-    pub fn followers(puzzle: &Puzzle) -> Box<[u64; 256]> {
-        let moves = puzzle.rules().len();
-        let automaton = Self::new(puzzle, &Vec::from_iter(puzzle.renamings()), 0, false);
-        let mut followers = Box::new([bits::first(moves); 256]);
-        for first in automaton.after(0) {
-            let allowed = automaton.after(first.state).iter().map(|next| usize::from(next.step));
-            followers[usize::from(first.step)] = bits::set_of(allowed);
+    pub fn followers(puzzle: &Puzzle, renamings: &[Renaming]) -> Box<[u64; 256]> {
+        let mut followers = Box::new([bits::first(renamings.len()); 256]);
+        for (first, allowed) in Self::new(puzzle, renamings, 0, false).pairs() {
+            followers[first] = bits::set_of(allowed);
         }
         followers
+    }
+
+    /// Each move that may come first, with those that may come second.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = usize>)> {
+        let firsts = (0..self.roots).flat_map(|root| self.after(root));
+        firsts.map(|first| {
+            (first.step.into(), self.after(first.state).iter().map(|next| next.step.into()))
+        })
     }
 
     #[inline(always)]
@@ -59,11 +66,13 @@ impl Automaton {
             [self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
     }
     /// Looks at about `budget` sequences. With `keeps_ties`, every shortest solution is allowed.
+    /// `renamings` are the puzzle's moves; or, if it has no blank, any others on its pieces.
     pub fn new(puzzle: &Puzzle, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
-        let rules = puzzle.rules();
         let roots = if puzzle.slides() { puzzle.cells() as u8 } else { 1 };
-        let ends: Vec<u8> =
-            rules.iter().map(|rule| if puzzle.slides() { rule.blank_after() } else { 0 }).collect();
+        let steps_from =
+            |blank| if puzzle.slides() { puzzle.steps_from(blank) } else { 0..renamings.len() };
+        let blank_after =
+            |step: usize| if puzzle.slides() { puzzle.rules()[step].blank_after() } else { 0 };
 
         let root = |blank| Word {
             first_blank: blank,
@@ -77,8 +86,9 @@ impl Automaton {
             words.iter().map(|word| ((word.blank, word.effect), 0)).collect();
         // For each state, the state after each of its moves.
         let mut nexts: Vec<Vec<u32>> = Vec::new();
-        let mut automaton = Self { transitions: Vec::new(), degree: 0, starts: vec![0] };
-        let degree = rules.len().div_ceil(roots.into());
+        let mut automaton =
+            Self { transitions: Vec::new(), degree: 0, starts: vec![0], roots: roots.into() };
+        let degree = renamings.len().div_ceil(roots.into());
         while nexts.len() < words.len() {
             let level = nexts.len()..words.len();
             let may_grow =
@@ -86,9 +96,9 @@ impl Automaton {
             for state in level {
                 let Word { first_blank, blank, effect, length, rest } = words[state];
                 let mut next = Vec::new();
-                for (code, step) in puzzle.steps_from(blank).enumerate() {
+                for (code, step) in steps_from(blank).enumerate() {
                     let mut target =
-                        rest.map_or(ends[step].into(), |rest| nexts[rest as usize][code]);
+                        rest.map_or(blank_after(step).into(), |rest| nexts[rest as usize][code]);
                     if target != FORBIDDEN {
                         let effect = Portable.rename(&renamings[step], 16, &effect, puzzle.cells());
                         let known = shortest.get(&(first_blank, effect)).copied();
@@ -98,7 +108,7 @@ impl Automaton {
                         } else if may_grow {
                             words.push(Word {
                                 first_blank,
-                                blank: ends[step],
+                                blank: blank_after(step),
                                 effect,
                                 length: length + 1,
                                 rest: Some(target),
@@ -110,7 +120,7 @@ impl Automaton {
                     automaton.transitions.extend((target != FORBIDDEN).then_some(Transition {
                         state: target,
                         step: step as u8,
-                        blank: ends[step],
+                        blank: blank_after(step),
                     }));
                 }
                 automaton.degree = automaton.degree.max(next.len());
