@@ -301,8 +301,9 @@ impl Walker<'_> {
             let (side, direction) = child.next_view();
             let board = self.ends.board(simd, &parents[usize::from(child.parent)], child, side);
             *entry = self.table.cosets.entry(simd, &self.ends.views[direction], &board);
-            self.table.entries.prefetch(simd, *entry, 2);
         }
+        // Misses overlap only while few instructions lie between them.
+        self.entries.iter().for_each(|&entry| self.table.entries.prefetch(simd, entry, 2));
     }
 
     /// Drops the children that the entries rule out, and makes nodes of those that have passed all.
@@ -316,18 +317,19 @@ impl Walker<'_> {
     ) -> Result<(), Error> {
         let mut kept = 0;
         for (at, &entry) in self.entries.iter().enumerate() {
-            let mut child = self.children[at];
-            let (side, direction) = child.next_view();
+            let (side, direction) = self.children[at].next_view();
             let bound = self.table.at_least(entry, left)?;
+            // It is moved before it is changed: a copy would stall on the fresh bytes.
+            self.children[kept] = self.children[at];
+            let child = &mut self.children[kept];
             child.state.bounds[side][direction] = bound;
             child.unprobed >>= 4;
-            self.children[kept] = child;
             kept += usize::from((bound <= left) & (child.unprobed != 0));
             if child.unprobed == 0 && bound <= left {
                 let parent = &parents[usize::from(child.parent)];
                 let boards = [
-                    self.ends.board(simd, parent, &child, 0),
-                    self.ends.board(simd, parent, &child, 1),
+                    self.ends.board(simd, parent, child, 0),
+                    self.ends.board(simd, parent, child, 1),
                 ];
                 out.push(Node { boards, state: child.state });
             }
