@@ -13,6 +13,7 @@ mod oracle;
 mod quick;
 mod request;
 mod shelf;
+mod tables;
 mod walks;
 
 pub(crate) use cache::{Cache, Weighed};

@@ -3,17 +3,17 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Cache, Weighed};
 use super::growing::GrowingTables;
-use super::lazy::Lazy;
 use super::listing::Listing;
 use super::nearest::nearest;
 use super::quick::QuickTables;
 use super::shelf::Shelf;
-use crate::error::{Error, TableFault};
+use super::tables::{Source, Tables};
+use crate::error::Error;
 use crate::generate::Builder;
 use crate::outcome::Outcome;
 use crate::progress::Control;
@@ -40,50 +40,34 @@ use crate::table::{Bytes, Kind, Patterns, Solutions, Storage, Table};
 /// ```
 pub struct Oracle {
     puzzle: Puzzle,
-    shelf: Shelf,
-    /// Each holds `None` once it is known that there is none.
-    stored_table: Lazy<Option<Table>>,
-    stored_patterns: Lazy<Option<Searcher>>,
-    built_table: Lazy<Option<Table>>,
-    /// The most milliseconds that have proved too few to build the complete table in.
-    too_few_millis: AtomicU64,
+    tables: Tables,
     growing: GrowingTables,
     quick: QuickTables,
     other_goals: Cache<Board, Oracle>,
 }
 
-/// What answers a board.
-#[derive(Clone, Copy)]
-enum Source<'a> {
-    Complete(&'a Table),
-    Stored(&'a Searcher),
-    OnTheSpot,
-}
-
 impl From<Table> for Oracle {
     fn from(table: Table) -> Self {
-        let oracle = Self::new(table.puzzle(), Shelf::default());
-        Self { stored_table: Lazy::ready(Some(table)), ..oracle }
+        Self::on(table.into())
     }
 }
 
 impl From<Patterns> for Oracle {
     fn from(patterns: Patterns) -> Self {
-        let oracle = Self::new(patterns.puzzle(), Shelf::default());
-        Self { stored_patterns: Lazy::ready(Some(Searcher::new(patterns))), ..oracle }
+        Self::on(patterns.into())
     }
 }
 
 impl Oracle {
     /// An oracle that finds its tables on `shelf`, and keeps new complete ones there.
     pub fn new(puzzle: &Puzzle, shelf: Shelf) -> Self {
+        Self::on(Tables::new(puzzle, shelf))
+    }
+
+    fn on(tables: Tables) -> Self {
         Self {
-            puzzle: puzzle.clone(),
-            shelf,
-            stored_table: Lazy::default(),
-            stored_patterns: Lazy::default(),
-            built_table: Lazy::default(),
-            too_few_millis: AtomicU64::new(0),
+            puzzle: tables.puzzle.clone(),
+            tables,
             growing: GrowingTables::default(),
             quick: QuickTables::default(),
             other_goals: Cache::default(),
@@ -129,13 +113,7 @@ impl Oracle {
 
     /// The complete table, if it is on the shelf or quick to build.
     pub fn table(&self, control: Control) -> Result<Option<&Table>, Error> {
-        match self.stored_table()? {
-            Some(table) => Ok(Some(table)),
-            None => self
-                .built_table
-                .get_or_make(control, || self.shelf.build(&self.puzzle, control))
-                .map(Option::as_ref),
-        }
+        self.tables.complete(control)
     }
 
     /// [`table`](Self::table), or an error which says that `task` cannot be done without it.
@@ -151,34 +129,24 @@ impl Oracle {
 
     /// The stored pattern tables, if they are what it solves with.
     pub fn patterns(&self) -> Result<Option<&Patterns>, Error> {
-        Ok(if self.stored_table()?.is_some() {
-            None
-        } else {
-            self.stored_searcher()?.map(Searcher::patterns)
-        })
+        Ok(self.tables.searcher()?.map(Searcher::patterns))
     }
 
     /// Whether boards are answered from the complete table, in microseconds, and not by a search.
     #[doc(hidden)]
     pub fn is_instant(&self, control: Control) -> Result<bool, Error> {
-        Ok(matches!(self.source(control.starting_now())?, Source::Complete(_)))
+        Ok(matches!(self.tables.source(control.starting_now())?, Source::Complete(_)))
     }
 
     /// Whether the complete table is open already, or on the shelf.
     #[doc(hidden)]
     pub fn has_table(&self) -> bool {
-        self.table_at_hand().is_ok_and(|table| table.is_some())
+        self.tables.at_hand().is_ok_and(|table| table.is_some())
     }
 
     /// The boards that its searches have looked at so far.
     pub fn nodes(&self) -> u64 {
-        let stored = self
-            .stored_patterns
-            .get()
-            .and_then(Option::as_ref)
-            .map_or(0, |searcher| searcher.nodes.load(Relaxed));
-        let others = self.other_goals.sum(Self::nodes);
-        stored + self.growing.nodes() + others
+        self.tables.nodes() + self.growing.nodes() + self.other_goals.sum(Self::nodes)
     }
 
     /// Checks and proves the tables that it solves with. A complete table's entries must all begin
@@ -199,7 +167,7 @@ impl Oracle {
     /// What its tables say of a board, with no search: the distance itself, from the complete table.
     /// `None` if it has no solution.
     pub fn lower_bound(&self, board: &Board, control: Control) -> Result<Option<usize>, Error> {
-        if matches!(self.source(control)?, Source::OnTheSpot) {
+        if matches!(self.tables.source(control)?, Source::OnTheSpot) {
             self.growing.make_fair(&self.puzzle, control)?;
         }
         let outcome = self.solve(
@@ -247,7 +215,7 @@ impl Oracle {
         control: Control,
     ) -> Result<(), Error> {
         let boards: Vec<&Board> = boards.into_iter().collect();
-        if let Source::Complete(table) = self.source(control.starting_now())?
+        if let Source::Complete(table) = self.tables.source(control.starting_now())?
             && !self.puzzle.ends_in_any_holding()
         {
             table.solve_each(&boards, solutions)?;
@@ -297,7 +265,7 @@ impl Oracle {
     ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
         let budget = &mut Budget::starting_now(control.shortest());
         self.solve_within(board, budget)?.and_then(|first| {
-            if let Some(table) = self.table_at_hand()?
+            if let Some(table) = self.tables.at_hand()?
                 && !self.puzzle.ends_in_any_holding()
             {
                 let counted = table.count_solutions(board, first.len(), budget.control);
@@ -326,14 +294,14 @@ impl Oracle {
         };
         if self.puzzle.ends_in_any_holding() {
             return by_distances(visit);
-        } else if let Some(table) = self.table_at_hand()? {
+        } else if let Some(table) = self.tables.at_hand()? {
             return unless_stopped(
                 table.each_solution(board, length, budget.control, visit),
                 length,
             );
         }
         let on_the_spot = || self.growing.best().expect("the first solution came from there").1;
-        let searcher = self.stored_searcher()?.unwrap_or_else(on_the_spot);
+        let searcher = self.tables.searcher()?.unwrap_or_else(on_the_spot);
         if !searcher.can_list() {
             return by_distances(visit);
         }
@@ -358,7 +326,7 @@ impl Oracle {
         let control = budget.control;
         puzzle.require_own(board)?;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
-        let has_table = puzzle.positions(board).is_ok() && self.table_at_hand()?.is_some();
+        let has_table = puzzle.positions(board).is_ok() && self.tables.at_hand()?.is_some();
         if !has_table {
             let deciding = if control.is_quick { control.without_deadline() } else { control };
             match unless_stopped(puzzle.decide_as_named(board, &mut || deciding.go_on()), 1)? {
@@ -367,12 +335,12 @@ impl Oracle {
                 stopped => return Ok(stopped.map(|_| Vec::new())),
             }
         }
-        let source = self.source(control)?;
+        let source = self.tables.source(control)?;
         let search = |budget: &mut Budget| match source {
             Source::Stored(searcher) => searcher.solve(board, budget.control.min_depth, budget),
             _ => self.growing.solve(
                 puzzle,
-                (!control.is_quick).then_some(&self.shelf),
+                (!control.is_quick).then_some(&self.tables.shelf),
                 board,
                 budget,
             ),
@@ -397,77 +365,15 @@ impl Oracle {
         }
     }
 
-    fn source(&self, control: Control) -> Result<Source<'_>, Error> {
-        if self.stored_table()?.is_none()
-            && let Some(searcher) = self.stored_searcher()?
-        {
-            return Ok(Source::Stored(searcher));
-        }
-        if let Some(table) = self.table_at_hand()? {
-            return Ok(Source::Complete(table));
-        }
-        // A build that has run out of time once must not take all the time of every later board.
-        let millis = control.time_left().map_or(u64::MAX, |left| left.as_millis() as u64);
-        if millis <= self.too_few_millis.load(Relaxed).saturating_mul(2) {
-            return Ok(Source::OnTheSpot);
-        }
-        match self.table(control) {
-            Err(Error::Cancelled) => {
-                if !control.without_deadline().is_stopped() {
-                    self.too_few_millis.fetch_max(millis, Relaxed);
-                }
-                Ok(Source::OnTheSpot)
-            }
-            table => Ok(table?.map_or(Source::OnTheSpot, Source::Complete)),
-        }
-    }
-
-    /// The complete table, if nothing need be built for it.
-    fn table_at_hand(&self) -> Result<Option<&Table>, Error> {
-        Ok(self.stored_table()?.or_else(|| self.built_table.get()?.as_ref()))
-    }
-
-    fn stored_table(&self) -> Result<Option<&Table>, Error> {
-        let open = |path: &Path| {
-            Table::open(path)
-                .and_then(|table| self.require_own_file(table.puzzle(), path).map(|()| table))
-        };
-        self.stored_table
-            .get_or_make(Control::default(), || {
-                self.shelf.find(&Table::file_name(&self.puzzle)).as_deref().map(open).transpose()
-            })
-            .map(Option::as_ref)
-    }
-
-    fn stored_searcher(&self) -> Result<Option<&Searcher>, Error> {
-        let open = |path: &Path| {
-            Patterns::open(path).and_then(|patterns| {
-                self.require_own_file(patterns.puzzle(), path).map(|()| Searcher::new(patterns))
-            })
-        };
-        self.stored_patterns
-            .get_or_make(Control::default(), || {
-                self.shelf.find(&Patterns::file_name(&self.puzzle)).as_deref().map(open).transpose()
-            })
-            .map(Option::as_ref)
-    }
-
-    fn require_own_file(&self, held: &Puzzle, path: &Path) -> Result<(), Error> {
-        let fault =
-            || TableFault::Mismatch { held: format!("the table of another puzzle, {held}") };
-        if *held == self.puzzle {
-            Ok(())
-        } else {
-            Err(Error::Table { path: Some(path.to_owned()), fault: fault() })
-        }
-    }
-
     fn with_goal(&self, goal: &Board) -> Result<Arc<Self>, Error> {
         self.other_goals.get_or_make(*goal, || {
             // With repeated tiles every goal has a table of its own, and they must not fill the disk.
             let is_one_of_few = self.puzzle.names_moves_by_tile();
-            let shelf =
-                if is_one_of_few { self.shelf.clone() } else { self.shelf.without_folders() };
+            let shelf = if is_one_of_few {
+                self.tables.shelf.clone()
+            } else {
+                self.tables.shelf.without_folders()
+            };
             Ok(Self::new(&self.puzzle.with_goal(goal).map_err(Error::definition)?, shelf))
         })
     }
@@ -475,8 +381,7 @@ impl Oracle {
 
 impl Weighed for Oracle {
     fn bytes_held(&self) -> u64 {
-        let table = self.built_table.get().and_then(Option::as_ref);
-        table.map_or(0, |table| table.pages.storage.bytes_held()) + self.growing.bytes_held()
+        self.tables.bytes_held() + self.growing.bytes_held()
     }
 }
 
@@ -492,7 +397,7 @@ impl fmt::Debug for Oracle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Oracle")
             .field("puzzle", &self.puzzle.name())
-            .field("shelf", &self.shelf)
+            .field("shelf", &self.tables.shelf)
             .finish_non_exhaustive()
     }
 }
