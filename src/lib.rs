@@ -45,6 +45,8 @@ pub mod problem;
 mod progress;
 mod puzzle;
 mod quick;
+#[cfg(test)]
+mod random_puzzles;
 mod search;
 mod simd;
 mod solver;

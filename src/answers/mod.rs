@@ -24,3 +24,6 @@ pub use grade::{Grade, Verdict};
 pub use oracle::Oracle;
 pub use request::{Stored, TableKind, TableRequest};
 pub use shelf::{Notice, Shelf};
+
+#[cfg(test)]
+mod tests;

@@ -1,20 +1,17 @@
-//! The block search, the plain search, pattern tables and a hash-map BFS must agree on any puzzle.
+//! The block search, the plain search, growth and a hash-map BFS must agree on any puzzle.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use fastrand::Rng;
 
 use super::method::Method;
 use super::{Builder, Growth, PatternBuilder};
-use crate::answers::Oracle;
 use crate::index::Graph;
 use crate::notation::Definition;
-use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Cells, Extras, Metric, Piece, Puzzle, PuzzleData, Rule};
-use crate::quick::{Beam, Incumbent, WordChain, take_shortcuts};
+use crate::puzzle::{Board, Metric, Puzzle};
+use crate::random_puzzles::{any_board, random_puzzle, random_sliding_puzzle};
 use crate::simd::Instructions;
 use crate::table::{Solutions, Table};
 
@@ -71,108 +68,6 @@ fn the_families_give_the_same_bytes_on_both_searches() {
     }
 }
 
-/// A few sets of pieces, some with twists, some alike, and among many cells that barely move.
-fn random_puzzle(random: &mut Rng) -> Puzzle {
-    let mut rows = match random.u8(..5) {
-        0 => vec![random.usize(1..=5)],
-        1 => vec![random.usize(2..=4), random.usize(2..=4)],
-        _ => vec![random.usize(5..=7)],
-    };
-    rows.extend(std::iter::repeat_n(2, if random.u8(..5) == 0 { random.usize(5..=9) } else { 0 }));
-    let (mut twists, mut goal) = (Vec::new(), Vec::new());
-    for &size in &rows {
-        let ways = if random.bool() { 1 } else { random.u8(2..=if size > 5 { 2 } else { 4 }) };
-        let mut labels: Vec<usize> = (goal.len()..goal.len() + size).collect();
-        for _ in 0..random.usize(..6).saturating_sub(3) {
-            labels[random.usize(..size)] = labels[random.usize(..size)];
-        }
-        let ignored = random.u64(..) & random.u64(..) & if random.u8(..3) == 0 { !0 } else { 0 };
-        let is_askew = random.u8(..5) == 0;
-        for label in labels {
-            let modulus = if ignored >> label & 1 == 1 { 1 } else { ways };
-            goal.push(Piece {
-                label: label.to_string(),
-                twist: if is_askew { random.u8(..modulus) } else { 0 },
-                modulus,
-            });
-        }
-        twists.extend(vec![ways; size]);
-    }
-    let cells = Cells::new(twists).unwrap();
-    let mut rules = Vec::new();
-    let is_two_way = random.bool();
-    let keeps_sums = random.bool();
-    for name in 0..if random.u8(..12) == 0 { random.usize(14..=70) } else { random.usize(1..=4) } {
-        let mut sources = Vec::from_iter(0..cells.len() as u8);
-        let mut turns = vec![0; cells.len()];
-        let mut first = 0;
-        for (row, &size) in rows.iter().enumerate() {
-            let mut moved: Vec<usize> = (first..first + size).collect();
-            random.shuffle(&mut moved);
-            moved.truncate(if row < 2 {
-                random.usize(size / 2..=size)
-            } else {
-                2 * usize::from(name == 0)
-            });
-            let mut targets = moved.clone();
-            let ways = cells.twists()[first];
-            let mut sum = 0;
-            random.shuffle(&mut targets);
-            for (&from, &to) in moved.iter().zip(&targets) {
-                let turn = if keeps_sums && Some(&to) == targets.last() {
-                    (ways - sum) % ways
-                } else {
-                    random.u8(..ways)
-                };
-                sources[to] = from as u8;
-                turns[to] = turn;
-                sum = (sum + turn) % ways;
-            }
-            first += size;
-        }
-        let permutation = cells.permutation(&sources, &turns).unwrap();
-        rules
-            .extend(is_two_way.then(|| Rule::anywhere(format!("m{name}'"), permutation.inverse())));
-        rules.push(Rule::anywhere(format!("m{name}"), permutation));
-    }
-    let data = PuzzleData {
-        name: "random".to_owned(),
-        metric: Metric::Step,
-        rows,
-        cells,
-        goal,
-        blank_cell: None,
-        rules,
-    };
-    let puzzle = Puzzle::from_data(data, Default::default()).unwrap();
-    if Graph::new(&puzzle).len() <= 60_000 { puzzle } else { random_puzzle(random) }
-}
-
-fn random_sliding_puzzle(random: &mut Rng) -> Puzzle {
-    let (name, cells) = random
-        .choice([
-            ("slide-2x3", 6),
-            ("slide-2x4", 8),
-            ("slide-3x3", 9),
-            ("slide-1x5", 5),
-            ("slide-2x2", 4),
-        ])
-        .unwrap();
-    let mut goal: Vec<usize> = (0..cells).collect();
-    for _ in 0..random.usize(..4).saturating_sub(1) {
-        goal[random.usize(1..cells)] = goal[random.usize(1..cells)];
-    }
-    random.shuffle(&mut goal);
-    let metric = if random.u8(..3) == 0 { Metric::Multi } else { Metric::Step };
-    Definition::named(name)
-        .unwrap()
-        .goal(&format!("{goal:?}"))
-        .unwrap()
-        .metric(metric)
-        .build()
-        .unwrap()
-}
-
 fn textbook_depths(puzzle: &Puzzle) -> HashMap<Board, usize> {
     let undoings: Vec<_> = puzzle.rules().iter().map(|rule| rule.permutation.inverse()).collect();
     let mut depths = HashMap::from([(puzzle.goal(), 0)]);
@@ -187,20 +82,6 @@ fn textbook_depths(puzzle: &Puzzle) -> HashMap<Board, usize> {
         }
     }
     depths
-}
-
-/// Any order of each row's pieces, with any twists.
-fn any_board(puzzle: &Puzzle, random: &mut Rng) -> Board {
-    let mut board = puzzle.goal();
-    let mut first = 0;
-    for &size in puzzle.rows() {
-        random.shuffle(&mut board.faces[first..first + size]);
-        first += size;
-    }
-    for face in &mut board.faces[..puzzle.cells()] {
-        *face = puzzle.tile_set().turned(*face, random.usize(..12));
-    }
-    board
 }
 
 #[test]
@@ -267,113 +148,6 @@ fn random_puzzles_agree_with_a_hash_map_search() {
 }
 
 #[test]
-fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
-    let mut random = Rng::with_seed(3);
-    let control = Control::default();
-    let mut codes = BTreeSet::new();
-    let mut compared = 0;
-    for round in 0..240 {
-        let named = [
-            "shift-2x3",
-            "shift-3x3",
-            "burnt-5",
-            "topspin-7",
-            "lrx-6",
-            "cube-2x2x2",
-            "pyraminx",
-            "skewb",
-        ]
-        .get(round);
-        let puzzle = match named {
-            Some(name) => Puzzle::named(name).unwrap(),
-            None if round % 3 == 0 => random_sliding_puzzle(&mut random),
-            None => random_puzzle(&mut random),
-        };
-        let complete = Oracle::from(Table::build(&puzzle).unwrap());
-        let patterns = PatternBuilder::within(
-            &puzzle,
-            1 << random.u8(if named.is_some() { 15 } else { 10 }..17),
-        )
-        .build()
-        .unwrap();
-        codes.extend(patterns.set.graphs.first().map(|_| patterns.set.code as u8));
-        let searching = Oracle::from(patterns);
-        searching.verify(control).unwrap();
-        for board in
-            puzzle.random_boards(round as u64).take(4).chain([any_board(&puzzle, &mut random)])
-        {
-            let before = searching.nodes();
-            // Weak patterns can take for ever, and what is given up on must still be true.
-            let is_long = || searching.nodes() > before + 300_000;
-            let expected = complete.count(&board, control).unwrap();
-            match (searching.count(&board, control.cancel_when(&is_long)).unwrap(), expected) {
-                (Outcome::GaveUp { at_least, .. }, expected) => {
-                    assert!(expected.solved().is_none_or(|(moves, _)| at_least <= moves.len()));
-                }
-                (found, expected) => {
-                    compared += 1;
-                    assert_eq!(
-                        found.solved(),
-                        expected.solved(),
-                        "{puzzle:?} {}",
-                        puzzle.format_board(&board)
-                    );
-                }
-            }
-        }
-    }
-    assert!(codes.len() == 3 && compared > 900, "{codes:?} {compared}");
-}
-
-#[test]
-fn every_quick_method_solves_random_puzzles_within_true_bounds() {
-    let (mut random, control) = (Rng::with_seed(5), Control::default());
-    let mut arrived = 0;
-    for round in 0..150 {
-        let puzzle = if round % 3 == 0 {
-            random_sliding_puzzle(&mut random)
-        } else {
-            random_puzzle(&mut random)
-        };
-        let (table, beam, mut chain) = (
-            Table::build(&puzzle).unwrap(),
-            Beam::new(&puzzle, control).unwrap(),
-            WordChain::new(&puzzle),
-        );
-        while !chain.is_complete() {
-            chain.improve();
-        }
-        let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
-        for board in puzzle.random_boards(round).take(2) {
-            let (shortest, positions) =
-                (table.distance(&board).unwrap().unwrap(), puzzle.positions(&board).unwrap());
-            let outcome = weak
-                .solve(&board, control.quick().max_time(Duration::from_millis(round % 5)))
-                .unwrap();
-            let (at_least, moves) = (outcome.at_least(), outcome.solved().unwrap());
-            assert_eq!(puzzle.boards_along(&board, &moves).unwrap().last(), Some(&puzzle.goal()));
-            assert!(
-                (at_least.unwrap_or(moves.len())..=moves.len()).contains(&shortest),
-                "{puzzle:?}"
-            );
-
-            let (way, element) = chain.start(&board, control).unwrap().unwrap();
-            let sifted = [way, chain.solve(&element, 4, control).unwrap()].concat();
-            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
-            take_shortcuts(&sifted, 50, &incumbent, control);
-            assert!((shortest..=sifted.len()).contains(&incumbent.length()), "{puzzle:?}");
-
-            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
-            let for_a_while = control.max_time(Duration::from_millis(200)).starting_now();
-            beam.improve(&positions, &mut Default::default(), &incumbent, for_a_while).unwrap();
-            assert!(beam.at_least(&positions) <= shortest, "{puzzle:?}");
-            arrived += usize::from(incumbent.has_solution());
-        }
-    }
-    assert!(arrived > 250, "{arrived}");
-}
-
-#[test]
 fn growth_is_the_complete_tables_depths_by_every_method() {
     let mut random = Rng::with_seed(6);
     let named = ["shift-3x3", "topspin-8", "burnt-5", "lrx-7", "slide-2x4", "cube-2x2x2"]
@@ -398,83 +172,6 @@ fn growth_is_the_complete_tables_depths_by_every_method() {
                 "{puzzle:?} {uses_symmetries}"
             );
         }
-    }
-}
-
-/// A ring of nine or ten flipping edges and one of three twisting corners, with a mirror.
-fn random_mirrored_puzzle(random: &mut Rng) -> Puzzle {
-    let edges = random.u8(9..=10);
-    let cells = Cells::new([vec![2; edges.into()], vec![3; 3]].concat()).unwrap();
-    let turning = |sign: u8, by: u8, corners: [u8; 3], turns: &[u8]| {
-        let ring = (0..edges).map(|edge| (edge * sign + by) % edges);
-        cells.permutation(&Vec::from_iter(ring.chain(corners.map(|at| edges + at))), turns).unwrap()
-    };
-    let mirror = turning(edges - 1, 0, [0, 2, 1], &[]);
-    let mut effects = indexmap::IndexSet::new();
-    for by in [1, random.u8(..edges), random.u8(..edges)] {
-        let mut turns = Vec::from_iter(cells.twists().iter().map(|&ways| random.u8(..ways)));
-        turns[0] = turns[1..edges.into()].iter().sum::<u8>() % 2;
-        let mut corners = [0, 1, 2];
-        random.shuffle(&mut corners);
-        let effect = turning(if by == 1 { 1 } else { edges - 1 }, by, corners, &turns);
-        for effect in [effect.seen_through(&mirror), effect] {
-            effects.extend([effect.inverse(), effect]);
-        }
-    }
-    let data = PuzzleData {
-        name: "mirrored".to_owned(),
-        metric: Metric::Step,
-        rows: vec![edges.into(), 3],
-        goal: (0..).zip(cells.twists()).map(|(label, &ways)| Piece::upright(label, ways)).collect(),
-        cells,
-        blank_cell: None,
-        rules: (0..)
-            .zip(effects)
-            .map(|(name, effect)| Rule::anywhere(format!("m{name}"), effect))
-            .collect(),
-    };
-    let pattern = format!("s {} u d d", "e ".repeat(usize::from(edges) - 1));
-    Puzzle::from_data(data, Extras { patterns: vec![pattern], ..Default::default() }).unwrap()
-}
-
-fn assert_same_solutions_and_counts(searching: &Oracle, seed: u64) {
-    let (puzzle, control) = (searching.puzzle(), Control::default());
-    let complete = Oracle::from(Table::build(puzzle).unwrap());
-    for board in puzzle.random_boards(seed).take(6) {
-        assert_eq!(
-            searching.count(&board, control).unwrap(),
-            complete.count(&board, control).unwrap(),
-            "{puzzle:?}"
-        );
-    }
-}
-
-#[test]
-fn reduced_tables_give_the_complete_tables_solutions_and_counts() {
-    let mut random = Rng::with_seed(4);
-    for seed in 0..8 {
-        let puzzle = random_mirrored_puzzle(&mut random);
-        let patterns = PatternBuilder::within(&puzzle, 1 << 20).build().unwrap();
-        assert!(patterns.reduced().unwrap().cosets.symmetries.len() > 1);
-        let searching = Oracle::from_bytes(patterns.as_bytes().to_vec()).unwrap();
-        searching.verify(Control::default()).unwrap();
-        assert_same_solutions_and_counts(&searching, seed);
-    }
-}
-
-#[test]
-fn the_gap_bound_gives_the_complete_tables_solutions_and_counts() {
-    let reversals = (0..7u8).flat_map(|first| (first + 2..=7).map(move |end| (first, end))).map(
-        |(first, end)| {
-            let source =
-                |cell: u8| if (first..end).contains(&cell) { first + end - 1 - cell } else { cell };
-            (format!("r{first}{end}"), Vec::from_iter((0..7).map(|cell| usize::from(source(cell)))))
-        },
-    );
-    let reversals = Definition::from_permutations("reversals", reversals).unwrap().build();
-    for puzzle in [Puzzle::named("pancake-9"), Puzzle::named("burnt-6"), reversals] {
-        let no_tables = PatternBuilder::within(&puzzle.unwrap(), 0).build().unwrap();
-        assert_same_solutions_and_counts(&no_tables.into(), 1);
     }
 }
 

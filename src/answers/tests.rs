@@ -1,0 +1,166 @@
+//! Every search agrees with the complete table, on any puzzle.
+
+use crate::random_puzzles::{
+    any_board, random_mirrored_puzzle, random_puzzle, random_sliding_puzzle,
+};
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::Oracle;
+use crate::generate::PatternBuilder;
+use crate::notation::Definition;
+use crate::outcome::Outcome;
+use crate::progress::Control;
+use crate::puzzle::Puzzle;
+use crate::quick::{Beam, Incumbent, WordChain, take_shortcuts};
+use crate::table::Table;
+
+#[test]
+fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
+    let mut random = Rng::with_seed(3);
+    let control = Control::default();
+    let mut codes = BTreeSet::new();
+    let mut compared = 0;
+    for round in 0..240 {
+        let named = [
+            "shift-2x3",
+            "shift-3x3",
+            "burnt-5",
+            "topspin-7",
+            "lrx-6",
+            "cube-2x2x2",
+            "pyraminx",
+            "skewb",
+        ]
+        .get(round);
+        let puzzle = match named {
+            Some(name) => Puzzle::named(name).unwrap(),
+            None if round % 3 == 0 => random_sliding_puzzle(&mut random),
+            None => random_puzzle(&mut random),
+        };
+        let complete = Oracle::from(Table::build(&puzzle).unwrap());
+        let patterns = PatternBuilder::within(
+            &puzzle,
+            1 << random.u8(if named.is_some() { 15 } else { 10 }..17),
+        )
+        .build()
+        .unwrap();
+        codes.extend(patterns.set.graphs.first().map(|_| patterns.set.code as u8));
+        let searching = Oracle::from(patterns);
+        searching.verify(control).unwrap();
+        for board in
+            puzzle.random_boards(round as u64).take(4).chain([any_board(&puzzle, &mut random)])
+        {
+            let before = searching.nodes();
+            // Weak patterns can take for ever, and what is given up on must still be true.
+            let is_long = || searching.nodes() > before + 300_000;
+            let expected = complete.count(&board, control).unwrap();
+            match (searching.count(&board, control.cancel_when(&is_long)).unwrap(), expected) {
+                (Outcome::GaveUp { at_least, .. }, expected) => {
+                    assert!(expected.solved().is_none_or(|(moves, _)| at_least <= moves.len()));
+                }
+                (found, expected) => {
+                    compared += 1;
+                    assert_eq!(
+                        found.solved(),
+                        expected.solved(),
+                        "{puzzle:?} {}",
+                        puzzle.format_board(&board)
+                    );
+                }
+            }
+        }
+    }
+    assert!(codes.len() == 3 && compared > 900, "{codes:?} {compared}");
+}
+
+#[test]
+fn every_quick_method_solves_random_puzzles_within_true_bounds() {
+    let (mut random, control) = (Rng::with_seed(5), Control::default());
+    let mut arrived = 0;
+    for round in 0..150 {
+        let puzzle = if round % 3 == 0 {
+            random_sliding_puzzle(&mut random)
+        } else {
+            random_puzzle(&mut random)
+        };
+        let (table, beam, mut chain) = (
+            Table::build(&puzzle).unwrap(),
+            Beam::new(&puzzle, control).unwrap(),
+            WordChain::new(&puzzle),
+        );
+        while !chain.is_complete() {
+            chain.improve();
+        }
+        let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
+        for board in puzzle.random_boards(round).take(2) {
+            let (shortest, positions) =
+                (table.distance(&board).unwrap().unwrap(), puzzle.positions(&board).unwrap());
+            let outcome = weak
+                .solve(&board, control.quick().max_time(Duration::from_millis(round % 5)))
+                .unwrap();
+            let (at_least, moves) = (outcome.at_least(), outcome.solved().unwrap());
+            assert_eq!(puzzle.boards_along(&board, &moves).unwrap().last(), Some(&puzzle.goal()));
+            assert!(
+                (at_least.unwrap_or(moves.len())..=moves.len()).contains(&shortest),
+                "{puzzle:?}"
+            );
+
+            let (way, element) = chain.start(&board, control).unwrap().unwrap();
+            let sifted = [way, chain.solve(&element, 4, control).unwrap()].concat();
+            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
+            take_shortcuts(&sifted, 50, &incumbent, control);
+            assert!((shortest..=sifted.len()).contains(&incumbent.length()), "{puzzle:?}");
+
+            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
+            let for_a_while = control.max_time(Duration::from_millis(200)).starting_now();
+            beam.improve(&positions, &mut Default::default(), &incumbent, for_a_while).unwrap();
+            assert!(beam.at_least(&positions) <= shortest, "{puzzle:?}");
+            arrived += usize::from(incumbent.has_solution());
+        }
+    }
+    assert!(arrived > 250, "{arrived}");
+}
+
+fn assert_same_solutions_and_counts(searching: &Oracle, seed: u64) {
+    let (puzzle, control) = (searching.puzzle(), Control::default());
+    let complete = Oracle::from(Table::build(puzzle).unwrap());
+    for board in puzzle.random_boards(seed).take(6) {
+        assert_eq!(
+            searching.count(&board, control).unwrap(),
+            complete.count(&board, control).unwrap(),
+            "{puzzle:?}"
+        );
+    }
+}
+
+#[test]
+fn reduced_tables_give_the_complete_tables_solutions_and_counts() {
+    let mut random = Rng::with_seed(4);
+    for seed in 0..8 {
+        let puzzle = random_mirrored_puzzle(&mut random);
+        let patterns = PatternBuilder::within(&puzzle, 1 << 20).build().unwrap();
+        assert!(patterns.reduced().unwrap().cosets.symmetries.len() > 1);
+        let searching = Oracle::from_bytes(patterns.as_bytes().to_vec()).unwrap();
+        searching.verify(Control::default()).unwrap();
+        assert_same_solutions_and_counts(&searching, seed);
+    }
+}
+
+#[test]
+fn the_gap_bound_gives_the_complete_tables_solutions_and_counts() {
+    let reversals = (0..7u8).flat_map(|first| (first + 2..=7).map(move |end| (first, end))).map(
+        |(first, end)| {
+            let source =
+                |cell: u8| if (first..end).contains(&cell) { first + end - 1 - cell } else { cell };
+            (format!("r{first}{end}"), Vec::from_iter((0..7).map(|cell| usize::from(source(cell)))))
+        },
+    );
+    let reversals = Definition::from_permutations("reversals", reversals).unwrap().build();
+    for puzzle in [Puzzle::named("pancake-9"), Puzzle::named("burnt-6"), reversals] {
+        let no_tables = PatternBuilder::within(&puzzle.unwrap(), 0).build().unwrap();
+        assert_same_solutions_and_counts(&no_tables.into(), 1);
+    }
+}
