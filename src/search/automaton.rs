@@ -3,6 +3,8 @@
 //! A sequence that does the same as a shorter one, or as an earlier one of its length, is in no
 //! first shortest solution. A shallow search finds the short ones, and an automaton spots them.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::bits;
@@ -27,7 +29,7 @@ pub(crate) struct Automaton {
     /// No state has more transitions.
     pub degree: usize,
     /// Where each state's transitions start, and one more for the end.
-    pub starts: Vec<u32>,
+    starts: Vec<u32>,
     /// The number of states in which no move has been made.
     roots: u32,
 }
@@ -62,8 +64,14 @@ impl Automaton {
 
     #[inline(always)]
     pub fn after(&self, state: u32) -> &[Transition] {
-        &self.transitions
-            [self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
+        let numbers = self.numbers_after(state);
+        &self.transitions[numbers.start as usize..numbers.end as usize]
+    }
+
+    /// The numbers of a state's transitions.
+    #[inline(always)]
+    pub fn numbers_after(&self, state: u32) -> Range<u32> {
+        self.starts[state as usize]..self.starts[state as usize + 1]
     }
     /// Looks at about `budget` sequences. With `keeps_ties`, every shortest solution is allowed.
     /// `renamings` are the puzzle's moves; or, if it has no blank, any others on its pieces.

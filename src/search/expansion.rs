@@ -1,5 +1,7 @@
 //! Makes the children of a batch of boards, by the moves that the automaton allows.
 
+use std::ops::Range;
+
 use super::bounds::{Gaps, move_bit};
 use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, NodeLayout};
 use super::round::Round;
@@ -40,9 +42,7 @@ impl<W: NodeLayout> Children<W> {
         for (parent, node) in (0..).zip(parents) {
             let hopeful = gaps.hopeful_moves(node.positions.as_ref(), left);
             has_cut |= hopeful != u64::MAX;
-            let [first, end] =
-                [0, 1].map(|next| round.automaton.starts[node.state as usize + next]);
-            for transition in first..end {
+            for transition in round.automaton.numbers_after(node.state) {
                 let step = round.automaton.transitions[transition as usize].step;
                 if hopeful & move_bit(step.into()) != 0 {
                     self.edges[len] = Edge { parent, transition };
@@ -56,10 +56,9 @@ impl<W: NodeLayout> Children<W> {
 
     #[inline(always)]
     fn list_edges(&mut self, round: &Round, parents: &[Node<W>]) {
-        let starts = &round.automaton.starts[..];
         let mut len = 0;
         for (parent, node) in (0..).zip(parents) {
-            let [first, end] = [0, 1].map(|next| starts[node.state as usize + next]);
+            let Range { start: first, end } = round.automaton.numbers_after(node.state);
             // Edges past the parent's last are overwritten by the next one's.
             let mut transition = first;
             for at in (len..).step_by(EDGES_AT_ONCE) {

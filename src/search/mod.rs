@@ -11,6 +11,8 @@ mod expansion;
 mod node;
 mod round;
 mod searcher;
+mod tasks;
 
 pub(crate) use automaton::Automaton;
-pub(crate) use searcher::{Budget, Searcher};
+pub(crate) use searcher::Searcher;
+pub(crate) use tasks::Budget;

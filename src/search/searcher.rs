@@ -1,20 +1,18 @@
-//! Raises the bound round by round, and shares a long round among threads.
+//! Raises the bound round by round, and cuts a long round into subtrees.
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::automaton::Automaton;
 use super::both_ends::{self, BothEnds};
 use super::bounds::Bounds;
-use super::descent::{self, Descent, Observer};
+use super::descent::{self, Descent};
 use super::node::Node;
 use super::round::Round;
+use super::tasks::{Budget, RoundState, Task};
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
-use crate::progress::{Control, Progress, Stage};
 use crate::puzzle::{Board, Move, Positions};
 use crate::simd::{Instructions, LANE, Renaming};
 use crate::table::{Patterns, Reduced};
@@ -37,65 +35,6 @@ pub(crate) struct Searcher {
     automata: [[OnceLock<Automaton>; 2]; SEQUENCES.len()],
     /// The boards looked at by all searches so far.
     pub nodes: AtomicU64,
-}
-
-/// What one board's search may spend.
-pub(crate) struct Budget<'a> {
-    pub control: Control<'a>,
-    /// It also ends once the searcher has looked at this many boards, in all its searches.
-    pub most_nodes: u64,
-    nodes: AtomicU64,
-}
-
-impl<'a> Budget<'a> {
-    pub fn starting_now(control: Control<'a>) -> Self {
-        Self { control: control.starting_now(), most_nodes: u64::MAX, nodes: AtomicU64::new(0) }
-    }
-}
-
-/// What the threads of one round share.
-struct RoundState<'a> {
-    searcher: &'a Searcher,
-    budget: &'a Budget<'a>,
-    bound: usize,
-    is_stopped: AtomicBool,
-    has_cut: AtomicBool,
-    /// The first task that has found a solution.
-    first_solved: AtomicUsize,
-    /// The board's nodes before this round.
-    earlier_nodes: u64,
-    tasks: AtomicUsize,
-    finished_tasks: AtomicUsize,
-}
-
-/// The search of one subtree. Subtrees are numbered in the order of their moves.
-struct Task<'a> {
-    shared: &'a RoundState<'a>,
-    number: usize,
-    solved: &'a mut dyn FnMut(Vec<Move>) -> ControlFlow<()>,
-}
-
-impl Observer for Task<'_> {
-    fn tick(&mut self, nodes: u64) -> ControlFlow<()> {
-        let RoundState { searcher, budget, bound, is_stopped, first_solved, .. } = self.shared;
-        let done = budget.nodes.fetch_add(nodes, Relaxed) + nodes;
-        let total = self.shared.expected_nodes(done);
-        (budget.control.observer)(Progress { stage: Stage::Searching(*bound), done, total });
-        if searcher.nodes.fetch_add(nodes, Relaxed) > budget.most_nodes
-            || budget.control.is_stopped()
-        {
-            is_stopped.store(true, Relaxed);
-        }
-        if is_stopped.load(Relaxed) || first_solved.load(Relaxed) < self.number {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    fn solved(&mut self, moves: Vec<Move>) -> ControlFlow<()> {
-        (self.solved)(moves)
-    }
 }
 
 impl Searcher {
@@ -158,8 +97,8 @@ impl Searcher {
             if budget.control.max_depth.is_some_and(|most| limit > most) {
                 return Ok(Outcome::deeper_than(limit - 1));
             }
-            let shared = self.shared(budget, limit);
-            let is_long = budget.nodes.load(Relaxed) > WORTH_SHARING;
+            let shared = RoundState::new(&self.nodes, budget, limit);
+            let is_long = shared.earlier_nodes > WORTH_SHARING;
             let threads = if is_long { rayon::current_num_threads() } else { 1 };
             let found = match from_both_ends {
                 Some((ends, table, root)) => {
@@ -195,7 +134,8 @@ impl Searcher {
         budget: &Budget,
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<bool, Error> {
-        let (round, shared) = (self.round(true, length), self.shared(budget, length));
+        let round = self.round(true, length);
+        let shared = RoundState::new(&self.nodes, budget, length);
         match self.root(board)? {
             Some(root) if length > 0 => descend(
                 descent::for_bounds(&self.bounds).as_mut(),
@@ -250,20 +190,6 @@ impl Searcher {
             lanes: puzzle.data().cells.sticker_count().div_ceil(LANE),
             looks_home: &self.looks_home,
             limit,
-        }
-    }
-
-    fn shared<'a>(&'a self, budget: &'a Budget, bound: usize) -> RoundState<'a> {
-        RoundState {
-            searcher: self,
-            budget,
-            bound,
-            is_stopped: false.into(),
-            has_cut: false.into(),
-            first_solved: usize::MAX.into(),
-            earlier_nodes: budget.nodes.load(Relaxed),
-            tasks: 0.into(),
-            finished_tasks: 0.into(),
         }
     }
 }
@@ -350,61 +276,11 @@ fn first_from_both_ends(
     Ok(found.map(|(_, moves)| moves))
 }
 
-impl RoundState<'_> {
-    /// The board's nodes at the end of this round, if the other tasks are like those so far.
-    fn expected_nodes(&self, done: u64) -> u64 {
-        let [tasks, finished] =
-            [&self.tasks, &self.finished_tasks].map(|count| count.load(Relaxed) as u64);
-        match finished {
-            0 => 0,
-            _ => {
-                self.earlier_nodes
-                    + done.saturating_sub(self.earlier_nodes).saturating_mul(tasks) / finished
-            }
-        }
-    }
-    /// The first of some tasks that finds a solution. Threads take them in order, each with a
-    /// worker of its own.
-    fn first_of<W>(
-        &self,
-        tasks: usize,
-        threads: usize,
-        new_worker: impl Fn() -> W + Sync,
-        search: impl Fn(&mut W, usize) -> Result<Option<Vec<Move>>, Error> + Sync,
-    ) -> Result<Option<(usize, Vec<Move>)>, Error> {
-        self.tasks.store(tasks, Relaxed);
-        let next = AtomicUsize::new(0);
-        let work = |_| {
-            let mut worker = new_worker();
-            loop {
-                let number = next.fetch_add(1, Relaxed);
-                if number >= tasks.min(self.first_solved.load(Relaxed))
-                    || self.is_stopped.load(Relaxed)
-                {
-                    return Ok(None);
-                } else if let Some(moves) = search(&mut worker, number)? {
-                    self.first_solved.fetch_min(number, Relaxed);
-                    return Ok(Some((number, moves)));
-                }
-                self.finished_tasks.fetch_add(1, Relaxed);
-            }
-        };
-        let found: Vec<_> = match threads {
-            1 => vec![work(0)?],
-            _ => (0..threads)
-                .into_par_iter()
-                .with_max_len(1)
-                .map(work)
-                .collect::<Result<_, Error>>()?,
-        };
-        Ok(found.into_iter().flatten().min_by_key(|found| found.0))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::generate::PatternBuilder;
+    use crate::progress::Control;
     use crate::puzzle::Puzzle;
     use crate::table::Table;
 
