@@ -1,5 +1,8 @@
 //! `lookup solve`: one board's shortest solutions.
 
+mod confirm;
+mod printer;
+
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
@@ -7,14 +10,14 @@ use std::ops::ControlFlow;
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use permtable::text::counted;
-use permtable::{
-    Algorithm, Board, Control, Error, Freedom, Notation, Oracle, Outcome, Puzzle, picture,
-};
-use serde_json::{Value, json};
+use permtable::{Algorithm, Board, Control, Error, Freedom, Notation, Oracle, Outcome, Puzzle};
+use serde_json::json;
 
+use self::confirm::confirm;
+use self::printer::Printer;
 use super::Answer;
 use crate::cli::{self, note};
-use crate::effort::{Companion, Effort, summary, within};
+use crate::effort::{Companion, Effort, within};
 use crate::output::{Format, NotationChoice};
 use crate::start::{Scramble, text_or_stdin};
 use crate::steps::Steps;
@@ -83,16 +86,12 @@ pub struct Options {
     steps_wanted: Steps,
 }
 
-/// A board, and how to write its moves.
+/// A board, what answers it, and how that is written.
 struct Question<'a> {
     oracle: &'a Oracle,
     freedom: Freedom,
-    /// The oracle's puzzle, in the colours that the board came in.
-    puzzle: Puzzle,
     board: Board,
-    /// The board as it is to be printed.
-    text: String,
-    notation: Notation,
+    printer: &'a Printer<'a>,
 }
 
 impl Options {
@@ -118,8 +117,8 @@ impl Options {
         let text = self
             .show
             .line(if puzzle == freedom.puzzle() { &coloured } else { coloured.whole() }, &board)?;
-        let question =
-            Question { oracle: &oracle, freedom, puzzle: coloured, board, text, notation };
+        let printer = &self.printer(coloured, text, notation);
+        let question = Question { oracle: &oracle, freedom, board, printer };
         let (outcome, best) = self.bounds.run(|control| {
             let control = control.min_depth(self.min_depth.unwrap_or(0)).starting_now();
             match (self.effort.quick, oracle.has_table()) {
@@ -135,50 +134,36 @@ impl Options {
             ));
         }
 
-        let mut object = json!({ "board": question.text, "status": outcome.status(), "length": null, "moves": null });
-        let (mut text, answer) = match outcome {
-            Outcome::Solved(answer) => return Ok(answer),
+        match outcome {
+            Outcome::Solved(answer) => Ok(answer),
             Outcome::Unsolvable(reason) => {
                 let reason = question.freedom.puzzle().why_unsolvable(&board, &reason);
-                object["reason"] = json!(reason);
-                (format!("unsolvable: {reason}"), Answer::No)
+                printer.unsolvable(out, &reason).map(|()| Answer::No)
             }
             stopped => {
                 let at_least = stopped.at_least().unwrap_or(1);
-                object["at_least"] = json!(at_least);
-                object["best"] = json!(
-                    best.as_ref().map(|best| best.names(&question.puzzle, notation)).transpose()?
-                );
-                if let Some(best) = best.filter(|_| !self.format.is_json()) {
-                    note(format!(
-                        "note: the best that was found has {}",
-                        summary(&best, || self.describe(&question, &best))
-                    ));
-                }
-                self.min_depth.inspect(|&assumed| object["assumed"] = json!(assumed));
-                (
-                    format!("gave up: a solution needs at least {}", counted(at_least, "move")),
-                    Answer::Incomplete,
-                )
+                printer.gave_up(out, at_least, best.as_ref()).map(|()| Answer::Incomplete)
             }
-        };
-        if self.format.is_svg() {
-            note(text);
-            return Ok(answer);
-        } else if self.count && answer == Answer::No {
-            note(std::mem::replace(&mut text, "0".to_owned()));
-            object["count"] = json!(0);
         }
-        self.format.print(out, &text, object)?;
-        Ok(answer)
+    }
+
+    fn printer(&self, puzzle: Puzzle, board: String, notation: Notation) -> Printer<'_> {
+        Printer {
+            puzzle,
+            board,
+            notation,
+            format: &self.format,
+            show: self.show,
+            join: &self.join,
+            draws_steps: self.steps,
+            counts: self.count,
+            is_quick: self.effort.quick,
+            assumed: self.min_depth,
+        }
     }
 
     fn lists(&self) -> bool {
         self.all || self.slack.is_some() || self.steps_wanted.solutions.is_some()
-    }
-
-    fn describe(&self, question: &Question, found: &Algorithm) -> String {
-        self.join.list(found.names(&question.puzzle, question.notation).unwrap_or_default())
     }
 
     /// Prints a good solution. One that is longer than was asked for is given back instead.
@@ -194,7 +179,7 @@ impl Options {
         let Some(found) = outcome.as_ref().solved() else {
             return Ok((outcome.map(|_| Answer::Yes), too_long));
         };
-        self.print(out, question, found, at_least)?;
+        question.printer.solution(out, found, at_least)?;
         if let Some(at_least) = at_least.filter(|_| !self.format.is_json()) {
             out.flush()?;
             note(format!(
@@ -214,7 +199,7 @@ impl Options {
     ) -> Result<(Outcome<Answer>, Option<Algorithm>)> {
         let companion = Companion {
             solve: &|control| question.freedom.solve(question.oracle, &question.board, control),
-            describe: &|best| self.describe(question, best),
+            describe: &|best| question.printer.moves(best),
             advice: &|| self.choice.faster_gen_command(question.oracle),
             max_time: self.bounds.max_time,
             is_quiet: false,
@@ -245,14 +230,12 @@ impl Options {
         let mut printed = Ok(());
         let outcome = if self.count {
             self.counted(question, control)?.map(|(first, count)| {
-                printed = self
-                    .solved(question, &first, None)
-                    .and_then(|solved| self.print_count(out, solved, count));
+                printed = question.printer.count(out, &first, count);
             })
         } else if self.lists() {
             let is_slow = !oracle.is_instant(control)?;
             self.list(question, control, |found| {
-                printed = self.print(out, question, &found, None);
+                printed = question.printer.solution(out, &found, None);
                 if is_slow && printed.is_ok() {
                     printed = out.flush().map_err(Into::into);
                 }
@@ -260,7 +243,7 @@ impl Options {
             })?
         } else {
             let outcome = first.map_or_else(|| freedom.solve(oracle, board, control), Ok)?;
-            outcome.map(|found| printed = self.print(out, question, &found, None))
+            outcome.map(|found| printed = question.printer.solution(out, &found, None))
         };
         printed.map(|()| outcome.map(|()| Answer::Yes))
     }
@@ -343,113 +326,4 @@ impl Options {
             None => anyhow!(error),
         })
     }
-
-    fn print_count(&self, out: &mut dyn Write, solved: Value, count: u128) -> Result<()> {
-        /// A `Value` cannot hold so large a number.
-        #[derive(serde::Serialize)]
-        struct Counted {
-            #[serde(flatten)]
-            solved: Value,
-            count: u128,
-        }
-        let line = if self.format.is_json() {
-            serde_json::to_string(&Counted { solved, count })?
-        } else {
-            count.to_string()
-        };
-        Ok(writeln!(out, "{line}")?)
-    }
-
-    /// `at_least` is the proved bound of a solution that may not be the shortest.
-    fn print(
-        &self,
-        out: &mut dyn Write,
-        question: &Question,
-        found: &Algorithm,
-        at_least: Option<usize>,
-    ) -> Result<()> {
-        let Question { puzzle, notation, .. } = question;
-        let Algorithm { start, moves, .. } = found;
-        let after = || puzzle.boards_along(start, moves).map(|boards| boards.into_iter().skip(1));
-        if self.format.is_svg() {
-            return Ok(writeln!(out, "{}", picture::algorithm(puzzle, found, *notation)?)?);
-        } else if self.format.is_json() {
-            let mut object = self.solved(question, found, at_least)?;
-            if self.steps {
-                object["steps"] =
-                    after()?.map(|board| self.show.line(puzzle, &board)).collect::<Result<_>>()?;
-            }
-            return Ok(writeln!(out, "{object}")?);
-        }
-        writeln!(out, "{}", self.join.list(found.names(puzzle, *notation)?))?;
-        if self.steps {
-            writeln!(out, "\n{}\n{}", found.opening(), self.show.drawing(puzzle, start)?)?;
-            let names = puzzle.move_names(start, moves, *notation)?;
-            for (number, (name, board)) in (1..).zip(names.iter().zip(after()?)) {
-                writeln!(out, "\nmove {number}: {name}\n{}", self.show.drawing(puzzle, &board)?)?;
-            }
-        }
-        Ok(())
-    }
-    fn solved(
-        &self,
-        question: &Question,
-        found: &Algorithm,
-        at_least: Option<usize>,
-    ) -> Result<Value> {
-        let (names, length) =
-            (found.names(&question.puzzle, question.notation)?, found.moves.len());
-        let mut object =
-            json!({ "board": question.text, "status": "solved", "length": length, "moves": names });
-        if self.effort.quick {
-            object["at_least"] = json!(at_least.unwrap_or(length));
-            object["optimal"] = json!(at_least.is_none());
-        }
-        self.min_depth.inspect(|&assumed| object["assumed"] = json!(assumed));
-        Ok(object)
-    }
-}
-
-/// Whether a search with no table agrees, or there is nothing for it to check.
-fn confirm(
-    puzzle: &Puzzle,
-    board: &Board,
-    claimed: Outcome<usize>,
-    control: Control,
-) -> Result<bool> {
-    // To call a board unsolvable, that search must meet every board that is not.
-    const MOST_BOARDS: u64 = 20_000_000;
-    let claimed = match claimed {
-        Outcome::Solved(length) => Some(length),
-        Outcome::Unsolvable(_)
-            if puzzle.solvable_boards().is_none_or(|boards| {
-                boards.parse().is_ok_and(|boards: u64| boards <= MOST_BOARDS)
-            }) =>
-        {
-            None
-        }
-        Outcome::Unsolvable(_) => {
-            note(
-                "not verified: the verdict rests on what no move can change, and there are too many boards to search them all",
-            );
-            return Ok(true);
-        }
-        _ => return Ok(true),
-    };
-    let searched = match puzzle.search_distance(board, control) {
-        Err(Error::Cancelled) => {
-            note("not verified: the search without the table was stopped before its end");
-            return Ok(true);
-        }
-        searched => searched?,
-    };
-    let [table, search] = [claimed, searched]
-        .map(|length| length.map_or("no solution".to_owned(), |n| counted(n, "move")));
-    note(match searched == claimed {
-        true => format!("verified: a search without the table also finds {search}"),
-        false => format!(
-            "fault: the table gives {table}, but a search finds {search}; rebuild it with `gen --force`"
-        ),
-    });
-    Ok(searched == claimed)
 }

@@ -1,0 +1,140 @@
+//! Writes what became of one board, as text, JSON or a picture.
+
+use std::io::Write;
+
+use anyhow::Result;
+use permtable::text::counted;
+use permtable::{Algorithm, Notation, Puzzle, picture};
+use serde_json::{Value, json};
+
+use crate::cli::note;
+use crate::effort::summary;
+use crate::output::Format;
+use crate::style::{Join, Show};
+
+pub struct Printer<'a> {
+    /// The puzzle, in the colours that the board came in.
+    pub puzzle: Puzzle,
+    /// The board, as it is to be printed.
+    pub board: String,
+    pub notation: Notation,
+    pub format: &'a Format<false, true>,
+    pub show: Show,
+    pub join: &'a Join,
+    pub draws_steps: bool,
+    /// Whether the number of solutions was asked for.
+    pub counts: bool,
+    pub is_quick: bool,
+    /// The lower bound that the search was told to go on from.
+    pub assumed: Option<usize>,
+}
+
+impl Printer<'_> {
+    pub fn moves(&self, found: &Algorithm) -> String {
+        self.join.list(found.names(&self.puzzle, self.notation).unwrap_or_default())
+    }
+
+    /// `at_least` is the proved bound of a solution that may not be the shortest.
+    pub fn solution(
+        &self,
+        out: &mut dyn Write,
+        found: &Algorithm,
+        at_least: Option<usize>,
+    ) -> Result<()> {
+        let Self { puzzle, notation, .. } = self;
+        let Algorithm { start, moves, .. } = found;
+        let after = || puzzle.boards_along(start, moves).map(|boards| boards.into_iter().skip(1));
+        if self.format.is_svg() {
+            return Ok(writeln!(out, "{}", picture::algorithm(puzzle, found, *notation)?)?);
+        } else if self.format.is_json() {
+            let mut object = self.solved(found, at_least)?;
+            if self.draws_steps {
+                object["steps"] =
+                    after()?.map(|board| self.show.line(puzzle, &board)).collect::<Result<_>>()?;
+            }
+            return Ok(writeln!(out, "{object}")?);
+        }
+        writeln!(out, "{}", self.join.list(found.names(puzzle, *notation)?))?;
+        if self.draws_steps {
+            writeln!(out, "\n{}\n{}", found.opening(), self.show.drawing(puzzle, start)?)?;
+            let names = puzzle.move_names(start, moves, *notation)?;
+            for (number, (name, board)) in (1..).zip(names.iter().zip(after()?)) {
+                writeln!(out, "\nmove {number}: {name}\n{}", self.show.drawing(puzzle, &board)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn count(&self, out: &mut dyn Write, first: &Algorithm, count: u128) -> Result<()> {
+        /// A `Value` cannot hold so large a number.
+        #[derive(serde::Serialize)]
+        struct Counted {
+            #[serde(flatten)]
+            solved: Value,
+            count: u128,
+        }
+        let line = if self.format.is_json() {
+            serde_json::to_string(&Counted { solved: self.solved(first, None)?, count })?
+        } else {
+            count.to_string()
+        };
+        Ok(writeln!(out, "{line}")?)
+    }
+
+    pub fn unsolvable(&self, out: &mut dyn Write, reason: &str) -> Result<()> {
+        let mut object = self.object("unsolvable");
+        object["reason"] = json!(reason);
+        let mut text = format!("unsolvable: {reason}");
+        if self.counts {
+            note(std::mem::replace(&mut text, "0".to_owned()));
+            object["count"] = json!(0);
+        }
+        self.no_solution(out, &text, object)
+    }
+
+    /// `best` is the solution that was found meanwhile, if any.
+    pub fn gave_up(
+        &self,
+        out: &mut dyn Write,
+        at_least: usize,
+        best: Option<&Algorithm>,
+    ) -> Result<()> {
+        let mut object = self.object("gave up");
+        object["at_least"] = json!(at_least);
+        object["best"] =
+            json!(best.map(|best| best.names(&self.puzzle, self.notation)).transpose()?);
+        self.assumed.inspect(|&assumed| object["assumed"] = json!(assumed));
+        if let Some(best) = best.filter(|_| !self.format.is_json()) {
+            let best = summary(best, || self.moves(best));
+            note(format!("note: the best that was found has {best}"));
+        }
+        let text = format!("gave up: a solution needs at least {}", counted(at_least, "move"));
+        self.no_solution(out, &text, object)
+    }
+
+    fn no_solution(&self, out: &mut dyn Write, text: &str, object: Value) -> Result<()> {
+        // A picture's file must hold nothing else.
+        if self.format.is_svg() {
+            note(text);
+            return Ok(());
+        }
+        Ok(self.format.print(out, text, object)?)
+    }
+
+    fn object(&self, status: &str) -> Value {
+        json!({ "board": self.board, "status": status, "length": null, "moves": null })
+    }
+
+    fn solved(&self, found: &Algorithm, at_least: Option<usize>) -> Result<Value> {
+        let length = found.moves.len();
+        let mut object = self.object("solved");
+        object["length"] = json!(length);
+        object["moves"] = json!(found.names(&self.puzzle, self.notation)?);
+        if self.is_quick {
+            object["at_least"] = json!(at_least.unwrap_or(length));
+            object["optimal"] = json!(at_least.is_none());
+        }
+        self.assumed.inspect(|&assumed| object["assumed"] = json!(assumed));
+        Ok(object)
+    }
+}
