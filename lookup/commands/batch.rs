@@ -2,27 +2,22 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use permtable::input::{Record, Settings};
-use permtable::text::{counted, grouped, printable};
-use permtable::{Algorithm, Board, Control, Freedom, Move, Notation, Oracle, Outcome, Solutions};
+use permtable::text::{counted, grouped};
+use permtable::{Algorithm, Board, Control, Freedom, Notation, Oracle, Outcome, Solutions};
 use serde_json::json;
 
 use super::Answer;
 use crate::cli::note;
 use crate::effort::{Companion, Effort, within};
 use crate::output::FormatName;
-use crate::sheet::{Job, Rows, Sheet, Tally};
+use crate::sheet::{Job, PlainRows, Rows, Sheet, Tally};
 use crate::steps::Steps;
 use crate::style::Join;
-
-/// The longest solution that is written from snippets, and the room that those need.
-const SHORT_SOLUTION: usize = 30;
-const ROW_BYTES: usize = 8 * (SHORT_SOLUTION + 3);
 
 #[derive(Args)]
 pub struct Options {
@@ -84,26 +79,6 @@ impl Options {
     }
 }
 
-/// A short text and, in the last byte, its length. It is copied with one fixed-size store.
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-struct Snippet([u8; 8]);
-
-impl Snippet {
-    fn new(text: &str) -> Option<Self> {
-        let mut bytes = [text.len() as u8; 8];
-        bytes[..7].get_mut(..text.len())?.copy_from_slice(text.as_bytes());
-        Some(Self(bytes))
-    }
-
-    /// Gives where the next text goes.
-    #[inline(always)]
-    fn put(self, row: &mut [u8; ROW_BYTES], at: usize) -> usize {
-        row[at % (ROW_BYTES - 8)..][..8].copy_from_slice(&self.0);
-        at + usize::from(self.0[7])
-    }
-}
-
 /// How a board's search ended; and if it gave up, the best solution that it had.
 type Found = (Outcome<Algorithm>, Option<Algorithm>);
 
@@ -112,11 +87,7 @@ struct Solving<'a> {
     oracle: &'a Oracle,
     freedom: &'a Freedom,
     notation: Notation,
-    /// Each move's name and a comma, if the names are short and do not depend on the board. It has
-    /// room for every number, so that the hot loop checks no bounds.
-    listed_moves: Option<[Snippet; 256]>,
-    /// What stands between a board and its moves, by their number.
-    openings: Vec<Snippet>,
+    plain_rows: PlainRows<'a>,
     /// Whether the user has been told how a long search stands. Once is enough.
     has_told: AtomicBool,
     /// The solutions that are not proved shortest, and how far the worst is from its bound.
@@ -128,6 +99,7 @@ impl Job for Solving<'_> {
     fn lists_solutions(&self) -> bool {
         self.options.steps.are_given()
     }
+
     fn work(
         &self,
         records: &[Record],
@@ -170,7 +142,7 @@ impl Job for Solving<'_> {
             }
             match outcome {
                 Outcome::Solved(moves) if is_plain_text && record.label().is_none() => {
-                    self.write_solved(board, moves, text);
+                    self.plain_rows.write(board, moves, text);
                 }
                 _ => self.write_any(
                     record,
@@ -193,27 +165,12 @@ impl<'a> Solving<'a> {
         freedom: &'a Freedom,
         notation: Notation,
     ) -> Self {
-        let puzzle = oracle.puzzle();
-        let listed = |step| {
-            Snippet::new(&format!(
-                "{}, ",
-                printable(&puzzle.move_name(&puzzle.goal(), step, notation))
-            ))
-        };
-        let names_vary = puzzle.slides() && notation == Notation::Name;
-        let listed_moves = (puzzle.moves().map(listed).collect::<Option<Vec<_>>>())
-            .filter(|listed| !names_vary && !listed.is_empty())
-            .map(|listed| std::array::from_fn(|step| listed[step % listed.len()]));
-        let openings = (0..=SHORT_SOLUTION)
-            .filter_map(|length| Snippet::new(&format!("\t{length}\t[")))
-            .collect();
         Self {
             options,
             oracle,
             freedom,
             notation,
-            listed_moves,
-            openings,
+            plain_rows: PlainRows::new(oracle.puzzle(), notation),
             has_told: false.into(),
             unproved: 0.into(),
             widest_gap: 0.into(),
@@ -307,44 +264,6 @@ impl<'a> Solving<'a> {
             }
         }
         Ok(tally)
-    }
-
-    /// The usual row of text, as fast as it can be written.
-    #[inline]
-    fn write_solved(&self, board: &Board, moves: &[Move], out: &mut Vec<u8>) {
-        self.oracle.puzzle().write_board(board, out);
-        let (Some(opening), Some(listed)) = (self.openings.get(moves.len()), &self.listed_moves)
-        else {
-            return self.write_any_moves(board, moves, out);
-        };
-        let start = out.len();
-        out.extend_from_slice(&[0; ROW_BYTES]);
-        let row = out.last_chunk_mut().expect("the row was just added");
-        let end =
-            moves.iter().fold(opening.put(row, 0), |at, step| listed[step.index()].put(row, at));
-        let end = Snippet(*b"]\n\0\0\0\0\0\x02")
-            .put(row, end - if moves.is_empty() { 0 } else { ", ".len() });
-        out.truncate(start + end);
-    }
-
-    fn write_any_moves(&self, board: &Board, moves: &[Move], out: &mut Vec<u8>) {
-        out.extend_from_slice(format!("\t{}\t[", moves.len()).as_bytes());
-        for (at, name) in self
-            .oracle
-            .puzzle()
-            .move_names(board, moves, self.notation)
-            .expect("a solution's moves are legal")
-            .iter()
-            .enumerate()
-        {
-            out.extend_from_slice(if at == 0 { b"" } else { b", " });
-            if name.is_ascii() {
-                out.extend_from_slice(name.as_bytes());
-            } else {
-                out.extend(printable(name).bytes());
-            }
-        }
-        out.extend_from_slice(b"]\n");
     }
 
     fn write_any(

@@ -2,8 +2,10 @@
 
 mod in_order;
 mod pipeline;
+mod plain_rows;
 mod rows;
 
 pub use in_order::lock;
 pub use pipeline::{Job, Sheet, Tally};
+pub use plain_rows::PlainRows;
 pub use rows::Rows;
