@@ -42,6 +42,11 @@ pub fn decoded(bytes: Vec<u8>) -> Result<String, Error> {
     }
 }
 
+/// Ends each line with a line feed alone, whichever system saved the text.
+pub(crate) fn with_line_feeds(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
 pub(crate) fn undecodable(line: u64) -> String {
     format!(
         "line {line}: some bytes are not text in the encoding of the rest; retype them, and save it as UTF-8"

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::{timers, workbook};
-use crate::encoding::{transcoded, undecodable};
+use crate::encoding::{transcoded, undecodable, with_line_feeds};
 use crate::error::Error;
 
 const PIECE_BYTES: usize = 1 << 16;
@@ -139,7 +139,7 @@ impl Decoder {
         {
             text.remove(0);
         }
-        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+        with_line_feeds(text)
     }
 
     /// The text before the first line that is not text, whose fault is kept for the next call.

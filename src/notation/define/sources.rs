@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::definition::Definition;
 use super::{families, gap_file, kpuzzle_file, puzzle_info, toml_file, tws_file};
-use crate::encoding::decoded_with_marks;
+use crate::encoding::{decoded_with_marks, with_line_feeds};
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 
@@ -94,8 +94,7 @@ impl Definition {
             "csv" => puzzle_info::parse_csv(text, part).map(Self::with_case),
             _ => gap_file::parse(&name, text).map(Self::with_case),
         };
-        // A comment ends with its line, so a line's end that was missed would hide moves.
-        let text = decoded_with_marks(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = tidied(&decoded_with_marks(bytes));
         // A stray byte does no harm in a comment.
         let is_damaged = |line: &str| {
             line.split('#')
@@ -106,7 +105,7 @@ impl Definition {
             Some(at) => {
                 Err(Error::on_line(at + 1, "some bytes are not text; save the file as UTF-8"))
             }
-            None => parse(text.trim_start_matches('\u{feff}')),
+            None => parse(&text),
         }
     }
 
@@ -130,18 +129,18 @@ impl Definition {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Self, Error> {
-        toml_file::parse(file_text(text)?)
+        toml_file::parse(&file_text(text)?)
     }
 
     /// Reads a puzzle in twsearch's format. As there, its metric is [`Multi`](crate::Metric::Multi).
     pub fn from_tws(text: &str) -> Result<Self, Error> {
-        tws_file::parse(file_text(text)?)
+        tws_file::parse(&file_text(text)?)
     }
 
     /// Reads a puzzle in the KPuzzle format of cubing.js and twips. Its metric is
     /// [`Multi`](crate::Metric::Multi).
     pub fn from_kpuzzle(text: &str) -> Result<Self, Error> {
-        kpuzzle_file::parse(file_text(text)?)
+        kpuzzle_file::parse(&file_text(text)?)
     }
 }
 
@@ -173,9 +172,11 @@ fn too_large() -> Error {
     Error::definition("a puzzle file may have at most 1 MiB, or 64 MiB as CSV")
 }
 
-fn file_text(text: &str) -> Result<&str, Error> {
-    if text.len() > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    Ok(text.trim_start_matches('\u{feff}'))
+fn file_text(text: &str) -> Result<String, Error> {
+    if text.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(tidied(text)) }
+}
+
+/// A comment ends with its line, so a line's end that was missed would hide moves.
+fn tidied(text: &str) -> String {
+    with_line_feeds(text.trim_start_matches('\u{feff}').to_owned())
 }

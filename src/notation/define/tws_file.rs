@@ -23,9 +23,7 @@ struct Reader<'a> {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let lines =
-        text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
-    let lines = (1..).zip(lines).map(|(number, line)| {
+    let lines = (1..).zip(text.lines()).map(|(number, line)| {
         let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
         Line { number, words: words.collect() }
     });
