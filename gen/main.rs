@@ -127,7 +127,8 @@ impl Options {
         let started = Instant::now();
         let (path, stored) = watched(!self.quiet, |control| request.run(puzzle, &shelf, control))
             .map_err(|error| self.explain(error, &request.kind))?;
-        let (name, path) = (puzzle.name(), path.display());
+        let name = puzzle.name();
+        let path = path.display();
         let kept =
             |which: &str| format!("{name}: kept {path}, which has {which}; --force replaces them");
         Ok(match stored {

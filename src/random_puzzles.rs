@@ -14,7 +14,8 @@ pub fn random_puzzle(random: &mut Rng) -> Puzzle {
         _ => vec![random.usize(5..=7)],
     };
     rows.extend(std::iter::repeat_n(2, if random.u8(..5) == 0 { random.usize(5..=9) } else { 0 }));
-    let (mut twists, mut goal) = (Vec::new(), Vec::new());
+    let mut twists = Vec::new();
+    let mut goal = Vec::new();
     for &size in &rows {
         let ways = if random.bool() { 1 } else { random.u8(2..=if size > 5 { 2 } else { 4 }) };
         let mut labels: Vec<usize> = (goal.len()..goal.len() + size).collect();

@@ -158,7 +158,8 @@ impl Bench {
                 puzzle.tiles(board).map(|tile| tile.parse::<u8>().unwrap()).collect();
             <[[u8; 5]; 2]>::try_from(tiles.as_chunks::<5>().0).unwrap()
         };
-        let (solver, grids) = (Solver::new(), Vec::from_iter(boards[..1_000_000].iter().map(grid)));
+        let solver = Solver::new();
+        let grids = Vec::from_iter(boards[..1_000_000].iter().map(grid));
         let pass = |_| {
             let started = Instant::now();
             grids.iter().for_each(|&grid| drop(black_box(solver.solve(grid))));

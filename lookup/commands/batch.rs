@@ -54,7 +54,8 @@ impl Options {
             [..4 + usize::from(sheet.bounds.are_given() || self.effort.quick)];
         let solving = Solving::new(self, &oracle, &freedom, notation);
         let tally = sheet.run(out, Some(&oracle), settings, fields, &solving)?;
-        let (unproved, gap) = (solving.unproved.into_inner(), solving.widest_gap.into_inner());
+        let unproved = solving.unproved.into_inner();
+        let gap = solving.widest_gap.into_inner();
         if unproved > 0 && sheet.format.name == FormatName::Text {
             note(format!(
                 "note: {} may be longer than the shortest, by at most {}; CSV and JSON have each bound",
@@ -225,7 +226,8 @@ impl<'a> Solving<'a> {
         control: Control,
         text: &mut Vec<u8>,
     ) -> Result<Tally> {
-        let (steps, mut tally) = (&self.options.steps, Tally::default());
+        let steps = &self.options.steps;
+        let mut tally = Tally::default();
         for record in records {
             let board = match (record.board(), record.goal()) {
                 (Ok(_), Some(_)) if steps.are_given() => bail!(

@@ -50,7 +50,8 @@ struct Grading<'a> {
 fn read_key(path: &Path, oracle: Option<&Oracle>) -> Result<Vec<Board>> {
     let puzzle = oracle.context("--key is for puzzles, whose exercises `scramble` sets")?.puzzle();
     let mut reader = Reader::new(Source::open(path)?, Settings::new(puzzle));
-    let (mut boards, mut records) = (Vec::new(), Vec::new());
+    let mut boards = Vec::new();
+    let mut records = Vec::new();
     loop {
         reader.next_chunk(&mut records, 100)?;
         if records.is_empty() {

@@ -56,7 +56,8 @@ impl Options {
             FormatName::Svg => writeln!(out, "{}", picture::growth(oracle.puzzle(), &depths))?,
             _ => {}
         }
-        let (last, boards) = (depths.len() - 1, grouped(depths.iter().sum::<u64>()));
+        let last = depths.len() - 1;
+        let boards = grouped(depths.iter().sum::<u64>());
         note(match limit {
             None => format!("that is all: {boards} boards, and a diameter of {last}"),
             Some(Limit::Memory) => format!(

@@ -38,7 +38,8 @@ impl Options {
             )?;
             return Ok(Answer::Yes);
         }
-        let (puzzle, patterns) = (oracle.puzzle(), oracle.patterns()?);
+        let puzzle = oracle.puzzle();
+        let patterns = oracle.patterns()?;
         let table =
             if patterns.is_some() { None } else { watched(true, |control| oracle.table(control))? };
         let goal = puzzle.format_board(&puzzle.goal());

@@ -25,7 +25,8 @@ pub struct Options {
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
         let oracle = self.choice.oracle()?;
-        let (name, has_patterns) = (oracle.puzzle().name(), oracle.patterns()?.is_some());
+        let name = oracle.puzzle().name();
+        let has_patterns = oracle.patterns()?.is_some();
         let table =
             if has_patterns { None } else { watched(true, |control| oracle.table(control))? };
         if table.is_none() && !has_patterns {

@@ -221,7 +221,9 @@ impl Sheet {
 
 impl Pipeline<'_> {
     fn work(&self) -> Result<()> {
-        let (mut records, mut solutions, mut text) = (Vec::new(), Solutions::default(), Vec::new());
+        let mut records = Vec::new();
+        let mut solutions = Solutions::default();
+        let mut text = Vec::new();
         loop {
             text.clear();
             let (read, chunk) = {

@@ -25,7 +25,8 @@ pub enum Given {
 impl Arrays {
     pub fn of(puzzle: &Puzzle, notation: Option<Notation>) -> Self {
         let goal = puzzle.goal();
-        let (mut moves, mut columns) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut columns = Vec::new();
         for step in puzzle.moves() {
             let name =
                 puzzle.move_name(&goal, step, notation.unwrap_or(Notation::Blank)).into_owned();

@@ -159,7 +159,8 @@ impl Engine {
 
     /// The name, the goal's text and its words, whether a board can be numbers, and the moves' names.
     fn describe(&self) -> (&str, String, usize, bool, Vec<&str>) {
-        let (puzzle, goal) = (self.puzzle(), self.puzzle().goal());
+        let puzzle = self.puzzle();
+        let goal = self.puzzle().goal();
         (
             puzzle.name(),
             puzzle.format_board(&goal),
@@ -278,7 +279,8 @@ impl Engine {
     }
 
     fn neighbours(&self, py: Python, boards: &Bound<PyAny>) -> PyResult<Vec<u8>> {
-        let (given, puzzle) = (self.arrays.given(boards)?, self.puzzle());
+        let given = self.arrays.given(boards)?;
+        let puzzle = self.puzzle();
         self.run(py, Bounds(None, None), |control| {
             let neighbours = |row: usize| {
                 control.go_on().map_err(raised)?;

@@ -17,7 +17,8 @@ use crate::puzzle::{Board, Move, Permutation, Puzzle};
 /// use permtable::{Control, Freedom, Notation, Oracle, Puzzle, Shelf};
 ///
 /// let cube = Puzzle::named("cube-3x3x3")?;
-/// let (oracle, board) = (Oracle::new(&cube, Shelf::default()), cube.scramble("U R U2", Notation::Name)?.end);
+/// let oracle = Oracle::new(&cube, Shelf::default());
+/// let board = cube.scramble("U R U2", Notation::Name)?.end;
 /// let found = Freedom::new(&cube).free_turns("U")?.solve(&oracle, &board, Control::default())?;
 /// assert_eq!(found.solved().unwrap().names(&cube, Notation::Name)?, ["U2", "R'", "U'"]);
 /// # Ok::<(), permtable::Error>(())
@@ -106,7 +107,8 @@ impl Freedom {
     }
 
     fn cases(&self, board: &Board) -> Result<Vec<Case>, Error> {
-        let (puzzle, given) = (&self.puzzle, self.puzzle());
+        let puzzle = &self.puzzle;
+        let given = self.puzzle();
         given.require_own(board)?;
         let holdings =
             &puzzle.holdings()[..if self.is_from_any_side { puzzle.holdings().len() } else { 1 }];
@@ -170,7 +172,8 @@ impl Freedom {
         mut visit: impl FnMut(Algorithm) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
         let control = control.shortest().starting_now();
-        let (cases, listing) = (self.cases(board)?, Listing::new(oracle, control));
+        let cases = self.cases(board)?;
+        let listing = Listing::new(oracle, control);
         self.solve(oracle, board, control)?.and_then(|first| {
             let shortest = first.moves.len();
             // What is solved already has no other solution.

@@ -51,7 +51,8 @@ impl<'a> Listing<'a> {
         visit: Visit,
     ) -> Result<ControlFlow<()>, Error> {
         let puzzle = self.oracle.puzzle();
-        let (mut boards, mut moves) = (vec![*board], Vec::new());
+        let mut boards = vec![*board];
+        let mut moves = Vec::new();
         // The moves that are still to be tried from each board of the path.
         let mut untried = Vec::new();
         while let Some(&here) = boards.last() {

@@ -132,7 +132,9 @@ impl Effort<'_> {
 
     /// Runs the best method that the puzzle has. Two phases then look only for `most` moves or fewer.
     fn improve(&mut self, most: usize, control: Control) -> Result<(), Error> {
-        let (tables, puzzle, patient) = (self.tables, self.incumbent.puzzle, self.patient);
+        let tables = self.tables;
+        let puzzle = self.incumbent.puzzle;
+        let patient = self.patient;
         if self.incumbent.is_enough() {
             return Ok(());
         }

@@ -18,7 +18,8 @@ const NEVER_TOO_DEEP: u64 = MOST_LEVELS as u64 / 8;
 /// use permtable::{Control, Puzzle, Shelf, Stored, TableRequest};
 ///
 /// # let folder = tempfile::tempdir().unwrap();
-/// let (eight, shelf) = (Puzzle::named("eight")?, Shelf::usual(Some(folder.path())));
+/// let eight = Puzzle::named("eight")?;
+/// let shelf = Shelf::usual(Some(folder.path()));
 /// let request = TableRequest::default();
 /// assert!(matches!(request.run(&eight, &shelf, Control::default())?.1, Stored::Written(_)));
 /// assert_eq!(request.run(&eight, &shelf, Control::default())?.1, Stored::Current);

@@ -78,7 +78,8 @@ fn pattern_tables_of_any_size_give_the_complete_tables_solutions_and_counts() {
 
 #[test]
 fn every_quick_method_solves_random_puzzles_within_true_bounds() {
-    let (mut random, control) = (Rng::with_seed(5), Control::default());
+    let mut random = Rng::with_seed(5);
+    let control = Control::default();
     let mut arrived = 0;
     for round in 0..150 {
         let puzzle = if round % 3 == 0 {
@@ -86,22 +87,21 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
         } else {
             random_puzzle(&mut random)
         };
-        let (table, beam, mut chain) = (
-            Table::build(&puzzle).unwrap(),
-            Beam::new(&puzzle, control).unwrap(),
-            WordChain::new(&puzzle),
-        );
+        let table = Table::build(&puzzle).unwrap();
+        let beam = Beam::new(&puzzle, control).unwrap();
+        let mut chain = WordChain::new(&puzzle);
         while !chain.is_complete() {
             chain.improve();
         }
         let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
         for board in puzzle.random_boards(round).take(2) {
-            let (shortest, positions) =
-                (table.distance(&board).unwrap().unwrap(), puzzle.positions(&board).unwrap());
+            let shortest = table.distance(&board).unwrap().unwrap();
+            let positions = puzzle.positions(&board).unwrap();
             let outcome = weak
                 .solve(&board, control.quick().max_time(Duration::from_millis(round % 5)))
                 .unwrap();
-            let (at_least, moves) = (outcome.at_least(), outcome.solved().unwrap());
+            let at_least = outcome.at_least();
+            let moves = outcome.solved().unwrap();
             assert_eq!(puzzle.boards_along(&board, &moves).unwrap().last(), Some(&puzzle.goal()));
             assert!(
                 (at_least.unwrap_or(moves.len())..=moves.len()).contains(&shortest),
@@ -125,7 +125,8 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
 }
 
 fn assert_same_solutions_and_counts(searching: &Oracle, seed: u64) {
-    let (puzzle, control) = (searching.puzzle(), Control::default());
+    let puzzle = searching.puzzle();
+    let control = Control::default();
     let complete = Oracle::from(Table::build(puzzle).unwrap());
     for board in puzzle.random_boards(seed).take(6) {
         assert_eq!(

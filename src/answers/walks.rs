@@ -21,9 +21,11 @@ impl Puzzle {
         seed: u64,
     ) -> impl Iterator<Item = Vec<Board>> + use<> {
         let automaton = Automaton::new(self, &Vec::from_iter(self.renamings()), SEQUENCES, true);
-        let (puzzle, mut random) = (self.clone(), fastrand::Rng::with_seed(seed));
+        let puzzle = self.clone();
+        let mut random = fastrand::Rng::with_seed(seed);
         std::iter::repeat_with(move || {
-            let (mut board, mut allowed) = (puzzle.goal(), &[][..]);
+            let mut board = puzzle.goal();
+            let mut allowed = &[][..];
             let mut walk = vec![board];
             for _ in 0..length {
                 if allowed.is_empty() {

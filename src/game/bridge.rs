@@ -93,7 +93,8 @@ impl Game for Bridge {
     fn draw(&self, state: &BridgeState, _: bool) -> String {
         let (west, east) = (bank(self, state, false), bank(self, state, true));
         let width = self.people().join(" ").len() + " *".len();
-        let (minutes, limit) = (state.minutes(), self.limit());
+        let minutes = state.minutes();
+        let limit = self.limit();
         format!(
             "  west {west:>width$} |========| {east:<width$} east\n  {minutes} of {limit} minutes used; * is the flashlight"
         )
@@ -139,7 +140,8 @@ impl Game for Bridge {
     }
 
     fn obstacle(&self, state: &BridgeState) -> Option<String> {
-        let (minutes, limit) = (state.minutes(), self.limit());
+        let minutes = state.minutes();
+        let limit = self.limit();
         (minutes > limit)
             .then(|| format!("{minutes} minutes have passed, and the limit is {limit}"))
     }

@@ -111,7 +111,8 @@ fn open(id: &str) -> Result<AnyGame, Error> {
     }
     let mut parts = id.split(';');
     let name = parts.next().unwrap_or_default().trim();
-    let (mut variant, mut sizes) = (Variant::default(), Sizes::default());
+    let mut variant = Variant::default();
+    let mut sizes = Sizes::default();
     for setting in parts {
         let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
         let numbers = || {

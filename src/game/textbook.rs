@@ -74,7 +74,8 @@ impl Textbook {
         control: Control,
         mut observer: impl FnMut(Statistics),
     ) -> Result<Found, Error> {
-        let (game, from) = (session.game, session.state());
+        let game = session.game;
+        let from = session.state();
         let problem = self.problem(game, control)?;
         let obstacle = game.obstacle(from);
         // Every path would have to be tried, which never ends. Every state can be, and is worth seeing.

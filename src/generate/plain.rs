@@ -36,7 +36,9 @@ impl<'a> PlainSearch<'a> {
 
     pub fn new(graph: &'a Graph, instructions: Instructions) -> Result<Self, Error> {
         let bitset = || Zeroed::new(graph.len().div_ceil(64));
-        let (visited, frontier, found) = (bitset()?, bitset()?, bitset()?);
+        let visited = bitset()?;
+        let frontier = bitset()?;
+        let found = bitset()?;
         let best = Zeroed::new(graph.len())?;
         let mut search = Self {
             graph,

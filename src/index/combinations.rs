@@ -49,7 +49,9 @@ impl ByBytes {
 
     #[inline(always)]
     pub fn number(&self, mut set: u64) -> u64 {
-        let (mut number, mut row, mut first) = (0, 0, 0);
+        let mut number = 0;
+        let mut row = 0;
+        let mut first = 0;
         while first < self.terms.len() {
             number += self.terms[row][set as usize % 256];
             first = first + self.size + 1;
@@ -104,7 +106,8 @@ pub(super) fn set_within(mut number: u64, size: usize, mut within: u64) -> u64 {
         (0..number).for_each(|_| within &= within - 1);
         return within & within.wrapping_neg();
     }
-    let (mut set, mut left) = (0, size);
+    let mut set = 0;
+    let mut left = size;
     for position in (0..within.count_ones() as usize).rev() {
         let highest = 1 << within.ilog2();
         within ^= highest;

@@ -61,7 +61,8 @@ impl Ranking {
         places: Cells,
         regions: Option<Arc<Regions>>,
     ) -> Self {
-        let (mut sections, mut runs) = (Vec::new(), Vec::new());
+        let mut sections = Vec::new();
+        let mut runs = Vec::new();
         let mut first_slot = usize::from(regions.is_some());
         let mut first_place = 0;
         for (orbit, sizes) in orbits.iter().zip(sizes) {
@@ -279,7 +280,8 @@ impl Ranking {
 
 impl TwistDigits {
     fn new(classes: &[Class], twists: Twists, places: &Cells) -> Self {
-        let (first, modulus) = (classes[0].first_slot, classes[0].modulus);
+        let first = classes[0].first_slot;
+        let modulus = classes[0].modulus;
         Self {
             slots: first..first + classes.iter().map(|class| class.size).sum::<usize>(),
             modulus: modulus.into(),

@@ -48,7 +48,8 @@ impl Graph {
             runs.len = sifting.subgroups().take_while(|&order| order <= most).last().unwrap_or(1);
         }
         for class in self.last_classes() {
-            let (len, tiles) = (runs.len.saturating_mul(class.radix), runs.tiles + class.size);
+            let len = runs.len.saturating_mul(class.radix);
+            let tiles = runs.tiles + class.size;
             if len > most || tiles > MOST_TILES {
                 break;
             }
@@ -91,7 +92,8 @@ impl Runs {
     pub fn members(&self, graph: &Graph, stride: u64) -> Members {
         let first = graph.unrank(Portable, 0);
         let order = |rank: u64| {
-            let (places, slots) = (graph.unrank(Portable, rank), graph.pieces.len());
+            let places = graph.unrank(Portable, rank);
+            let slots = graph.pieces.len();
             std::array::from_fn(
                 |slot| if slot < slots { position_of(&first, places[slot]) } else { slot } as u8,
             )

@@ -30,7 +30,8 @@ pub(super) fn weights(classes: &[Class]) -> Option<RankWeights> {
             && (0..slots).all(|slot| is_first[slot] == 0 || bytes_of(slot, rounds) == 1)
     })?;
     let parts = (0..slots).flat_map(|slot| (0..bytes_of(slot, rounds)).map(move |at| (slot, at)));
-    let (mut owners, mut counts_for_first) = ([0; LANE], [0; LANE]);
+    let mut owners = [0; LANE];
+    let mut counts_for_first = [0; LANE];
     let mut rivals = vec![[0; LANE]; rounds];
     let mut radices = [1; LANE];
     for (byte, (slot, part)) in parts.enumerate() {

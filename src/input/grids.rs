@@ -101,7 +101,9 @@ impl Parser<'_> {
         let wanted = net.facelets.len();
         let begins = |count: &usize| (1..=wanted / net.sides.len()).contains(count);
         let Some(narrowest) = stickers_on(first.text).filter(begins) else { return Ok(None) };
-        let (mut found, mut end, mut gap) = (narrowest, first.end, 0);
+        let mut found = narrowest;
+        let mut end = first.end;
+        let mut gap = 0;
         let mut lines = vec![first.text];
         // A net that lacks a sticker is taken whole too, so that its message can say so.
         while found + narrowest / 2 < wanted {
@@ -135,7 +137,8 @@ impl Parser<'_> {
             return Ok(None);
         }
 
-        let (mut rows, mut widths) = (vec![indented(first.text)], vec![width]);
+        let mut rows = vec![indented(first.text)];
+        let mut widths = vec![width];
         let mut end = first.end;
         let mut start = first.end;
         let mut gap = 0;

@@ -19,7 +19,8 @@ impl<'a> Parser<'a> {
             && !self.settings.answers;
         let is_clean = is_plain && self.has_board && self.label.is_none() && self.pairing.is_idle();
         let Some(puzzle) = self.settings.puzzle().filter(|_| is_clean) else { return 0 };
-        let (mut rest, mut length) = (text, 0);
+        let mut rest = text;
+        let mut length = 0;
         let first_line = self.line;
         while self.records.len() < wanted {
             // Clean lines are all of one length, so the last line says where this one ends.

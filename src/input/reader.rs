@@ -64,7 +64,8 @@ impl<'a> Reader<'a> {
 
     fn read_chunk(&mut self, wanted: usize) -> Result<(), Error> {
         let Self { source, parser, finished, .. } = self;
-        let (mut bytes, mut out_of_patience) = (0, false);
+        let mut bytes = 0;
+        let mut out_of_patience = false;
         while !*finished
             && parser.records.len() < wanted
             && (bytes <= CHUNK_BYTES || parser.records.is_empty())

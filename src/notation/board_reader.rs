@@ -57,7 +57,9 @@ impl Puzzle {
         if let Some(list) = &self.extras().sticker_list {
             return self.read_sticker_list(list, &format!("{numbers:?}"));
         }
-        let (found, expected, tiles) = (numbers.len(), self.cells(), self.tile_set());
+        let found = numbers.len();
+        let expected = self.cells();
+        let tiles = self.tile_set();
         if found != expected {
             let puzzle = self.name().to_owned();
             return Err(BoardError::Count { puzzle, found, expected, suggestion: None });

@@ -34,7 +34,8 @@ impl Puzzle {
         {
             return None;
         }
-        let (ways, tiles) = (self.orientations(), self.tile_set());
+        let ways = self.orientations();
+        let tiles = self.tile_set();
         let mut swapped = *board;
         let pair = (1..ways.len()).find(|&cell| ways[cell] == ways[cell - 1])?;
         swapped.faces.swap(pair - 1, pair);

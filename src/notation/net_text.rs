@@ -16,8 +16,9 @@ impl Puzzle {
     pub(crate) fn sides_shown(&self, net: &Net, board: &Board) -> Vec<Option<usize>> {
         // The whole puzzle's goal is the one in which each piece is on its own colours.
         let puzzle = if self.whole().owns(board) { self.whole() } else { self };
-        let (whole, cells, tiles) =
-            (self.whole().tile_set(), &self.data().cells, puzzle.tile_set());
+        let whole = self.whole().tile_set();
+        let cells = &self.data().cells;
+        let tiles = puzzle.tile_set();
         let shown = |sticker: u8| {
             let face = board.faces[cells.cell_of(sticker)];
             let tile = tiles.tile(face);
@@ -70,7 +71,9 @@ impl Puzzle {
     pub fn net(&self, board: &Board, is_coloured: bool) -> Option<String> {
         let net = self.extras().net.as_ref()?;
         let shown = self.sides_shown(net, board);
-        let (mut text, mut row, mut column) = (String::new(), 0, 0);
+        let mut text = String::new();
+        let mut row = 0;
+        let mut column = 0;
         for at in net.by_rows() {
             let facelet = &net.facelets[at];
             if facelet.row > row {

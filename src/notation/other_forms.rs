@@ -112,7 +112,8 @@ impl Puzzle {
         sets: Vec<Option<SetPosition>>,
     ) -> Result<Board, BoardError> {
         let extras = self.extras();
-        let (mut words, mut rest) = (Vec::new(), &self.data().goal[..]);
+        let mut words = Vec::new();
+        let mut rest = &self.data().goal[..];
         for (&size, set) in self.rows().iter().zip(sets.into_iter().chain([None])) {
             let ways = self.orientations()[words.len()];
             let solved = rest.split_off(..size).unwrap_or_default();
@@ -209,13 +210,15 @@ impl Puzzle {
     /// A board as a KPattern of cubing.js, on one line. `None` if the puzzle has no named orbits,
     /// or its goal has forgotten which piece is which.
     pub fn kpattern(&self, board: &Board) -> Option<String> {
-        let (whole, extras) = (self.whole(), self.extras());
+        let whole = self.whole();
+        let extras = self.extras();
         let board = whole
             .owns(board)
             .then(|| whole.as_held(board))
             .filter(|_| !extras.set_names.is_empty())?;
         let mut cells = whole.tiles(&board).zip(whole.twists(&board)).zip(self.orientations());
-        let (mut orbits, mut rest) = (IndexMap::new(), &whole.data().goal[..]);
+        let mut orbits = IndexMap::new();
+        let mut rest = &whole.data().goal[..];
         for (name, &size) in extras.set_names.iter().zip(self.rows()) {
             let solved = rest.split_off(..size)?;
             let entry = |((label, twist), &ways): ((&str, usize), &u8)| {

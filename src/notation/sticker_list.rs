@@ -82,7 +82,8 @@ impl Puzzle {
     ) -> Result<Board, BoardError> {
         let words = list.words(text, self.name())?;
         let words = list.colours_of_numbers(&words).unwrap_or(words);
-        let (cells, in_the_goal) = (&self.data().cells, self.sticker_colours(&self.goal()));
+        let cells = &self.data().cells;
+        let in_the_goal = self.sticker_colours(&self.goal());
         let fault = |message| BoardError::Tiles { message };
         let mut faces = [NO_FACE; _];
         for (cell, face) in faces[..cells.len()].iter_mut().enumerate() {

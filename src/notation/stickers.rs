@@ -266,8 +266,10 @@ impl Written {
         colours: &[usize],
         scheme: &[usize],
     ) -> Result<Board, (usize, String)> {
-        let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
-        let (mut seen, mut solved) = ([None; 256], [None; 256]);
+        let cells = &puzzle.data().cells;
+        let tiles = puzzle.tile_set();
+        let mut seen = [None; 256];
+        let mut solved = [None; 256];
         for (facelet, &colour) in net.facelets.iter().zip(colours) {
             if let Some(sticker) = facelet.sticker.map(usize::from) {
                 seen[sticker] = Some(colour);
@@ -280,7 +282,9 @@ impl Written {
                     .map(|twist| colours[usize::from(cells.sticker(cell, from + twist))])
                     .collect()
             };
-        let (mut faces, mut used, mut faults) = ([NO_FACE; _], 0u64, Vec::new());
+        let mut faces = [NO_FACE; _];
+        let mut used = 0u64;
+        let mut faults = Vec::new();
         for (cell, face) in faces[..puzzle.cells()].iter_mut().enumerate() {
             let twists = 0..usize::from(cells.twists()[cell]);
             let in_orbit = |home: &usize| puzzle.invariants().orbit_of(cell) >> home & 1 == 1;
@@ -302,7 +306,8 @@ impl Written {
                 .flatten()
                 .map(|&colour| printable(&self.colours[colour]))
                 .collect();
-            let (kind, place) = (piece_kind(twists.len()), tiles.label(tiles.goal.faces[cell]));
+            let kind = piece_kind(twists.len());
+            let place = tiles.label(tiles.goal.faces[cell]);
             faults.push(match fitting.is_empty() {
                 true => format!("no {kind} has the colours {}, in that order, as the one at {place} does; check its stickers", names.join("-")),
                 false => format!("the {kind} {} is there twice, the second time at {place}; check the stickers of both", names.join("-")),

@@ -52,7 +52,8 @@ pub(super) fn search<P: Problem>(
             .and(latest.try_reserve(move_count));
         run.remove(memory, reserve(&mut tree, move_count) && reserved.is_ok())?;
         let Reached { ref state, cost: paid, is_outdone, .. } = nodes[node as usize];
-        let (state, first_child) = (state.clone(), tree.len());
+        let state = state.clone();
+        let first_child = tree.len();
         let is_solved = !is_outdone && problem.is_solved(&state);
         for step in 0..if is_outdone || is_solved { 0 } else { move_count } {
             let Some(child) = problem.apply(&state, step) else { continue };

@@ -18,7 +18,8 @@ pub(super) fn search<P: Problem>(
     while let Some(bound) = next_bound.take() {
         let mut path = OnPath::new(problem, from, true);
         // Each waiting node, with its depth or its cost.
-        let (mut tree, mut stack) = (vec![Node { parent: 0, step: 0 }], vec![(0 as NodeId, 0u64)]);
+        let mut tree = vec![Node { parent: 0, step: 0 }];
+        let mut stack = vec![(0 as NodeId, 0u64)];
         let mut children = Vec::new();
         run.add(1, 1);
         while let Some((node, paid)) = stack.pop() {

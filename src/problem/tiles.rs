@@ -48,7 +48,8 @@ impl TilePuzzle {
             let tiles = (1..puzzle.cells() as u8).collect();
             (names, Meaning::ByTile(tiles, by_cells))
         } else {
-            let (mut names, mut by_blank) = (Vec::new(), Vec::new());
+            let mut names = Vec::new();
+            let mut by_blank = Vec::new();
             for (step, rule) in rules {
                 let name = puzzle.move_name(&goal, step, Notation::Name).into_owned();
                 let at = names.iter().position(|known| *known == name).unwrap_or_else(|| {

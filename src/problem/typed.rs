@@ -99,7 +99,9 @@ impl Gap {
 ///
 /// People mark a pair in many ways, so the lightest mark that a text uses is taken to join one.
 pub(super) fn crossings(names: &[String], text: &str) -> Result<Vec<usize>, Error> {
-    let (mut people, mut gaps, mut between) = (Vec::new(), Vec::new(), String::new());
+    let mut people = Vec::new();
+    let mut gaps = Vec::new();
+    let mut between = String::new();
     for (gap, word) in words(text, "+&/<←|")? {
         between += &gap;
         if CROSSING_WORDS.contains(&word.as_str()) || word == "and" || word == "with" {

@@ -28,7 +28,8 @@ impl Cells {
                 "{count} orientations in all, but a puzzle may have {MAX_STICKERS}, and each cell needs at least 1"
             ));
         }
-        let (mut first_sticker, mut stickers) = (Vec::new(), Vec::new());
+        let mut first_sticker = Vec::new();
+        let mut stickers = Vec::new();
         for (cell, &ways) in (0..).zip(&twists) {
             first_sticker.push(stickers.len() as u8);
             stickers.extend((0..ways).map(|twist| (cell, twist)));

@@ -154,7 +154,8 @@ impl Net {
     pub fn arrows(&self, effect: &Permutation) -> Vec<[[f64; 2]; 2]> {
         let lying_on =
             |sticker: u8| self.facelets.iter().find(|facelet| facelet.sticker == Some(sticker));
-        let (mut arrows, mut far_arrows) = (Vec::new(), Vec::new());
+        let mut arrows = Vec::new();
+        let mut far_arrows = Vec::new();
         for side in 0..self.sides.len() {
             let own = Vec::from_iter(self.facelets.iter().filter(|facelet| facelet.side == side));
             let journey = |facelet: &&Facelet| {

@@ -145,7 +145,8 @@ fn unseen_changes(
     flat: u64,
 ) -> (Vec<Permutation>, Vec<usize>) {
     let cells = &data.cells;
-    let (mut changes, mut factors) = (Vec::new(), Vec::new());
+    let mut changes = Vec::new();
+    let mut factors = Vec::new();
     let mut add = |moved: &[(usize, usize, u8)], factor: usize| {
         let mut sources = Permutation::identity(cells.len()).sources().to_vec();
         let mut turns = vec![0; cells.len()];

@@ -59,7 +59,8 @@ impl Puzzle {
     /// What this puzzle's goal sees of a board of the [`whole`](Self::whole) puzzle. A piece keeps
     /// its name if the goal has that, and else is what the goal has on its cell, or `?`.
     pub fn projected(&self, board: &Board) -> Option<Board> {
-        let (whole, own) = (self.whole().tile_set(), self.tile_set());
+        let whole = self.whole().tile_set();
+        let own = self.tile_set();
         if self.owns(board) || !self.whole().owns(board) {
             return self.owns(board).then_some(*board);
         }

@@ -236,7 +236,8 @@ impl Puzzle {
 
     /// Whether a piece on this sticker looks as the goal does there.
     pub(crate) fn looks_home(&self, piece: usize, sticker: u8) -> bool {
-        let (cells, tiles) = (&self.data().cells, self.tile_set());
+        let cells = &self.data().cells;
+        let tiles = self.tile_set();
         tiles.tile(tiles.goal.faces[piece]).face(cells.twist_of(sticker))
             == tiles.goal.faces[cells.cell_of(sticker)]
     }

@@ -116,7 +116,8 @@ pub(crate) fn invert(order: &[u8], inverse: &mut [u8]) {
 /// Whether an ordering of distinct numbers below 64 has an odd number of inversions.
 #[inline(always)]
 pub(crate) fn is_odd(order: impl IntoIterator<Item = u8>) -> bool {
-    let (mut seen, mut inversions) = (0u64, 0u64);
+    let mut seen = 0u64;
+    let mut inversions = 0u64;
     for number in order {
         // Only the parity of all the set bits matters, so they can be folded with XOR.
         inversions ^= seen >> (number % 64);

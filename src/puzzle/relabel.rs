@@ -11,7 +11,8 @@ impl Puzzle {
     /// `None` if renaming cannot turn `goal` into the puzzle's: its blank or its equal tiles are
     /// on other cells.
     pub(crate) fn relabelled(&self, board: &Board, goal: &Board) -> Option<Board> {
-        let (tiles, own) = (self.tile_set(), self.goal());
+        let tiles = self.tile_set();
+        let own = self.goal();
         if self.blank_cell(goal) != self.blank_cell(&own) {
             return None;
         }
@@ -20,7 +21,8 @@ impl Puzzle {
         let all = [crate::bits::first(self.cells())];
         for &orbit in if self.has_distinct_pieces() { &all[..] } else { &self.invariants().orbits }
         {
-            let (mut new_face, mut old_face) = ([None; 256], [None; 256]);
+            let mut new_face = [None; 256];
+            let mut old_face = [None; 256];
             for cell in bits_of(orbit) {
                 for by in 0..usize::from(self.orientations()[cell]) {
                     let [old, new] = [goal, &own].map(|board| tiles.turned(board.faces[cell], by));

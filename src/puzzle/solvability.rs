@@ -183,7 +183,8 @@ impl Puzzle {
 
     /// The function that takes each sticker of the goal to where these positions have it.
     pub(crate) fn element(&self, positions: &Positions) -> Permutation {
-        let (cells, goal) = (&self.data().cells, self.goal_positions());
+        let cells = &self.data().cells;
+        let goal = self.goal_positions();
         let mut images = vec![0; cells.sticker_count()];
         for (piece, &ways) in cells.twists().iter().enumerate() {
             for by in 0..ways.into() {
@@ -219,7 +220,8 @@ impl Puzzle {
 
     /// Among the orbits and the whole board, those of distinct pieces on which every move is odd, or every move even.
     fn sets_that_moves_make(&self, odd: bool) -> impl Iterator<Item = u64> {
-        let (cells, orbits) = (&self.data().cells, &self.invariants().orbits);
+        let cells = &self.data().cells;
+        let orbits = &self.invariants().orbits;
         let is_distinct = move |set: u64| {
             orbits.iter().all(|orbit| {
                 self.tile_set().all.iter().all(|tile| (tile.homes & orbit & set).count_ones() < 2)

@@ -162,7 +162,9 @@ impl Beam {
             positions: *start,
             child: Child::new(self.guide.score(&self.moves, start), 0, 255, 0),
         }];
-        let (mut next, mut children, mut shares) = (Vec::new(), Vec::new(), Vec::new());
+        let mut next = Vec::new();
+        let mut children = Vec::new();
+        let mut shares = Vec::new();
         let mut history: Vec<Vec<Link>> = Vec::new();
         // The best score so far, its depth, and its place in that level.
         let mut best = (i32::MAX, 0, 0);
@@ -267,7 +269,8 @@ impl Beam {
         seen: &[AtomicU32],
     ) -> Vec<Node> {
         children.iter().for_each(|child| simd.prefetch(level, child.link().parent()));
-        let (mut nodes, mut hashes) = (Vec::with_capacity(children.len()), [0; NODES_A_TASK]);
+        let mut nodes = Vec::with_capacity(children.len());
+        let mut hashes = [0; NODES_A_TASK];
         for (&child, hash) in children.iter().zip(&mut hashes) {
             let link = child.link();
             let positions = self.moves.after(simd, &level[link.parent()].positions, link.step());
@@ -278,7 +281,8 @@ impl Beam {
         let mut hashes = hashes.iter();
         nodes.retain(|_| {
             let hash = *hashes.next().expect("each node has a hash");
-            let (slot, mark) = (&seen[hash as usize & (seen.len() - 1)], (hash >> 32) as u32);
+            let slot = &seen[hash as usize & (seen.len() - 1)];
+            let mark = (hash >> 32) as u32;
             let is_new = slot.load(Relaxed) != mark;
             slot.store(mark, Relaxed);
             is_new

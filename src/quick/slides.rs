@@ -27,7 +27,9 @@ pub(super) struct Slides {
 
 impl Slides {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let (cells, width, tiles) = (puzzle.cells(), puzzle.rows()[0], puzzle.tile_set());
+        let cells = puzzle.cells();
+        let width = puzzle.rows()[0];
+        let tiles = puzzle.tile_set();
         let blank = usize::from(puzzle.data().blank_cell.unwrap_or(0));
         let lines =
             Vec::from_iter((0..cells).map(|cell| [(cell / width) as u8, (cell % width) as u8]));

@@ -51,7 +51,8 @@ struct Orbit {
 impl Subgroup {
     /// Colours the pieces by their orbits under the subgroup. Its goal is the subgroup.
     pub fn projection(puzzle: &Puzzle) -> Projection {
-        let (cells, generators) = (&puzzle.data().cells, &puzzle.extras().subgroup);
+        let cells = &puzzle.data().cells;
+        let generators = &puzzle.extras().subgroup;
         let source = |cell, generator: &Permutation| {
             cells.cell_of(generator.source(cells.first_sticker(cell)))
         };
@@ -101,7 +102,8 @@ impl Subgroup {
     /// A solution of a board of the subgroup, if it soon finds one of at most `most` moves.
     pub fn solve(&self, board: &Stickers, most: usize) -> Option<Vec<Move>> {
         let most_turns = most.min(self.most_turns);
-        let (mut coordinates, mut least) = (Coordinates::default(), 0);
+        let mut coordinates = Coordinates::default();
+        let mut least = 0;
         for (at, orbit) in self.orbits.iter().enumerate() {
             coordinates[at] = rank(
                 orbit
@@ -145,7 +147,8 @@ impl Subgroup {
         let mut hopeful = turns;
         // The first orbit needs no look of its own if it is the partner of all.
         for orbit in (usize::from(self.partners > 1)..self.orbits.len()).rev() {
-            let (owns, partners) = (after(orbit), after(0));
+            let owns = after(orbit);
+            let partners = after(0);
             for turn in bits_of(hopeful) {
                 let is_too_far = self.distance(orbit, owns[turn], partners[turn]) > left;
                 hopeful ^= u64::from(is_too_far) << turn;
@@ -214,7 +217,8 @@ impl Orbit {
 #[inline(always)]
 fn rank(order: impl Iterator<Item = u8>, pieces: usize) -> u16 {
     // Four bits for each piece count the lower ones that have not come yet.
-    let (mut rank, mut lower) = (0u32, 0x7654_3210u32);
+    let mut rank = 0u32;
+    let mut lower = 0x7654_3210u32;
     for (piece, radix) in order.zip((1..=pieces as u32).rev()) {
         rank = rank * radix + (lower >> (4 * piece) & 7);
         lower = lower.wrapping_sub(0x1111_1110 << (4 * piece));
@@ -236,7 +240,8 @@ fn unrank(mut rank: usize, pieces: usize) -> [u8; MOST_PIECES] {
 /// A breadth-first search of the pairs of two orbits' coordinates.
 fn distances(orbit: &Orbit, partner: &Orbit, partners: usize, turns: usize) -> Vec<u8> {
     let mut distances = vec![UNREACHED; orbit.after.len() / turns * partners];
-    let (mut level, mut depth) = (vec![[0u16; 2]], 0);
+    let mut level = vec![[0u16; 2]];
+    let mut depth = 0;
     distances[0] = 0;
     while !level.is_empty() && depth < UNREACHED - 1 {
         depth += 1;

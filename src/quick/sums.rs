@@ -133,7 +133,8 @@ impl Sums {
         child: &Positions,
         support: u64,
     ) -> i32 {
-        let (mut change, mut changed) = (0, 0);
+        let mut change = 0;
+        let mut changed = 0;
         for cell in bits_of(support) {
             let piece = usize::from(piece_on[cell]) % MAX_CELLS;
             let terms = &self.balance[piece];
@@ -184,7 +185,8 @@ impl<'a> Pattern<'a> {
 
     /// Those that a piece can be on.
     fn stickers_of(&self, piece: usize) -> Vec<u8> {
-        let (cells, orbit) = (&self.puzzle.data().cells, self.puzzle.invariants().orbit_of(piece));
+        let cells = &self.puzzle.data().cells;
+        let orbit = self.puzzle.invariants().orbit_of(piece);
         (0..cells.sticker_count() as u8)
             .filter(|&sticker| orbit >> cells.cell_of(sticker) & 1 == 1)
             .collect()
@@ -192,7 +194,8 @@ impl<'a> Pattern<'a> {
 
     /// Every way for its pieces to look as the goal does.
     fn goals(&self) -> Vec<[u8; WINDOW]> {
-        let (cells, puzzle) = (&self.puzzle.data().cells, self.puzzle);
+        let cells = &self.puzzle.data().cells;
+        let puzzle = self.puzzle;
         let place = |goals: Vec<[u8; WINDOW]>, (slot, &piece): (usize, &usize)| {
             let homes = Vec::from_iter(
                 self.stickers_of(piece)
@@ -246,7 +249,8 @@ impl<'a> Pattern<'a> {
 
     /// Its image under a symmetry, with its table at `start`.
     fn window(&self, symmetry: &Symmetry, start: usize) -> Window {
-        let (cells, goal) = (&self.puzzle.data().cells, self.puzzle.goal_positions());
+        let cells = &self.puzzle.data().cells;
+        let goal = self.puzzle.goal_positions();
         let back = symmetry.stickers.inverse();
         let mut window = Window { pieces: [0; WINDOW], offsets: [[0; 256]; WINDOW] };
         for (slot, &piece) in self.pieces.iter().enumerate() {

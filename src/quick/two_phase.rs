@@ -122,7 +122,8 @@ impl TwoPhase {
                 break;
             }
             let search = |&(way, ref board, _): &(&Way, Stickers, u8), first_moves: u64| {
-                let (path, children) = (Vec::new(), Vec::new());
+                let path = Vec::new();
+                let children = Vec::new();
                 Walker { tables: self, way, incumbent, control, most, path, children, nodes: 0 }
                     .descend(board, first_moves, length)
             };

@@ -27,7 +27,8 @@ pub(super) fn choose<'a>(
 ) -> Vec<Family<'a>> {
     let movable = moves.supports.iter().fold(0, |all, support| all | support);
     let apart = distances(puzzle, moves);
-    let (mut families, mut windows) = (Vec::new(), Vec::<u64>::new());
+    let mut families = Vec::new();
+    let mut windows = Vec::<u64>::new();
     let mut seeds = movable;
     loop {
         let holding =
@@ -87,7 +88,8 @@ pub(super) fn choose<'a>(
 /// How far apart cells are. Two are neighbours if a move takes one to the other; or, in different
 /// orbits, if one never moves without the other.
 fn distances(puzzle: &Puzzle, moves: &Moves) -> Vec<Vec<usize>> {
-    let (cells, count) = (&puzzle.data().cells, puzzle.cells());
+    let cells = &puzzle.data().cells;
+    let count = puzzle.cells();
     let mut neighbours = vec![0u64; count];
     let mut join = |a: usize, b: usize| {
         neighbours[a] |= 1 << b;

@@ -62,7 +62,8 @@ impl WordChain {
         let alphabet = Alphabet::new(puzzle);
         let letters = alphabet.letters();
         let short = short_words(&alphabet, &letters);
-        let (goal, stickers) = (puzzle.goal_positions(), puzzle.data().cells.sticker_count());
+        let goal = puzzle.goal_positions();
+        let stickers = puzzle.data().cells.sticker_count();
         let link = |piece: usize| {
             let mut words = vec![None; stickers];
             words[usize::from(goal[piece])] = Some(Arc::new(alphabet.empty()));
@@ -194,7 +195,8 @@ impl WordChain {
                 self.puzzle.cells(),
             ));
         }
-        let (mut word, mut at) = (self.alphabet.empty(), 0);
+        let mut word = self.alphabet.empty();
+        let mut at = 0;
         for (depth, (link, detours)) in links.iter().zip(&detours).enumerate().rev() {
             let Sifted { parent, detour, .. } = *levels[depth + 1].get(at)?;
             let (detour, renaming) = &detours[detour];
@@ -259,9 +261,10 @@ impl Link {
         }
         children.sort_unstable();
         let child = |(cost, parent, detour): (u64, u32, u32)| {
-            let (parent, detour) = (parent as usize, detour as usize);
-            let (mut positions, home) =
-                (level[parent].positions, &way_home(&level[parent], detour)?.1);
+            let parent = parent as usize;
+            let detour = detour as usize;
+            let mut positions = level[parent].positions;
+            let home = &way_home(&level[parent], detour)?.1;
             positions[..pieces]
                 .iter_mut()
                 .for_each(|sticker| *sticker = home.source(detours[detour].1.source(*sticker)));
@@ -309,7 +312,8 @@ fn piece_order(puzzle: &Puzzle, short: &[Word]) -> Vec<usize> {
         (set_of((0..cells.len()).filter(moves)), (word.cost as f64).powi(-3))
     };
     let mut supports = Vec::from_iter(short.iter().map(support));
-    let (mut order, mut left) = (Vec::new(), bits::first(cells.len()));
+    let mut order = Vec::new();
+    let mut left = bits::first(cells.len());
     loop {
         let weight = |&piece: &usize| {
             supports

@@ -119,7 +119,8 @@ impl Alphabet {
     /// One word and then the other, less what cancels where they meet.
     pub fn product(&self, first: &Word, second: &Word) -> Word {
         let (mut left, mut right) = (&first.syllables[..], &second.syllables[..]);
-        let (mut cost, mut merged) = (first.cost.saturating_add(second.cost), None);
+        let mut cost = first.cost.saturating_add(second.cost);
+        let mut merged = None;
         while let ([before @ .., last], [next, after @ ..], None) = (left, right, merged)
             && last.generator == next.generator
         {
@@ -173,7 +174,8 @@ fn round_trips(puzzle: &Puzzle) -> Vec<Vec<Move>> {
 
 /// The fewest moves that take the blank from one cell to another.
 pub(super) fn blank_way(puzzle: &Puzzle, from: u8, to: u8) -> Option<Vec<Move>> {
-    let (mut waiting, mut seen) = (VecDeque::from([(from, Vec::new())]), 1u64 << from);
+    let mut waiting = VecDeque::from([(from, Vec::new())]);
+    let mut seen = 1u64 << from;
     loop {
         let (cell, way) = waiting.pop_front()?;
         if cell == to {

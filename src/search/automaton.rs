@@ -179,7 +179,8 @@ mod tests {
             [("slide-3x3", false), ("shift-2x3", false), ("lrx-6", true), ("burnt-4", true)]
         {
             let puzzle = Puzzle::named(name).unwrap();
-            let (mut allowed, mut within) = (HashSet::new(), HashSet::from([puzzle.goal()]));
+            let mut allowed = HashSet::new();
+            let mut within = HashSet::from([puzzle.goal()]);
             for level in levels(&puzzle, keeps_ties, 8) {
                 allowed.extend(level);
                 assert!(allowed == within, "{name}");

@@ -199,7 +199,8 @@ impl Walker<'_> {
             if !self.has_solution(&[node], left, observer)? {
                 continue;
             }
-            let (mut node, mut moves) = (node, Vec::new());
+            let mut node = node;
+            let mut moves = Vec::new();
             for left in (0..left).rev() {
                 let mut children = Vec::new();
                 self.expand(&[node], left + 1, false, &mut children)?;

@@ -61,7 +61,8 @@ pub(super) struct Node<W: NodeLayout = Wide> {
 impl<W: NodeLayout> Node<W> {
     /// Takes as many positions and values as there is room for.
     pub fn new(positions: &[u8], values: &[u16], state: u32) -> Self {
-        let (mut own_positions, mut own_values) = (W::Positions::zeroed(), W::Values::zeroed());
+        let mut own_positions = W::Positions::zeroed();
+        let mut own_values = W::Values::zeroed();
         own_positions
             .as_mut()
             .iter_mut()

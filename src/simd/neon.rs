@@ -63,7 +63,8 @@ fn rank(places: Lane, weights: &RankWeights) -> u64 {
                 digits,
             );
         }
-        let (of_digits, of_twos) = (register(weights.of_digits), cast(weights.of_twos));
+        let of_digits = register(weights.of_digits);
+        let of_twos = cast(weights.of_twos);
         let twos = vpaddq_u16(
             vmull_u8(vget_low_u8(digits), vget_low_u8(of_digits)),
             vmull_high_u8(digits, of_digits),

@@ -9,7 +9,11 @@ use super::{Instructions, LanePair, Simd};
 #[inline(always)]
 fn check<S: Simd>(simd: S, random: &mut fastrand::Rng) {
     let mut bytes = |below: u16| -> [u8; 32] { from_fn(|_| random.u16(..below) as u8) };
-    let (a, b, picks, small, wide) = (bytes(256), bytes(256), bytes(16), bytes(32), bytes(96));
+    let a = bytes(256);
+    let b = bytes(256);
+    let picks = bytes(16);
+    let small = bytes(32);
+    let wide = bytes(96);
     let masks = bytes(8).map(|bit| 1u8 << bit);
     let table = [a, b, a].concat().repeat(3);
     let load = |bytes: [u8; 32]| simd.load(&cast::<_, LanePair>(bytes));

@@ -163,7 +163,8 @@ impl Table {
 }
 
 fn graph_of(header: &Header) -> Result<Graph, TableFault> {
-    let (puzzle, depths) = (&header.puzzle, &header.figures);
+    let puzzle = &header.puzzle;
+    let depths = &header.figures;
     if header.kind != Kind::BestMoves {
         return Err(TableFault::Mismatch {
             held: format!("a file of pattern tables of {}, not a complete table", puzzle.name()),

@@ -29,7 +29,8 @@ impl Mapping {
     #[cfg_attr(not(unix), allow(unused_variables))]
     pub fn new(file: &File, path: &Path) -> io::Result<Self> {
         let mut map = MmapOptions::new().map_raw_read_only(file)?;
-        let (len, excess) = (map.len(), map.as_ptr().addr() % HUGE_PAGE);
+        let len = map.len();
+        let excess = map.as_ptr().addr() % HUGE_PAGE;
         if cfg!(target_os = "linux") && len >= WORTH_HUGE_PAGES && excess > 0 {
             // Huge pages need an aligned address. Linux fills a gap from its top, so a map that is
             // this much longer starts on one. If it does not, it works all the same.

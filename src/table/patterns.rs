@@ -400,7 +400,8 @@ impl fmt::Display for Patterns {
             return write!(f, "no patterns, {bytes}");
         }
         if let Some(cosets) = &self.set.reduced {
-            let (colours, symmetries) = (cosets.projection.colours.len(), cosets.symmetries.len());
+            let colours = cosets.projection.colours.len();
+            let symmetries = cosets.symmetries.len();
             return write!(
                 f,
                 "1 pattern of {colours} colours, reduced by {symmetries} symmetries, {bytes}"

@@ -47,7 +47,8 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
         code => return Err(unknown("metric", code)),
     };
     let rows: Vec<usize> = fields.counted_bytes()?.iter().copied().map(usize::from).collect();
-    let (mut goal, mut twists) = (Vec::new(), Vec::new());
+    let mut goal = Vec::new();
+    let mut twists = Vec::new();
     for _ in 0..rows.iter().sum::<usize>() {
         let label = fields.text()?;
         let twisting = if is_long { fields.take(3)? } else { &[1, 0, 1] };

@@ -163,7 +163,9 @@ impl Table {
             if ranks[..walking].contains(&graph.goal_rank) {
                 let mut kept = 0;
                 for walk in 0..walking {
-                    let (lane, rank, number) = (places[walk], ranks[walk], numbers[walk]);
+                    let lane = places[walk];
+                    let rank = ranks[walk];
+                    let number = numbers[walk];
                     lengths[usize::from(number)] = length as u16;
                     places[kept % WALKS] = lane;
                     ranks[kept % WALKS] = rank;

@@ -57,7 +57,8 @@ static ORDERS: LazyLock<Vec<Lane>> = LazyLock::new(|| {
 
 #[inline(always)]
 fn rank_of(order: &Lane) -> usize {
-    let (mut rank, mut free) = (0, 0b11_1111u32);
+    let mut rank = 0;
+    let mut free = 0b11_1111u32;
     for (&place, radix) in order.iter().zip([6, 5, 4, 3, 2]) {
         free ^= 1 << place;
         rank = rank * radix + (free & ((1 << place) - 1)).count_ones() as usize;

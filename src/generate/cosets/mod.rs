@@ -70,10 +70,12 @@ impl<'a> Window<'a> {
 pub(super) fn verify(patterns: &Patterns, table: Reduced, control: Control) -> Result<(), Error> {
     const PIECE: u64 = 1 << 20;
     const WALKS: usize = 2000;
-    let (cosets, storage) = (table.cosets, &patterns.pages.storage);
+    let cosets = table.cosets;
+    let storage = &patterns.pages.storage;
     memory::require("proving the pattern", Window::memory(cosets), None)?;
     let window = Window::new(cosets, Instructions::best(), control)?;
-    let (stored, entries) = (patterns.pages.entry_bytes(), patterns.pages.packing.entries);
+    let stored = patterns.pages.entry_bytes();
+    let entries = patterns.pages.packing.entries;
     let meter = control.meter(Stage::Proving, entries);
     (0..entries.div_ceil(PIECE)).into_par_iter().try_for_each_init(Vec::new, |bytes, piece| {
         let (first, count) = (piece * PIECE, PIECE.min(entries - piece * PIECE));
@@ -86,7 +88,8 @@ pub(super) fn verify(patterns: &Patterns, table: Reduced, control: Control) -> R
     })?;
     let moves =
         Vec::from_iter(cosets.puzzle.rules().iter().map(|rule| Stickers::of(&rule.permutation)));
-    let (view, mut random) = (cosets.view(&cosets.symmetries[0]), fastrand::Rng::with_seed(0));
+    let view = cosets.view(&cosets.symmetries[0]);
+    let mut random = fastrand::Rng::with_seed(0);
     for _ in 0..WALKS {
         let mut board = Stickers::of(&cosets.symmetries[0]);
         for made in 0..table.base + 3 {

@@ -78,7 +78,8 @@ impl<'a> CosetSearch<'a> {
 
     fn level(&mut self, is_last: bool, control: Control) -> Result<(), Error> {
         self.depth += 1;
-        let (middles, words) = (self.cosets.middles(), 1 << (self.cosets.block_bits - 6));
+        let middles = self.cosets.middles();
+        let words = 1 << (self.cosets.block_bits - 6);
         let meter = control.meter(Stage::Level(self.depth.into()), self.cosets.len());
         let least = self.least.clone();
         let rows = (
@@ -125,8 +126,10 @@ impl Row<'_> {
         out: &mut [u64],
         own_least: &mut [u8],
     ) -> u64 {
-        let (sums, out) = (sums.as_chunks_mut::<WORDS>().0, out.as_chunks_mut::<WORDS>().0);
-        let (blocks, middles) = (self.reached.as_chunks::<WORDS>().0, own_least.len());
+        let sums = sums.as_chunks_mut::<WORDS>().0;
+        let out = out.as_chunks_mut::<WORDS>().0;
+        let blocks = self.reached.as_chunks::<WORDS>().0;
+        let middles = own_least.len();
         for step in 0..self.links.moves {
             let (class, route) = self.links.of(self.class, step);
             let sources = &blocks[class * middles..][..middles];
@@ -160,8 +163,8 @@ impl Row<'_> {
             if own_least[at] == UNREACHED {
                 continue;
             }
-            let (sum, old) =
-                (std::mem::replace(&mut sums[at], [0; WORDS]), &blocks[self.class * middles + at]);
+            let sum = std::mem::replace(&mut sums[at], [0; WORDS]);
+            let old = &blocks[self.class * middles + at];
             for word in 0..WORDS {
                 let new = sum[word] & !old[word];
                 found += u64::from(new.count_ones());

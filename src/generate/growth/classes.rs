@@ -59,7 +59,8 @@ impl Opening {
 
 impl Classes {
     pub fn new(puzzle: &Puzzle, uses_symmetries: bool) -> Self {
-        let (cells, colours) = (&puzzle.data().cells, puzzle.sticker_colours(&puzzle.goal()));
+        let cells = &puzzle.data().cells;
+        let colours = puzzle.sticker_colours(&puzzle.goal());
         let stickers = 0..cells.sticker_count() as u8;
         let orbit = |sticker: u8| puzzle.invariants().orbit_of(cells.cell_of(sticker));
         let are_alike = |a: u8, b: u8| {
@@ -206,7 +207,9 @@ impl Classes {
 
     /// The board that has this key.
     pub fn board<const WORDS: usize>(&self, key: &[u64; WORDS]) -> Looks {
-        let (cells, mut board, mut at) = (&self.puzzle.data().cells, self.goal, 0);
+        let cells = &self.puzzle.data().cells;
+        let mut board = self.goal;
+        let mut at = 0;
         for (cell, (bits, looks)) in self.cells.iter().enumerate() {
             let wide =
                 u128::from(key[at / 64 % WORDS]) | u128::from(key[(at / 64 + 1) % WORDS]) << 64;

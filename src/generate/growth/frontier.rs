@@ -48,7 +48,8 @@ fn count<T>(level: &[Vec<T>]) -> u64 {
 impl<'a, const WORDS: usize> Frontier<'a, WORDS> {
     pub fn new(classes: &'a Classes) -> Self {
         let shards = Vec::from_iter((0..SHARDS).map(|_| Mutex::<Shard<WORDS>>::default()));
-        let (goal, mut last) = (classes.key(&classes.goal).0, vec![Vec::new(); SHARDS]);
+        let goal = classes.key(&classes.goal).0;
+        let mut last = vec![Vec::new(); SHARDS];
         lock(&shards[shard_of(&goal)]).seen.insert(goal);
         last[shard_of(&goal)].push(goal);
         Self { classes, shards, last, before: vec![Vec::new(); SHARDS] }

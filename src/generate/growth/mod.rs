@@ -62,7 +62,8 @@ impl Growth {
     /// ```
     /// use permtable::{Control, Growth, Puzzle};
     ///
-    /// let (cube, control) = (Puzzle::named("cube-3x3x3")?, Control::default().max_depth(3));
+    /// let cube = Puzzle::named("cube-3x3x3")?;
+    /// let control = Control::default().max_depth(3);
     /// let growth = Growth::of(&cube, control, |_, _| std::ops::ControlFlow::Continue(()))?;
     /// assert_eq!(growth.depths, [1, 18, 243, 3240]);
     /// # Ok::<(), permtable::Error>(())
@@ -123,7 +124,8 @@ fn by_classes<const WORDS: usize>(
     tally: &mut Tally,
     control: Control,
 ) -> Result<Option<Limit>, Error> {
-    let (mut frontier, mut edges) = (Frontier::<WORDS>::new(classes), 0);
+    let mut frontier = Frontier::<WORDS>::new(classes);
+    let mut edges = 0;
     loop {
         edges += frontier.edges();
         if edges > most_edges {
@@ -139,7 +141,8 @@ fn by_classes<const WORDS: usize>(
 }
 
 fn by_blocks(method: Method, tally: &mut Tally, control: Control) -> Result<Option<Limit>, Error> {
-    let (mut search, mut depth) = (method.start(control)?, 0);
+    let mut search = method.start(control)?;
+    let mut depth = 0;
     loop {
         depth += 1;
         if let ControlFlow::Break(limit) =

@@ -79,7 +79,8 @@ impl Orbit {
         {
             return None;
         }
-        let (mut watched, mut tests) = ([0; KEY_BITS], [1u8; KEY_BITS]);
+        let mut watched = [0; KEY_BITS];
+        let mut tests = [1u8; KEY_BITS];
         let planes = [0..twist_bits, COLOUR_SHIFT..COLOUR_SHIFT + colour_bits];
         let bits = planes.into_iter().flat_map(|bits| {
             bits_of(cells).flat_map(move |cell| bits.clone().map(move |bit| (cell, bit)))

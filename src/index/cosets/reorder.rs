@@ -75,7 +75,8 @@ fn shifted<const WORDS: usize>(
 
 #[inline(always)]
 fn swap_within_words<const WORDS: usize>(block: &mut [u64; WORDS], flip: u8) {
-    let (distance, mask) = (1u32 << flip, WITHOUT_FLIP[usize::from(flip)]);
+    let distance = 1u32 << flip;
+    let mask = WITHOUT_FLIP[usize::from(flip)];
     for low in 0..WORDS / 2 {
         let differing = (block[low] >> distance ^ block[low + WORDS / 2]) & mask;
         block[low] ^= differing << distance;

@@ -157,7 +157,8 @@ fn slide(name: String, rows: usize, columns: usize) -> Definition {
 }
 
 fn sliding(name: String, rows: usize, columns: usize, goal: &[usize]) -> Definition {
-    let (mut rules, mut multiples) = (Vec::new(), Vec::new());
+    let mut rules = Vec::new();
+    let mut multiples = Vec::new();
     for blank in 0..rows * columns {
         let row = blank / columns;
         let column = blank % columns;

@@ -30,7 +30,9 @@ struct Parser<'a> {
 pub(super) fn parse(name: &str, text: &str) -> Result<Definition, Error> {
     let code = Vec::from_iter(text.lines().map(|line| line.split('#').next().unwrap_or_default()))
         .join("\n");
-    let (mut known, mut line, mut budget) = (IndexMap::new(), 1, 1 << 23);
+    let mut known = IndexMap::new();
+    let mut line = 1;
+    let mut budget = 1 << 23;
     for (number, statement) in code.split(';').enumerate() {
         let own_line = line
             + statement[..statement.len() - statement.trim_start().len()].matches('\n').count();
@@ -285,7 +287,8 @@ impl Parser<'_> {
         {
             return Ok(value.clone());
         }
-        let (mut images, mut is_moved) = (Vec::new(), [false; MOST_STICKERS]);
+        let mut images = Vec::new();
+        let mut is_moved = [false; MOST_STICKERS];
         loop {
             let points = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
             images.extend(images.len()..points.iter().max().map_or(0, |last| last + 1));

@@ -49,7 +49,8 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
         Error::on_line(error.line().max(1), format!("this is not a KPuzzle definition: {cause}"))
     })?;
     check_puzzle_name(&file.name).map_err(Error::definition)?;
-    let (mut sets, mut goal) = (Sets::default(), Vec::new());
+    let mut sets = Sets::default();
+    let mut goal = Vec::new();
     for orbit in &file.orbits {
         let set = Set {
             name: orbit.orbit_name.clone(),
@@ -82,7 +83,8 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
 }
 
 fn pieces(orbit: &Orbit, pattern: Option<&Pattern>) -> Result<Vec<Piece>, Error> {
-    let (size, ways) = (orbit.num_pieces, orbit.num_orientations);
+    let size = orbit.num_pieces;
+    let ways = orbit.num_orientations;
     let is_whole = |pattern: &&Pattern| {
         [&pattern.pieces, &pattern.orientation]
             .into_iter()
@@ -135,7 +137,8 @@ fn transformation(
     {
         return Err(format!("there is no orbit {}", quoted(name)));
     }
-    let (mut sources, mut turns) = (Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut turns = Vec::new();
     for Orbit { orbit_name, num_pieces: size, .. } in orbits {
         let first = sources.len() as u8;
         let still = Transformation {

@@ -82,8 +82,9 @@ impl Stickered {
     /// A cell for each piece, if any has several stickers.
     pub fn into_pieces(mut self) -> Result<Definition, String> {
         self.check()?;
-        let (mut rows, mut twists, mut members) =
-            (Vec::new(), Vec::new(), Vec::<Vec<usize>>::new());
+        let mut rows = Vec::new();
+        let mut twists = Vec::new();
+        let mut members = Vec::<Vec<usize>>::new();
         let mut is_placed = vec![false; self.goal.len()];
         for first in 0..self.goal.len() {
             if is_placed[first] || self.moves.iter().all(|(_, sources)| sources[first] == first) {
@@ -142,8 +143,8 @@ impl Stickered {
 
     /// If `other` always moves with `sticker`, the like companion of each sticker of its orbit.
     fn companions(&self, sticker: usize, other: usize) -> Option<Vec<Option<usize>>> {
-        let (mut companions, mut is_taken) =
-            (vec![None; self.goal.len()], vec![false; self.goal.len()]);
+        let mut companions = vec![None; self.goal.len()];
+        let mut is_taken = vec![false; self.goal.len()];
         let mut waiting = vec![(sticker, other)];
         while let Some((sticker, other)) = waiting.pop() {
             match companions[sticker].replace(other) {

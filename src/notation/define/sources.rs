@@ -59,7 +59,8 @@ impl Definition {
     /// What [`from_file`](Self::from_file) reads.
     #[doc(hidden)]
     pub fn bytes_of_file(path: &Path) -> Result<Vec<u8>, Error> {
-        let (file, mut bytes) = (file_and_part(path).0, Vec::new());
+        let file = file_and_part(path).0;
+        let mut bytes = Vec::new();
         extension(file).map_err(in_file(path))?;
         File::open(file)
             .and_then(|file| file.take(MAX_CSV_BYTES as u64 + 1).read_to_end(&mut bytes))

@@ -29,7 +29,8 @@ pub(in crate::search) fn move_bit(step: usize) -> u64 {
 impl Gaps {
     /// `None` unless the moves are many and each keeps most neighbours together, as reversals do.
     pub fn of(puzzle: &Puzzle) -> Option<Self> {
-        let (data, ways) = (puzzle.data(), puzzle.orientations()[0]);
+        let data = puzzle.data();
+        let ways = puzzle.orientations()[0];
         let is_a_row = ways <= 2
             && data
                 .goal

@@ -112,7 +112,8 @@ impl Pruner {
         children: &Children<W>,
         alive: usize,
     ) {
-        let (set, probes) = (&bounds.patterns.set, &bounds.probes[..]);
+        let set = &bounds.patterns.set;
+        let probes = &bounds.probes[..];
         let alive = alive.min(MOST_CHILDREN);
         let bits = set.code.bits();
         // Misses overlap only while few instructions lie between them. So all but the shortest
@@ -160,9 +161,11 @@ impl Pruner {
         let mut kept = 0;
         let mut unsolvable = 0;
         for at in 0..alive.min(MOST_CHILDREN) {
-            let (child, lookup) = (self.alive[at], self.lookups[at]);
+            let child = self.alive[at];
+            let lookup = self.lookups[at];
             let values = children.nodes[usize::from(child)].values.as_mut();
-            let (term, view) = (usize::from(lookup.term), usize::from(lookup.view));
+            let term = usize::from(lookup.term);
+            let view = usize::from(lookup.view);
             let mut bound = values[view];
             // Only the views of a sliding puzzle are sums, which a move can leave as they are.
             if code != Code::SecondBit {
