@@ -44,7 +44,7 @@ type Graded = (&'static str, String, String, usize, Option<usize>, Option<usize>
 
 #[pyclass(frozen, module = "permtable._native")]
 struct Engine {
-    oracle: Box<Oracle>,
+    oracle: Oracle,
     shelf: Shelf,
     arrays: Arrays,
     notation: Notation,
@@ -52,7 +52,7 @@ struct Engine {
     is_instant: AtomicBool,
 }
 
-// Python's allocator aligns an object to 16 bytes at most, so what holds SIMD vectors is boxed.
+// Python's allocator aligns an object to 16 bytes at most, so no SIMD vector may lie in one.
 const _: () = assert!(align_of::<Engine>() <= 16);
 
 fn one_of<T: Copy>(what: &str, name: &str, choices: [(&str, T); 2]) -> PyResult<T> {
@@ -144,7 +144,7 @@ impl Engine {
         let puzzle = build().map_err(raised)?;
         let shelf = Shelf::usual(folder.as_deref());
         Ok(Self {
-            oracle: Box::new(Oracle::new(&puzzle, shelf.clone())),
+            oracle: Oracle::new(&puzzle, shelf.clone()),
             shelf,
             arrays: Arrays::of(&puzzle, notation),
             notation: notation.unwrap_or_default(),

@@ -1,5 +1,6 @@
 import copy
 import itertools
+import multiprocessing
 import os
 import pickle
 import signal
@@ -161,3 +162,17 @@ def test_a_quick_solution_solves_and_has_its_bound():
     with pytest.raises(permtable.GaveUp) as stopped:
         cube.solve(board, quick=True, max_depth=15, max_time=0.1)
     assert cube.apply(board, stopped.value.best) == cube.goal
+
+def growth_and_lengths(name):
+    solver = Solver(name)
+    scrambles = [solver.scramble(moves) for moves in ("R U", "R U F")]
+    return list(solver.growth(max_depth=4)), list(solver.distances(scrambles))
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_works_without_its_parents_threads():
+    expected = ([1, 18, 243, 3240, 43239], [2, 3])  # OEIS A080601
+    assert growth_and_lengths("cube-3x3x3") == expected
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(growth_and_lengths, ["cube-3x3x3"]).get(timeout=60) == expected
