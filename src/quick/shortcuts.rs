@@ -7,6 +7,9 @@ use super::incumbent::Incumbent;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move};
 
+/// Just to list the boards of a longer solution would overrun a deadline.
+const MOST_MOVES: usize = 100_000;
+
 /// Offers the incumbent a shorter form of `moves`. Each search looks at about `boards` boards.
 pub(crate) fn take_shortcuts(
     moves: &[Move],
@@ -14,6 +17,9 @@ pub(crate) fn take_shortcuts(
     incumbent: &Incumbent,
     control: Control,
 ) {
+    if moves.len() > MOST_MOVES {
+        return incumbent.offer(moves.to_vec());
+    }
     let puzzle = incumbent.puzzle;
     let Ok(along) = puzzle.boards_along(&incumbent.board, moves) else { return };
     // Of several visits to a board, the last counts.

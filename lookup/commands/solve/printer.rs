@@ -101,10 +101,11 @@ impl Printer<'_> {
     ) -> Result<()> {
         let mut object = self.object("gave up");
         object["at_least"] = json!(at_least);
-        object["best"] =
-            json!(best.map(|best| best.names(&self.puzzle, self.notation)).transpose()?);
-        self.assumed.inspect(|&assumed| object["assumed"] = json!(assumed));
-        if let Some(best) = best.filter(|_| !self.format.is_json()) {
+        if self.format.is_json() {
+            object["best"] =
+                json!(best.map(|best| best.names(&self.puzzle, self.notation)).transpose()?);
+            self.assumed.inspect(|&assumed| object["assumed"] = json!(assumed));
+        } else if let Some(best) = best {
             let best = summary(best, || self.moves(best));
             note(format!("note: the best that was found has {best}"));
         }
