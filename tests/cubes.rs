@@ -244,3 +244,11 @@ fn a_users_file_can_have_rotations_goals_and_stickers() {
     sandbox.run("lookup apply -p wheel.toml --scramble a --show facelets").prints("ENSW\n");
     sandbox.run("lookup -p wheel.toml NESW:ENSW").prints("[a]\n");
 }
+
+#[test]
+fn a_timers_list_reads_the_same_when_copied_with_no_break_spaces() {
+    let sandbox = Sandbox::new();
+    let list = include_str!("fixtures/cases/cstimer.txt").replace(' ', "\u{a0}");
+    let run = sandbox.feed("lookup batch - -p cube-3x3x3 --scrambles", list);
+    assert_eq!(run.exits(0).column(1), ["4", "6", "3", "5", "7"]);
+}
