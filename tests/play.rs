@@ -27,6 +27,7 @@ fn hint_and_solve_lead_home() {
     sandbox.feed(SHIFT, "hint\n").shows("play 4").shows("2 moves away");
     sandbox.feed("lookup play --depth 9", "hint\n").shows("9 moves away");
     sandbox.feed("lookup play jugs", "solve\n").shows("in 4 moves: [1, 5, 1, 5]");
+    sandbox.feed("lookup play jugs --join .", "solve\n").shows("in 4 moves: 1.5.1.5");
     sandbox.feed("lookup play bridge", "3\nhint\n").shows("no solution from here");
 }
 

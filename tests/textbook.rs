@@ -25,6 +25,11 @@ fn the_statistics_are_those_of_the_textbook() {
 }
 
 #[test]
+fn a_searchs_moves_can_be_joined() {
+    Sandbox::new().run("lookup search eight --join .").exits(0).shows("solution   6.8.2.1.8\n");
+}
+
+#[test]
 fn the_bridge_has_ten_children_at_the_start_and_three_after_the_first_pair() {
     let bridge = Bridge::default();
     let children = |state| (0..10).filter_map(|step| bridge.apply(&state, step)).count();

@@ -7,10 +7,11 @@ use clap::Args;
 use permtable::Outcome;
 use permtable::input::decoded;
 use permtable::problem::Problem;
-use permtable::text::{counted, move_list, printable};
+use permtable::text::{counted, printable};
 
 use super::Answer;
 use crate::problem::ProblemChoice;
+use crate::style::Join;
 use crate::style::is_coloured;
 use crate::tables::Bounds;
 use permtable::Depths;
@@ -27,6 +28,9 @@ pub struct Options {
 
     #[command(flatten)]
     bounds: Bounds,
+
+    #[command(flatten)]
+    join: Join,
 
     #[command(flatten)]
     pub problem: ProblemChoice,
@@ -51,6 +55,7 @@ impl Options {
             session: Session::new(game, start),
             keys: game.keys(),
             bounds: self.bounds,
+            join: &self.join,
             out,
         };
         terminal.help()?;
@@ -79,6 +84,7 @@ struct Terminal<'a, G: Game> {
     session: Session<'a, G>,
     keys: Vec<String>,
     bounds: Bounds,
+    join: &'a Join,
     out: &'a mut dyn Write,
 }
 
@@ -212,7 +218,7 @@ impl<G: Game> Terminal<'_, G> {
 
     fn solve(&mut self) -> Result<()> {
         let Some((moves, at_least)) = self.solution()? else { return Ok(()) };
-        let keys = move_list(moves.iter().map(|&step| &self.keys[step]));
+        let keys = self.join.list(moves.iter().map(|&step| &self.keys[step]));
         let kind = at_least.map_or("A shortest solution".to_owned(), |moves| {
             format!("The shortest needs at least {moves}. A good solution")
         });

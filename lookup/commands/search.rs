@@ -15,6 +15,7 @@ use super::Answer;
 use crate::cli::{note, parse_size};
 use crate::output::Format;
 use crate::problem::ProblemChoice;
+use crate::style::Join;
 use permtable::game::{Found, Game, HeuristicName, Session, Textbook, with_game};
 
 /// On a terminal, a longer solution is shown by this many of its moves, half from each end.
@@ -52,6 +53,9 @@ pub struct Options {
 
     #[command(flatten)]
     format: Format,
+
+    #[command(flatten)]
+    join: Join,
 
     #[command(flatten)]
     pub problem: ProblemChoice,
@@ -109,7 +113,7 @@ impl Options {
         let mut lines = vec![match (&found.outcome, found.reason.as_deref().unwrap_or_default()) {
             (Outcome::Solved(steps), _) => format!(
                 "solution   {}\nlength     {}",
-                solution(&game.problem().moves(), steps),
+                solution(&game.problem().moves(), steps, &self.join),
                 steps.len()
             ),
             (Outcome::Unsolvable(_), why) => format!("no solution: {why}"),
@@ -257,21 +261,14 @@ fn print_row(
     )?)
 }
 
-fn solution(names: &[String], steps: &[usize]) -> String {
-    let listed = |steps: &[usize]| {
-        steps.iter().map(|&step| names[step].as_str()).collect::<Vec<_>>().join(", ")
-    };
-    if steps.len() <= MOST_MOVES_SHOWN || !stdout().is_terminal() {
-        return format!("[{}]", listed(steps));
+fn solution(names: &[String], steps: &[usize], join: &Join) -> String {
+    let mut shown = Vec::from_iter(steps.iter().map(|&step| names[step].as_str()));
+    let left_out = steps.len().saturating_sub(MOST_MOVES_SHOWN);
+    let gap = format!("… {} more (a pipe or a file gets them all) …", grouped(left_out));
+    if left_out > 0 && stdout().is_terminal() {
+        shown.splice(MOST_MOVES_SHOWN / 2..MOST_MOVES_SHOWN / 2 + left_out, [gap.as_str()]);
     }
-    let first = &steps[..MOST_MOVES_SHOWN / 2];
-    let last = &steps[steps.len() - MOST_MOVES_SHOWN / 2..];
-    format!(
-        "[{}, … {} more (a pipe or a file gets them all) …, {}]",
-        listed(first),
-        grouped(steps.len() - MOST_MOVES_SHOWN),
-        listed(last)
-    )
+    join.list(shown)
 }
 
 fn traced<G: Game>(session: &Session<G>, problem: &G::Problem, snapshot: &Snapshot) -> Value {
