@@ -79,14 +79,9 @@ impl Bench {
             ],
         );
         let [one, two] = [1, 2].map(|threads| self.solving(&korf, threads, 7));
-        let [proof] = self.folder.medians(
-            1,
-            [Some(Job::new(LOOKUP, &format!("verify -p {}", korf.puzzle)))
-                .filter(|_| self.has_patience)],
-        );
-        if proof.is_some() {
-            self.report("verify slide-4x4", proof, &[("gen of it", generate)]);
-        }
+        let proof = Job::new(LOOKUP, &format!("verify -p {}", korf.puzzle));
+        let [proof] = self.folder.medians(1, [Some(proof)]);
+        self.report("verify slide-4x4", proof, &[("gen of it", generate)]);
         self.report("Korf's 100, 1 thread", one, &[("slidy", slidy)]);
         self.report(
             "Korf's 100, gen included",
