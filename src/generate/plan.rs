@@ -165,15 +165,7 @@ impl Planner {
     fn maximised(&self, bytes: u64) -> Option<PatternSet> {
         let puzzle = &self.empty.puzzle;
         let symmetries = Symmetry::all(puzzle);
-        let cells = &puzzle.data().cells;
-        let touched = |rule: &crate::puzzle::Rule| {
-            let changed = cells
-                .sources_and_turns(&rule.permutation)
-                .enumerate()
-                .filter(|&(cell, change)| change != (cell as u8, 0));
-            bits::set_of(changed.map(|(cell, _)| cell))
-        };
-        let moves: Vec<u64> = puzzle.rules().iter().map(touched).collect();
+        let moves = Vec::from_iter(puzzle.supports());
         let still = !moves.iter().fold(0, |all, cells| all | cells);
         (1..=MOST_MAXIMISED as u64).find_map(|shares| {
             let mut patterns = Vec::new();

@@ -32,10 +32,7 @@ impl SlideGrid {
         let mut slides = vec![[0; MAX_CELLS]; puzzle.cells()];
         for (step, rule) in puzzle.moves().zip(puzzle.rules()) {
             let (from, to) = (rule.blank_cell, rule.blank_after());
-            let moved = (0..)
-                .zip(rule.permutation.sources())
-                .filter(|(cell, source)| cell != *source)
-                .count();
+            let moved = puzzle.data().cells.support(&rule.permutation).count_ones();
             puzzle.inverse(step).filter(|_| moved == 2 && from != to)?;
             neighbours[usize::from(from)] |= 1 << to;
             slides[usize::from(to)][usize::from(from)] = step.0;

@@ -55,10 +55,9 @@ impl Estimator {
         let mut counts = vec![[0; 256]; puzzle.cells()];
         for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
             let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
-            let steps =
-                steps_to(puzzle, |sticker| tiles.goal.faces[look(sticker).0] == look(sticker).1);
+            let steps = puzzle.distances_alone(tile.homes.trailing_zeros() as usize);
             // A face that stands for several twists takes the least of theirs.
-            let mut stickers: Vec<u8> = (0..steps.len() as u8).collect();
+            let mut stickers: Vec<u8> = (0..cells.sticker_count() as u8).collect();
             stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
             for sticker in stickers {
                 let (cell, face) = look(sticker);
@@ -67,21 +66,8 @@ impl Estimator {
                     if matches!(heuristic, Heuristic::Misplaced) { steps.min(1) } else { steps };
             }
         }
-        let shifted = |rule: &crate::puzzle::Rule| {
-            (0..)
-                .zip(cells.sources_and_turns(&rule.permutation))
-                .filter(|&(cell, change)| change != (cell, 0))
-                .count()
-        };
-        let most_shifted = puzzle
-            .rules()
-            .iter()
-            .map(shifted)
-            .max()
-            .unwrap_or(0)
-            .saturating_sub(usize::from(puzzle.slides()))
-            .max(1);
-        Ok(Self { puzzle: puzzle.clone(), heuristic, counts, most_shifted: most_shifted as u64 })
+        let most_shifted = puzzle.most_shifted() as u64;
+        Ok(Self { puzzle: puzzle.clone(), heuristic, counts, most_shifted })
     }
 
     pub fn estimate(&self, board: &Board) -> u64 {
@@ -128,22 +114,4 @@ impl Estimator {
             .chain((0..columns).map(|column| line(column, columns, rows)))
             .sum()
     }
-}
-
-/// For each sticker, the fewest moves that take a piece from it to one that is home, or 0 if none do.
-fn steps_to(puzzle: &Puzzle, is_home: impl Fn(u8) -> bool) -> Vec<u8> {
-    let stickers = 0..puzzle.data().cells.sticker_count() as u8;
-    let mut steps: Vec<Option<u8>> =
-        stickers.clone().map(|sticker| is_home(sticker).then_some(0)).collect();
-    let mut waiting: std::collections::VecDeque<(u8, u8)> =
-        stickers.filter(|&sticker| is_home(sticker)).map(|sticker| (sticker, 0)).collect();
-    while let Some((sticker, so_far)) = waiting.pop_front() {
-        for source in puzzle.rules().iter().map(|rule| rule.permutation.source(sticker)) {
-            steps[usize::from(source)].get_or_insert_with(|| {
-                waiting.push_back((source, so_far + 1));
-                so_far + 1
-            });
-        }
-    }
-    steps.into_iter().map(|steps| steps.unwrap_or(0)).collect()
 }

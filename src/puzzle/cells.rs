@@ -4,6 +4,7 @@
 //! and how it is twisted, and a move is no more than a permutation of the stickers.
 
 use super::permutation::Permutation;
+use crate::bits::set_of;
 
 /// A set of cells fits a `u64`.
 pub(crate) const MAX_CELLS: usize = 64;
@@ -110,6 +111,14 @@ impl Cells {
             stickers.extend((0..usize::from(ways)).map(|twist| self.sticker(source, twist + back)));
         }
         Ok(Permutation::from_sources(&stickers).expect("each cell's stickers are taken once"))
+    }
+
+    /// The cells whose pieces a permutation moves or twists.
+    pub fn support(&self, permutation: &Permutation) -> u64 {
+        let is_changed = |&cell: &usize| {
+            permutation.source(self.first_sticker(cell)) != self.first_sticker(cell)
+        };
+        set_of((0..self.len()).filter(is_changed))
     }
 
     /// The reverse of [`permutation`](Self::permutation): each cell's source and turn.

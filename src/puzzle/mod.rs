@@ -1,5 +1,6 @@
 //! A puzzle as data: cells in rows, a goal, and named moves that permute the cells' stickers.
 
+mod alone;
 mod board;
 mod cells;
 mod chain;

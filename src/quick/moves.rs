@@ -1,9 +1,7 @@
 //! A puzzle's moves as a beam makes them: on [`Positions`], with a hash of how those look.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
-use crate::bits::set_of;
 use crate::puzzle::{Positions, Puzzle};
 use crate::search::Automaton;
 use crate::simd::{LANE, Renaming, Simd, renaming};
@@ -15,6 +13,7 @@ pub(super) struct Moves {
     pub undoings: Vec<Renaming>,
     /// For each move, the cells that it changes.
     pub supports: Vec<u64>,
+    most_shifted: usize,
     pub cell_of: Renaming,
     blank: Option<usize>,
     /// By the blank's cell, the moves that can be made; and those that lead there.
@@ -35,12 +34,6 @@ impl Moves {
         let rules = puzzle.rules();
         let tiles = puzzle.tile_set();
         let blank_after = |step: usize| if puzzle.slides() { rules[step].blank_after() } else { 0 };
-        let support = |rule: &crate::puzzle::Rule| {
-            let moved = (0..)
-                .zip(rule.permutation.sources())
-                .filter(|(sticker, source)| sticker != *source);
-            set_of(moved.map(|(sticker, _)| cells.cell_of(sticker)))
-        };
         let renamings = Vec::from_iter(puzzle.renamings());
         let mut may_follow = vec![[false; 256]; rules.len()];
         for (first, allowed) in Automaton::new(puzzle, &renamings, 0, true).pairs() {
@@ -64,7 +57,8 @@ impl Moves {
                 .iter()
                 .map(|rule| renaming(rule.permutation.sources().iter().copied()))
                 .collect(),
-            supports: rules.iter().map(support).collect(),
+            supports: puzzle.supports().collect(),
+            most_shifted: puzzle.most_shifted(),
             cell_of: renaming(
                 (0..cells.sticker_count() as u8).map(|sticker| cells.cell_of(sticker) as u8),
             ),
@@ -74,7 +68,7 @@ impl Moves {
                 .map(|cell| (0..rules.len()).filter(|&step| blank_after(step) == cell).collect())
                 .collect(),
             may_follow,
-            alone: (0..cells.len()).map(|piece| distances_alone(puzzle, piece)).collect(),
+            alone: (0..cells.len()).map(|piece| puzzle.distances_alone(piece)).collect(),
             keys: tiles.goal.faces[..cells.len()].iter().map(keys).collect(),
         }
     }
@@ -111,16 +105,12 @@ impl Moves {
 
     /// A lower bound: the pieces' own distances, shared among the most that one move shifts.
     pub fn at_least(&self, positions: &Positions) -> usize {
-        let shifted = self
-            .supports
-            .iter()
-            .map(|support| support.count_ones() as usize - usize::from(self.blank.is_some()));
         let own = self
             .alone
             .iter()
             .zip(positions)
             .map(|(distances, &sticker)| usize::from(distances[usize::from(sticker)]));
-        own.sum::<usize>().div_ceil(shifted.fold(1, Ord::max))
+        own.sum::<usize>().div_ceil(self.most_shifted)
     }
 
     /// It is the same for all positions that look alike.
@@ -131,24 +121,4 @@ impl Moves {
             .zip(positions)
             .fold(0, |hash, (keys, &sticker)| hash ^ keys[usize::from(sticker)])
     }
-}
-
-fn distances_alone(puzzle: &Puzzle, piece: usize) -> [u8; 256] {
-    let stickers = 0..puzzle.data().cells.sticker_count() as u8;
-    let is_blank = puzzle.data().blank() >> piece & 1 == 1;
-    let mut waiting = VecDeque::from_iter(
-        stickers.filter(|&sticker| is_blank || puzzle.looks_home(piece, sticker)),
-    );
-    let mut distances = [None; 256];
-    waiting.iter().for_each(|&home| distances[usize::from(home)] = Some(0));
-    while let Some(sticker) = waiting.pop_front() {
-        let farther = distances[usize::from(sticker)].map(|distance| distance + 1);
-        for before in puzzle.rules().iter().map(|rule| rule.permutation.source(sticker)) {
-            if distances[usize::from(before)].is_none() {
-                distances[usize::from(before)] = farther;
-                waiting.push_back(before);
-            }
-        }
-    }
-    distances.map(Option::unwrap_or_default)
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::words::{Alphabet, Word, blank_way};
-use crate::bits::{self, bits_of, set_of};
+use crate::bits::{self, bits_of};
 use crate::error::Error;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Permutation, Positions, Puzzle};
@@ -305,12 +305,8 @@ fn short_words(alphabet: &Alphabet, letters: &[Word]) -> Vec<Word> {
 /// Each next piece is the one that the fewest short words still move, so that those serve longest.
 fn piece_order(puzzle: &Puzzle, short: &[Word]) -> Vec<usize> {
     let cells = &puzzle.data().cells;
-    let support = |word: &Word| {
-        let moves = |&cell: &usize| {
-            word.effect.source(cells.first_sticker(cell)) != cells.first_sticker(cell)
-        };
-        (set_of((0..cells.len()).filter(moves)), (word.cost as f64).powi(-3))
-    };
+    // A cheap word counts for far more than a dear one.
+    let support = |word: &Word| (cells.support(&word.effect), (word.cost as f64).powi(-3));
     let mut supports = Vec::from_iter(short.iter().map(support));
     let mut order = Vec::new();
     let mut left = bits::first(cells.len());
