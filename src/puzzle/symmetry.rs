@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::model::Puzzle;
 use super::permutation::Permutation;
 use crate::bits::{bits_of, set_of};
+use crate::simd::{Renaming, renaming};
 
 const MOST_SYMMETRIES: usize = 256;
 /// Bounds the search by its steps and not by time, so that it finds the same on any machine.
@@ -67,6 +68,22 @@ impl Symmetry {
         set_of(
             bits_of(set).map(|cell| cells.cell_of(self.stickers.source(cells.first_sticker(cell)))),
         )
+    }
+
+    /// Which piece of a board stands for this one when the board is seen through the symmetry, and
+    /// for each sticker that it may be on, where this one is then seen.
+    ///
+    /// A board is a function g from the goal's stickers. With a symmetry s, it is seen as s⁻¹gs.
+    pub fn stand_in(&self, puzzle: &Puzzle, piece: usize) -> (usize, Renaming) {
+        let cells = &puzzle.data().cells;
+        let goal = puzzle.goal_positions();
+        let back = self.stickers.inverse();
+        let image = self.stickers.source(goal[piece]);
+        let other = cells.cell_of(image);
+        let turn = cells.twist_of(image) + usize::from(cells.twists()[other])
+            - cells.twist_of(goal[other]);
+        let seen = |sticker: u8| back.source(cells.turned(sticker, turn));
+        (other, renaming((0..cells.sticker_count() as u8).map(seen)))
     }
 
     /// The first of each set that takes the moves to the same moves. Those also do the same to

@@ -249,19 +249,12 @@ impl<'a> Pattern<'a> {
 
     /// Its image under a symmetry, with its table at `start`.
     fn window(&self, symmetry: &Symmetry, start: usize) -> Window {
-        let cells = &self.puzzle.data().cells;
-        let goal = self.puzzle.goal_positions();
-        let back = symmetry.stickers.inverse();
         let mut window = Window { pieces: [0; WINDOW], offsets: [[0; 256]; WINDOW] };
         for (slot, &piece) in self.pieces.iter().enumerate() {
-            let image = symmetry.stickers.source(goal[piece]);
-            let other = cells.cell_of(image);
-            let by = cells.twist_of(image) + usize::from(cells.twists()[other])
-                - cells.twist_of(goal[other]);
+            let (other, seen) = symmetry.stand_in(self.puzzle, piece);
             window.pieces[slot] = other as u8;
-            for sticker in self.stickers_of(other) {
-                let seen = back.source(cells.turned(sticker, by));
-                window.offsets[slot][usize::from(sticker)] = self.offsets[slot][usize::from(seen)];
+            for sticker in self.stickers_of(other).into_iter().map(usize::from) {
+                window.offsets[slot][sticker] = self.offsets[slot][usize::from(seen[sticker])];
             }
         }
         window.offsets[0].iter_mut().for_each(|offset| *offset += start as u32);

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::index::{ANY_LANES, BranchlessRank, PendingRegion, Places};
 use crate::puzzle::{MAX_CELLS, Positions, Symmetry};
 use crate::search::node::{FEW_VALUES, MOST_VALUES, NodeLayout};
-use crate::simd::{Instructions, Renaming, Simd, renaming, with_simd};
+use crate::simd::{Instructions, Renaming, Simd, with_simd};
 use crate::table::{MOST_PATTERNS, PatternSet, Patterns};
 
 pub(in crate::search) const MOST_PROBES: usize = MOST_PATTERNS;
@@ -179,7 +179,6 @@ impl Bounds {
 }
 
 impl Probe {
-    /// A board is a function g from the goal's stickers. With a symmetry s, this looks at s⁻¹gs.
     fn new(
         set: &PatternSet,
         pattern: usize,
@@ -188,18 +187,9 @@ impl Probe {
         branchless: Option<BranchlessRank>,
     ) -> Self {
         let graph = &set.graphs[pattern].1;
-        let cells = &graph.puzzle.data().cells;
-        let goal = graph.puzzle.goal_positions();
-        let back = symmetry.stickers.inverse();
         let slot = |&own: &u8| {
-            let watched = symmetry.stickers.source(goal[usize::from(own)]);
-            let piece = cells.cell_of(watched);
-            let turn = cells.twist_of(watched) + usize::from(cells.twists()[piece])
-                - cells.twist_of(goal[piece]);
-            let seen = |position: usize| {
-                graph.own_stickers[usize::from(back.source(cells.turned(position as u8, turn)))]
-            };
-            (piece as u8, renaming((0..cells.sticker_count()).map(seen)))
+            let (piece, seen) = symmetry.stand_in(&graph.puzzle, own.into());
+            (piece as u8, seen.map(|sticker| graph.own_stickers[usize::from(sticker)]))
         };
         let (pieces, renamings): (Vec<_>, Vec<_>) = graph.pieces.iter().map(slot).unzip();
         let branchless = branchless.map(|rank| rank.aimed(graph, &pieces, &renamings));
