@@ -100,12 +100,13 @@ impl BranchlessRank {
             return None;
         }
         let mut weights = [0; LANE];
-        for run in &ranking.runs {
+        for digits in &ranking.twists {
             // Otherwise a cell's order among all would not say which twist it has.
             ranking.sections.iter().find(|section| {
-                (section.classes[0].first_slot, section.tiles) == (run.slots.start, run.slots.len())
+                (section.classes[0].first_slot, section.tiles)
+                    == (digits.slots.start, digits.slots.len())
             })?;
-            weights[run.slots.clone()].copy_from_slice(&run.weights[..run.slots.len()]);
+            weights[digits.slots.clone()].copy_from_slice(&digits.weights[..digits.slots.len()]);
         }
         let mut occupied = Vec::new();
         for section in ranking.sections.iter().filter(|section| section.sets.is_some()) {
@@ -127,7 +128,7 @@ impl BranchlessRank {
             more_comparisons: comparisons,
             occupied: occupied.pop(),
             more_occupied: occupied,
-            twists: (!ranking.runs.is_empty())
+            twists: (!ranking.twists.is_empty())
                 .then(|| Box::new(Twists { seen: [[0; 256]; MOST_TILES], weights })),
             regions: ranking.regions.clone(),
         })
@@ -144,9 +145,10 @@ impl BranchlessRank {
         self.pieces = LanePair([lane; 2]);
         self.places = renamings[0].map(|own| ranking.place_of[usize::from(own)]);
         if let Some(twists) = &mut self.twists {
-            for run in &ranking.runs {
-                for slot in run.slots.clone() {
-                    twists.seen[slot] = renamings[slot].map(|own| run.twist_of[usize::from(own)]);
+            for digits in &ranking.twists {
+                for slot in digits.slots.clone() {
+                    twists.seen[slot] =
+                        renamings[slot].map(|own| digits.twist_of[usize::from(own)]);
                 }
             }
         }

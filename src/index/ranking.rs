@@ -40,7 +40,7 @@ pub(super) struct TwistDigits {
 #[derive(Clone, Debug)]
 pub(super) struct Ranking {
     pub sections: Vec<Section>,
-    pub runs: Vec<TwistDigits>,
+    pub twists: Vec<TwistDigits>,
     /// If set, slot 0 is a blank of which only the region counts.
     pub regions: Option<Arc<Regions>>,
     /// The cells in the order of their places.
@@ -62,7 +62,7 @@ impl Ranking {
         regions: Option<Arc<Regions>>,
     ) -> Self {
         let mut sections = Vec::new();
-        let mut runs = Vec::new();
+        let mut twists = Vec::new();
         let mut first_slot = usize::from(regions.is_some());
         let mut first_place = 0;
         for (orbit, sizes) in orbits.iter().zip(sizes) {
@@ -81,12 +81,13 @@ impl Ranking {
                 first_slot += size;
                 free -= size;
             }
-            let twisted =
-                classes.chunk_by(|a, b| a.modulus == b.modulus).filter(|run| run[0].modulus > 1);
-            runs.extend(
+            let twisted = classes
+                .chunk_by(|a, b| a.modulus == b.modulus)
+                .filter(|classes| classes[0].modulus > 1);
+            twists.extend(
                 twisted
                     .filter(|_| orbit.twists != Twists::AllZero)
-                    .map(|run| TwistDigits::new(run, orbit.twists, &places)),
+                    .map(|classes| TwistDigits::new(classes, orbit.twists, &places)),
             );
             if tiles > 0 {
                 sections.push(Section {
@@ -118,12 +119,12 @@ impl Ranking {
                     next_weight(regions.as_ref().map_or(sets, |regions| regions.len()));
             }
         }
-        for run in runs.iter_mut().rev() {
-            let digits = run.slots.len() - usize::from(run.sum.is_some());
-            run.weights[..digits]
+        for digits in twists.iter_mut().rev() {
+            let count = digits.slots.len() - usize::from(digits.sum.is_some());
+            digits.weights[..count]
                 .iter_mut()
                 .rev()
-                .for_each(|weight| *weight = next_weight(run.modulus));
+                .for_each(|weight| *weight = next_weight(digits.modulus));
         }
 
         let is_narrow = first_slot == places.len()
@@ -136,7 +137,7 @@ impl Ranking {
         let place_of = renaming(
             (0..places.sticker_count()).map(|sticker| places.cell_of(sticker as u8) as u8),
         );
-        Self { sections, runs, regions, places, place_of, len, vector, is_narrow }
+        Self { sections, twists, regions, places, place_of, len, vector, is_narrow }
     }
 
     /// The classes at the end, last first, whose tiles can change places without changing an
@@ -197,13 +198,13 @@ impl Ranking {
                     * self.regions.as_ref().map_or(set, |regions| regions.number(set, places[0]));
             }
         }
-        for run in &self.runs {
-            let stickers = &places[run.slots.clone()];
+        for digits in &self.twists {
+            let stickers = &places[digits.slots.clone()];
             let cells = stickers.iter().fold(0, |cells, &sticker| cells | self.bit_of(sticker));
             for &sticker in stickers {
                 let position = (cells & (self.bit_of(sticker) - 1)).count_ones() as usize;
-                rank += u64::from(run.twist_of[usize::from(sticker)])
-                    * run.weights[position % MAX_CELLS];
+                rank += u64::from(digits.twist_of[usize::from(sticker)])
+                    * digits.weights[position % MAX_CELLS];
             }
         }
         rank
@@ -231,7 +232,8 @@ impl Ranking {
     /// The inverse of [`rank`](Self::rank). The tiles of a class take their places in order.
     pub fn unrank(&self, rank: u64) -> Places {
         let mut places: Places = std::array::from_fn(|slot| slot as u8);
-        let twist_weights = self.runs.iter().flat_map(|run| &run.weights[..run.slots.len()]);
+        let twist_weights =
+            self.twists.iter().flat_map(|digits| &digits.weights[..digits.slots.len()]);
         let mut left =
             twist_weights.filter(|&&weight| weight > 0).min().map_or(rank, |weight| rank % weight);
         let mut next_digit = |weight: u64| {
@@ -256,18 +258,19 @@ impl Ranking {
                 free ^= own;
             }
         }
-        for run in &self.runs {
-            let stickers = &mut places[run.slots.clone()];
+        for digits in &self.twists {
+            let stickers = &mut places[digits.slots.clone()];
             let cells = stickers.iter().fold(0, |cells, &sticker| cells | self.bit_of(sticker));
-            let twist = |&weight: &u64| rank.checked_div(weight).unwrap_or(0) % run.modulus;
+            let twist = |&weight: &u64| rank.checked_div(weight).unwrap_or(0) % digits.modulus;
             let mut twists = [0; MAX_CELLS];
             twists
                 .iter_mut()
-                .zip(&run.weights[..stickers.len()])
+                .zip(&digits.weights[..stickers.len()])
                 .for_each(|(to, weight)| *to = twist(weight));
-            if let Some(sum) = run.sum {
-                let others = twists.iter().sum::<u64>() % run.modulus;
-                twists[stickers.len() - 1] = (sum as u64 + run.modulus - others) % run.modulus;
+            if let Some(sum) = digits.sum {
+                let others = twists.iter().sum::<u64>() % digits.modulus;
+                twists[stickers.len() - 1] =
+                    (sum as u64 + digits.modulus - others) % digits.modulus;
             }
             for sticker in stickers {
                 *sticker +=
