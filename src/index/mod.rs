@@ -8,6 +8,7 @@ mod combinations;
 mod cosets;
 mod graph;
 mod layout;
+pub(crate) mod orders;
 mod ranking;
 mod regions;
 mod runs;

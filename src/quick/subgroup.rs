@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use crate::bits::{bits_of, set_of};
 use crate::index::Stickers;
+use crate::index::orders::{MOST_PIECES, rank, unrank};
 use crate::puzzle::{Colour, Move, Permutation, Projection, Puzzle};
 use crate::search::Automaton;
 use crate::simd::renaming;
 
 const MOST_ORBITS: usize = 4;
-const MOST_PIECES: usize = 8;
 const MOST_ENTRIES: usize = 1 << 21;
 const UNREACHED: u8 = u8::MAX;
 
@@ -211,30 +211,6 @@ impl Orbit {
         }
         Self { stickers, places, after }
     }
-}
-
-/// The Lehmer rank of an order of `0..pieces`.
-#[inline(always)]
-fn rank(order: impl Iterator<Item = u8>, pieces: usize) -> u16 {
-    // Four bits for each piece count the lower ones that have not come yet.
-    let mut rank = 0u32;
-    let mut lower = 0x7654_3210u32;
-    for (piece, radix) in order.zip((1..=pieces as u32).rev()) {
-        rank = rank * radix + (lower >> (4 * piece) & 7);
-        lower = lower.wrapping_sub(0x1111_1110 << (4 * piece));
-    }
-    rank as u16
-}
-
-fn unrank(mut rank: usize, pieces: usize) -> [u8; MOST_PIECES] {
-    let mut order = [0; MOST_PIECES];
-    for place in (0..pieces).rev() {
-        let piece = (rank % (pieces - place)) as u8;
-        rank /= pieces - place;
-        order[place + 1..pieces].iter_mut().for_each(|later| *later += u8::from(*later >= piece));
-        order[place] = piece;
-    }
-    order
 }
 
 /// A breadth-first search of the pairs of two orbits' coordinates.

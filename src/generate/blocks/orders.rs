@@ -10,8 +10,10 @@ use std::sync::LazyLock;
 use bytemuck::Zeroable;
 
 use super::layout::{BlockLayout, Locations, Reordering, locations};
+use crate::index::orders::{rank, unrank};
 use crate::simd::{Lane, LanePair, Simd};
 
+const TILES: usize = 6;
 const LANE_BOARDS: usize = 120;
 pub(in crate::generate) const BOARDS: u64 = 720;
 
@@ -41,30 +43,8 @@ const fn rank_of_bit(bit: usize) -> usize {
 }
 
 /// The orders of six tiles, by Lehmer rank.
-static ORDERS: LazyLock<Vec<Lane>> = LazyLock::new(|| {
-    let order = |mut rank: usize| {
-        let mut order = [0; 16];
-        for tile in (0..6).rev() {
-            let place = (rank % (6 - tile)) as u8;
-            rank /= 6 - tile;
-            order[tile + 1..6].iter_mut().for_each(|later| *later += u8::from(*later >= place));
-            order[tile] = place;
-        }
-        order
-    };
-    (0..BOARDS as usize).map(order).collect()
-});
-
-#[inline(always)]
-fn rank_of(order: &Lane) -> usize {
-    let mut rank = 0;
-    let mut free = 0b11_1111u32;
-    for (&place, radix) in order.iter().zip([6, 5, 4, 3, 2]) {
-        free ^= 1 << place;
-        rank = rank * radix + (free & ((1 << place) - 1)).count_ones() as usize;
-    }
-    rank
-}
+static ORDERS: LazyLock<Vec<Lane>> =
+    LazyLock::new(|| (0..BOARDS as usize).map(|rank| unrank(rank, TILES)).collect());
 
 /// Brings each board of a block the bit of the board that a move takes it to.
 #[derive(Clone, Copy, Zeroable)]
@@ -115,7 +95,8 @@ impl BlockLayout<3> for Orders {
             shuffle.source_bytes.0[half][15] = 15;
             // A nibble's first board decides where its other three come from.
             for nibble in 0..LANE_BOARDS / 4 {
-                let source = rank_of(&simd.pick(&lane_renaming, &orders[rank_of_bit(4 * nibble)]));
+                let order = simd.pick(&lane_renaming, &orders[rank_of_bit(4 * nibble)]);
+                let source = usize::from(rank(order.into_iter(), TILES));
                 let bit = BIT_OF_RANK[source % LANE_BOARDS];
                 let byte = nibble / 2;
                 let shift = 4 * (nibble % 2);
