@@ -98,6 +98,11 @@ impl PuzzleData {
         self.blank_cell.map_or(0, |cell| 1 << cell)
     }
 
+    /// The `blank_cell` of the moves that may follow this one.
+    pub fn blank_after(&self, rule: &Rule) -> u8 {
+        self.blank_cell.map_or(0, |_| rule.blank_after())
+    }
+
     /// The cells of this one's row.
     pub fn row_of(&self, cell: usize) -> std::ops::Range<usize> {
         let next = |row: std::ops::Range<usize>, length: &usize| {

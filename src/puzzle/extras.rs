@@ -2,6 +2,7 @@
 //! part of a table.
 
 use super::data::{Piece, Rule};
+use super::net::Net;
 use super::permutation::Permutation;
 
 #[derive(Clone, Debug, Default)]
@@ -55,147 +56,11 @@ pub(crate) struct Alias {
     pub parts: Vec<(Rule, i64)>,
 }
 
-/// The outside of a solid puzzle, unfolded.
-#[derive(Clone, Debug)]
-pub(crate) struct Net {
-    pub sides: Vec<Side>,
-    /// Side by side, each in its reading order.
-    pub facelets: Vec<Facelet>,
-}
-
-/// One face of the solid.
-#[derive(Clone, Debug)]
-pub(crate) struct Side {
-    pub name: char,
-    /// How its colour is written: its name, unless a user's cube has come with other letters.
-    pub letter: char,
-    /// Its colour's place in [`COLOURS`].
-    pub colour: usize,
-}
-
-/// One coloured patch.
-#[derive(Clone, Debug)]
-pub(crate) struct Facelet {
-    pub side: usize,
-    /// `None` for a centre that is not among the puzzle's pieces, since it never moves.
-    pub sticker: Option<u8>,
-    /// Its place among the characters of a drawing in text.
-    pub row: usize,
-    pub column: usize,
-    /// Its corners in a picture, in which a cube's facelet is 1 wide.
-    pub outline: Vec<[f64; 2]>,
-}
-
-/// The colours of sides, each with its name and its red, green and blue. The first six are a cube's.
-pub(crate) const COLOURS: [(&str, [u8; 3]); 12] = [
-    ("white", [255, 255, 255]),
-    ("red", [240, 82, 82]),
-    ("green", [47, 191, 98]),
-    ("yellow", [255, 224, 51]),
-    ("orange", [255, 159, 46]),
-    ("blue", [90, 156, 255]),
-    ("pink", [255, 168, 214]),
-    ("lime", [196, 240, 96]),
-    ("cyan", [110, 226, 236]),
-    ("violet", [190, 140, 250]),
-    ("tan", [214, 180, 134]),
-    ("mint", [190, 245, 215]),
-];
-
 impl Alias {
     pub fn effect(&self, stickers: usize) -> Permutation {
         let then = |all: Permutation, (rule, times): &(Rule, i64)| {
             all.then(&rule.permutation.power(*times))
         };
         self.parts.iter().fold(Permutation::identity(stickers), then)
-    }
-}
-
-impl Facelet {
-    /// A unit square. Each `side_width` rows or columns are followed by a gap between sides.
-    pub fn square(
-        side: usize,
-        sticker: Option<u8>,
-        [row, column]: [usize; 2],
-        side_width: usize,
-    ) -> Self {
-        const GAP: f64 = 0.2;
-        let [y, x] = [row, column].map(|place| place as f64 + GAP * (place / side_width) as f64);
-        let outline = vec![[x, y], [x + 1.0, y], [x + 1.0, y + 1.0], [x, y + 1.0]];
-        Self { side, sticker, row, column: column + column / side_width, outline }
-    }
-
-    pub fn centre(&self) -> [f64; 2] {
-        mean(self.outline.iter().copied())
-    }
-}
-
-fn distance([x, y]: [f64; 2], [other_x, other_y]: [f64; 2]) -> f64 {
-    (x - other_x).hypot(y - other_y)
-}
-
-pub(crate) fn mean(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 2] {
-    let (count, sum) = points.into_iter().fold((0.0, [0.0; 2]), |(count, [x, y]), point| {
-        (count + 1.0, [x + point[0], y + point[1]])
-    });
-    sum.map(|sum| sum / count)
-}
-
-impl Net {
-    pub fn side_of(&self, sticker: u8) -> Option<usize> {
-        self.facelets
-            .iter()
-            .find(|facelet| facelet.sticker == Some(sticker))
-            .map(|facelet| facelet.side)
-    }
-
-    /// A move as arrows, each from one point of a picture to another: along every line of facelets
-    /// that it takes to another side, and for a side that only turns, across its corners.
-    pub fn arrows(&self, effect: &Permutation) -> Vec<[[f64; 2]; 2]> {
-        let lying_on =
-            |sticker: u8| self.facelets.iter().find(|facelet| facelet.sticker == Some(sticker));
-        let mut arrows = Vec::new();
-        let mut far_arrows = Vec::new();
-        for side in 0..self.sides.len() {
-            let own = Vec::from_iter(self.facelets.iter().filter(|facelet| facelet.side == side));
-            let journey = |facelet: &&Facelet| {
-                let sticker =
-                    facelet.sticker.filter(|&sticker| effect.source(sticker) != sticker)?;
-                Some((facelet.centre(), lying_on(effect.destination(sticker))?))
-            };
-            let (staying, leaving): (Vec<_>, Vec<_>) =
-                own.iter().filter_map(journey).partition(|(_, to)| to.side == side);
-            let middle = mean(own.iter().map(|facelet| facelet.centre()));
-            let reach =
-                own.iter().map(|facelet| distance(facelet.centre(), middle)).fold(0.0, f64::max);
-            // Of a side that turns, the corners show which way, and how far.
-            let corners = staying.iter().filter(|(from, _)| distance(*from, middle) > 0.99 * reach);
-            let shortened = |from: [f64; 2], to: [f64; 2]| {
-                [mean([from, from, from, from, to]), mean([from, to, to, to, to])]
-            };
-            arrows.extend(corners.map(|(from, to)| shortened(*from, to.centre())));
-            if !leaving.is_empty() && staying.is_empty() {
-                let from = mean(leaving.iter().map(|(from, _)| *from));
-                let to = mean(leaving.iter().map(|(_, to)| to.centre()));
-                let is_near = distance(from, to) < 2.0 * reach + 1.0;
-                if is_near { &mut arrows } else { &mut far_arrows }.push([from, to]);
-            }
-        }
-        // An arrow across the net is hard to follow, and is drawn only for want of another.
-        if arrows.is_empty() { far_arrows } else { arrows }
-    }
-
-    /// The facelets' numbers, row by row of the whole net.
-    pub fn by_rows(&self) -> Vec<usize> {
-        let mut order = Vec::from_iter(0..self.facelets.len());
-        order.sort_by_key(|&at| (self.facelets[at].row, self.facelets[at].column));
-        order
-    }
-
-    /// The sides' numbers, as the net is read: U, L, F, R, B and D on a cube.
-    pub fn sides_as_read(&self) -> Vec<usize> {
-        let sides: indexmap::IndexSet<usize> =
-            self.by_rows().into_iter().map(|at| self.facelets[at].side).collect();
-        sides.into_iter().collect()
     }
 }

@@ -13,6 +13,7 @@ use super::data::PuzzleData;
 use super::invariants::Invariants;
 use super::permutation::Permutation;
 use super::tiles::Tiles;
+use super::unsolvable::Unsolvable;
 use crate::bits::bits_of;
 
 #[derive(Debug)]
@@ -86,11 +87,13 @@ impl Group {
         self.widened.is_none() && self.blank_paths.len() == 1
     }
 
-    /// Whether a board may be solvable. If not, whether its twists alone are to blame.
-    pub fn allows(&self, positions: Positions, blank_cell: usize) -> Result<(), bool> {
-        let path = self.blank_paths[blank_cell].as_ref().ok_or(false)?;
+    /// Whether a board may be solvable. If not, why.
+    pub fn allows(&self, positions: Positions, blank_cell: usize) -> Result<(), Unsolvable> {
+        let path = self.blank_paths[blank_cell].as_ref().ok_or(Unsolvable::OutOfReach)?;
         let chain = self.widened.as_ref().unwrap_or(&self.moves);
-        chain.holds(chain.moved(positions, path)).map_err(|link| link.is_twist)
+        chain.holds(chain.moved(positions, path)).map_err(|link| {
+            if link.is_twist { Unsolvable::Twisted } else { Unsolvable::OutOfReach }
+        })
     }
 }
 

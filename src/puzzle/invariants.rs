@@ -43,8 +43,7 @@ fn orbits(data: &PuzzleData) -> Vec<u64> {
 }
 
 fn parities(data: &PuzzleData) -> Option<[bool; MAX_CELLS]> {
-    let end = |rule: &super::data::Rule| data.blank_cell.map_or(0, |_| rule.blank_after());
-    let ends: Vec<u8> = data.rules.iter().map(end).collect();
+    let ends: Vec<u8> = data.rules.iter().map(|rule| data.blank_after(rule)).collect();
     let mut odd = [None; MAX_CELLS];
     let mut waiting = vec![(data.blank_cell.unwrap_or(0), false)];
     while let Some((cell, parity)) = waiting.pop() {

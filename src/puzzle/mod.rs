@@ -12,13 +12,16 @@ mod invariants;
 mod labelling;
 mod meet;
 mod model;
+mod net;
 mod permutation;
+mod positions;
 mod projection;
 mod relabel;
 mod solvability;
 mod subtrees;
 mod symmetry;
 mod tiles;
+mod unsolvable;
 
 pub use board::{Board, Move};
 pub(crate) use board::{NO_FACE, position_of};
@@ -28,13 +31,14 @@ pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
-pub(crate) use extras::{Alias, COLOURS, Extras, Facelet, Net, Side, StickerList, mean};
+pub(crate) use extras::{Alias, Extras, StickerList};
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub use model::Puzzle;
+pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
 pub(crate) use permutation::{Permutation, invert, is_odd};
 pub(crate) use projection::{Colour, Projection};
-pub use solvability::Unsolvable;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{
     ANY_LABEL, BLANK_LABEL, TWIST_MARK, Tiles, census, check_label, fingerprint,
 };
+pub use unsolvable::Unsolvable;

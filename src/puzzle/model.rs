@@ -223,8 +223,7 @@ impl Puzzle {
     /// The move that takes this one back, if there is one.
     pub fn inverse(&self, step: Move) -> Option<Move> {
         let rule = self.rules().get(step.index())?;
-        let blank_cell = if self.slides() { rule.blank_after() } else { 0 };
-        self.move_that(blank_cell, &rule.permutation.inverse())
+        self.move_that(self.data().blank_after(rule), &rule.permutation.inverse())
     }
 
     /// The numbers of the moves that can be made with the blank on this cell: 0, if there is none.

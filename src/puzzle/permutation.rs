@@ -1,5 +1,7 @@
 //! Permutations of a puzzle's stickers. Without twists, a sticker is a cell.
 
+use crate::simd::{Renaming, renaming};
+
 /// For each point, the point whose content arrives there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Permutation(Box<[u8]>);
@@ -58,6 +60,11 @@ impl Permutation {
         let mut inverse = self.0.clone();
         invert(&self.0, &mut inverse);
         Self(inverse)
+    }
+
+    /// For each point, where its content goes.
+    pub fn renaming(&self) -> Renaming {
+        renaming(self.inverse().0)
     }
 
     /// What this does, with the points renamed by a symmetry: s⁻¹gs.

@@ -1,50 +1,13 @@
 //! Which boards can be solved, and how many there are, with no table.
 
-use std::fmt;
-
 use super::board::Board;
-use super::cells::MAX_CELLS;
 use super::chain::Positions;
 use super::data::Rule;
 use super::model::Puzzle;
-use super::permutation::{Permutation, is_odd};
+use super::permutation::is_odd;
+use super::unsolvable::Unsolvable;
 use crate::bits::bits_of;
 use crate::error::Error;
-use crate::simd::{Renaming, renaming};
-
-/// Why a board has no solution.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Unsolvable {
-    /// The moves reach only half of the boards, and this one is in the other half.
-    Parity,
-    /// A tile is on a cell from which no moves can bring it home.
-    Stranded,
-    /// A complete search found no way to the goal.
-    Unreached,
-    /// The pieces can be brought home, but not all the right way up.
-    Twisted,
-    /// The moves cannot put the pieces in this order.
-    OutOfReach,
-}
-
-impl fmt::Display for Unsolvable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Parity => {
-                "it has the wrong parity for the goal, as if two tiles were swapped, and no move \
-                 changes that; the goal decides which half of the boards can be solved, so another \
-                 goal would change the answer"
-            }
-            Self::Stranded => {
-                "a tile is on a cell from which none of the moves lead to its cell in the goal"
-            }
-            Self::Unreached => "a complete search found no way to the goal",
-            Self::Twisted => "a piece is twisted or flipped in a way that the moves cannot undo",
-            Self::OutOfReach => "the moves cannot put the pieces in this order",
-        })
-    }
-}
 
 impl Puzzle {
     /// Why a board has no solution, or `None` if it has one. It needs no table.
@@ -92,9 +55,10 @@ impl Puzzle {
         };
         let group = self.group();
         Ok(match group.allows(positions, self.blank_cell(board).unwrap_or(0)) {
-            Err(true) => Some(Unsolvable::Twisted),
-            Err(false) if self.has_an_odd_set(&positions) => Some(Unsolvable::Parity),
-            Err(false) => Some(Unsolvable::OutOfReach),
+            Err(Unsolvable::OutOfReach) if self.has_an_odd_set(&positions) => {
+                Some(Unsolvable::Parity)
+            }
+            Err(reason) => Some(reason),
             Ok(()) if group.boards.is_some() => None,
             Ok(()) => self
                 .labelling(&self.with_blank_home(board), go_on)?
@@ -136,74 +100,6 @@ impl Puzzle {
             let blank_paths: Vec<_> = group.blank_paths.iter().flatten().collect();
             puzzle.permuted(&board, blank_paths[random.u64(..blank_paths.len() as u64) as usize])
         })
-    }
-
-    /// Where a board has each piece, unless a glance shows it unsolvable. Equal tiles are taken
-    /// in reading order.
-    pub(crate) fn positions(&self, board: &Board) -> Result<Positions, Unsolvable> {
-        if !self.owns(board) {
-            return Err(Unsolvable::Stranded);
-        }
-        let tiles = self.tile_set();
-        let cells = &self.data().cells;
-        let mut positions = [0; MAX_CELLS];
-        let mut unplaced = u64::MAX;
-        let mut are_distinct = true;
-        for &orbit in &self.invariants().orbits {
-            for cell in bits_of(orbit) {
-                let face = board.faces[cell];
-                let homes = tiles.tile(face).homes & orbit;
-                let piece = bits_of(homes & unplaced).next().ok_or(Unsolvable::Stranded)?;
-                positions[piece] = cells.sticker(cell, tiles.twist(face));
-                unplaced ^= 1 << piece;
-                are_distinct &= homes.is_power_of_two();
-            }
-        }
-        let is_odd = || {
-            is_odd(positions[..cells.len()].iter().map(|&position| cells.cell_of(position) as u8))
-        };
-        match &self.invariants().parities {
-            Some(odd) if are_distinct && odd[self.blank_cell(board).unwrap_or(0)] != is_odd() => {
-                Err(Unsolvable::Parity)
-            }
-            _ => Ok(positions),
-        }
-    }
-
-    pub(crate) fn goal_positions(&self) -> Positions {
-        self.data().goal_positions()
-    }
-
-    /// For each move, what it does to [`Positions`]: the sticker that it takes each one to.
-    pub(crate) fn renamings(&self) -> impl Iterator<Item = Renaming> {
-        self.rules()
-            .iter()
-            .map(|rule| renaming(rule.permutation.inverse().sources().iter().copied()))
-    }
-
-    /// The function that takes each sticker of the goal to where these positions have it.
-    pub(crate) fn element(&self, positions: &Positions) -> Permutation {
-        let cells = &self.data().cells;
-        let goal = self.goal_positions();
-        let mut images = vec![0; cells.sticker_count()];
-        for (piece, &ways) in cells.twists().iter().enumerate() {
-            for by in 0..ways.into() {
-                images[usize::from(cells.turned(goal[piece], by))] =
-                    cells.turned(positions[piece], by);
-            }
-        }
-        Permutation::from_sources(&images).expect("each piece is on a cell of its own")
-    }
-
-    /// The reverse of [`positions`](Self::positions).
-    pub(crate) fn board_with(&self, positions: &Positions) -> Board {
-        let tiles = self.tile_set();
-        let cells = &self.data().cells;
-        let mut board = self.goal();
-        for (&face, &position) in tiles.goal.faces.iter().zip(&positions[..cells.len()]) {
-            board.faces[cells.cell_of(position)] = tiles.tile(face).face(cells.twist_of(position));
-        }
-        board
     }
 
     /// Whether some set of distinct pieces is in an odd order, though every move keeps it even.

@@ -33,7 +33,7 @@ impl Moves {
         let cells = &puzzle.data().cells;
         let rules = puzzle.rules();
         let tiles = puzzle.tile_set();
-        let blank_after = |step: usize| if puzzle.slides() { rules[step].blank_after() } else { 0 };
+        let blank_after = |step: usize| puzzle.data().blank_after(&rules[step]);
         let renamings = Vec::from_iter(puzzle.renamings());
         let mut may_follow = vec![[false; 256]; rules.len()];
         for (first, allowed) in Automaton::new(puzzle, &renamings, 0, true).pairs() {

@@ -10,7 +10,6 @@ use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
 use crate::puzzle::{Colour, Move, Permutation, Projection, Puzzle};
 use crate::search::Automaton;
-use crate::simd::renaming;
 
 const MOST_ORBITS: usize = 4;
 const MOST_ENTRIES: usize = 1 << 21;
@@ -88,9 +87,9 @@ impl Subgroup {
             .map(|orbit| distances(orbit, &orbits[0], partners, turns.len()))
             .collect();
         let deepest = tables.iter().flatten().filter(|&&distance| distance != UNREACHED).max()?;
-        let renaming = |turn: &Turn| renaming(turn.effect.inverse().sources().iter().copied());
+        let renamings = Vec::from_iter(turns.iter().map(|turn| turn.effect.renaming()));
         Some(Self {
-            followers: Automaton::followers(puzzle, &Vec::from_iter(turns.iter().map(renaming))),
+            followers: Automaton::followers(puzzle, &renamings),
             most_turns: usize::from(deepest - deepest / 7),
             turns,
             orbits,

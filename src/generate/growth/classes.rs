@@ -96,8 +96,7 @@ impl Classes {
             (looks.len().next_power_of_two().ilog2(), looks)
         };
         let is_two_way = puzzle.has_all_inverses();
-        let blanks =
-            puzzle.rules().iter().map(|rule| if puzzle.slides() { rule.blank_after() } else { 0 });
+        let blanks = puzzle.rules().iter().map(|rule| puzzle.data().blank_after(rule));
         let distinct =
             Symmetry::distinct(puzzle, symmetries.iter().map(|symmetry| &symmetry.stickers));
         let mirrors = Vec::from_iter(distinct.iter().map(mirror));
