@@ -1,6 +1,6 @@
 //! What a sequence of moves does: its cycles, its order and its inverse.
 
-use super::moves::Notation;
+use super::move_names::Notation;
 use crate::error::Error;
 use crate::puzzle::{Permutation, Puzzle};
 

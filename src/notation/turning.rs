@@ -1,7 +1,8 @@
 //! Plays a sequence on a puzzle without a blank, where every move can be made on every board.
 
 use super::lexicon::is_rotation;
-use super::moves::{Illegal, MAX_MOVES_PLAYED, Played};
+use super::move_names::Illegal;
+use super::moves::{MAX_MOVES_PLAYED, Played};
 use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Permutation, Puzzle, Rule};
 use crate::text::quoted;
 

@@ -3,7 +3,7 @@
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
-use crate::notation::other_forms::SetPosition;
+use crate::notation::by_sets::SetPosition;
 use crate::puzzle::{ANY_LABEL, Board, Piece, Puzzle, check_puzzle_name};
 use crate::text::quoted;
 

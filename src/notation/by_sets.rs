@@ -1,0 +1,168 @@
+//! Boards as other tools give them, set by set: a position of twsearch, or a KPattern of cubing.js.
+
+use crate::error::BoardError;
+use crate::puzzle::{Board, Puzzle};
+use crate::text::{json_fault, printable, quoted};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+/// What another tool says of one set: each cell's piece, counted from 0, and its twist.
+#[derive(Clone)]
+pub(super) struct SetPosition {
+    pub pieces: Vec<u8>,
+    /// `None` is a twist that does not count.
+    pub twists: Vec<Option<u8>>,
+}
+
+/// One orbit of a KPattern of cubing.js.
+#[derive(Serialize, Deserialize)]
+struct Orbit {
+    pieces: Vec<u8>,
+    orientation: Vec<u8>,
+}
+
+/// cubing.js gives the centres of a cube an orbit, though they move only with the whole cube.
+const CENTRES: &str = "CENTERS";
+
+impl Puzzle {
+    /// The board that another tool gives set by set. A set that it leaves out has the goal's
+    /// pieces, with twists of 0.
+    pub(super) fn board_of_sets(
+        &self,
+        sets: Vec<Option<SetPosition>>,
+    ) -> Result<Board, BoardError> {
+        let extras = self.extras();
+        let mut words = Vec::new();
+        let mut rest = &self.data().goal[..];
+        for (&size, set) in self.rows().iter().zip(sets.into_iter().chain([None])) {
+            let ways = self.orientations()[words.len()];
+            let solved = rest.split_off(..size).unwrap_or_default();
+            let Some(SetPosition { pieces, twists }) = set else {
+                words.extend(solved.iter().map(|piece| piece.label.clone()));
+                continue;
+            };
+            for (piece, twist) in pieces.into_iter().zip(twists) {
+                // Where pieces have names, a number stands for the one whose home is that cell.
+                let named = solved
+                    .get(usize::from(piece))
+                    .filter(|home| home.label.starts_with(char::is_alphabetic));
+                let number = usize::from(piece) + usize::from(extras.first_label);
+                let label = named.map_or(number.to_string(), |home| home.label.clone());
+                words.push(match twist {
+                    _ if ways == 1 => label,
+                    None => format!("{label}+?"),
+                    Some(twist) => format!("{label}+{}", self.twist_elsewhere(twist, ways)),
+                });
+            }
+        }
+        self.parse_tiles(&words.join(" "))
+    }
+
+    /// A twist as other tools count it, or the reverse.
+    fn twist_elsewhere(&self, twist: u8, ways: u8) -> u8 {
+        if self.extras().counts_twists_backwards && (1..ways).contains(&twist) {
+            ways - twist
+        } else {
+            twist
+        }
+    }
+
+    pub(super) fn parse_kpattern(&self, text: &str) -> Result<Board, BoardError> {
+        let syntax = |message: String| BoardError::Syntax { message };
+        let mut orbits: IndexMap<String, Orbit> = serde_json::from_str(text).map_err(|error| {
+            syntax(format!("this is not a KPattern: {}", printable(&json_fault(&error))))
+        })?;
+        let names = &self.extras().set_names;
+        let mut sets = Vec::new();
+        for (name, &size) in names.iter().zip(self.rows()) {
+            let orbit = orbits
+                .shift_remove(name)
+                .filter(|orbit| orbit.pieces.len() == size && orbit.orientation.len() == size);
+            let Orbit { pieces, orientation } = orbit.ok_or_else(|| {
+                syntax(format!(
+                    "the KPattern needs {size} pieces and orientations for {}",
+                    quoted(name)
+                ))
+            })?;
+            sets.push(Some(SetPosition {
+                pieces,
+                twists: orientation.into_iter().map(Some).collect(),
+            }));
+        }
+        let centres = orbits.shift_remove(CENTRES).filter(|_| !self.extras().rotations.is_empty());
+        if let Some(name) = orbits.keys().next().or(names.is_empty().then_some(&String::new())) {
+            return Err(syntax(format!("{} has no orbit {}", self.name(), quoted(name))));
+        }
+        let board = self.board_of_sets(sets)?;
+        let Some((centres, net)) = centres.zip(self.extras().net.as_ref()) else {
+            return Ok(self.as_held(&board));
+        };
+        let sides = net.sides_as_read();
+        let fits = |rotation: &&crate::puzzle::Permutation| {
+            let source = |&side: &usize| {
+                let sticker = net.facelets.iter().find(|facelet| facelet.side == side)?.sticker?;
+                let from = net.side_of(rotation.source(sticker))?;
+                sides.iter().position(|&side| side == from).map(|at| at as u8)
+            };
+            sides.iter().map(source).eq(centres.pieces.iter().copied().map(Some))
+        };
+        let rotation = self.holdings().iter().map(|holding| &holding.rotation).find(fits);
+        let rotation = rotation.ok_or_else(|| {
+            syntax("no way to hold the cube puts its centres in that order".to_owned())
+        })?;
+        // Any centres that were added for a search with slices are not in the KPattern, and are home.
+        let mut renamed = self
+            .renamed_for(
+                rotation,
+                &self.with_added_cells_of(&self.permuted(&self.goal(), rotation), board),
+            )
+            .unwrap_or(board);
+        renamed = self.with_added_cells_of(&self.goal(), renamed);
+        Ok(renamed)
+    }
+
+    fn with_added_cells_of(&self, other: &Board, mut board: Board) -> Board {
+        let added = self.cells() - self.extras().added_cells..self.cells();
+        board.faces[added.clone()].copy_from_slice(&other.faces[added]);
+        board
+    }
+
+    /// A board as a KPattern of cubing.js, on one line. `None` if the puzzle has no named orbits,
+    /// or its goal has forgotten which piece is which.
+    pub fn kpattern(&self, board: &Board) -> Option<String> {
+        let whole = self.whole();
+        let extras = self.extras();
+        let board = whole
+            .owns(board)
+            .then(|| whole.as_held(board))
+            .filter(|_| !extras.set_names.is_empty())?;
+        let mut cells = whole.tiles(&board).zip(whole.twists(&board)).zip(self.orientations());
+        let mut orbits = IndexMap::new();
+        let mut rest = &whole.data().goal[..];
+        for (name, &size) in extras.set_names.iter().zip(self.rows()) {
+            let solved = rest.split_off(..size)?;
+            let entry = |((label, twist), &ways): ((&str, usize), &u8)| {
+                let by_number = label
+                    .parse::<u8>()
+                    .ok()
+                    .and_then(|number| number.checked_sub(extras.first_label));
+                let piece = by_number
+                    .or_else(|| Some(solved.iter().position(|home| home.label == label)? as u8))?;
+                Some((piece, self.twist_elsewhere(twist as u8, ways)))
+            };
+            let (pieces, orientation) =
+                cells.by_ref().take(size).map(entry).collect::<Option<_>>()?;
+            orbits.insert(name.as_str(), Orbit { pieces, orientation });
+        }
+        if let Some(net) = extras.net.as_ref().filter(|net| {
+            extras.added_cells > 0 || net.facelets.iter().any(|facelet| facelet.sticker.is_none())
+        }) {
+            let sides = net.sides.len();
+            orbits.insert(
+                CENTRES,
+                Orbit { pieces: (0..sides as u8).collect(), orientation: vec![0; sides] },
+            );
+        }
+        serde_json::to_string(&orbits).ok()
+    }
+}

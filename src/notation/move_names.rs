@@ -1,0 +1,120 @@
+//! Moves as text: the names of a solution's moves, in each notation.
+
+use std::borrow::Cow;
+
+use crate::error::Error;
+use crate::puzzle::{Board, Move, Puzzle};
+
+/// How to write the moves of a sliding puzzle. Other puzzles have only their moves' names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// The tile that slides; of several, the farthest from the blank. Where tiles repeat, that
+    /// would not say which move is meant, so it falls back on [`Tile`](Self::Tile).
+    #[default]
+    Name,
+    /// `U`, `D`, `L` or `R`: the way the blank goes. A push of two tiles is `U2`.
+    Blank,
+    /// `U`, `D`, `L` or `R`: the way the tile goes.
+    Tile,
+}
+
+/// A move that is out of order.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("move {place}: {reason}")]
+#[non_exhaustive]
+pub struct Illegal {
+    /// Its place in the sequence, from 1.
+    pub place: usize,
+    /// Why.
+    pub reason: String,
+}
+
+impl From<Illegal> for Error {
+    fn from(illegal: Illegal) -> Self {
+        Self::Move { message: illegal.to_string() }
+    }
+}
+
+impl Puzzle {
+    /// The names of a solution's moves, made one after another from `board`.
+    ///
+    /// ```
+    /// use permtable::{Notation, Puzzle, Table};
+    ///
+    /// let puzzle = Puzzle::named("eight")?;
+    /// let board = puzzle.parse_board("283/164/705")?;
+    /// let moves = Table::build(&puzzle)?.solve(&board)?.unwrap();
+    /// assert_eq!(puzzle.move_names(&board, &moves, Notation::Name)?, ["6", "8", "2", "1", "8"]);
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    pub fn move_names(
+        &self,
+        board: &Board,
+        moves: &[Move],
+        notation: Notation,
+    ) -> Result<Vec<Cow<'_, str>>, Error> {
+        let boards = self.boards_along(board, moves)?;
+        Ok(boards
+            .iter()
+            .zip(moves)
+            .map(|(board, &step)| self.move_name(board, step, notation))
+            .collect())
+    }
+
+    /// `board`, and the board after each move.
+    pub fn boards_along(&self, board: &Board, moves: &[Move]) -> Result<Vec<Board>, Error> {
+        let mut boards = Vec::with_capacity(moves.len() + 1);
+        boards.push(*board);
+        for (made, &step) in moves.iter().enumerate() {
+            let illegal =
+                || Illegal { place: made + 1, reason: "it cannot be made on its board".to_owned() };
+            boards.push(self.apply(&boards[made], step).ok_or_else(illegal)?);
+        }
+        Ok(boards)
+    }
+
+    /// The name of one move that is about to be made on `board`. In a sliding puzzle it depends on
+    /// the board, so name a whole solution with [`move_names`](Self::move_names).
+    ///
+    /// # Panics
+    /// If the move is another puzzle's, and this one has fewer moves.
+    pub fn move_name(&self, board: &Board, step: Move, notation: Notation) -> Cow<'_, str> {
+        let rule = &self.rules()[step.index()];
+        match notation {
+            _ if !self.slides() => Cow::Borrowed(&rule.name),
+            Notation::Blank => Cow::Borrowed(&rule.name),
+            Notation::Name if self.names_moves_by_tile() => {
+                Cow::Borrowed(self.tile_set().label(board.face_on(rule.blank_after())))
+            }
+            Notation::Name | Notation::Tile => rule.name.chars().map(opposite).collect(),
+        }
+    }
+
+    /// The names of moves that lead from the goal to the board that `solution` solves. A move
+    /// that has no inverse is written with a prime, which a scramble may have.
+    #[doc(hidden)]
+    pub fn scramble_names(
+        &self,
+        board: &Board,
+        solution: &[Move],
+        notation: Notation,
+    ) -> Result<Vec<String>, Error> {
+        let boards = self.boards_along(board, solution)?;
+        let undo = |(&step, after): (&Move, &Board)| match self.inverse(step) {
+            Some(back) => self.move_name(after, back, notation).into_owned(),
+            None => format!("({})'", self.rules()[step.index()].name),
+        };
+        Ok(solution.iter().zip(&boards[1..]).rev().map(undo).collect())
+    }
+}
+
+pub(super) fn opposite(direction: char) -> char {
+    match direction {
+        'U' => 'D',
+        'D' => 'U',
+        'L' => 'R',
+        'R' => 'L',
+        other => other,
+    }
+}
