@@ -3,29 +3,12 @@
 use indexmap::IndexMap;
 
 use super::definition::Definition;
-use super::pieces::{MOST_STICKERS, Stickered};
+use super::gap_values::{Value, evaluate, inverse, point, product, tokens};
+use super::pieces::Stickered;
 use crate::error::Error;
 use crate::puzzle::MAX_MOVES;
-use crate::text::quoted;
 
-const DEEPEST: usize = 20;
 const MOST_STATEMENTS: usize = 2000;
-
-#[derive(Clone)]
-enum Value {
-    Number(i64),
-    /// Its name, if it has one; and for each point from 0, its image.
-    Permutation(Option<String>, Vec<usize>),
-    List(Vec<Value>),
-    Group(Vec<Value>),
-}
-
-struct Parser<'a> {
-    tokens: std::iter::Peekable<std::vec::IntoIter<&'a str>>,
-    known: &'a IndexMap<String, Value>,
-    /// The values that it may still copy. A few lines could otherwise make billions.
-    budget: &'a mut usize,
-}
 
 pub(super) fn parse(name: &str, text: &str) -> Result<Definition, Error> {
     let code = Vec::from_iter(text.lines().map(|line| line.split('#').next().unwrap_or_default()))
@@ -53,13 +36,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Definition, Error> {
             }
             None => continue,
         };
-        let value = Parser {
-            tokens: tokens(expression).into_iter().peekable(),
-            known: &known,
-            budget: &mut budget,
-        }
-        .whole();
-        let value = value.map(|value| match value {
+        let value = evaluate(expression, &known, &mut budget).map(|value| match value {
             Value::Permutation(_, images) => {
                 Value::Permutation(Some(name.trim_start_matches("M_").to_owned()), images)
             }
@@ -137,188 +114,4 @@ fn sets_of_points(value: &Value) -> Option<Vec<Vec<usize>>> {
         }
     };
     sets.iter().map(set).collect()
-}
-
-fn point(value: &Value) -> Result<usize, String> {
-    match *value {
-        Value::Number(number) if (1..=MOST_STICKERS as i64).contains(&number) => {
-            Ok(number as usize - 1)
-        }
-        _ => Err(format!("a point must be a number from 1 to {MOST_STICKERS}")),
-    }
-}
-
-/// One and then the other, as GAP has it.
-fn product(first: &[usize], second: &[usize]) -> Vec<usize> {
-    let image = |images: &[usize], point: usize| images.get(point).copied().unwrap_or(point);
-    (0..first.len().max(second.len())).map(|point| image(second, image(first, point))).collect()
-}
-
-fn inverse(images: &[usize]) -> Vec<usize> {
-    let mut inverse = images.to_vec();
-    images.iter().enumerate().for_each(|(point, &image)| inverse[image] = point);
-    inverse
-}
-
-fn power(images: &[usize], times: i64) -> Vec<usize> {
-    let base = if times < 0 { inverse(images) } else { images.to_vec() };
-    let step = |result: Vec<usize>, bit: u32| {
-        let square = product(&result, &result);
-        if times.unsigned_abs() >> bit & 1 == 1 { product(&square, &base) } else { square }
-    };
-    (0..u64::BITS).rev().fold(Vec::new(), step)
-}
-
-fn tokens(mut text: &str) -> Vec<&str> {
-    let is_of_a_word = |c: char| c.is_alphanumeric() || c == '_';
-    std::iter::from_fn(|| {
-        text = text.trim_start();
-        let first = text.chars().next()?;
-        let length = if is_of_a_word(first) {
-            text.find(|c| !is_of_a_word(c)).unwrap_or(text.len())
-        } else {
-            first.len_utf8()
-        };
-        let token;
-        (token, text) = text.split_at(length);
-        Some(token)
-    })
-    .collect()
-}
-
-impl Value {
-    fn size(&self) -> usize {
-        match self {
-            Self::Number(_) => 1,
-            Self::Permutation(_, images) => 1 + images.len(),
-            Self::List(items) | Self::Group(items) => {
-                1 + items.iter().map(Self::size).sum::<usize>()
-            }
-        }
-    }
-}
-
-impl Parser<'_> {
-    fn whole(mut self) -> Result<Value, String> {
-        let value = self.expression(0)?;
-        self.tokens.next().map_or(Ok(value), |token| {
-            Err(format!("unexpected {}; is a `;` missing?", quoted(token)))
-        })
-    }
-
-    fn expression(&mut self, depth: usize) -> Result<Value, String> {
-        let mut value = self.factor(depth)?;
-        while self.tokens.next_if_eq(&"*").is_some() {
-            value = match (value, self.factor(depth)?) {
-                (Value::Permutation(_, first), Value::Permutation(_, second)) => {
-                    Value::Permutation(None, product(&first, &second))
-                }
-                _ => return Err("only permutations can be multiplied".to_owned()),
-            };
-        }
-        Ok(value)
-    }
-
-    fn factor(&mut self, depth: usize) -> Result<Value, String> {
-        let value = self.atom(depth)?;
-        *self.budget = self
-            .budget
-            .checked_sub(value.size())
-            .ok_or("the file works out too much; list the generators")?;
-        if self.tokens.next_if_eq(&"^").is_none() {
-            return Ok(value);
-        }
-        match (value, self.atom(depth)?) {
-            (Value::Permutation(_, base), Value::Number(times)) => {
-                Ok(Value::Permutation(None, power(&base, times)))
-            }
-            (Value::Permutation(_, base), Value::Permutation(_, by)) => {
-                Ok(Value::Permutation(None, product(&product(&inverse(&by), &base), &by)))
-            }
-            _ => Err("only a permutation can have a power".to_owned()),
-        }
-    }
-
-    fn atom(&mut self, depth: usize) -> Result<Value, String> {
-        match self
-            .tokens
-            .next()
-            .filter(|_| depth < DEEPEST)
-            .ok_or("a value is missing, or is nested too deeply")?
-        {
-            "[" => self.items("]", depth).map(Value::List),
-            "(" => self.cycles(depth),
-            "-" => match self.atom(depth + 1)? {
-                Value::Number(number) => Ok(Value::Number(-number)),
-                _ => Err("only a number can be negative".to_owned()),
-            },
-            word @ ("Group" | "GroupWithGenerators" | "GroupByGenerators" | "PermList")
-                if self.tokens.next_if_eq(&"(").is_some() =>
-            {
-                let mut items = self.items(")", depth)?;
-                if let Some(Value::List(inner)) = items.first() {
-                    items = inner.clone();
-                }
-                if word != "PermList" {
-                    return Ok(Value::Group(items));
-                }
-                let images = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-                let is_whole = (0..images.len()).all(|point| images.contains(&point));
-                is_whole
-                    .then_some(Value::Permutation(None, images))
-                    .ok_or("`PermList` must have each point once".to_owned())
-            }
-            word => match (word.parse(), self.known.get(word)) {
-                (Ok(number), _) => Ok(Value::Number(number)),
-                (_, Some(value)) => Ok(value.clone()),
-                _ => Err(format!(
-                    "{} is not a number, a permutation, or a name that has been given one",
-                    quoted(word)
-                )),
-            },
-        }
-    }
-
-    /// Cycles side by side, or one expression in brackets.
-    fn cycles(&mut self, depth: usize) -> Result<Value, String> {
-        let mut items = self.items(")", depth)?;
-        if let [value] = &items[..]
-            && self.tokens.peek() != Some(&"(")
-        {
-            return Ok(value.clone());
-        }
-        let mut images = Vec::new();
-        let mut is_moved = [false; MOST_STICKERS];
-        loop {
-            let points = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-            images.extend(images.len()..points.iter().max().map_or(0, |last| last + 1));
-            for (&point, &next) in points.iter().zip(points.iter().cycle().skip(1)) {
-                if std::mem::replace(&mut is_moved[point], true) {
-                    return Err(format!(
-                        "the point {} is in these cycles twice; put `*` between cycles that overlap",
-                        point + 1
-                    ));
-                }
-                images[point] = next;
-            }
-            if self.tokens.next_if_eq(&"(").is_none() {
-                return Ok(Value::Permutation(None, images));
-            }
-            items = self.items(")", depth)?;
-        }
-    }
-
-    fn items(&mut self, end: &str, depth: usize) -> Result<Vec<Value>, String> {
-        let mut items = Vec::new();
-        while self.tokens.next_if_eq(&end).is_none() {
-            items.push(self.expression(depth + 1)?);
-            if self.tokens.peek() != Some(&end) && self.tokens.next_if_eq(&",").is_none() {
-                return Err(format!(
-                    "expected `,` or `{end}`, not {}",
-                    self.tokens.next().map_or("the end".to_owned(), quoted)
-                ));
-            }
-        }
-        Ok(items)
-    }
 }
