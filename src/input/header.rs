@@ -176,27 +176,15 @@ impl Parser<'_> {
                 continue;
             };
 
-            let mut header = None;
-            for &(number, line) in above {
-                let names = self.splitter.fields(line.text, delimiter);
-                let is_name = |name: &String| {
-                    self.is_wordy(name) || board.len() > 1 && name.contains(char::is_alphabetic)
-                };
-                if header.is_none()
-                    && names.len() == fields.len()
-                    && names[board.clone()].iter().all(is_name)
-                {
-                    header = Some((number, line.end, names));
-                }
-            }
+            let header = self.header_among(above, delimiter, fields.len(), &board);
             let mut others = (0..fields.len()).filter(|at| !board.contains(at));
             let (taken, names) = match header {
-                Some((number, end, names)) => {
+                Some(((number, line), names)) => {
                     let holding = names[board.clone()].join(", ");
                     self.notes.push(format!(
                         "note: took line {number} for a header, with the boards under `{holding}`"
                     ));
-                    (end, names)
+                    (line.end, names)
                 }
                 // In `RI,F,UI`, the fields beside the scramble may be more of its moves, mistyped.
                 None if self.settings.scrambles.is_some()
@@ -221,6 +209,24 @@ impl Parser<'_> {
             return Ok(Some(taken));
         }
         Ok(None)
+    }
+
+    /// The first of some lines that has `width` fields, with words over the board's; and its fields.
+    fn header_among<'a>(
+        &mut self,
+        lines: &[Numbered<'a>],
+        delimiter: u8,
+        width: usize,
+        board: &Span,
+    ) -> Option<(Numbered<'a>, Vec<String>)> {
+        lines.iter().find_map(|&(number, line)| {
+            let names = self.splitter.fields(line.text, delimiter);
+            let is_name = |name: &String| {
+                self.is_wordy(name) || board.len() > 1 && name.contains(char::is_alphabetic)
+            };
+            (names.len() == width && names[board.clone()].iter().all(is_name))
+                .then_some(((number, line), names))
+        })
     }
 
     /// Whether a word is short, and begins with a move.
