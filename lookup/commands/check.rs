@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use clap::Args;
+use permtable::game::{AnyGame, Game, Sizes, with_game};
 use permtable::{Grade, Verdict};
 use serde_json::{Value, json};
 
@@ -13,7 +14,6 @@ use crate::output::{Format, NotationChoice};
 use crate::start::Attempt;
 use crate::style::Show;
 use crate::tables::{Bounds, Choice};
-use permtable::game::{AnyGame, Game, Sizes, with_game};
 
 /// What [`facts`] gives, in order.
 pub const FACTS: [&str; 8] =

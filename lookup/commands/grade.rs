@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
+use permtable::game::{AnyGame, Game, Sizes, with_game};
 use permtable::input::{Reader, Record, Rejected, Settings, Source};
 use permtable::text::counted;
 use permtable::{Board, Control, Error, Grade, Notation, Oracle, Solutions};
@@ -16,7 +17,6 @@ use crate::output::FormatName;
 use crate::sheet::{Job, Rows, Sheet, Tally};
 use crate::tables::with_advice;
 use crate::totals::Totals;
-use permtable::game::{AnyGame, Game, Sizes, with_game};
 
 #[derive(Args)]
 pub struct Options {

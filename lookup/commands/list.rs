@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use clap::Args;
 use permtable::Control;
+use permtable::Depths;
 use serde_json::json;
 
 use super::Answer;
@@ -13,7 +14,6 @@ use crate::cli::work::watched;
 use crate::output::{Format, FormatName, inert, write_csv};
 use crate::style::Show;
 use crate::tables::Choice;
-use permtable::Depths;
 
 #[derive(Args)]
 pub struct Options {

@@ -4,18 +4,19 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use permtable::Depths;
 use permtable::Outcome;
+use permtable::game::{Deal, Game, Session, Status, with_game};
 use permtable::input::decoded;
 use permtable::problem::Problem;
 use permtable::text::{counted, printable};
 
 use super::Answer;
+use crate::cli::work::is_interrupted;
 use crate::problem::ProblemChoice;
 use crate::style::Join;
 use crate::style::is_coloured;
 use crate::tables::Bounds;
-use permtable::Depths;
-use permtable::game::{Deal, Game, Session, Status, with_game};
 
 const MAX_LINE_BYTES: u64 = 65_536;
 const COMMANDS: &str = "Type a move, or hint, undo, reset, solve, help or quit.";
@@ -71,7 +72,7 @@ impl Options {
                 }
                 Some(line) => terminal.obey(line)?,
             }
-            if crate::cli::work::is_interrupted() {
+            if is_interrupted() {
                 break;
             }
         }

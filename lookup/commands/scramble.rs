@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use permtable::Depths;
 use permtable::game::variant_id;
 use permtable::text::counted;
 use permtable::{
@@ -12,13 +13,12 @@ use permtable::{
 use serde_json::json;
 
 use super::Answer;
-use crate::cli::note;
 use crate::cli::work::watched;
+use crate::cli::{exit_if_interrupted, note};
 use crate::effort::{Effort, within};
 use crate::output::{Format, FormatName, NotationChoice, inert, write_csv};
 use crate::style::{Join, Show};
 use crate::tables::{Bounds, Choice};
-use permtable::Depths;
 
 const MOST_PICTURED: usize = 10_000;
 
@@ -151,7 +151,7 @@ impl Options {
             self.print(out, &oracle, &board, solution, link, notation)?;
             if !is_instant {
                 out.flush()?;
-                crate::cli::exit_if_interrupted();
+                exit_if_interrupted();
             }
         }
         Ok(Answer::Yes)

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish};
 use permtable::Control;
+use permtable::game::{Found, Game, HeuristicName, Session, Textbook, with_game};
 use permtable::problem::{Method, Outcome, Problem, Repeats, Snapshot};
 use permtable::text::grouped;
 use serde_json::{Value, json};
@@ -16,7 +17,6 @@ use crate::cli::{note, parse_size};
 use crate::output::Format;
 use crate::problem::ProblemChoice;
 use crate::style::Join;
-use permtable::game::{Found, Game, HeuristicName, Session, Textbook, with_game};
 
 /// On a terminal, a longer solution is shown by this many of its moves, half from each end.
 const MOST_MOVES_SHOWN: usize = 100;

@@ -6,14 +6,14 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use permtable::Variant;
+use permtable::game::{AnyGame, Catalogue, Game, Sizes, TileGame, USUAL_TABS};
 
 use super::Answer;
 use crate::cli::note;
 use crate::cli::work::watched;
 use crate::server;
 use crate::tables::{Choice, Folder};
-use permtable::Variant;
-use permtable::game::{AnyGame, Catalogue, Game, Sizes, TileGame, USUAL_TABS};
 
 const USUAL_PORT: u16 = 8025;
 

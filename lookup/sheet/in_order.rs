@@ -1,5 +1,6 @@
 //! Writes numbered chunks in order, without making a thread wait for a slower one.
 
+use crate::cli::work::clear_bar;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::{Condvar, Mutex, MutexGuard};
@@ -55,7 +56,7 @@ impl<'a> InOrder<'a> {
                 return Ok(queue.spare_buffers.pop().unwrap_or_default());
             };
             drop(queue);
-            crate::cli::work::clear_bar();
+            clear_bar();
             let mut out = lock(&self.out);
             out.write_all(&text).and_then(|()| out.flush())?;
             failure.map_or(Ok(()), Err)?;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::any::{AnyGame, Sizes, with_game};
 use super::rules::Game;
 use super::tiles::TileGame;
+use crate::Table;
 use crate::answers::{Cache, Oracle, Shelf, Weighed};
 use crate::error::Error;
 use crate::notation::{Definition, Variant};
@@ -99,7 +100,7 @@ fn id_of(game: &AnyGame) -> String {
             if is_usual {
                 puzzle.name().to_owned()
             } else {
-                crate::Table::file_name(puzzle).replace(".ptab", "")
+                Table::file_name(puzzle).replace(".ptab", "")
             }
         }
     }

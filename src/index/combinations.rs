@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::bits::bits_of;
+use crate::bits::{self, bits_of};
 use crate::puzzle::MAX_CELLS;
 
 /// `CHOOSE[k][n]` is the number of ways to choose `k` things from `n`.
@@ -129,6 +129,6 @@ pub(super) fn next(set: u64) -> u64 {
 
 /// All sets of `size` members below `from`, in the order of their numbers.
 pub(super) fn all(from: usize, size: usize) -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(crate::bits::first(size)), |&set| Some(next(set)))
+    std::iter::successors(Some(bits::first(size)), |&set| Some(next(set)))
         .take(choose(from, size) as usize)
 }

@@ -16,6 +16,8 @@ mod sifting;
 mod two_colours;
 mod vector;
 
+use crate::puzzle::MAX_CELLS;
+use crate::simd::Lane;
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
 pub(crate) use cosets::{CosetLinks, Cosets, Stickers, View, reordered};
 pub(crate) use graph::{Graph, IndexKind};
@@ -26,11 +28,11 @@ pub(crate) use two_colours::TwoColours;
 
 /// For each slot (a piece), the sticker that it is on. Without twists that is its place (a cell).
 /// Bytes past the last slot mean nothing.
-pub(crate) type Places = [u8; crate::puzzle::MAX_CELLS];
+pub(crate) type Places = [u8; MAX_CELLS];
 
 /// All that there is of a vertex of up to 16 cells.
 #[inline(always)]
-pub(crate) fn lane_of(places: &Places) -> crate::simd::Lane {
+pub(crate) fn lane_of(places: &Places) -> Lane {
     places.as_chunks().0[0]
 }
 

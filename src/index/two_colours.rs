@@ -6,6 +6,7 @@
 use super::combinations::{self, ByBytes};
 use super::graph::{Graph, Numbering};
 use crate::bits::{self, bits_of, set_of};
+use crate::puzzle::Rule;
 
 pub(crate) struct TwoColours {
     cells: usize,
@@ -26,7 +27,7 @@ impl TwoColours {
         if section.tiles != cells || puzzle.slides() || puzzle.data().cells.have_twists() {
             return None;
         }
-        let undoing = |rule: &crate::puzzle::Rule| {
+        let undoing = |rule: &Rule| {
             let before =
                 |cell: usize| rule.permutation.sources().get(cell).map(|&source| source.into());
             let of_byte = |byte: usize| {

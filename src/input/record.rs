@@ -4,7 +4,7 @@ use super::shapes::names_a_goal;
 use crate::error::Error;
 use crate::notation::Notation;
 use crate::puzzle::{Board, Puzzle};
-use crate::text::{move_list, quoted};
+use crate::text::{is_digits, move_list, quoted};
 
 const ECHO_CHARACTERS: usize = 200;
 const ANSWER_NAMES: [&str; 5] = ["answer", "moves", "solution", "attempt", "response"];
@@ -178,8 +178,7 @@ impl Record {
     pub fn answer(&self, column: Option<&str>) -> Result<String, Error> {
         let names: Vec<String> =
             self.columns().iter().map(|(name, _)| name.trim().to_lowercase()).collect();
-        let is_unnamed =
-            |at: usize| names[at].strip_prefix("column ").is_some_and(crate::text::is_digits);
+        let is_unnamed = |at: usize| names[at].strip_prefix("column ").is_some_and(is_digits);
         let exactly = |wanted: &str| names.iter().position(|name| name == wanted);
         let only_containing = |part: &&str| {
             let mut found = (0..names.len())

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::decoder::{Decoder, Origin, Piece};
 use crate::error::Error;
+use crate::notation::file_and_part;
 
 enum Feed {
     /// Never keeps a reader waiting.
@@ -35,7 +36,7 @@ impl Source {
             return Ok(Self { is_terminal: io::stdin().is_terminal(), ..source });
         }
         let name = path.display().to_string();
-        let (path, sheet) = crate::notation::file_and_part(path);
+        let (path, sheet) = file_and_part(path);
         let file = File::open(path).map_err(Error::io("read", path))?;
         let feed = if path.is_file() {
             Feed::Stored(Decoder::new(file, true, sheet.map(String::from)))

@@ -3,7 +3,9 @@
 use super::board_syntax::{self, is_blank, letter, number, words_of};
 use super::stickers::piece_kind;
 use crate::error::BoardError;
-use crate::puzzle::{ANY_LABEL, BLANK_LABEL, Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK};
+use crate::puzzle::{
+    ANY_LABEL, BLANK_LABEL, Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK, check_label,
+};
 use crate::text::{counted, is_digits, quoted};
 
 type Faces = [u8; MAX_CELLS];
@@ -193,7 +195,7 @@ impl Puzzle {
         let any = || {
             tiles
                 .tile_on(cell, tiles.label_number(ANY_LABEL.as_bytes())?)
-                .filter(|_| crate::puzzle::check_label(word).is_ok())
+                .filter(|_| check_label(word).is_ok())
         };
         let tile = label.and_then(|label| tiles.tile_on(cell, label)).or_else(any)?;
         twist.or((tile.modulus == 1).then_some(0)).map(|twist| tile.face(twist))

@@ -1,7 +1,7 @@
 //! Boards as other tools give them, set by set: a position of twsearch, or a KPattern of cubing.js.
 
 use crate::error::BoardError;
-use crate::puzzle::{Board, Puzzle};
+use crate::puzzle::{Board, Permutation, Puzzle};
 use crate::text::{json_fault, printable, quoted};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -98,7 +98,7 @@ impl Puzzle {
             return Ok(self.as_held(&board));
         };
         let sides = net.sides_as_read();
-        let fits = |rotation: &&crate::puzzle::Permutation| {
+        let fits = |rotation: &&Permutation| {
             let source = |&side: &usize| {
                 let sticker = net.facelets.iter().find(|facelet| facelet.side == side)?.sticker?;
                 let from = net.side_of(rotation.source(sticker))?;

@@ -1,6 +1,7 @@
 //! The bridge-crossing problem.
 
 use super::Problem;
+use super::typed::crossings;
 use crate::error::Error;
 
 const MAX_PEOPLE: usize = 8;
@@ -124,7 +125,7 @@ impl Problem for Bridge {
     }
 
     fn read_moves(&self, text: &str) -> Result<Vec<usize>, Error> {
-        super::typed::crossings(&self.moves(), text)
+        crossings(&self.moves(), text)
     }
 
     fn position(&self, state: &BridgeState) -> (BridgeState, u64) {

@@ -7,7 +7,7 @@ use super::heuristics::{Estimator, Heuristic};
 use super::{Problem, Report, Search, Statistics};
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::puzzle::{Board, MAX_CELLS, Move, Puzzle, position_of};
+use crate::puzzle::{Board, MAX_CELLS, Move, Puzzle, Rule, position_of};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 
@@ -130,7 +130,7 @@ impl Problem for TilePuzzle {
         if puzzle.cells() > LANE || puzzle.data().cells.have_twists() || !puzzle.owns(from) {
             return search.explore(self, from, observer);
         }
-        let sources = |rule: &crate::puzzle::Rule| {
+        let sources = |rule: &Rule| {
             std::array::from_fn(|cell| {
                 rule.permutation.sources().get(cell).copied().unwrap_or(cell as u8)
             })

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 
 use super::chain::{Chain, Positions};
-use super::data::PuzzleData;
+use super::data::{PuzzleData, Rule};
 use super::invariants::Invariants;
 use super::permutation::Permutation;
 use super::tiles::Tiles;
@@ -123,7 +123,7 @@ fn generators(
     blank_paths: &[Option<Permutation>],
     flat: u64,
 ) -> Vec<Permutation> {
-    let generator = |rule: &super::data::Rule| {
+    let generator = |rule: &Rule| {
         if data.blank_cell.is_some() {
             let [there, back] = [rule.blank_cell, rule.blank_after()]
                 .map(|cell| blank_paths[usize::from(cell)].as_ref());

@@ -10,6 +10,7 @@ use super::group::Group;
 use super::invariants::Invariants;
 use super::permutation::Permutation;
 use super::tiles::Tiles;
+use crate::error::BoardError;
 
 /// A permutation puzzle of up to 64 cells. It is cheap to clone.
 ///
@@ -291,12 +292,10 @@ impl Puzzle {
     }
 
     #[inline(always)]
-    pub(crate) fn require_own(&self, board: &Board) -> Result<(), crate::error::BoardError> {
+    pub(crate) fn require_own(&self, board: &Board) -> Result<(), BoardError> {
         if self.owns(board) {
             return Ok(());
         }
-        Err(crate::error::BoardError::Tiles {
-            message: format!("the board is not one of {}", self.name()),
-        })
+        Err(BoardError::Tiles { message: format!("the board is not one of {}", self.name()) })
     }
 }

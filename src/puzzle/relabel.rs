@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::data::{Piece, PuzzleData};
 use super::model::Puzzle;
-use crate::bits::bits_of;
+use crate::bits::{self, bits_of};
 
 impl Puzzle {
     /// The board that the same moves take to this puzzle's goal as take `board` to `goal`.
@@ -18,7 +18,7 @@ impl Puzzle {
         }
         let mut renamed = *board;
         // Sets may share labels, and each has its own renaming. Distinct pieces may change orbits.
-        let all = [crate::bits::first(self.cells())];
+        let all = [bits::first(self.cells())];
         for &orbit in if self.has_distinct_pieces() { &all[..] } else { &self.invariants().orbits }
         {
             let mut new_face = [None; 256];

@@ -6,7 +6,7 @@ use super::data::Rule;
 use super::model::Puzzle;
 use super::permutation::is_odd;
 use super::unsolvable::Unsolvable;
-use crate::bits::bits_of;
+use crate::bits::{self, bits_of};
 use crate::error::Error;
 
 impl Puzzle {
@@ -123,7 +123,7 @@ impl Puzzle {
                 self.tile_set().all.iter().all(|tile| (tile.homes & orbit & set).count_ones() < 2)
             })
         };
-        orbits.iter().copied().chain([crate::bits::first(self.cells())]).filter(move |&set| {
+        orbits.iter().copied().chain([bits::first(self.cells())]).filter(move |&set| {
             let agrees = |rule: &Rule| {
                 self.is_odd_in(set, |cell| rule.permutation.source(cells.first_sticker(cell)))
                     == odd

@@ -7,6 +7,8 @@
 use super::board::{Board, NO_FACE};
 use super::cells::MAX_CELLS;
 use super::data::PuzzleData;
+use crate::bits;
+use crate::bits::bits_of;
 use crate::simd::Lane;
 use crate::text::{is_digits, quoted};
 
@@ -53,7 +55,7 @@ impl Tiles {
         let mut cells = Vec::new();
         let mut start = 0;
         for &length in &data.rows {
-            let row = crate::bits::first(length) << start;
+            let row = bits::first(length) << start;
             cells.extend(data.cells.twists()[start..][..length].iter().map(|&ways| (ways, row)));
             start += length;
         }
@@ -88,7 +90,7 @@ impl Tiles {
         for (number, tile) in (0..).zip(&mut all) {
             tile.first_face = faces.len() as u8;
             faces.extend((0..tile.modulus).map(|twist| (number, twist)));
-            for cell in crate::bits::bits_of(tile.homes) {
+            for cell in bits_of(tile.homes) {
                 goal[cell] = tile.first_face + data.goal[cell].twist;
             }
             identity.extend(labels[usize::from(tile.label)].bytes());

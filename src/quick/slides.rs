@@ -3,7 +3,7 @@
 //! With plain Manhattan distances a beam leaves a few tiles far behind, and fetches them at great
 //! cost. So a far tile counts for more than its distance, as does one that is far from the blank's home.
 
-use crate::bits::bits_of;
+use crate::bits::{bits_of, set_of};
 use crate::puzzle::{MAX_CELLS, Positions, Puzzle};
 
 /// What one step of a tile counts. The weights are those that did best on random 7x7 boards.
@@ -58,7 +58,7 @@ impl Slides {
         };
         let others = |cell: usize| {
             [0, 1].map(|axis| {
-                crate::bits::set_of(
+                set_of(
                     (0..cells)
                         .filter(|&other| other != cell && lines[other][axis] == lines[cell][axis]),
                 )

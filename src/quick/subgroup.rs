@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::bits::{bits_of, set_of};
+use crate::bits::{self, bits_of, set_of};
 use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
 use crate::puzzle::{Colour, Move, Permutation, Projection, Puzzle};
@@ -116,7 +116,7 @@ impl Subgroup {
                 return None;
             }
         }
-        let every_turn = crate::bits::first(self.turns.len());
+        let every_turn = bits::first(self.turns.len());
         let backwards = (least..=most_turns)
             .find_map(|turns| self.descend(&coordinates, every_turn, turns, most))?;
         Some(

@@ -15,7 +15,7 @@ use crate::generate::Distances;
 use crate::index::{Cosets, Stickers, View};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Move, Permutation, Positions, Puzzle, Symmetry};
+use crate::puzzle::{Move, Permutation, Positions, Puzzle, Rule, Symmetry};
 use crate::search::Automaton;
 use crate::simd::{Instructions, with_simd};
 
@@ -145,7 +145,7 @@ impl TwoPhase {
 
 impl Way {
     fn new(puzzle: &Puzzle, symmetry: &Permutation, is_inverse: bool) -> Option<Self> {
-        let real = |rule: &crate::puzzle::Rule| {
+        let real = |rule: &Rule| {
             let effect = rule.permutation.seen_through(&symmetry.inverse());
             puzzle.move_that(0, &if is_inverse { effect.inverse() } else { effect })
         };

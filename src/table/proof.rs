@@ -12,6 +12,7 @@ use super::sweep::{Depths, INFINITE, Sweep, with_room_for_depths};
 use crate::error::Error;
 use crate::index::Places;
 use crate::progress::{Control, Stage};
+use crate::simd::portable::Portable;
 use crate::simd::{Instructions, Simd, with_simd};
 
 impl Table {
@@ -27,7 +28,7 @@ impl Table {
         if entries.get(graph.goal_rank)? != 0 {
             return Err(storage.damaged("the goal's entry is not 0"));
         }
-        let board = |rank| graph.board(graph.unrank(crate::simd::portable::Portable, rank));
+        let board = |rank| graph.board(graph.unrank(Portable, rank));
         let beaten = |rank, _, length| {
             let board = self.puzzle().format_board(&board(rank));
             Err(storage.damaged(format!(

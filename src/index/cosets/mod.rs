@@ -14,6 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use self::digits::{Digit, Orbit};
 pub(crate) use self::links::CosetLinks;
 pub(crate) use self::reorder::reordered;
+use crate::bits::set_of;
 use crate::puzzle::{Permutation, Projection, Puzzle, Symmetry};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, LanePair, Simd};
@@ -239,7 +240,7 @@ impl Cosets {
             let seen = self.puzzle.rules()[step].permutation.seen_through(symmetry);
             seen.sources().iter().map(|&source| goal[usize::from(source)]).eq(goal.iter().copied())
         };
-        crate::bits::set_of((0..self.puzzle.rules().len()).filter(stays))
+        set_of((0..self.puzzle.rules().len()).filter(stays))
     }
 
     #[inline(always)]

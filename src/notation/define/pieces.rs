@@ -4,7 +4,9 @@
 //! orbit, such stickers are the piece's twists. Across orbits, they are *layers* of one sticker.
 
 use super::definition::Definition;
-use crate::puzzle::{Cells, MAX_CELLS, Permutation, Rule, StickerList, check_move_name};
+use crate::puzzle::{
+    Cells, MAX_CELLS, Permutation, Rule, StickerList, check_move_count, check_move_name,
+};
 use crate::text::quoted;
 
 /// More than any puzzle of 64 pieces is likely to have. It bounds the work on a file.
@@ -45,7 +47,7 @@ impl Stickered {
 
     fn check(&self) -> Result<(), String> {
         let count = self.goal.len();
-        crate::puzzle::check_move_count(self.moves.len())?;
+        check_move_count(self.moves.len())?;
         if self.moves.is_empty() {
             return Err("there are no moves; give at least one".to_owned());
         } else if !(1..=MOST_STICKERS).contains(&count) {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::definition::Definition;
 use super::pieces::Stickered;
 use crate::error::Error;
+use crate::puzzle::check_label;
 use crate::text::{json_fault, move_list, printable, quoted};
 
 type Moves = IndexMap<String, Vec<usize>>;
@@ -36,9 +37,7 @@ pub(super) fn parse_json(name: &str, text: &str) -> Result<Definition, Error> {
             .iter()
             .map(|colour| colour.as_str().map_or(colour.to_string(), String::from)),
     );
-    goal.iter()
-        .try_for_each(|colour| crate::puzzle::check_label(colour))
-        .map_err(Error::definition)?;
+    goal.iter().try_for_each(|colour| check_label(colour)).map_err(Error::definition)?;
     let puzzle =
         Stickered { goal, ..Stickered::numbered(name, 0, file.generators.into_iter().collect()) };
     puzzle.into_pieces().map_err(Error::definition)

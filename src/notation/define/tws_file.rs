@@ -4,7 +4,7 @@ use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
 use crate::notation::by_sets::SetPosition;
-use crate::puzzle::{ANY_LABEL, Board, Piece, Puzzle, check_puzzle_name};
+use crate::puzzle::{ANY_LABEL, Board, Metric, Piece, Puzzle, check_puzzle_name};
 use crate::text::quoted;
 
 struct Line<'a> {
@@ -35,7 +35,7 @@ const HINTS: [&str; 5] =
     ["ForbiddenPairs", "ForbiddenGroups", "ParallelMoves", "MoveLimits", "Multiplicators"];
 
 pub(super) fn parse_ksolve(text: &str) -> Result<Definition, Error> {
-    Ok(parse(text)?.metric(crate::puzzle::Metric::Step))
+    Ok(parse(text)?.metric(Metric::Step))
 }
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
