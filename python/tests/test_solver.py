@@ -163,6 +163,7 @@ def test_a_quick_solution_solves_and_has_its_bound():
         cube.solve(board, quick=True, max_depth=15, max_time=0.1)
     assert cube.apply(board, stopped.value.best) == cube.goal
 
+
 def growth_and_lengths(name):
     solver = Solver(name)
     scrambles = [solver.scramble(moves) for moves in ("R U", "R U F")]
