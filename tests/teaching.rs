@@ -340,6 +340,14 @@ fn a_classs_week_goes_from_links_to_totals() {
     );
     sandbox.write("short.csv", "name,Exercise 1\nA,1\n");
     sandbox.run("lookup grade short.csv -p eight --key key.csv").fails("is for exercise 2");
+    // A student's links name the exercises too, and must not pass for the header.
+    sandbox.write("misnamed.csv", format!("name,Exercise 1,Other\nA,{first},{second}\nB,1,1\n"));
+    sandbox.run("lookup grade misnamed.csv -p eight --key key.csv").fails("is for exercise 2");
+    for title in ["sep=,\n", "Exercise 1 to 2,,,\n\n", "# Exported: 2024-01-01\n"] {
+        sandbox.write("titled.csv", [title.as_bytes(), &sandbox.read("form.csv")].concat());
+        let titled = sandbox.run("lookup grade titled.csv -p eight --key key.csv");
+        assert_eq!(titled.column(1), graded.column(1), "{title}");
+    }
 
     sandbox.write(
         "long.csv",

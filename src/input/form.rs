@@ -1,6 +1,9 @@
 //! Reads the sheet that a form gives: a row for each student, and a column for each exercise.
 
+use std::cmp::Reverse;
+
 use super::columns::DELIMITERS;
+use super::header::MAX_HEADER_LINE;
 use super::record::{Extras, Field, Record};
 use super::source::Source;
 use crate::error::Error;
@@ -12,6 +15,7 @@ const MARKINGS: [&str; 4] = ["points - ", "feedback - ", "[score]", "[feedback]"
 /// A header with one of these words before a number names that exercise.
 const EXERCISE_WORDS: [&str; 10] =
     ["exercise", "ex", "question", "q", "board", "puzzle", "problem", "task", "answer", "no"];
+const ADVICE: &str = "head each answer's column with its board, or as `Exercise 1`";
 const STUDENT_WORDS: [&str; 4] = ["name", "student", "mail", "user"];
 
 /// The columns that say who a student is.
@@ -37,13 +41,25 @@ pub(super) fn records(
             .from_reader(source.text().as_bytes());
         reader.into_records().flatten().filter(|row| row.iter().any(|cell| !cell.trim().is_empty()))
     };
-    let width = |delimiter: &u8| read(*delimiter).next().map_or(0, |header| header.len());
-    let mut rows = read(DELIMITERS.into_iter().max_by_key(width).unwrap_or(b','));
-    let header = Vec::from_iter(rows.next().iter().flatten().map(|name| name.trim().to_owned()));
+    let names =
+        |row: csv::StringRecord| Vec::from_iter(row.iter().map(|name| name.trim().to_owned()));
+    // A title has one cell. Any fuller row must be the header, or a student could be taken for it.
+    let is_header = |names: &Vec<String>| {
+        names.iter().filter(|name| !name.is_empty()).count() > 1
+            || exercise_columns(names, puzzle, key).is_ok()
+    };
+    let first_header = |delimiter: u8| {
+        let mut top = read(delimiter).take(MAX_HEADER_LINE as usize).map(names).enumerate();
+        top.find(|(_, names)| is_header(names)).map(|(above, names)| (delimiter, above, names))
+    };
+    let headers = DELIMITERS.into_iter().filter_map(first_header);
+    let (delimiter, above, header) = headers
+        .min_by_key(|(_, above, names)| (*above, Reverse(names.len())))
+        .ok_or_else(|| fault(format!("there is no header; {ADVICE}")))?;
     let answers = exercise_columns(&header, puzzle, key).map_err(fault)?;
 
     let mut records = Vec::new();
-    for row in rows {
+    for row in read(delimiter).skip(above + 1) {
         let line = row.position().map_or(0, csv::Position::line);
         if row.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
             return Err(fault(format!(
@@ -112,7 +128,7 @@ fn exercise_columns(
         found.filter(|_| !MARKINGS.iter().any(|marking| name.contains(marking)))
     };
     let exercises = Vec::from_iter(header.iter().map(exercise));
-    let advice = "head each answer's column with its board, or as `Exercise 1`";
+
     if let Some(at) = exercises.iter().position(|&exercise| exercise >= Some(key.len())) {
         return Err(format!(
             "there is a column {}, but the key has only {}",
@@ -126,12 +142,12 @@ fn exercise_columns(
     {
         [at] => Ok(at),
         [] => Err(format!(
-            "no column of {} is for exercise {}; {advice}",
+            "no column of {} is for exercise {}; {ADVICE}",
             move_list(header.iter().take(12).map(|name| quoted(name))),
             wanted + 1
         )),
         [first, second, ..] => Err(format!(
-            "{} and {} are both for exercise {}; {advice}",
+            "{} and {} are both for exercise {}; {ADVICE}",
             quoted(&header[first]),
             quoted(&header[second]),
             wanted + 1
