@@ -165,6 +165,11 @@ fn santas_file_has_a_puzzle_for_each_type() {
     let text = "puzzle_type,allowed_moves\nring_4,\"{'r': [1, 2, 3, 0], 's': [1, 0, 2, 3]}\"\nflip_2/2,\"{'f': [2, 3, 1, 0]}\"\n";
     sandbox.write("info.csv", text);
     sandbox.run("lookup -p info.csv 1230").fails("one of [ring_4, flip_2/2]");
+    let saved_again = format!("sep=,\n{},\n", text.replace("puzzle_type", "Puzzle_Type"));
+    sandbox.write("again.csv", saved_again);
+    sandbox.run("lookup -p again.csv 1230").fails("one of [ring_4, flip_2/2]");
+    sandbox.write("empty.csv", "");
+    sandbox.run("lookup -p empty.csv 1230").fails("no puzzles under the columns");
     sandbox.run("lookup -p info.csv#ring_4 1;2;3;0 --join .").prints("-r\n");
     sandbox.run("lookup -p info.csv#flip_2/2 --goal A;A;B;C B;C;A;A --join .").prints("-f\n");
     sandbox.run("lookup -p info.csv#flip_2/2 0;1;3;2").fails("always hold one piece");

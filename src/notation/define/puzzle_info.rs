@@ -18,12 +18,6 @@ struct CayleyPy {
     generators: Moves,
 }
 
-#[derive(Deserialize)]
-struct Santa {
-    puzzle_type: String,
-    allowed_moves: String,
-}
-
 /// Its moves are just those that it lists.
 pub(super) fn parse_json(name: &str, text: &str) -> Result<Definition, Error> {
     let file: CayleyPy = serde_json::from_str(text).map_err(|error| {
@@ -45,30 +39,37 @@ pub(super) fn parse_json(name: &str, text: &str) -> Result<Definition, Error> {
 
 /// Each move `f` has an inverse, `-f`.
 pub(super) fn parse_csv(text: &str, wanted: Option<&str>) -> Result<Definition, Error> {
-    let first_line = text.lines().next().unwrap_or_default();
-    let delimiter = [b';', b'\t']
-        .into_iter()
-        .find(|&mark| first_line.as_bytes().contains(&mark))
-        .unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    let rows: Vec<Santa> = reader.deserialize().collect::<Result<_, _>>().map_err(|error| {
-        Error::definition(format!(
-            "expected the columns puzzle_type and allowed_moves: {}",
-            printable(&error.to_string())
-        ))
+    let rows = [b',', b';', b'\t'].into_iter().find_map(|delimiter| puzzles_in(text, delimiter));
+    let rows = rows.filter(|rows| !rows.is_empty()).ok_or_else(|| {
+        Error::definition(
+            "there are no puzzles under the columns puzzle_type and allowed_moves, as Santa's puzzle_info.csv has",
+        )
     })?;
     let chosen =
-        rows.iter().find(|row| wanted.map_or(rows.len() == 1, |wanted| row.puzzle_type == wanted));
-    let Santa { puzzle_type, allowed_moves } = chosen.ok_or_else(|| {
-        let types = printable(&move_list(rows.iter().map(|row| &row.puzzle_type)));
+        rows.iter().find(|[name, _]| wanted.map_or(rows.len() == 1, |wanted| name == wanted));
+    let [puzzle_type, allowed_moves] = chosen.ok_or_else(|| {
+        let types = printable(&move_list(rows.iter().map(|[name, _]| name)));
         Error::definition(format!("put #TYPE after the file's name, with one of {types}"))
     })?;
     let fault = |fault: String| Error::definition(format!("{}: {fault}", quoted(puzzle_type)));
-    let moves: Moves = serde_json::from_str(&allowed_moves.replace('\'', "\""))
-        .map_err(|error| fault(printable(&json_fault(&error))))?;
+    let moves: Moves =
+        serde_json::from_str(&allowed_moves.replace('\'', "\"")).map_err(|error| {
+            let cause = printable(&json_fault(&error));
+            fault(format!("its allowed_moves must be like {{'f': [1, 0, 2]}}: {cause}"))
+        })?;
     let puzzle = Stickered::numbered(puzzle_type, 0, moves.into_iter().collect());
     puzzle.with_inverses(|name| format!("-{name}")).and_then(Stickered::into_pieces).map_err(fault)
+}
+
+/// The name and the moves of each row below the header, if this delimiter shows one.
+fn puzzles_in(text: &str, delimiter: u8) -> Option<Vec<[String; 2]>> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let columns = rows.find_map(|row| {
+        let column = |name: &str| row.iter().position(|own| own.eq_ignore_ascii_case(name));
+        Some([column("puzzle_type")?, column("allowed_moves")?])
+    })?;
+    let cells = rows.map(|row| columns.map(|at| row.get(at).unwrap_or_default().to_owned()));
+    Some(cells.filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect())
 }
