@@ -246,9 +246,15 @@ fn a_users_file_can_have_rotations_goals_and_stickers() {
 }
 
 #[test]
-fn a_timers_list_reads_the_same_when_copied_with_no_break_spaces() {
+fn files_of_scrambles_read_the_same_when_copied_or_saved_again() {
     let sandbox = Sandbox::new();
-    let list = include_str!("fixtures/cases/cstimer.txt").replace(' ', "\u{a0}");
-    let run = sandbox.feed("lookup batch - -p cube-3x3x3 --scrambles", list);
-    assert_eq!(run.exits(0).column(1), ["4", "6", "3", "5", "7"]);
+    let copied = |text: &str| text.replace(' ', "\u{a0}");
+    for (text, options, lengths) in [
+        (copied(include_str!("fixtures/cases/cstimer.txt")), "", "4 6 3 5 7"),
+        (copied(include_str!("fixtures/cases/results.md")), " --column Scramble", "3 5 4"),
+        ("sep=;\nTime;Scramble\n8720;L' F' D2 B'\n".to_owned(), "", "4"),
+    ] {
+        let run = sandbox.feed(&format!("lookup batch - -p cube-3x3x3 --scrambles{options}"), text);
+        assert_eq!(run.exits(0).column(1).join(" "), lengths);
+    }
 }

@@ -9,7 +9,7 @@ use super::window::{Line, Stop, Window};
 use crate::puzzle::Puzzle;
 
 /// A header must come within this many lines of the top.
-const MAX_HEADER_LINE: u64 = 50;
+pub(super) const MAX_HEADER_LINE: u64 = 50;
 /// Wider rows are searched for a named header only.
 const MAX_GUESSED_FIELDS: usize = 256;
 
@@ -22,8 +22,9 @@ type Numbered<'a> = (u64, Line<'a>);
 impl Parser<'_> {
     /// Whether a line that starts like a comment may be a header, whose first column is `#` or `# id`.
     pub(super) fn may_be_header(&self, line: &str) -> bool {
-        let numbered =
-            line.strip_prefix('#').or_else(|| Some(line.strip_prefix("| #")?.trim_start()));
+        let in_markdown =
+            || Some(line.strip_prefix('|')?.trim_start().strip_prefix('#')?.trim_start());
+        let numbered = line.strip_prefix('#').or_else(in_markdown);
         let Some(rest) = numbered.filter(|_| !self.has_board) else { return false };
         let mut names = rest.split(DELIMITERS.map(char::from)).peekable();
         let is_bare = names.next() == Some("") && names.peek().is_some();

@@ -59,10 +59,11 @@ fn without_code<'a>(text: &'a str, lexicon: &Lexicon) -> &'a str {
                 && lexicon.run_together(word).is_none()
         })
     };
+    // Excel's `sep=;` is no empty list of moves, and `=>` is an arrow.
+    let is_a_value =
+        |value: &str| !value.starts_with('>') && !value.trim_matches([' ', ',', ';']).is_empty();
     let value = match text.split_once('=') {
-        Some((name, value))
-            if !name.is_empty() && !value.starts_with('>') && is_declaration(name) =>
-        {
+        Some((name, value)) if !name.is_empty() && is_a_value(value) && is_declaration(name) => {
             value.trim_start()
         }
         _ => text,
