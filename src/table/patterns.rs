@@ -56,11 +56,11 @@ impl Code {
     #[inline(always)]
     pub fn follow(self, known: u16, entry: u8) -> Option<u16> {
         let entry = u16::from(entry);
+        // The distance is this, or at most 2 more: the entry says which.
+        let nearer = known.wrapping_sub(1);
         match self {
-            Self::SecondBit => Some(
-                known.wrapping_sub(1).wrapping_add(2 * ((known.wrapping_sub(1) >> 1 ^ entry) & 1)),
-            ),
-            Self::ModThree => Some(known.wrapping_sub(1).wrapping_add((entry + 4 - known % 3) % 3)),
+            Self::SecondBit => Some(nearer.wrapping_add(2 * ((nearer >> 1 ^ entry) & 1))),
+            Self::ModThree => Some(nearer.wrapping_add((entry + 4 - known % 3) % 3)),
             Self::Whole => (entry < 255).then_some(entry),
         }
     }

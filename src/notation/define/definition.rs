@@ -158,35 +158,7 @@ impl Definition {
             ))
         })?;
 
-        // Each kept move with its place among all, so that the order of the list does not matter.
-        let mut kept: Vec<(bool, usize, Rule)> = Vec::new();
-        for token in chosen.tokens {
-            let base = &all[token.name];
-            let effect = base.permutation.power(token.times);
-            let inverse = effect.inverse();
-            let is_step = token.name < steps && token.times == 1;
-            for (times, power) in (1..).zip(multiples_of(&effect)) {
-                let own = (times == 1 && token.times == 1).then_some(token.name);
-                let known = own.or_else(|| all.iter().position(|rule| rule.permutation == power));
-                // A move that went one way only does not gain an inverse.
-                let is_step = times == 1
-                    || power == inverse && (!is_step || known.is_some_and(|at| at < steps));
-                let rule = known.map(|at| all[at].clone()).unwrap_or_else(|| {
-                    let times = if power == inverse && times > 1 {
-                        -token.times
-                    } else {
-                        times * token.times
-                    };
-                    Rule::anywhere(multiple_name(&base.name, times), power)
-                });
-                match kept.iter_mut().find(|(.., known)| known.permutation == rule.permutation) {
-                    Some((was_step, ..)) => *was_step |= is_step,
-                    None => kept.push((is_step, known.unwrap_or(all.len() + token.name), rule)),
-                }
-            }
-        }
-        kept.sort_by_key(|&(_, place, _)| place);
-        for (is_step, _, rule) in kept {
+        for (is_step, rule) in chosen_moves(&chosen.tokens, &all, steps) {
             (if is_step { &mut self.data.rules } else { &mut self.multiples }).push(rule);
         }
         self.extras.other_moves = all;
@@ -263,6 +235,37 @@ impl Puzzle {
         };
         Ok((1..).zip(base.permutation.powers()).map(named).collect())
     }
+}
+
+/// The moves that were chosen from `all`, with their multiples, and whether each is a move of the
+/// step metric. So far the first `steps` of `all` are.
+fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule)> {
+    // Each kept move with its place among all, so that the order of the list does not matter.
+    let mut kept: Vec<(bool, usize, Rule)> = Vec::new();
+    for token in chosen {
+        let base = &all[token.name];
+        let effect = base.permutation.power(token.times);
+        let inverse = effect.inverse();
+        let is_step = token.name < steps && token.times == 1;
+        for (times, power) in (1..).zip(multiples_of(&effect)) {
+            let own = (times == 1 && token.times == 1).then_some(token.name);
+            let known = own.or_else(|| all.iter().position(|rule| rule.permutation == power));
+            // A move that went one way only does not gain an inverse.
+            let is_step =
+                times == 1 || power == inverse && (!is_step || known.is_some_and(|at| at < steps));
+            let rule = known.map(|at| all[at].clone()).unwrap_or_else(|| {
+                let times =
+                    if power == inverse && times > 1 { -token.times } else { times * token.times };
+                Rule::anywhere(multiple_name(&base.name, times), power)
+            });
+            match kept.iter_mut().find(|(.., known)| known.permutation == rule.permutation) {
+                Some((was_step, ..)) => *was_step |= is_step,
+                None => kept.push((is_step, known.unwrap_or(all.len() + token.name), rule)),
+            }
+        }
+    }
+    kept.sort_by_key(|&(_, place, _)| place);
+    kept.into_iter().map(|(is_step, _, rule)| (is_step, rule)).collect()
 }
 
 /// A move's powers in order. Of very many, just enough to pass the limit, and the inverse.

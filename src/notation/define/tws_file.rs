@@ -101,6 +101,7 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+
     fn statement(
         &mut self,
         line: &Line<'a>,
