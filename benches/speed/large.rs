@@ -74,7 +74,7 @@ impl Bench {
         let [generate, slidy] = self.folder.medians(
             1,
             [
-                Some(korf.generating("").repeated(3)),
+                Some(korf.generating().repeated(3)),
                 peers.slidy.as_ref().map(|slidy| Job::new(slidy, "").reading(korf.file)),
             ],
         );
@@ -90,8 +90,7 @@ impl Bench {
         );
 
         let loopover = self.boards("loopover-4x4.tsv", 200, "shift-4x4".to_owned(), "");
-
-        self.folder.output_of(&loopover.generating(""));
+        self.folder.output_of(&loopover.generating());
         let [loopsolver] = self.folder.medians(
             1,
             [peers.loopsolver.as_ref().map(|jar| self.loopsolver(jar, &loopover.texts))],
@@ -108,7 +107,7 @@ impl Bench {
                 samples.join("symm/3x3x3.tws").display()
             ))
         });
-        let [generate] = self.folder.medians(1, [Some(cubes.generating(""))]);
+        let [generate] = self.folder.medians(1, [Some(cubes.generating())]);
         let ours = self.solving(&cubes, 2, 1);
         self.folder.remove("cube-3x3x3.patterns.ptab");
         let [twsearch] = self.folder.medians(1, [twsearch.map(|job| job.reading(cubes.file))]);
@@ -164,7 +163,7 @@ impl Bench {
         };
         // With no boards, it only builds its tables.
         self.folder.write("none", "");
-        self.folder.medians(1, [Some(boards.generating("")), search("none")]);
+        self.folder.medians(1, [Some(boards.generating()), search("none")]);
         let [theirs] = self.folder.medians(1, [search("commas")]);
         let [one, two] = [1, 2].map(|threads| self.solving(&boards, threads, 1));
         self.report("two 24-puzzles, 1 thread", one, &[("pdbsearch", theirs)]);
@@ -210,7 +209,7 @@ impl Bench {
 }
 
 impl Boards {
-    fn generating(&self, options: &str) -> Job {
-        Job::new(GEN, &format!("{} --patterns --force --quiet --threads 2 {options}", self.puzzle))
+    fn generating(&self) -> Job {
+        Job::new(GEN, &format!("{} --patterns --force --quiet --threads 2", self.puzzle))
     }
 }

@@ -55,14 +55,14 @@ struct Engine {
 // Python's allocator aligns an object to 16 bytes at most, so no SIMD vector may lie in one.
 const _: () = assert!(align_of::<Engine>() <= 16);
 
-fn one_of<T: Copy>(what: &str, name: &str, choices: [(&str, T); 2]) -> PyResult<T> {
-    let chosen = choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1);
-    chosen.ok_or_else(|| {
-        PyValueError::new_err(format!(
-            "the {what} must be {:?} or {:?}, not {name:?}",
-            choices[0].0, choices[1].0
-        ))
-    })
+fn notation_named(name: &str) -> PyResult<Notation> {
+    match name {
+        "blank" => Ok(Notation::Blank),
+        "tile" => Ok(Notation::Tile),
+        _ => Err(PyValueError::new_err(format!(
+            r#"the notation must be "blank" or "tile", not {name:?}"#
+        ))),
+    }
 }
 
 impl Engine {
@@ -128,11 +128,7 @@ impl Engine {
         folder: Option<PathBuf>,
     ) -> PyResult<Self> {
         let metric = metric.map(Metric::named).transpose().map_err(raised)?;
-        let notation = notation
-            .map(|name| {
-                one_of("notation", name, [("blank", Notation::Blank), ("tile", Notation::Tile)])
-            })
-            .transpose()?;
+        let notation = notation.map(notation_named).transpose()?;
         let build = || {
             let definition = match source {
                 Source::Named(name) => Definition::named(&name),
