@@ -98,7 +98,7 @@ impl PuzzleData {
         self.blank_cell.map_or(0, |cell| 1 << cell)
     }
 
-    /// The `blank_cell` of the moves that may follow this one.
+    /// The cell on which a move leaves the blank, or 0 if the puzzle has none.
     pub fn blank_after(&self, rule: &Rule) -> u8 {
         self.blank_cell.map_or(0, |_| rule.blank_after())
     }
