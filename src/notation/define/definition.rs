@@ -238,7 +238,7 @@ impl Puzzle {
 }
 
 /// The moves that were chosen from `all`, with their multiples, and whether each is a move of the
-/// step metric. So far the first `steps` of `all` are.
+/// step metric. Before the choice, that metric had the first `steps` moves of `all`.
 fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule)> {
     // Each kept move with its place among all, so that the order of the list does not matter.
     let mut kept: Vec<(bool, usize, Rule)> = Vec::new();
@@ -246,13 +246,13 @@ fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule
         let base = &all[token.name];
         let effect = base.permutation.power(token.times);
         let inverse = effect.inverse();
-        let is_step = token.name < steps && token.times == 1;
+        let base_was_step = token.name < steps && token.times == 1;
         for (times, power) in (1..).zip(multiples_of(&effect)) {
             let own = (times == 1 && token.times == 1).then_some(token.name);
             let known = own.or_else(|| all.iter().position(|rule| rule.permutation == power));
             // A move that went one way only does not gain an inverse.
-            let is_step =
-                times == 1 || power == inverse && (!is_step || known.is_some_and(|at| at < steps));
+            let is_step = times == 1
+                || power == inverse && (!base_was_step || known.is_some_and(|at| at < steps));
             let rule = known.map(|at| all[at].clone()).unwrap_or_else(|| {
                 let times =
                     if power == inverse && times > 1 { -token.times } else { times * token.times };
