@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use clap::Args;
-use permtable::Control;
-use permtable::Depths;
+use permtable::{Control, Depths};
 use serde_json::json;
 
 use super::Answer;

@@ -4,18 +4,16 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use permtable::Depths;
-use permtable::Outcome;
 use permtable::game::{Deal, Game, Session, Status, with_game};
 use permtable::input::decoded;
 use permtable::problem::Problem;
 use permtable::text::{counted, printable};
+use permtable::{Depths, Outcome};
 
 use super::Answer;
 use crate::cli::work::is_interrupted;
 use crate::problem::ProblemChoice;
-use crate::style::Join;
-use crate::style::is_coloured;
+use crate::style::{Join, is_coloured};
 use crate::tables::Bounds;
 
 const MAX_LINE_BYTES: u64 = 65_536;

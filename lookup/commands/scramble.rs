@@ -4,11 +4,10 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use permtable::Depths;
 use permtable::game::variant_id;
 use permtable::text::counted;
 use permtable::{
-    Board, Definition, Exercises, Notation, Oracle, Outcome, PageLink, Puzzle, picture,
+    Board, Definition, Depths, Exercises, Notation, Oracle, Outcome, PageLink, Puzzle, picture,
 };
 use serde_json::json;
 

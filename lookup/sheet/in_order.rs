@@ -1,11 +1,12 @@
 //! Writes numbered chunks in order, without making a thread wait for a slower one.
 
-use crate::cli::work::clear_bar;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
 use anyhow::{Error, Result};
+
+use crate::cli::work::clear_bar;
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no thread panics")

@@ -1,10 +1,11 @@
 //! Boards as other tools give them, set by set: a position of twsearch, or a KPattern of cubing.js.
 
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
 use crate::error::BoardError;
 use crate::puzzle::{Board, Permutation, Puzzle};
 use crate::text::{json_fault, printable, quoted};
-use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 
 /// What another tool says of one set: each cell's piece, counted from 0, and its twist.
 #[derive(Clone)]

@@ -7,8 +7,7 @@
 use super::board::{Board, NO_FACE};
 use super::cells::MAX_CELLS;
 use super::data::PuzzleData;
-use crate::bits;
-use crate::bits::bits_of;
+use crate::bits::{self, bits_of};
 use crate::simd::Lane;
 use crate::text::{is_digits, quoted};
 

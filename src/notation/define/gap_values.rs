@@ -1,8 +1,9 @@
 //! Works out the expressions of a GAP file: numbers, permutations, lists and groups.
 
+use indexmap::IndexMap;
+
 use super::pieces::MOST_STICKERS;
 use crate::text::quoted;
-use indexmap::IndexMap;
 
 const DEEPEST: usize = 20;
 
