@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::text::{counted, size};
+use crate::text::{counted, move_list, size};
 
 /// Why an operation could not be done.
 ///
@@ -120,6 +120,17 @@ pub enum Error {
     Limit {
         /// Which limit.
         message: String,
+    },
+
+    /// A solution failed when it was played out, and so was not given. That is a fault of permtable.
+    #[error(
+        "the search gave {}, which does not solve the board; this is a fault in permtable, so please report it with the command",
+        move_list(moves)
+    )]
+    #[non_exhaustive]
+    FalseSolution {
+        /// The names of its moves.
+        moves: Vec<String>,
     },
 
     /// The work was stopped through its [`Control`](crate::Control), or its time ran out.

@@ -53,6 +53,19 @@ impl<T> Outcome<T> {
         }
     }
 
+    /// [`map`](Self::map), for a change that can fail.
+    pub(crate) fn try_map<U, E>(
+        self,
+        change: impl FnOnce(T) -> Result<U, E>,
+    ) -> Result<Outcome<U>, E> {
+        match self {
+            Self::Unproved { best, at_least } => {
+                Ok(Outcome::Unproved { best: change(best)?, at_least })
+            }
+            other => other.and_then(|found| change(found).map(Outcome::Solved)),
+        }
+    }
+
     /// The same, with what it carries borrowed.
     pub fn as_ref(&self) -> Outcome<&T> {
         match *self {

@@ -6,6 +6,7 @@ mod cubes;
 mod damage;
 #[cfg(unix)]
 mod faults;
+mod holdings;
 mod home;
 mod input;
 mod large;

@@ -12,6 +12,7 @@ const SIDES: [(char, Vector, Vector, Vector); 6] = [
     ('B', [0, 0, -1], [-1, 0, 0], [0, -1, 0]),
 ];
 
+#[derive(Clone)]
 pub struct Cube {
     width: i32,
     /// Each sticker's middle, in half-widths of a piece from the cube's, and its colour.

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use rustc_hash::FxHashSet;
+
 use super::listing::Listing;
 use super::nearest::nearest;
 use super::oracle::Oracle;
@@ -9,7 +11,8 @@ use crate::error::Error;
 use crate::notation::Notation;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Permutation, Puzzle};
+use crate::puzzle::{Board, Holding, Move, Permutation, Puzzle, Rule};
+use crate::text::quoted;
 
 /// What a solution may do at no cost, before and after its moves.
 ///
@@ -27,8 +30,10 @@ use crate::puzzle::{Board, Move, Permutation, Puzzle};
 pub struct Freedom {
     puzzle: Puzzle,
     is_from_any_side: bool,
-    /// Each free turn's name and effect. The first is to make none.
-    turns: Vec<(Option<String>, Permutation)>,
+    /// The multiples of the free turn.
+    turns: Vec<Rule>,
+    /// The boards on which an algorithm may end, after its last free turn.
+    endings: Vec<Board>,
 }
 
 /// A solution, with what it does at no cost.
@@ -68,17 +73,25 @@ impl Algorithm {
     }
 }
 
-/// One way to use the freedom: an algorithm with no moves yet, and the board that they must reach.
-struct Case {
-    frame: Algorithm,
-    goal: Board,
+/// One way to use the freedom.
+struct Case<'a> {
+    rotations: &'a [String],
+    first: Option<&'a Rule>,
+    last: Option<&'a Rule>,
+    /// The board on which the moves that count begin, and those on which they may end.
+    start: Board,
+    targets: Vec<Board>,
 }
 
 impl Freedom {
     /// None at all.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let nothing = Permutation::identity(puzzle.data().cells.sticker_count());
-        Self { puzzle: puzzle.clone(), is_from_any_side: false, turns: vec![(None, nothing)] }
+        Self {
+            puzzle: puzzle.clone(),
+            is_from_any_side: false,
+            turns: Vec::new(),
+            endings: puzzle.endings().to_vec(),
+        }
     }
 
     /// The puzzle may first be held in any way. Its boards must then be those of
@@ -93,12 +106,18 @@ impl Freedom {
         Ok(Self { is_from_any_side: true, ..self })
     }
 
-    /// Any multiple of this move may come before the solution, and after it.
-    pub fn free_turns(mut self, name: &str) -> Result<Self, Error> {
-        self.turns.truncate(1);
-        let turns = self.puzzle.multiples_named(name)?;
-        self.turns.extend(turns.into_iter().map(|rule| (Some(rule.name), rule.permutation)));
-        Ok(self)
+    /// Any multiple of this move may come before the solution, and after it. The move is the
+    /// layer that has this name at that moment, however the puzzle has come to be held.
+    pub fn free_turns(self, name: &str) -> Result<Self, Error> {
+        let puzzle = &self.puzzle;
+        let turns = puzzle.multiples_named(name)?;
+        if puzzle.extras().turns_unseen(name.trim()) {
+            return Err(Error::definition(format!(
+                "{} turns the whole puzzle, so it can be free only where a slice or a rotation is among the moves to solve with; add one, or solve from any side",
+                quoted(name)
+            )));
+        }
+        Ok(Self { endings: puzzle.endings_of(&puzzle.goal(), &turns), turns, ..self })
     }
 
     /// The puzzle whose boards it takes.
@@ -106,44 +125,74 @@ impl Freedom {
         if self.is_from_any_side { self.puzzle.whole() } else { &self.puzzle }
     }
 
-    fn cases(&self, board: &Board) -> Result<Vec<Case>, Error> {
+    /// Each pair of a start and a target is in one case only: the first that has the pair.
+    fn cases(&self, board: &Board) -> Result<Vec<Case<'_>>, Error> {
         let puzzle = &self.puzzle;
         let given = self.puzzle();
         given.require_own(board)?;
         let holdings =
             &puzzle.holdings()[..if self.is_from_any_side { puzzle.holdings().len() } else { 1 }];
-        let mut cases: Vec<Case> = Vec::new();
-        for holding in holdings {
-            let rotation = &holding.rotation;
-            let held = if holding.names.is_empty() {
-                *board
-            } else {
-                given.after_rotating(board, rotation, rotation)
+        let turns = || std::iter::once(None).chain(self.turns.iter().map(Some));
+        let mut known = FxHashSet::default();
+        let mut cases = Vec::new();
+        for Holding { names, rotation } in holdings {
+            let held = match self.is_from_any_side {
+                true => given.after_rotating(board, rotation, rotation),
+                false => *board,
             };
             let Some(held) = puzzle.projected(&held) else { continue };
-            for (first, turn) in &self.turns {
-                for (last, last_turn) in &self.turns {
-                    let start = puzzle.permuted(&held, turn);
-                    let goal = puzzle.permuted(&puzzle.goal(), &last_turn.inverse());
-                    if cases.iter().all(|known| (known.frame.start, known.goal) != (start, goal)) {
-                        let before = holding.names.iter().chain(first).cloned().collect();
-                        let frame =
-                            Algorithm { before, start, moves: Vec::new(), after: last.clone() };
-                        cases.push(Case { frame, goal });
-                    }
+            for (first, last) in turns().flat_map(|first| turns().map(move |last| (first, last))) {
+                let start = self.turned(&held, first, 1);
+                let targets = self.endings.iter().map(|ending| self.turned(ending, last, -1));
+                let targets = Vec::from_iter(targets.filter(|&end| known.insert((start, end))));
+                if !targets.is_empty() {
+                    cases.push(Case { rotations: names, first, last, start, targets });
                 }
             }
         }
         Ok(cases)
     }
 
-    fn wastes_a_free_turn(&self, moves: &[Move]) -> bool {
-        let is_free = |step: &Move| {
-            self.turns
-                .iter()
-                .any(|(_, turn)| *turn == self.puzzle.rules()[step.index()].permutation)
+    fn turned(&self, board: &Board, turn: Option<&Rule>, times: i64) -> Board {
+        turn.map_or(*board, |turn| self.puzzle.permuted(board, &turn.permutation.power(times)))
+    }
+
+    /// The algorithm of a case, once all of it has been played from the board that was given.
+    fn played_out(&self, board: &Board, case: &Case, moves: &[Move]) -> Result<Algorithm, Error> {
+        let puzzle = &self.puzzle;
+        let name = |turn: Option<&Rule>| turn.map(|turn| turn.name.clone());
+        let algorithm = Algorithm {
+            before: case.rotations.iter().cloned().chain(name(case.first)).collect(),
+            start: case.start,
+            moves: moves.to_vec(),
+            after: name(case.last),
         };
-        moves.first().is_some_and(is_free) || moves.last().is_some_and(is_free)
+        let given = self.puzzle();
+        let held = match self.is_from_any_side {
+            true => {
+                given.as_held(&given.play(board, &case.rotations.join(" "), Notation::Name)?.end)
+            }
+            false => *board,
+        };
+        let start = puzzle.projected(&held).map(|held| self.turned(&held, case.first, 1));
+        let end = moves.iter().fold(start, |board, &step| puzzle.apply(&board?, step));
+        match end.is_some_and(|end| self.endings.contains(&self.turned(&end, case.last, 1))) {
+            true => Ok(algorithm),
+            false => Err(Error::FalseSolution { moves: algorithm.names(puzzle, Notation::Name)? }),
+        }
+    }
+
+    /// Whether these moves are another algorithm in disguise: one of them is a free turn that could
+    /// be made at an end, or the first free turn could be made together with the last.
+    fn wastes_a_free_turn(&self, case: &Case, moves: &[Move]) -> bool {
+        let Some(turn) = self.turns.first() else { return false };
+        let effects = moves.iter().map(|step| &self.puzzle.rules()[step.index()].permutation);
+        let commutes = |effect: &&Permutation| effect.commutes_with(&turn.permutation);
+        let is_free =
+            |effect: &Permutation| self.turns.iter().any(|turn| turn.permutation == *effect);
+        effects.clone().take_while(commutes).any(is_free)
+            || effects.clone().rev().take_while(commutes).any(is_free)
+            || case.first.is_some() && effects.clone().all(|effect| commutes(&effect))
     }
 
     /// The first of the solutions with the fewest moves that count.
@@ -154,10 +203,14 @@ impl Freedom {
         control: Control,
     ) -> Result<Outcome<Algorithm>, Error> {
         let cases = self.cases(board)?;
-        let found = nearest(cases.len(), control.starting_now(), &|case, control| {
-            oracle.solve_to(&cases[case].frame.start, &cases[case].goal, control)
+        let aims = Vec::from_iter(
+            cases.iter().flat_map(|case| case.targets.iter().map(move |target| (case, target))),
+        );
+        let found = nearest(aims.len(), control.starting_now(), &|aim, control| {
+            let (case, target) = aims[aim];
+            oracle.solve_exactly(&case.start, target, control)
         });
-        Ok(found?.map(|(case, moves)| Algorithm { moves, ..cases[case].frame.clone() }))
+        found?.try_map(|(aim, moves)| self.played_out(board, aims[aim].0, &moves))
     }
 
     /// Visits the solutions that are up to `slack` moves longer than the shortest, shortest first,
@@ -179,14 +232,25 @@ impl Freedom {
             // What is solved already has no other solution.
             let most = if shortest == 0 { 0 } else { control.max_depth.unwrap_or(usize::MAX) };
             for length in shortest..=shortest.saturating_add(slack).min(most) {
-                for Case { frame, goal } in &cases {
-                    let visit = &mut |moves: &[Move]| match self.wastes_a_free_turn(moves) {
-                        true => ControlFlow::Continue(()),
-                        false => visit(Algorithm { moves: moves.to_vec(), ..frame.clone() }),
+                for case in &cases {
+                    let mut fault = None;
+                    let visit = &mut |moves: &[Move]| {
+                        if self.wastes_a_free_turn(case, moves) {
+                            return ControlFlow::Continue(());
+                        }
+                        match self.played_out(board, case, moves) {
+                            Ok(algorithm) => visit(algorithm),
+                            Err(error) => {
+                                fault = Some(error);
+                                ControlFlow::Break(())
+                            }
+                        }
                     };
-                    match listing.each(&frame.start, goal, length, visit) {
+                    match listing.each(&case.start, &case.targets, length, visit) {
                         Ok(ControlFlow::Continue(())) => {}
-                        Ok(ControlFlow::Break(())) => return Ok(Outcome::Solved(())),
+                        Ok(ControlFlow::Break(())) => {
+                            return fault.map_or(Ok(Outcome::Solved(())), Err);
+                        }
                         Err(Error::Cancelled) => return Ok(Outcome::stopped(shortest)),
                         Err(error) => return Err(error),
                     }

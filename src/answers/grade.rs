@@ -265,8 +265,7 @@ impl Oracle {
         let mut attempt = Attempt {
             end: puzzle.format_board(&played.end),
             length: played.moves.len(),
-            is_at_goal: played.end == goal
-                || goal == puzzle.goal() && puzzle.is_solved(&played.end),
+            is_at_goal: puzzle.endings_of(&goal, &[]).contains(&played.end),
             illegal: played.illegal.or(played.left_out),
             says_unsolvable,
         };

@@ -42,11 +42,11 @@ impl<'a> Listing<'a> {
         Self { oracle, control: control.min_depth(0), short_effects }
     }
 
-    /// Visits the solutions of just this length, in order. It is cancelled if the control stops.
+    /// Visits the ways of just this length to any ending, in order. It is cancelled if the control stops.
     pub fn each(
         &self,
         board: &Board,
-        goal: &Board,
+        endings: &[Board],
         length: usize,
         visit: Visit,
     ) -> Result<ControlFlow<()>, Error> {
@@ -60,7 +60,7 @@ impl<'a> Listing<'a> {
                 self.control.go_on()?;
                 let left = length - moves.len();
                 let distance =
-                    match self.oracle.solve_to(&here, goal, self.control.max_depth(left))? {
+                    match self.oracle.solve_to_any(&here, endings, self.control.max_depth(left))? {
                         Outcome::GaveUp { limit: Limit::Cancelled, .. } => {
                             return Err(Error::Cancelled);
                         }

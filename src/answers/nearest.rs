@@ -1,5 +1,8 @@
 //! The nearest of several boards, without solving the farther ones.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME};
@@ -18,19 +21,19 @@ pub(super) fn nearest(
     if control.is_quick {
         return quickest(count, control, solve);
     }
-    let mut bounds = vec![Some(control.min_depth); count];
+    let mut bounds =
+        BinaryHeap::from_iter((0..count).map(|case| Reverse((control.min_depth, case))));
     let mut obstacle = None;
-    while let Some((least, case)) =
-        bounds.iter().zip(0..).filter_map(|(&bound, case)| Some((bound?, case))).min()
-    {
+    while let Some(Reverse((least, case))) = bounds.pop() {
         if control.max_depth.is_some_and(|most| least > most) {
             return Ok(Outcome::deeper_than(least - 1));
         }
         match solve(case, control.min_depth(least).max_depth(least))? {
             Outcome::Solved(moves) => return Ok(Outcome::Solved((case, moves))),
-            Outcome::GaveUp { at_least, limit: Limit::Depth } => bounds[case] = Some(at_least),
+            Outcome::GaveUp { at_least, limit: Limit::Depth } => {
+                bounds.push(Reverse((at_least, case)));
+            }
             Outcome::Unsolvable(reason) => {
-                bounds[case] = None;
                 obstacle.get_or_insert(reason);
             }
             _ => return Ok(Outcome::stopped(least)),

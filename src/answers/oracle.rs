@@ -161,7 +161,7 @@ impl Oracle {
     /// The first of a board's shortest solutions, in the order of the puzzle's moves. A long search
     /// uses all of rayon's threads. Under [`Control::quick`], it is any good solution instead.
     pub fn solve(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
-        self.solve_within(board, &mut Budget::starting_now(control))
+        self.solve_to_any(board, self.puzzle.endings(), control)
     }
 
     /// What its tables say of a board, with no search: the distance itself, from the complete table.
@@ -186,7 +186,31 @@ impl Oracle {
         goal: &Board,
         control: Control,
     ) -> Result<Outcome, Error> {
-        self.towards(board, goal, |oracle, board| oracle.solve(board, control))
+        self.puzzle.require_own(goal)?;
+        self.solve_to_any(board, &self.puzzle.endings_of(goal, &[]), control)
+    }
+
+    /// [`solve`](Self::solve), to whichever of these boards is nearest.
+    pub(super) fn solve_to_any(
+        &self,
+        board: &Board,
+        endings: &[Board],
+        control: Control,
+    ) -> Result<Outcome, Error> {
+        let found = nearest(endings.len(), control.starting_now(), &|ending, control| {
+            self.solve_exactly(board, &endings[ending], control)
+        });
+        Ok(found?.map(|(_, moves)| moves))
+    }
+
+    /// [`solve`](Self::solve), to this very board and not to the same in another holding.
+    pub(super) fn solve_exactly(
+        &self,
+        board: &Board,
+        ending: &Board,
+        control: Control,
+    ) -> Result<Outcome, Error> {
+        self.towards(board, ending, |oracle, board| oracle.solve_to_own_goal(board, control))
     }
 
     /// Calls `ask` with an oracle and a board whose solutions are those from `board` to `goal`.
@@ -216,7 +240,7 @@ impl Oracle {
     ) -> Result<(), Error> {
         let boards: Vec<&Board> = boards.into_iter().collect();
         if let Source::Complete(table) = self.tables.source(control.starting_now())?
-            && !self.puzzle.ends_in_any_holding()
+            && self.puzzle.has_one_ending()
         {
             table.solve_each(&boards, solutions)?;
             control.max_depth.filter(|_| !control.is_quick).inspect(|&most| solutions.bound(most));
@@ -251,8 +275,8 @@ impl Oracle {
         control: Control,
         mut visit: impl FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
-        let budget = &mut Budget::starting_now(control.shortest());
-        self.solve_within(board, budget)?
+        let budget = &Budget::starting_now(control.shortest());
+        self.solve(board, budget.control)?
             .and_then(|first| self.each_of_length(board, first.len(), budget, &mut visit))
     }
 
@@ -263,10 +287,10 @@ impl Oracle {
         board: &Board,
         control: Control,
     ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
-        let budget = &mut Budget::starting_now(control.shortest());
-        self.solve_within(board, budget)?.and_then(|first| {
+        let budget = &Budget::starting_now(control.shortest());
+        self.solve(board, budget.control)?.and_then(|first| {
             if let Some(table) = self.tables.at_hand()?
-                && !self.puzzle.ends_in_any_holding()
+                && self.puzzle.has_one_ending()
             {
                 let counted = table.count_solutions(board, first.len(), budget.control);
                 return Ok(unless_stopped(counted, first.len())?.map(|count| (first, count)));
@@ -288,11 +312,15 @@ impl Oracle {
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
         let by_distances = |visit| {
-            let listed =
-                Listing::new(self, budget.control).each(board, &self.puzzle.goal(), length, visit);
+            let listed = Listing::new(self, budget.control).each(
+                board,
+                self.puzzle.endings(),
+                length,
+                visit,
+            );
             unless_stopped(listed.map(drop), length)
         };
-        if self.puzzle.ends_in_any_holding() {
+        if !self.puzzle.has_one_ending() {
             return by_distances(visit);
         } else if let Some(table) = self.tables.at_hand()? {
             return unless_stopped(
@@ -309,41 +337,26 @@ impl Oracle {
         Ok(if is_whole { Outcome::Solved(()) } else { Outcome::stopped(length) })
     }
 
-    fn solve_within(&self, board: &Board, budget: &mut Budget) -> Result<Outcome, Error> {
-        if !self.puzzle.ends_in_any_holding() {
-            return self.solve_as_named(board, budget);
-        }
-        self.puzzle.require_own(board)?;
-        let namings = self.puzzle.namings(board);
-        let found = nearest(namings.len(), budget.control, &|naming, control| {
-            self.solve_as_named(&namings[naming], &mut Budget::starting_now(control))
-        });
-        Ok(found?.map(|(_, moves)| moves))
-    }
-
-    fn solve_as_named(&self, board: &Board, budget: &mut Budget) -> Result<Outcome, Error> {
+    fn solve_to_own_goal(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
         let puzzle = &self.puzzle;
-        let control = budget.control;
-        puzzle.require_own(board)?;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
         let has_table = puzzle.positions(board).is_ok() && self.tables.at_hand()?.is_some();
         if !has_table {
             let deciding = if control.is_quick { control.without_deadline() } else { control };
-            match unless_stopped(puzzle.decide_as_named(board, &mut || deciding.go_on()), 1)? {
+            match unless_stopped(puzzle.decide_exactly(board, &mut || deciding.go_on()), 1)? {
                 Outcome::Solved(None) => {}
                 Outcome::Solved(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
                 stopped => return Ok(stopped.map(|_| Vec::new())),
             }
         }
         let source = self.tables.source(control)?;
-        let search = |budget: &mut Budget| match source {
-            Source::Stored(searcher) => searcher.solve(board, budget.control.min_depth, budget),
-            _ => self.growing.solve(
-                puzzle,
-                (!control.is_quick).then_some(&self.tables.shelf),
-                board,
-                budget,
-            ),
+        let shelf = (!control.is_quick).then_some(&self.tables.shelf);
+        let search = |control: Control| {
+            let budget = &mut Budget::starting_now(control);
+            match source {
+                Source::Stored(searcher) => searcher.solve(board, control.min_depth, budget),
+                _ => self.growing.solve(puzzle, shelf, board, budget),
+            }
         };
         match source {
             Source::Complete(table) => Ok(match (table.solve(board)?, control.max_depth) {
@@ -355,13 +368,8 @@ impl Oracle {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
                 }
             }),
-            _ if control.is_quick => self.quick.solve(
-                puzzle,
-                board,
-                &|control| search(&mut Budget::starting_now(control)),
-                control,
-            ),
-            _ => search(budget),
+            _ if control.is_quick => self.quick.solve(puzzle, board, &search, control),
+            _ => search(control),
         }
     }
 
@@ -374,7 +382,7 @@ impl Oracle {
             } else {
                 self.tables.shelf.without_folders()
             };
-            Ok(Self::new(&self.puzzle.with_goal(goal).map_err(Error::definition)?, shelf))
+            Ok(Self::new(&self.puzzle.with_goal(goal)?, shelf))
         })
     }
 }

@@ -76,13 +76,7 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn scramble(&self, text: &str, notation: Notation) -> Result<Played, Error> {
-        let whole = self.whole();
-        let mut played = whole.play_in(Style::Scramble, &whole.goal(), text, notation)?;
-        played.end = match self.projected(&played.end) {
-            Some(end) if played.has_rotation => end,
-            _ if std::ptr::eq(whole, self) => played.end,
-            _ => self.play_in(Style::Scramble, &self.goal(), text, notation)?.end,
-        };
+        let mut played = self.play_in(Style::Scramble, &self.goal(), text, notation)?;
         played.illegal.take().map_or(Ok(played), |illegal| Err(illegal.into()))
     }
 
@@ -163,7 +157,8 @@ impl Puzzle {
             }
         }
         if !self.slides() {
-            played.end = turning.end(board);
+            played.end =
+                if style == Style::Scramble { turning.scrambled() } else { turning.end(board) };
         }
         Ok(played)
     }

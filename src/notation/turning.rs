@@ -51,10 +51,9 @@ impl<'a> Turning<'a> {
     }
 
     fn expand(&mut self, played: &mut Played, place: usize, parts: &[(Rule, i64)], times: i64) {
-        let commute = |a: &Permutation, b: &Permutation| a.then(b) == b.then(a);
         let are_parallel = parts
             .iter()
-            .all(|(a, _)| parts.iter().all(|(b, _)| commute(&a.permutation, &b.permutation)));
+            .all(|(a, _)| parts.iter().all(|(b, _)| a.permutation.commutes_with(&b.permutation)));
         // So `M2` is two half turns, and not four quarter turns.
         let (each, repeats) = if are_parallel { (times, 1) } else { (times.signum(), times.abs()) };
         let mut in_order = Vec::from_iter(parts);
@@ -91,6 +90,18 @@ impl<'a> Turning<'a> {
             Metric::Multi => at_once().or_else(in_steps),
         }
         .or_else(the_long_way)
+    }
+
+    /// The board that the sequence makes of the goal, for the puzzle as it is then held. So what
+    /// undoes the sequence in that holding is a solution, whatever the goal.
+    pub fn scrambled(&self) -> Board {
+        let puzzle = self.puzzle;
+        // With its own goal, a puzzle can show the centres where its slices have left them.
+        if self.rotation.is_none() && puzzle.extras().whole_goal.is_none() {
+            return puzzle.permuted(&puzzle.goal(), &self.effect);
+        }
+        let turned = puzzle.rotation_within(&self.effect, self.rotation.as_ref());
+        puzzle.permuted(&puzzle.goal(), &turned.inverse().then(&self.effect))
     }
 
     /// The board that the sequence leads to, as the puzzle is then held.

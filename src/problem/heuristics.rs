@@ -28,8 +28,8 @@ pub enum Heuristic {
 pub(super) struct Estimator {
     puzzle: Puzzle,
     heuristic: Heuristic,
-    /// By cell and face: what that tile adds to the count.
-    counts: Vec<[u8; 256]>,
+    /// For each of the puzzle's endings, by cell and face: what that tile adds to the count.
+    counts: Vec<Vec<[u8; 256]>>,
     most_shifted: u64,
 }
 
@@ -46,44 +46,37 @@ impl Estimator {
             Heuristic::Table(table) if table.puzzle() != puzzle => {
                 return Err(Error::definition(format!("the table is that of {}", table.puzzle())));
             }
+            Heuristic::Table(_) if !puzzle.has_one_ending() => {
+                return Err(Error::definition(
+                    "these moves can turn the whole puzzle, and a table has only the distances to one way of holding it; choose manhattan",
+                ));
+            }
             // An estimate cannot fail, so damage must show now.
             Heuristic::Table(table) => table.check_pages()?,
             _ => {}
         }
-        let cells = &puzzle.data().cells;
-        let tiles = puzzle.tile_set();
-        let mut counts = vec![[0; 256]; puzzle.cells()];
-        for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
-            let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
-            let steps = puzzle.distances_alone(tile.homes.trailing_zeros() as usize);
-            // A face that stands for several twists takes the least of theirs.
-            let mut stickers: Vec<u8> = (0..cells.sticker_count() as u8).collect();
-            stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
-            for sticker in stickers {
-                let (cell, face) = look(sticker);
-                let steps = steps[usize::from(sticker)];
-                counts[cell][usize::from(face)] =
-                    if matches!(heuristic, Heuristic::Misplaced) { steps.min(1) } else { steps };
-            }
-        }
+        let counts_to = |ending| Ok(counts(&puzzle.with_goal(ending)?, &heuristic));
+        let counts = puzzle.endings().iter().map(counts_to).collect::<Result<_, Error>>()?;
         let most_shifted = puzzle.most_shifted() as u64;
         Ok(Self { puzzle: puzzle.clone(), heuristic, counts, most_shifted })
     }
 
     pub fn estimate(&self, board: &Board) -> u64 {
-        let counts = self
-            .counts
-            .iter()
-            .zip(board.faces)
-            .map(|(counts, face)| u64::from(counts[usize::from(face)]));
-        let (sum, most) = counts.fold((0, 0), |(sum, most), count| (sum + count, count.max(most)));
-        match &self.heuristic {
-            Heuristic::Table(table) => table.distance(board).ok().flatten().unwrap_or(0) as u64,
-            Heuristic::Conflict => {
-                (sum + 2 * self.in_the_way(board)).div_ceil(self.most_shifted).max(most)
+        let in_the_way = match &self.heuristic {
+            Heuristic::Table(table) => {
+                return table.distance(board).ok().flatten().unwrap_or(0) as u64;
             }
-            _ => sum.div_ceil(self.most_shifted).max(most),
-        }
+            Heuristic::Conflict => self.in_the_way(board),
+            _ => 0,
+        };
+        let to_ending = |counts: &Vec<[u8; 256]>| {
+            let counts = counts.iter().zip(board.faces);
+            let counts = counts.map(|(counts, face)| u64::from(counts[usize::from(face)]));
+            let (sum, most) =
+                counts.fold((0, 0), |(sum, most), count| (sum + count, count.max(most)));
+            (sum + 2 * in_the_way).div_ceil(self.most_shifted).max(most)
+        };
+        self.counts.iter().map(to_ending).min().unwrap_or(0)
     }
 
     /// In each line, the tiles that belong to it, less the most of them that are in the right order.
@@ -114,4 +107,31 @@ impl Estimator {
             .chain((0..columns).map(|column| line(column, columns, rows)))
             .sum()
     }
+}
+
+/// By cell and face: what that tile adds to the count of the moves to this puzzle's own goal.
+fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<[u8; 256]> {
+    let cells = &puzzle.data().cells;
+    let tiles = puzzle.tile_set();
+    let mut counts = vec![[0; 256]; puzzle.cells()];
+    for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
+        let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
+        let piece = tile.homes.trailing_zeros() as usize;
+        let steps = puzzle.distances_alone(piece);
+        // A face that stands for several twists takes the least of theirs.
+        let mut stickers: Vec<u8> = (0..cells.sticker_count() as u8).collect();
+        stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
+        for sticker in stickers {
+            let (cell, face) = look(sticker);
+            let steps = steps[usize::from(sticker)];
+            let is_stranded = steps == 0 && !puzzle.looks_home(piece, sticker);
+            counts[cell][usize::from(face)] = match heuristic {
+                // The least count over all endings must come from one that can be reached.
+                _ if is_stranded && !puzzle.has_one_ending() => u8::MAX,
+                Heuristic::Misplaced => steps.min(1),
+                _ => steps,
+            };
+        }
+    }
+    counts
 }

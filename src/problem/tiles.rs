@@ -127,7 +127,8 @@ impl Problem for TilePuzzle {
         observer: &mut dyn FnMut(Statistics) -> ControlFlow<()>,
     ) -> Report {
         let puzzle = &self.puzzle;
-        if puzzle.cells() > LANE || puzzle.data().cells.have_twists() || !puzzle.owns(from) {
+        let is_narrow = puzzle.cells() <= LANE && !puzzle.data().cells.have_twists();
+        if !is_narrow || !puzzle.has_one_ending() || !puzzle.owns(from) {
             return search.explore(self, from, observer);
         }
         let sources = |rule: &Rule| {

@@ -37,6 +37,18 @@ pub(crate) struct Extras {
     pub notes: Vec<String>,
 }
 
+impl Extras {
+    /// Whether a move of this name turns the whole puzzle, as a slice does, with no piece to show it.
+    pub fn turns_unseen(&self, name: &str) -> bool {
+        let is_alias_that_does = |alias: &Alias| {
+            alias.name == name && alias.parts.iter().any(|(part, _)| self.turns_unseen(&part.name))
+        };
+        self.anchors.is_empty()
+            && (self.rotations.iter().any(|rule| rule.name == name)
+                || self.aliases.iter().any(is_alias_that_does))
+    }
+}
+
 /// The stickers of a file that lists no pieces. Its boards are read and written as those.
 #[derive(Clone, Debug)]
 pub(crate) struct StickerList {

@@ -1,10 +1,17 @@
 //! The ways to hold a puzzle that has rotations, and the whole puzzle behind a partial goal.
 //!
-//! A piece is named by the sides that it belongs on, as the puzzle is now held. So a rotation
-//! moves the pieces, and then renames them: a solved cube is solved however it is held.
+//! At the start, a piece is named by the sides that it belongs on, as the puzzle is now held. So a
+//! rotation in a scramble moves the pieces, and then renames them: a solved cube is solved however
+//! it is held.
+//!
+//! A solution renames nothing. If its moves turn the whole puzzle, as slices do, then the goal may
+//! come out held another way. Each board that shows the goal so is an *ending*. Every search,
+//! grade and proof takes its endings from here.
+
+use indexmap::IndexSet;
 
 use super::board::{Board, NO_FACE};
-use super::data::PuzzleData;
+use super::data::{PuzzleData, Rule};
 use super::extras::Extras;
 use super::model::{Holding, Puzzle};
 use super::permutation::Permutation;
@@ -87,35 +94,40 @@ impl Puzzle {
         self.tile_set().all.len() == self.cells()
     }
 
-    /// Whether its moves can change how it is held, as a slice does. It is then solved in any holding.
+    /// Whether a turn moves the pieces that show how the puzzle is held, as a slice moves centres.
+    fn changes_the_holding(&self, turn: &Permutation) -> bool {
+        self.extras().anchors.iter().any(|&anchor| turn.source(anchor) != anchor)
+    }
+
+    /// The boards on which a solution towards `goal` may end, with `goal` itself first. Beside the
+    /// puzzle's moves, the solution may make `other_turns`.
+    pub(crate) fn endings_of(&self, goal: &Board, other_turns: &[Rule]) -> Vec<Board> {
+        let mut turns = self.rules().iter().chain(other_turns);
+        if self.extras().anchors.is_empty()
+            || !turns.any(|rule| self.changes_the_holding(&rule.permutation))
+        {
+            return vec![*goal];
+        }
+        let held = self.holdings().iter().map(|holding| self.permuted(goal, &holding.rotation));
+        IndexSet::<Board>::from_iter(held).into_iter().collect()
+    }
+
+    /// The boards on which a solution may end.
     #[inline]
-    pub(crate) fn ends_in_any_holding(&self) -> bool {
-        let anchors = &self.extras().anchors;
-        !anchors.is_empty()
-            && self.extras().whole_goal.is_none()
-            && self.has_distinct_pieces()
-            && self
-                .rules()
-                .iter()
-                .any(|rule| anchors.iter().any(|&anchor| rule.permutation.source(anchor) != anchor))
+    pub(crate) fn endings(&self) -> &[Board] {
+        self.known_endings().get_or_init(|| self.endings_of(&self.goal(), &[]))
+    }
+
+    /// Whether the goal itself is the only board that counts as solved.
+    #[inline]
+    pub(crate) fn has_one_ending(&self) -> bool {
+        self.endings().len() == 1
     }
 
     /// Whether a board is the goal. Where moves can turn the whole puzzle, it may be held any way.
     #[inline]
     pub fn is_solved(&self, board: &Board) -> bool {
-        *board == self.goal() || self.ends_in_any_holding() && self.as_held(board) == self.goal()
-    }
-
-    /// The boards whose ways to the goal itself are all this one's solutions: one for each holding
-    /// that it may end in.
-    pub(crate) fn namings(&self, board: &Board) -> Vec<Board> {
-        if !self.ends_in_any_holding() {
-            return vec![*board];
-        }
-        self.holdings()
-            .iter()
-            .filter_map(|holding| self.renamed_for(&holding.rotation, board))
-            .collect()
+        self.endings().contains(board)
     }
 
     /// A whole board with its pieces renamed so that the anchors are home.
@@ -150,25 +162,29 @@ impl Puzzle {
         effect: &Permutation,
         rotation: &Permutation,
     ) -> Board {
-        let anchors = &self.extras().anchors;
-        // The rotation that brings to the anchors what a permutation does.
-        let like = |permutation: &Permutation| {
-            let fits = |rotation: &&Permutation| {
-                anchors.iter().all(|&anchor| rotation.source(anchor) == permutation.source(anchor))
-            };
-            self.holdings()
-                .iter()
-                .map(|holding| &holding.rotation)
-                .find(fits)
-                .filter(|_| !anchors.is_empty())
-        };
         let end = self.permuted(start, effect);
         let whole = self.whole();
-        let renamed =
-            whole.owns(start).then(|| whole.renamed_for(like(effect).unwrap_or(rotation), &end));
+        if whole.owns(start)
+            && let Some(renamed) = whole.renamed_for(rotation, &end)
+        {
+            return whole.as_held(&renamed);
+        }
         // A board that has forgotten some pieces cannot rename them. It is turned back instead.
-        renamed.flatten().unwrap_or_else(|| {
-            self.permuted(&end, like(&effect.inverse()).unwrap_or(&rotation.inverse()))
-        })
+        self.permuted(&end, &self.rotation_within(&effect.inverse(), Some(&rotation.inverse())))
+    }
+
+    /// The rotation that brings to the anchors what `effect` does. Where the anchors leave a choice,
+    /// as they do if there are none, it is the rotation that was `made`.
+    pub(crate) fn rotation_within(
+        &self,
+        effect: &Permutation,
+        made: Option<&Permutation>,
+    ) -> Permutation {
+        let anchors = &self.extras().anchors;
+        let fits = |rotation: &&Permutation| {
+            anchors.iter().all(|&anchor| rotation.source(anchor) == effect.source(anchor))
+        };
+        let all = self.holdings().iter().map(|holding| &holding.rotation);
+        made.into_iter().chain(all).find(fits).or(made).map_or(effect.power(0), Clone::clone)
     }
 }

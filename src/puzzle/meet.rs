@@ -58,8 +58,8 @@ impl Puzzle {
             let frontier = Vec::from_iter(boards.iter().map(&pack));
             Side { seen: frontier.iter().copied().collect(), frontier }
         };
-        let mut ahead = side(&self.namings(board));
-        let mut behind = side(&[self.goal()]);
+        let mut ahead = side(&[*board]);
+        let mut behind = side(self.endings());
         for length in 1.. {
             let (near, far, puzzle) = match ahead.frontier.len() <= behind.frontier.len() {
                 true => (&mut ahead, &behind, self),

@@ -33,6 +33,7 @@ pub(crate) use data::{
 };
 pub(crate) use extras::{Alias, Extras, StickerList};
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
+pub(crate) use model::Holding;
 pub use model::Puzzle;
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
 pub(crate) use permutation::{Permutation, invert, is_odd};

@@ -39,6 +39,7 @@ struct Contents {
     /// Whether it is the built-in puzzle of its name.
     is_usual: OnceLock<bool>,
     holdings: OnceLock<Vec<Holding>>,
+    endings: OnceLock<Vec<Board>>,
     whole: OnceLock<Puzzle>,
 }
 
@@ -93,6 +94,7 @@ impl Puzzle {
             group: OnceLock::new(),
             is_usual: OnceLock::new(),
             holdings: OnceLock::new(),
+            endings: OnceLock::new(),
             whole: OnceLock::new(),
         })))
     }
@@ -113,6 +115,11 @@ impl Puzzle {
 
     pub(super) fn known_holdings(&self) -> &OnceLock<Vec<Holding>> {
         &self.0.holdings
+    }
+
+    #[inline]
+    pub(super) fn known_endings(&self) -> &OnceLock<Vec<Board>> {
+        &self.0.endings
     }
 
     pub(super) fn known_whole(&self) -> &OnceLock<Self> {

@@ -72,6 +72,10 @@ impl Permutation {
         symmetry.inverse().then(self).then(symmetry)
     }
 
+    pub fn commutes_with(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(&own, &theirs)| other.source(own) == self.source(theirs))
+    }
+
     pub fn is_identity(&self) -> bool {
         self.0.iter().enumerate().all(|(point, &source)| usize::from(source) == point)
     }

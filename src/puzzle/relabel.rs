@@ -4,6 +4,7 @@ use super::board::Board;
 use super::data::{Piece, PuzzleData};
 use super::model::Puzzle;
 use crate::bits::{self, bits_of};
+use crate::error::Error;
 
 impl Puzzle {
     /// The board that the same moves take to this puzzle's goal as take `board` to `goal`.
@@ -41,7 +42,7 @@ impl Puzzle {
     }
 
     /// This puzzle with another of its boards for a goal.
-    pub(crate) fn with_goal(&self, goal: &Board) -> Result<Self, String> {
+    pub(crate) fn with_goal(&self, goal: &Board) -> Result<Self, Error> {
         let tiles = self.tile_set();
         let piece = |&face: &u8| Piece {
             label: tiles.label(face).to_owned(),
@@ -53,7 +54,7 @@ impl Puzzle {
             blank_cell: self.blank_cell(goal).map(|cell| cell as u8),
             ..self.data().clone()
         };
-        Self::from_data(data, self.extras().clone())
+        Self::from_data(data, self.extras().clone()).map_err(Error::definition)
     }
 
     /// The goal that stands for all those with the blank where `goal` has it, or else `goal`.

@@ -36,15 +36,20 @@ impl Puzzle {
         go_on: &mut dyn FnMut() -> Result<(), Error>,
     ) -> Result<Option<Unsolvable>, Error> {
         let mut first_reason = None;
-        for named in self.namings(board) {
-            let Some(reason) = self.decide_as_named(&named, go_on)? else { return Ok(None) };
+        for ending in self.endings() {
+            let reason = match self.relabelled(board, ending) {
+                _ if *ending == self.goal() => self.decide_exactly(board, go_on),
+                Some(renamed) => self.decide_exactly(&renamed, go_on),
+                None => self.with_goal(ending)?.decide_exactly(board, go_on),
+            };
+            let Some(reason) = reason? else { return Ok(None) };
             first_reason.get_or_insert(reason);
         }
         Ok(first_reason)
     }
 
     /// The same, for a solution that ends on the goal itself, and in no other holding.
-    pub(crate) fn decide_as_named(
+    pub(crate) fn decide_exactly(
         &self,
         board: &Board,
         go_on: &mut dyn FnMut() -> Result<(), Error>,

@@ -133,7 +133,9 @@ impl Definition {
         }
         let lexicon = Lexicon::of_names(self.known_moves().map(|rule| rule.name.as_str()));
         let is_slice = |token: &Token| {
-            self.known_moves().nth(token.name).is_some_and(|rule| self.turns_unseen(&rule.name))
+            self.known_moves()
+                .nth(token.name)
+                .is_some_and(|rule| self.extras.turns_unseen(&rule.name))
         };
         if sequence::read(names, &lexicon, Style::Definition)
             .is_ok_and(|chosen| chosen.tokens.iter().any(is_slice))
@@ -231,6 +233,7 @@ impl Puzzle {
             })?;
         let named = |(times, power): (i64, Permutation)| {
             let own = known().find(|rule| rule.permutation == power).cloned();
+            let times = if times > 1 && power == base.permutation.inverse() { -1 } else { times };
             own.unwrap_or_else(|| Rule::anywhere(multiple_name(&base.name, times), power))
         };
         Ok((1..).zip(base.permutation.powers()).map(named).collect())

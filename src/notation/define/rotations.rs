@@ -81,16 +81,6 @@ impl Definition {
         Ok(())
     }
 
-    /// Whether a move of this name turns the whole puzzle, as a slice does, with no piece to show it.
-    pub(super) fn turns_unseen(&self, name: &str) -> bool {
-        let is_alias_that_does = |alias: &Alias| {
-            alias.name == name && alias.parts.iter().any(|(part, _)| self.turns_unseen(&part.name))
-        };
-        self.extras.anchors.is_empty()
-            && (self.extras.rotations.iter().any(|rule| rule.name == name)
-                || self.extras.aliases.iter().any(is_alias_that_does))
-    }
-
     /// Adds a row of centres, one for each turn, which only rotations move. A search with slices
     /// needs them, to tell a solved cube from one whose centres are astray.
     pub(super) fn add_centres(&mut self) -> Result<(), String> {
