@@ -78,6 +78,30 @@ impl Cube {
         Self::solved(self.width).stickers.iter().map(colour).collect()
     }
 
+    /// The colour of the middle of a side; on a 2x2x2, that of the side where the corner DLB is home.
+    pub fn colour_of(&self, side: char) -> char {
+        let out = SIDES.iter().find(|known| known.0 == side).unwrap().1;
+        let corner = |place: Vector| place.iter().all(|&along| along < 0);
+        let is_sample = |place: Vector| match self.width {
+            2 => corner(place) && dot(place, out).abs() == 2,
+            width => dot(place, out) == width && dot(place, place) == width * width,
+        };
+        let (place, colour) = *self.stickers.iter().find(|own| is_sample(own.0)).unwrap();
+        let opposite = "DLBURF".as_bytes()["URFDLB".find(colour).unwrap()] as char;
+        if dot(place, out) > 0 { colour } else { opposite }
+    }
+
+    /// The colours of each piece, each with the side that it is on.
+    pub fn pieces(&self) -> Vec<Vec<(char, char)>> {
+        let mut pieces = std::collections::BTreeMap::<Vector, Vec<_>>::new();
+        for &(place, colour) in &self.stickers {
+            let side = SIDES.iter().find(|side| dot(place, side.1) == self.width).unwrap();
+            let middle = [0, 1, 2].map(|i| place[i] - side.1[i]);
+            pieces.entry(middle).or_default().push((colour, side.0));
+        }
+        pieces.into_values().collect()
+    }
+
     pub fn is_solved(&self) -> bool {
         let facelets = self.facelets().into_bytes();
         facelets.chunks(facelets.len() / 6).all(|side| side.iter().all(|&colour| colour == side[0]))
