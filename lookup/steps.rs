@@ -16,7 +16,7 @@ pub struct Steps {
     #[arg(long, value_name = "MOVE")]
     free: Option<String>,
 
-    /// Print the K shortest solutions
+    /// Print the K shortest solutions; orders of moves that commute count as one
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     pub solutions: Option<u64>,
 }
@@ -30,6 +30,9 @@ impl Steps {
         let mut freedom = Freedom::new(puzzle);
         if let Some(turn) = &self.free {
             freedom = freedom.free_turns(turn)?;
+        }
+        if self.solutions.is_some() {
+            freedom = freedom.any_order();
         }
         if self.any_side { freedom.any_side() } else { Ok(freedom) }
     }

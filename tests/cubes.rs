@@ -258,3 +258,25 @@ fn files_of_scrambles_read_the_same_when_copied_or_saved_again() {
         assert_eq!(run.exits(0).column(1).join(" "), lengths);
     }
 }
+
+#[test]
+fn the_shortest_few_solutions_differ_in_more_than_the_order_of_their_moves() {
+    let sandbox = Sandbox::new();
+    let scramble = "R2 L2 U2 D2";
+    let list = |options: &str| {
+        cube(&sandbox, &format!("solve {options}"), &["--join", " ", "--scramble", scramble]).out
+    };
+    // The two pairs commute with each other too, which makes eight orders of one solution.
+    assert_eq!(list("--count"), "8\n");
+    assert_eq!(list("--all").lines().count(), 8);
+    let solutions = list("--solutions 3 --moves U2,D2,R2,L2,F2,B2");
+    // Only opposite sides commute, so to sort each run on one axis gives one form to all orders.
+    let forms = std::collections::HashSet::<Vec<&str>>::from_iter(solutions.lines().map(|line| {
+        assert!(after(3, &format!("{scramble} {line}")).is_solved(), "{line}");
+        let axis = |name: &str| "UDRLFB".find(&name[..1]).unwrap() / 2;
+        let mut names = Vec::from_iter(line.split(' '));
+        names.chunk_by_mut(|a, b| axis(a) == axis(b)).for_each(<[_]>::sort_unstable);
+        names
+    }));
+    assert_eq!(forms.len(), 3, "{solutions}");
+}

@@ -30,6 +30,7 @@ use crate::text::quoted;
 pub struct Freedom {
     puzzle: Puzzle,
     is_from_any_side: bool,
+    merges_orders: bool,
     /// The multiples of the free turn.
     turns: Vec<Rule>,
     /// The boards on which an algorithm may end, after its last free turn.
@@ -89,6 +90,7 @@ impl Freedom {
         Self {
             puzzle: puzzle.clone(),
             is_from_any_side: false,
+            merges_orders: false,
             turns: Vec::new(),
             endings: puzzle.endings().to_vec(),
         }
@@ -118,6 +120,13 @@ impl Freedom {
             )));
         }
         Ok(Self { endings: puzzle.endings_of(&puzzle.goal(), &turns), turns, ..self })
+    }
+
+    /// Solutions that differ only in the order of moves that commute, such as `R L` and `L R`, are
+    /// listed once.
+    #[must_use]
+    pub fn any_order(self) -> Self {
+        Self { merges_orders: true, ..self }
     }
 
     /// The puzzle whose boards it takes.
@@ -226,7 +235,8 @@ impl Freedom {
     ) -> Result<Outcome<()>, Error> {
         let control = control.shortest().starting_now();
         let cases = self.cases(board)?;
-        let listing = Listing::new(oracle, control);
+        let mut listing = Listing::new(oracle, control);
+        listing.merges_orders = self.merges_orders;
         self.solve(oracle, board, control)?.and_then(|first| {
             let shortest = first.moves.len();
             // What is solved already has no other solution.

@@ -19,6 +19,8 @@ pub(super) struct Listing<'a> {
     control: Control<'a>,
     /// By the blank's cell and an effect, the fewest moves that have it, if two or fewer do.
     short_effects: FxHashMap<(u8, Permutation), usize>,
+    /// Whether solutions that differ only in the order of moves that commute are one.
+    pub merges_orders: bool,
 }
 
 pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Move]) -> ControlFlow<()>;
@@ -39,7 +41,7 @@ impl<'a> Listing<'a> {
                 add(first.blank_cell, first.permutation.then(&second.permutation), 2);
             }
         }
-        Self { oracle, control: control.min_depth(0), short_effects }
+        Self { oracle, control: control.min_depth(0), short_effects, merges_orders: false }
     }
 
     /// Visits the ways of just this length to any ending, in order. It is cancelled if the control stops.
@@ -74,7 +76,10 @@ impl<'a> Listing<'a> {
             }
             let next = untried[moves.len()].find_map(|step| {
                 let next = puzzle.apply(&here, step)?;
-                (!boards.contains(&next) && !self.is_wasteful(&moves, step)).then_some((step, next))
+                let is_needless = boards.contains(&next)
+                    || self.is_wasteful(&moves, step)
+                    || self.merges_orders && self.is_out_of_order(&moves, step);
+                (!is_needless).then_some((step, next))
             });
             if let Some((step, next)) = next {
                 moves.push(step);
@@ -86,6 +91,20 @@ impl<'a> Listing<'a> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Whether a move commutes with all those back to one that comes later in the puzzle's list. Of
+    /// all the orders of a solution's commuting moves, only the first has no such move.
+    fn is_out_of_order(&self, before: &[Move], step: Move) -> bool {
+        let puzzle = self.oracle.puzzle();
+        let effect = |step: &Move| &puzzle.rules()[step.index()].permutation;
+        let commutes = |earlier: &&Move| effect(earlier).commutes_with(effect(&step));
+        !puzzle.slides()
+            && before
+                .iter()
+                .rev()
+                .take_while(commutes)
+                .any(|earlier| earlier.index() > step.index())
     }
 
     fn is_wasteful(&self, before: &[Move], step: Move) -> bool {
