@@ -205,3 +205,17 @@ fn a_cancelled_quick_search_has_only_its_bound() {
         .solve(&board, Control::default().quick().cancel_when(&|| true));
     assert!(matches!(outcome, Ok(Outcome::GaveUp { .. })));
 }
+
+fn fixture(name: &str) -> Puzzle {
+    let path = source(&format!("tests/fixtures/puzzle_file/{name}"));
+    Definition::from_file(path).unwrap().build().unwrap()
+}
+
+#[test]
+fn many_twists_and_a_subgroup_that_lists_its_inverses_are_solved() {
+    for (name, most) in [("dials.toml", 500), ("phases.toml", 32)] {
+        let oracle = Oracle::new(&fixture(name), Shelf::default());
+        let board = oracle.puzzle().random_boards(1).next().unwrap();
+        assert!(solved(&oracle, &board, Control::default()).0 <= most, "{name}");
+    }
+}

@@ -3,6 +3,7 @@
 //! A board is then just the order of each orbit's pieces. Those are its *coordinates*, and a move
 //! changes each by a look-up.
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::bits::{self, bits_of, set_of};
@@ -178,7 +179,9 @@ fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
         puzzle.move_that(0, effect).map(|step| vec![step]).or_else(twice)
     };
     let multiples = generators.iter().flat_map(|generator| generator.powers().take(65));
-    let multiples = Some(Vec::from_iter(multiples)).filter(|all| (1..=64).contains(&all.len()))?;
+    // A file may list both a turn and its inverse, which have the same multiples.
+    let multiples = Some(IndexSet::<Permutation>::from_iter(multiples))
+        .filter(|all| (1..=64).contains(&all.len()))?;
     multiples.into_iter().map(|effect| Some(Turn { moves: spelt(&effect)?, effect })).collect()
 }
 

@@ -6,12 +6,18 @@ use super::moves::Moves;
 use super::windows::{self, Family, MOST_WINDOWS};
 use crate::bits::bits_of;
 use crate::error::Error;
+use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{MAX_CELLS, Positions, Puzzle, Symmetry};
 
 const WINDOW: usize = 4;
 /// The edges of all tables together: about a tenth of a second's work.
 const MOST_WORK: u64 = 120_000_000;
+/// Few moves make little work of a large table, which must still fit the memory.
+const MOST_ENTRIES: u64 = 32_000_000;
+/// The entry twice over, and its stickers in a level of the search.
+const BYTES_TO_BUILD_AN_ENTRY: u64 = 2 + WINDOW as u64;
+const ENTRIES_A_CHECK: usize = 1 << 14;
 const UNREACHED: u8 = u8::MAX;
 
 /// For each sticker that a piece may be on, what that adds to the number of an entry.
@@ -50,13 +56,10 @@ impl Sums {
         let symmetries = Symmetry::all(puzzle);
 
         let is_affordable = |families: &Vec<Family>| {
-            families
-                .iter()
-                .map(|family| {
-                    Pattern::new(puzzle, family.pieces).entries as u64 * moves.degree() as u64
-                })
-                .sum::<u64>()
-                <= MOST_WORK
+            let entries: u64 = families.iter().map(|family| entries(puzzle, family.pieces)).sum();
+            entries <= MOST_ENTRIES
+                && entries * moves.degree() as u64 <= MOST_WORK
+                && memory::require("a beam", entries * BYTES_TO_BUILD_AN_ENTRY, None).is_ok()
         };
         let choose = |size| windows::choose(puzzle, moves, &symmetries, size);
         let families =
@@ -156,6 +159,15 @@ impl Sums {
     }
 }
 
+/// The size of the table of these pieces: the product of the stickers that each can be on.
+fn entries(puzzle: &Puzzle, pieces: u64) -> u64 {
+    let stickers = |piece: usize| {
+        let cells = puzzle.invariants().orbit_of(piece).count_ones();
+        u64::from(cells) * u64::from(puzzle.orientations()[piece])
+    };
+    bits_of(pieces).map(stickers).product()
+}
+
 /// A few pieces, numbered by the sticker of each. That wastes entries, and takes no ranking.
 struct Pattern<'a> {
     puzzle: &'a Puzzle,
@@ -177,8 +189,7 @@ impl<'a> Pattern<'a> {
             for (digit, &sticker) in stickers.iter().enumerate() {
                 pattern.offsets[slot][usize::from(sticker)] = (digit * pattern.entries) as u32;
             }
-            pattern.entries =
-                pattern.entries.saturating_mul(stickers.len()).min(u32::MAX as usize >> 8);
+            pattern.entries *= stickers.len();
         }
         pattern
     }
@@ -236,8 +247,10 @@ impl<'a> Pattern<'a> {
             if level.is_empty() {
                 break;
             }
-            control.go_on()?;
-            for [a, b, c, d] in std::mem::take(&mut level) {
+            for (done, [a, b, c, d]) in std::mem::take(&mut level).into_iter().enumerate() {
+                if done.is_multiple_of(ENTRIES_A_CHECK) {
+                    control.go_on()?;
+                }
                 for undoing in &moves.undoings {
                     let undo = |sticker: u8| undoing[usize::from(sticker)];
                     visit([undo(a), undo(b), undo(c), undo(d)], depth, &mut level);

@@ -79,7 +79,8 @@ impl Automaton {
         let roots = if puzzle.slides() { puzzle.cells() as u8 } else { 1 };
         let steps_from =
             |blank| if puzzle.slides() { puzzle.steps_from(blank) } else { 0..renamings.len() };
-        let blank_after = |step: usize| puzzle.data().blank_after(&puzzle.rules()[step]);
+        let blank_after =
+            |step: usize| if puzzle.slides() { puzzle.rules()[step].blank_after() } else { 0 };
 
         let root = |blank| Word {
             first_blank: blank,
