@@ -109,10 +109,8 @@ impl Companion<'_> {
                 let is_over = || has_ended(Duration::ZERO);
                 // The search has all of the usual threads, and would not let this one in.
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
-                let quick = Control::default()
-                    .cancel_when(&is_over)
-                    .quick()
-                    .max_time(FOR_THE_BEST.min(wait / 2));
+                let quick =
+                    Control::default().cancel_when(&is_over).quick_for(FOR_THE_BEST.min(wait / 2));
                 let best = pool.install(|| (self.solve)(quick)).ok()?;
                 let at_least =
                     best.at_least().or(best.as_ref().solved().map(|best| best.moves.len()));

@@ -74,6 +74,17 @@ impl Bounds {
         self.max_time.map_or(control, |time| control.max_time(time.max(Duration::from_secs(1))))
     }
 
+    /// Makes the tables of the quick methods before many boards, so that the first of those do not
+    /// spend their own time on that. One random board's first solution needs just the same tables.
+    pub fn prepare_quick(self, oracle: &Oracle) -> Result<(), Error> {
+        let boards = self.max_time.and_then(|_| oracle.puzzle().random_boards(0).next());
+        boards.map_or(Ok(()), |board| {
+            let solve =
+                |control| oracle.solve(&board, self.for_all(control).quick_for(Duration::ZERO));
+            watched(true, solve).map(drop)
+        })
+    }
+
     /// Runs some work within the bounds, with a progress bar and until Ctrl-C.
     pub fn run<R>(self, work: impl FnOnce(Control) -> R) -> R {
         watched(true, |control| work(self.on(control)))

@@ -61,6 +61,8 @@ pub struct Control<'a> {
     pub(crate) max_depth: Option<usize>,
     pub(crate) min_depth: usize,
     pub(crate) is_quick: bool,
+    /// The time that a quick search means to spend. Its first solution may take until the deadline.
+    quick_time: Option<Duration>,
 }
 
 impl Default for Control<'_> {
@@ -73,6 +75,7 @@ impl Default for Control<'_> {
             max_depth: None,
             min_depth: 0,
             is_quick: false,
+            quick_time: None,
         }
     }
 }
@@ -115,20 +118,31 @@ impl<'a> Control<'a> {
         Self { max_time: None, deadline: None, ..self }
     }
 
+    /// The same, but a deadline is put off until it is at least this far away.
+    pub(crate) fn with_at_least(self, time: Duration) -> Self {
+        Self { deadline: self.deadline.map(|deadline| deadline.max(clock::now() + time)), ..self }
+    }
+
     /// The same, as a search for a shortest solution of any length.
-    pub(crate) fn unbounded(self) -> Self {
-        Self { max_depth: None, ..self.without_deadline().shortest() }
+    pub(crate) fn at_any_depth(self) -> Self {
+        Self { max_depth: None, ..self.shortest() }
+    }
+
+    /// The time that a quick search is to spend, if it has been given one.
+    pub(crate) fn time_to_spend(&self) -> Option<Duration> {
+        self.quick_time.into_iter().chain(self.time_left()).min()
     }
 
     /// Takes back [`quick`](Self::quick).
     pub(crate) fn shortest(self) -> Self {
-        Self { is_quick: false, ..self }
+        Self { is_quick: false, quick_time: None, ..self }
     }
 
     /// Asks for a good solution soon, which may then be [`Unproved`](crate::Outcome::Unproved).
     ///
-    /// It is the best that is found in [`max_time`](Self::max_time), or in a second; or the first,
-    /// if that takes longer. With [`max_depth`](Self::max_depth), the work goes on until a solution
+    /// It is the best that is found in a second, or the first if that takes longer. With
+    /// [`max_time`](Self::max_time) it is the best in that time, and with none by then the search
+    /// gives up. With [`max_depth`](Self::max_depth), the work goes on until a solution
     /// is that short, that is proved impossible, or any time that was given is up.
     ///
     /// ```
@@ -143,6 +157,13 @@ impl<'a> Control<'a> {
     #[must_use]
     pub fn quick(self) -> Self {
         Self { is_quick: true, ..self }
+    }
+
+    /// [`quick`](Self::quick), for this time in place of a second. Unlike
+    /// [`max_time`](Self::max_time), it waits for the first solution.
+    #[must_use]
+    pub fn quick_for(self, time: Duration) -> Self {
+        Self { quick_time: Some(time), ..self.quick() }
     }
 
     /// Gives up on a board that needs more moves than this.

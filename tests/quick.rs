@@ -27,7 +27,7 @@ fn random_cubes() -> Vec<String> {
 }
 
 #[test]
-fn huge_puzzles_of_every_kind_are_solved_with_no_time_at_all() {
+fn huge_puzzles_of_every_kind_get_a_first_solution() {
     let named = |name| Definition::named(name).unwrap();
     let one_way = [
         ("turn", Vec::from_iter((1..30).chain([0]))),
@@ -55,7 +55,7 @@ fn huge_puzzles_of_every_kind_are_solved_with_no_time_at_all() {
         let oracle = Oracle::new(&definition.build().unwrap(), Shelf::default());
         let board = oracle.puzzle().random_boards(1).next().unwrap();
         let (length, at_least) =
-            solved(&oracle, &board, Control::default().max_time(Duration::ZERO));
+            solved(&oracle, &board, Control::default().quick_for(Duration::ZERO));
         assert!(0 < at_least && at_least <= length, "{}", oracle.puzzle().name());
     }
 }
@@ -65,7 +65,7 @@ fn a_puzzle_too_deep_for_any_search_is_solved() {
     // One turn of these gears is undone by 1,021,019 more.
     let puzzle = Definition::from_toml(&gears(&[3, 4, 5, 7, 11, 13, 17])).unwrap().build().unwrap();
     let board = puzzle.successors(&puzzle.goal()).next().unwrap().1;
-    let control = Control::default().max_time(Duration::from_millis(10));
+    let control = Control::default().quick_for(Duration::from_millis(10));
     assert_eq!(solved(&Oracle::new(&puzzle, Shelf::default()), &board, control).0, 1_021_019);
 }
 

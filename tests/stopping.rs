@@ -26,6 +26,7 @@ fn sandbox_of_long_work() -> Sandbox {
     sandbox.write("deep.toml", gears(&[3, 4, 5, 7, 11, 13, 17]));
     sandbox.run("gen deep.toml --pattern 1 -o thin.ptab").exits(0);
     sandbox.write("hard.csv", format!("scramble,answer\n{HARD_CUBE},({HARD_CUBE})'\n"));
+    sandbox.write("shuffles.toml", include_str!("fixtures/puzzle_file/shuffles-of-40.toml"));
     sandbox.write("jugs.csv", "name,answer\nA,unsolvable\n");
     let swaps = (1..12).map(|cell| format!("s{cell} = '({cell} {})'\n", cell + 1));
     let head = "name = 'swaps'\nlayout = 12\ngoal = 'AABBCCDDEEFF'\n[moves]\n";
@@ -38,6 +39,7 @@ fn long_commands() -> Vec<(String, &'static str)> {
     let cube = format!("-p cube-3x3x3 --scramble {HARD_CUBE}");
     vec![
         (format!("solve {cube}"), "gave up"),
+        ("solve -p shuffles.toml --scramble (ABA'B2)9(A2B)7 --quick".into(), "gave up"),
         (format!("solve {cube} --all"), "gave up"),
         (format!("solve {cube} --count"), "gave up"),
         ("solve --table thin.ptab --scramble A --threads 2".into(), "gave up"),

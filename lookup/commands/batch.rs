@@ -52,6 +52,9 @@ impl Options {
         settings.keep_columns = sheet.format.name != FormatName::Text;
         let fields = &["status", "length", "moves", "error", "at_least"]
             [..4 + usize::from(sheet.bounds.are_given() || self.effort.quick)];
+        if self.effort.quick {
+            sheet.bounds.prepare_quick(&oracle)?;
+        }
         let solving = Solving::new(self, &oracle, &freedom, notation);
         let tally = sheet.run(out, Some(&oracle), settings, fields, &solving)?;
         let unproved = solving.unproved.into_inner();

@@ -130,6 +130,9 @@ impl Options {
                 optional.into_iter().filter_map(|(name, is_wanted)| is_wanted.then_some(name));
             write_csv(out, ["board", "length", "moves"].into_iter().chain(optional))?;
         }
+        if self.effort.quick {
+            self.bounds.prepare_quick(&oracle)?;
+        }
         for (number, board) in (1..).zip(boards) {
             let board = board?;
             let link = problem.clone().zip(self.page.as_ref()).map(|(problem, page)| {

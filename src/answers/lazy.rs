@@ -1,5 +1,6 @@
 //! A value that is made when first wanted, by work that can fail and that runs on rayon.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -14,11 +15,18 @@ pub(super) struct Lazy<T> {
     value: OnceLock<Box<T>>,
     is_being_made: Mutex<bool>,
     has_ended: Condvar,
+    /// The most milliseconds that have proved too few to make the value in.
+    too_few_millis: AtomicU64,
 }
 
 impl<T> Default for Lazy<T> {
     fn default() -> Self {
-        Self { value: OnceLock::new(), is_being_made: Mutex::new(false), has_ended: Condvar::new() }
+        Self {
+            value: OnceLock::new(),
+            is_being_made: Mutex::new(false),
+            has_ended: Condvar::new(),
+            too_few_millis: AtomicU64::new(0),
+        }
     }
 }
 
@@ -48,6 +56,36 @@ impl<T> Lazy<T> {
         match self.get() {
             Some(value) => Ok(value),
             None => make().map(|value| self.value.get_or_init(|| Box::new(value)).as_ref()),
+        }
+    }
+
+    /// Whether the making has been cut short by a deadline.
+    pub fn has_run_out_of_time(&self) -> bool {
+        self.too_few_millis.load(Relaxed) > 0
+    }
+
+    /// [`get_or_make`](Self::get_or_make), or `None` if it is stopped. Work that has run out of time
+    /// once must not take all the time of every later board, so it is tried again only with twice as much.
+    pub fn get_if_in_time(
+        &self,
+        control: Control,
+        make: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<Option<&T>, Error> {
+        if let Some(value) = self.get() {
+            return Ok(Some(value));
+        }
+        let millis = control.time_left().map_or(u64::MAX, |left| left.as_millis() as u64 + 1);
+        if millis <= self.too_few_millis.load(Relaxed).saturating_mul(2) {
+            return Ok(None);
+        }
+        match self.get_or_make(control, make) {
+            Err(Error::Cancelled) => {
+                if !control.without_deadline().is_stopped() {
+                    self.too_few_millis.fetch_max(millis, Relaxed);
+                }
+                Ok(None)
+            }
+            made => made.map(Some),
         }
     }
 

@@ -48,21 +48,27 @@ fn quickest(
     control: Control,
     solve: &dyn Fn(usize, Control) -> Result<Outcome, Error>,
 ) -> Result<Outcome<(usize, Vec<Move>)>, Error> {
-    let mut time = control.time_left().unwrap_or(QUICK_TIME);
-    let patient = control.without_deadline();
+    let given = control.time_to_spend();
+    let mut time = given.unwrap_or(QUICK_TIME);
     loop {
-        let exact = nearest(count, control.unbounded().max_time(time / 3).starting_now(), solve)?;
+        let exactly = control.at_any_depth().max_time(time / 3).starting_now();
+        let exact = nearest(count, exactly, solve)?;
         let Some(at_least) = exact.at_least() else { return Ok(exact) };
+        let sharing = control.max_time(time / 3 * 2).starting_now();
+        let share = control.min_depth(at_least).quick_for(time / 3 * 2 / count as u32);
         let mut best: Option<(usize, Vec<Move>)> = None;
         for case in 0..count {
-            let share = patient.min_depth(at_least).max_time(time / 3 * 2 / count as u32);
+            // Each case waits for its first solution, so there may not be the time for them all.
+            if control.is_stopped() || best.is_some() && sharing.is_stopped() {
+                break;
+            }
             let found = solve(case, share)?.solved().map(|moves| (case, moves));
             best = best.into_iter().chain(found).min_by_key(|(_, moves)| moves.len());
         }
         let Some(best) = best else { return Ok(exact) };
         let wants_more =
             control.max_depth.is_some_and(|most| (at_least..best.1.len()).contains(&most));
-        if !wants_more || control.time_left().is_some() || patient.is_stopped() {
+        if !wants_more || given.is_some() || control.is_stopped() {
             return Ok(Outcome::bounded(best, at_least, |(_, moves)| moves.len()));
         }
         time = time.saturating_mul(2);

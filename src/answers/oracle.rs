@@ -170,10 +170,9 @@ impl Oracle {
         if matches!(self.tables.source(control)?, Source::OnTheSpot) {
             self.growing.make_fair(&self.puzzle, control)?;
         }
-        let outcome = self.solve(
-            board,
-            if self.has_table() { control.unbounded() } else { control.unbounded().max_depth(0) },
-        )?;
+        let unbounded = control.at_any_depth().without_deadline();
+        let outcome =
+            self.solve(board, if self.has_table() { unbounded } else { unbounded.max_depth(0) })?;
         control.go_on()?;
         Ok(outcome.at_least().or(outcome.solved().map(|moves| moves.len())))
     }
@@ -342,14 +341,17 @@ impl Oracle {
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
         let has_table = puzzle.positions(board).is_ok() && self.tables.at_hand()?.is_some();
         if !has_table {
-            let deciding = if control.is_quick { control.without_deadline() } else { control };
-            match unless_stopped(puzzle.decide_exactly(board, &mut || deciding.go_on()), 1)? {
+            match unless_stopped(puzzle.decide_exactly(board, &mut || control.go_on()), 1)? {
                 Outcome::Solved(None) => {}
                 Outcome::Solved(Some(reason)) => return Ok(Outcome::Unsolvable(reason)),
                 stopped => return Ok(stopped.map(|_| Vec::new())),
             }
         }
-        let source = self.tables.source(control)?;
+        // A complete table must not take the time that the quick methods would have had.
+        let building = control.time_to_spend().filter(|_| control.is_quick);
+        let source = self
+            .tables
+            .source(building.map_or(control, |time| control.max_time(time).starting_now()))?;
         let shelf = (!control.is_quick).then_some(&self.tables.shelf);
         let search = |control: Control| {
             let budget = &mut Budget::starting_now(control);

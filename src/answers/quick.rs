@@ -33,7 +33,7 @@ struct Effort<'a> {
     positions: Positions,
     at_least: usize,
     widening: Widening,
-    /// It has no deadline: the first solution is waited for.
+    /// It ends only at the caller's own deadline, if there is one. The first solution may take that long.
     patient: Control<'a>,
     wanted: Option<usize>,
 }
@@ -58,10 +58,10 @@ impl QuickTables {
             positions,
             at_least: control.min_depth,
             widening: Widening::default(),
-            patient: control.unbounded(),
+            patient: control.at_any_depth(),
             wanted: control.max_depth,
         };
-        match effort.run(control.time_left()) {
+        match effort.run(control.time_to_spend()) {
             Ok(()) | Err(Error::Cancelled) => {}
             Err(error) => return Err(error),
         }
@@ -72,6 +72,18 @@ impl QuickTables {
             None => Outcome::GaveUp { at_least, limit: Limit::Memory },
         })
     }
+}
+
+/// A table for all boards, or `None` if it cannot be made in time. The first board's deadline holds
+/// for it. A second board shows that it will serve many, so it is then given at least a second.
+fn made<'a, T>(
+    table: &'a Lazy<T>,
+    control: Control,
+    make: impl FnOnce(Control) -> Result<T, Error>,
+) -> Result<Option<&'a T>, Error> {
+    let control =
+        if table.has_run_out_of_time() { control.with_at_least(QUICK_TIME) } else { control };
+    table.get_if_in_time(control, || make(control))
 }
 
 impl Effort<'_> {
@@ -138,17 +150,21 @@ impl Effort<'_> {
         if self.incumbent.is_enough() {
             return Ok(());
         }
-        if let Some(two_phase) =
-            tables.two_phase.get_or_make(patient, || TwoPhase::new(puzzle, patient))?
+        if let Some(Some(two_phase)) =
+            made(&tables.two_phase, patient, |control| TwoPhase::new(puzzle, control))?
         {
             self.prove(two_phase.at_least(&self.positions));
             // A first solution takes it a millisecond, which is worth more than the deadline.
             let moment = patient
+                .without_deadline()
                 .max_time(control.time_left().unwrap_or_default().max(Duration::from_millis(20)));
             two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
             return Ok(());
         }
-        let beam = tables.beam.get_or_make(patient, || Beam::new(puzzle, patient))?;
+        patient.go_on()?;
+        let Some(beam) = made(&tables.beam, patient, |control| Beam::new(puzzle, control))? else {
+            return self.sift(control);
+        };
         self.prove(beam.at_least(&self.positions));
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
@@ -161,9 +177,10 @@ impl Effort<'_> {
         }
     }
 
-    /// Sifts the board down the chain, and also the nearest one that a beam has come to. This goes
-    /// on past its deadline until there is a solution.
+    /// Sifts the board down the chain, and also the nearest one that a beam has come to. Until there
+    /// is a solution, this goes on past its own share of the time.
     fn sift(&mut self, control: Control) -> Result<(), Error> {
+        self.patient.go_on()?;
         let incumbent = &self.incumbent;
         let stored = || self.tables.chain.lock().unwrap_or_else(PoisonError::into_inner);
         let mut chain = stored().clone().unwrap_or_else(|| WordChain::new(incumbent.puzzle));
@@ -171,8 +188,11 @@ impl Effort<'_> {
         let [improving, sifting] =
             [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
         let until = if incumbent.has_solution() { control } else { self.patient };
-        while !(until.is_stopped() || improving.is_stopped() && chain.is_complete()) {
-            chain.improve();
+        while !(until.is_stopped()
+            || improving.is_stopped() && chain.is_complete()
+            || chain.is_stuck())
+        {
+            chain.improve(until);
         }
         *stored() = Some(chain.clone());
 

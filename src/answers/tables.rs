@@ -1,7 +1,7 @@
 //! Finds a puzzle's stored tables, or builds its complete one, when a board first needs them.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::lazy::Lazy;
 use super::shelf::Shelf;
@@ -18,8 +18,6 @@ pub(super) struct Tables {
     stored_table: Lazy<Option<Table>>,
     stored_patterns: Lazy<Option<Searcher>>,
     built_table: Lazy<Option<Table>>,
-    /// The most milliseconds that have proved too few to build the complete table in.
-    too_few_millis: AtomicU64,
 }
 
 /// What answers a board.
@@ -52,7 +50,6 @@ impl Tables {
             stored_table: Lazy::default(),
             stored_patterns: Lazy::default(),
             built_table: Lazy::default(),
-            too_few_millis: AtomicU64::new(0),
         }
     }
 
@@ -91,20 +88,9 @@ impl Tables {
         if let Some(table) = self.at_hand()? {
             return Ok(Source::Complete(table));
         }
-        // A build that has run out of time once must not take all the time of every later board.
-        let millis = control.time_left().map_or(u64::MAX, |left| left.as_millis() as u64);
-        if millis <= self.too_few_millis.load(Relaxed).saturating_mul(2) {
-            return Ok(Source::OnTheSpot);
-        }
-        match self.complete(control) {
-            Err(Error::Cancelled) => {
-                if !control.without_deadline().is_stopped() {
-                    self.too_few_millis.fetch_max(millis, Relaxed);
-                }
-                Ok(Source::OnTheSpot)
-            }
-            table => Ok(table?.map_or(Source::OnTheSpot, Source::Complete)),
-        }
+        let build = || self.shelf.build(&self.puzzle, control);
+        let built = self.built_table.get_if_in_time(control, build)?;
+        Ok(built.and_then(Option::as_ref).map_or(Source::OnTheSpot, Source::Complete))
     }
 
     /// The complete table, if nothing need be built for it.

@@ -91,15 +91,14 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
         let beam = Beam::new(&puzzle, control).unwrap();
         let mut chain = WordChain::new(&puzzle);
         while !chain.is_complete() {
-            chain.improve();
+            chain.improve(control);
         }
         let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
         for board in puzzle.random_boards(round).take(2) {
             let shortest = table.distance(&board).unwrap().unwrap();
             let positions = puzzle.positions(&board).unwrap();
-            let outcome = weak
-                .solve(&board, control.quick().max_time(Duration::from_millis(round % 5)))
-                .unwrap();
+            let outcome =
+                weak.solve(&board, control.quick_for(Duration::from_millis(round % 5))).unwrap();
             let at_least = outcome.at_least();
             let moves = outcome.solved().unwrap();
             assert_eq!(puzzle.boards_along(&board, &moves).unwrap().last(), Some(&puzzle.goal()));

@@ -39,13 +39,12 @@ impl Routes {
             false if oracle.has_table() || puzzle.has_few_boards() => FOR_THE_SHORTEST,
             false => QUICK_TIME,
         };
-        let (found, at_least) =
-            match oracle.solve(board, control.starting_now().max_time(time).quick())? {
-                Outcome::Solved(moves) if oracle.has_table() => return Ok(Outcome::Solved(moves)),
-                Outcome::Solved(moves) => (moves.clone(), moves.len()),
-                Outcome::Unproved { best, at_least } => (best, at_least),
-                none => return Ok(none),
-            };
+        let (found, at_least) = match oracle.solve(board, control.quick_for(time))? {
+            Outcome::Solved(moves) if oracle.has_table() => return Ok(Outcome::Solved(moves)),
+            Outcome::Solved(moves) => (moves.clone(), moves.len()),
+            Outcome::Unproved { best, at_least } => (best, at_least),
+            none => return Ok(none),
+        };
         let mut known = known();
         if known.len() > MOST_BOARDS && !known.contains_key(board) {
             known.clear();

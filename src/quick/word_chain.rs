@@ -1,4 +1,4 @@
-//! The method that cannot fail: a stabiliser chain whose elements have short words (Minkwitz, 1998).
+//! The method of last resort: a stabiliser chain whose elements have short words (Minkwitz, 1998).
 //!
 //! Each link brings one more piece home, from any sticker, and leaves the earlier ones there. So to
 //! sift a board down the chain spells a solution.
@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::words::{Alphabet, Word, blank_way};
 use crate::bits::{self, bits_of};
 use crate::error::Error;
+use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Permutation, Positions, Puzzle};
 
@@ -19,10 +20,19 @@ use crate::puzzle::{Board, Move, Permutation, Positions, Puzzle};
 const SHORT_WORDS: usize = 6000;
 /// The products that one thread tries before the limit on their cost may rise.
 const TRIES_A_ROUND: usize = 3000;
+const TRIES_A_CHECK: usize = 32;
 /// The cheapest words of a link's subgroup that are tried before the link's own.
 const DETOURS: usize = 48;
 /// No solution of more moves is spelt out.
 const MOST_MOVES: u64 = 10_000_000;
+/// Where no short words bring the last pieces home, each link's words are about twice as long as
+/// those of the link before. These three bounds end that growth: a word's syllables, a word's cost,
+/// which sums must not overflow, and the bytes of all the words.
+const MOST_SYLLABLES: usize = 1 << 13;
+const MOST_COST: u64 = 1 << 40;
+const MOST_BYTES: u64 = 128 << 20;
+/// A chain is given up after this many rounds in a row that meet those bounds and fill no gap.
+const MOST_IDLE_ROUNDS: u32 = 12;
 
 #[derive(Clone)]
 pub(crate) struct WordChain {
@@ -35,6 +45,11 @@ pub(crate) struct WordChain {
     /// A product that costs more is dropped. It rises until the chain is complete.
     limit: u64,
     rounds: u64,
+    /// The bytes that new words may still take in this round.
+    room: u64,
+    /// Whether this round has dropped a word for its size.
+    has_met_a_bound: bool,
+    idle_rounds: u32,
 }
 
 #[derive(Clone)]
@@ -77,6 +92,9 @@ impl WordChain {
             alphabet: Arc::new(alphabet),
             letters,
             rounds: 0,
+            room: MOST_BYTES,
+            has_met_a_bound: false,
+            idle_rounds: 0,
         };
         short.into_iter().for_each(|word| chain.sift_in(word));
         chain
@@ -87,31 +105,59 @@ impl WordChain {
             == self.order
     }
 
+    /// Whether it has gaps that no word within the bounds is likely to fill.
+    pub fn is_stuck(&self) -> bool {
+        self.idle_rounds >= MOST_IDLE_ROUNDS
+    }
+
+    pub fn bytes_held(&self) -> u64 {
+        self.links
+            .iter()
+            .flat_map(|link| link.words.iter().flatten())
+            .map(|word| word.bytes())
+            .sum()
+    }
+
     /// Fills gaps and shortens words, for a moment, on all threads.
-    pub fn improve(&mut self) {
+    pub fn improve(&mut self, control: Control) {
         let threads = rayon::current_num_threads() as u64;
+        let held = self.bytes_held();
+        let free = memory::free().map_or(u64::MAX, |free| free / 2);
+        self.room = MOST_BYTES.saturating_sub(held).min(free) / threads;
         let seeds = (self.rounds..self.rounds + threads).into_par_iter();
-        let tried: Vec<Self> =
-            seeds.map(|seed| self.clone().after_tries(&mut Rng::with_seed(seed))).collect();
+        let tried: Vec<Self> = seeds
+            .map(|seed| self.clone().after_tries(&mut Rng::with_seed(seed), control))
+            .collect();
         self.rounds += threads;
         let count = |chain: &Self| chain.links.iter().map(|link| link.filled.len()).sum::<usize>();
         let before = count(self);
+        let has_met_a_bound =
+            self.limit >= MOST_COST || tried.iter().any(|chain| chain.has_met_a_bound);
         for links in tried.into_iter().map(|chain| chain.links) {
             for (own, other) in self.links.iter_mut().zip(links) {
                 other.words.iter().flatten().for_each(|word| own.offer(word, || word.clone()));
             }
         }
+        if self.is_complete() || count(self) > before {
+            self.idle_rounds = 0;
+        } else if has_met_a_bound && !control.is_stopped() {
+            self.idle_rounds += 1;
+        }
         if count(self) <= before + before / 100 && !self.is_complete() {
-            self.limit = self.limit.saturating_add(self.limit / 8 + 1);
+            self.limit = MOST_COST.min(self.limit + self.limit / 8 + 1);
         }
     }
 
     /// Tries products of its words, and conjugates, which move a short cycle to other pieces.
-    fn after_tries(mut self, random: &mut Rng) -> Self {
+    fn after_tries(mut self, random: &mut Rng, control: Control) -> Self {
         let levels =
             Vec::from_iter((0..self.links.len()).filter(|&at| !self.links[at].filled.is_empty()));
         let alphabet = self.alphabet.clone();
-        for _ in 0..if levels.is_empty() { 0 } else { TRIES_A_ROUND } {
+        self.has_met_a_bound = false;
+        for tried in 0..if levels.is_empty() { 0 } else { TRIES_A_ROUND } {
+            if tried.is_multiple_of(TRIES_A_CHECK) && control.is_stopped() {
+                break;
+            }
             let level = random.usize(..levels.len());
             let [word, beside, deeper] = [level, level, random.usize(level..levels.len())]
                 .map(|level| self.links[levels[level]].cheap_word(random));
@@ -138,6 +184,16 @@ impl WordChain {
             if word.effect.source(link.home) == link.home {
                 continue;
             }
+            // The word and its inverse may both be kept.
+            if word.len() > MOST_SYLLABLES || word.cost > MOST_COST || 2 * word.bytes() > self.room
+            {
+                self.has_met_a_bound = true;
+                return;
+            }
+            let mut keep = |word: &Word| {
+                self.room -= word.bytes();
+                Arc::new(word.clone())
+            };
             let sticker = word.effect.destination(link.home);
             let rest = link.words[usize::from(sticker)]
                 .as_ref()
@@ -146,9 +202,11 @@ impl WordChain {
             if link.words[usize::from(sticker)].as_ref().is_none_or(|known| known.cost > word.cost)
             {
                 let inverse = self.alphabet.inverse(&word);
-                link.offer(&inverse, || Arc::new(inverse.clone()));
+                if inverse.cost <= MOST_COST {
+                    link.offer(&inverse, || keep(&inverse));
+                }
             }
-            link.offer(&word, || Arc::new(word.clone()));
+            link.offer(&word, || keep(&word));
             let Some(rest) = rest else { return };
             word = rest;
         }

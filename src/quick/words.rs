@@ -26,6 +26,18 @@ pub(super) struct Word {
     pub cost: u64,
 }
 
+impl Word {
+    /// Its number of syllables.
+    pub fn len(&self) -> usize {
+        self.syllables.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(self.effect.sources()) + size_of_val(&self.syllables[..]))
+            as u64
+    }
+}
+
 struct Generator {
     effect: Permutation,
     order: u64,
@@ -127,8 +139,8 @@ impl Alphabet {
             let times =
                 (last.times + next.times) % self.generators[usize::from(last.generator)].order;
             merged = Some(Syllable { times, ..*last }).filter(|_| times > 0);
-            cost = cost - self.cost(*last) - self.cost(*next)
-                + merged.map_or(0, |merged| self.cost(merged));
+            cost = (cost - self.cost(*last) - self.cost(*next))
+                .saturating_add(merged.map_or(0, |merged| self.cost(merged)));
             (left, right) = (before, after);
         }
         Word {
