@@ -1,10 +1,13 @@
-//! Small random puzzles of every kind, for the tests.
+//! Random puzzles of every kind, for the tests.
 
 use fastrand::Rng;
 
 use crate::index::Graph;
 use crate::notation::Definition;
-use crate::puzzle::{Board, Cells, Extras, Metric, Piece, Puzzle, PuzzleData, Rule};
+use crate::puzzle::{
+    Board, Cells, Extras, MAX_CELLS, MAX_MOVES, MAX_STICKERS, Metric, Piece, Puzzle, PuzzleData,
+    Rule,
+};
 
 /// A few sets of pieces, some with twists, some alike, and among many cells that barely move.
 pub fn random_puzzle(random: &mut Rng) -> Puzzle {
@@ -157,4 +160,36 @@ pub fn any_board(puzzle: &Puzzle, random: &mut Rng) -> Board {
         *face = puzzle.tile_set().turned(*face, random.usize(..12));
     }
     board
+}
+
+/// A puzzle with as many pieces, stickers or moves as one may have. Its moves are any shuffles
+/// with any twists, so it has no short words for the quick methods to find.
+pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
+    let pieces = random.choice([1, 3, 17, 40, MAX_CELLS]).unwrap();
+    let ways = random.choice([1, MAX_STICKERS / pieces]).unwrap() as u8;
+    let cells = Cells::new(vec![ways; pieces]).unwrap();
+    let colours = random.choice([pieces.div_ceil(3), pieces]).unwrap();
+    let moves = random.choice([1, 2, 5, MAX_MOVES]).unwrap();
+    let is_two_way = random.bool();
+    let mut rules: Vec<Rule> = Vec::new();
+    for number in 0..moves {
+        let mut sources = Vec::from_iter(0..pieces as u8);
+        random.shuffle(&mut sources);
+        let turns = Vec::from_iter((0..pieces).map(|_| random.u8(..ways)));
+        let permutation = match rules.last() {
+            Some(last) if is_two_way && number % 2 == 1 => last.permutation.inverse(),
+            _ => cells.permutation(&sources, &turns).unwrap(),
+        };
+        rules.push(Rule::anywhere(format!("m{number}"), permutation));
+    }
+    let data = PuzzleData {
+        name: "limits".to_owned(),
+        metric: Metric::Step,
+        rows: vec![pieces],
+        cells,
+        goal: (0..pieces).map(|piece| Piece::upright(piece % colours, ways)).collect(),
+        blank_cell: None,
+        rules,
+    };
+    Puzzle::from_data(data, Default::default()).unwrap()
 }

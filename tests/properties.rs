@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use permtable::game::{Catalogue, Route};
 use permtable::input::{Reader, Settings, Source};
 use permtable::{
-    Board, Control, Definition, Error, Notation, Oracle, Outcome, PageLink, Puzzle, Solutions,
-    Table,
+    Board, Control, Definition, Error, Notation, Oracle, Outcome, PageLink, Puzzle, Shelf,
+    Solutions, Table,
 };
 use serde_json::json;
 
@@ -200,6 +201,17 @@ fn is_tiny(puzzle: &Puzzle) -> bool {
     arrangements.fold(1, u64::saturating_mul) <= 4000
 }
 
+/// A random board is solved or given up on, whatever the puzzle.
+fn assert_quick_search_is_sound(puzzle: &Puzzle) {
+    let board = puzzle.random_boards(1).next().unwrap();
+    let control = Control::default().quick_for(Duration::ZERO).max_time(Duration::from_millis(300));
+    let outcome = Oracle::new(puzzle, Shelf::default()).solve(&board, control).unwrap();
+    assert_ne!(outcome.status(), "unsolvable");
+    if let Some(moves) = outcome.solved() {
+        assert!(puzzle.is_solved(puzzle.boards_along(&board, &moves).unwrap().last().unwrap()));
+    }
+}
+
 /// A puzzle file is refused at a line that it has, or gives a puzzle that is solved rightly.
 pub fn puzzle_file_reader(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
@@ -215,7 +227,10 @@ pub fn puzzle_file_reader(bytes: &[u8]) {
                         || puzzle.parse_board(&puzzle.format_board(&board)) == Ok(board)
                 );
             }
-            Ok(puzzle) => assert_eq!(puzzle.obstacle(&puzzle.goal()), None),
+            Ok(puzzle) => {
+                assert_eq!(puzzle.obstacle(&puzzle.goal()), None);
+                assert_quick_search_is_sound(&puzzle);
+            }
             Err(Error::Definition { line, .. }) => {
                 assert!(line.is_none_or(|line| line <= text.split(['\n', '\r']).count()));
             }

@@ -1,14 +1,15 @@
 //! Every search agrees with the complete table, on any puzzle.
 
 use crate::random_puzzles::{
-    any_board, random_mirrored_puzzle, random_puzzle, random_sliding_puzzle,
+    any_board, random_mirrored_puzzle, random_puzzle, random_puzzle_at_the_limits,
+    random_sliding_puzzle,
 };
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::Oracle;
+use super::{Oracle, Shelf};
 use crate::generate::PatternBuilder;
 use crate::notation::Definition;
 use crate::outcome::Outcome;
@@ -121,6 +122,47 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
         }
     }
     assert!(arrived > 250, "{arrived}");
+}
+
+#[test]
+fn a_quick_search_at_the_limits_ends_with_a_solution_or_a_true_bound() {
+    const WALK: usize = 40;
+    let mut random = Rng::with_seed(6);
+    let mut solved = 0;
+    for _ in 0..40 {
+        let puzzle = random_puzzle_at_the_limits(&mut random);
+        // To undo moves from the goal gives a board that needs at most that many.
+        let undo = |board, _| {
+            puzzle.permuted(&board, &random.choice(puzzle.rules()).unwrap().permutation.inverse())
+        };
+        let board = (0..WALK).fold(puzzle.goal(), undo);
+        let oracle = Oracle::new(&puzzle, Shelf::default());
+        let control = Control::default().quick().max_time(Duration::from_millis(400));
+        let outcome = oracle.solve(&board, control).unwrap();
+        assert!(outcome.status() != "unsolvable", "{puzzle:?}");
+        assert!(outcome.at_least().is_none_or(|at_least| at_least <= WALK), "{puzzle:?}");
+        if let Some(moves) = outcome.solved() {
+            assert!(puzzle.is_solved(puzzle.boards_along(&board, &moves).unwrap().last().unwrap()));
+            solved += 1;
+        }
+    }
+    assert!(solved > 5, "{solved}");
+}
+
+#[test]
+fn a_chain_with_no_short_words_stays_within_its_memory_and_is_given_up() {
+    let mut random = Rng::with_seed(1);
+    let shuffle = |name| {
+        let mut sources = Vec::from_iter(0..48);
+        random.shuffle(&mut sources);
+        (name, sources)
+    };
+    let shuffles = Definition::from_permutations("shuffles", ["a", "b"].map(shuffle));
+    let mut chain = WordChain::new(&shuffles.unwrap().build().unwrap());
+    while !chain.is_stuck() {
+        chain.improve(Control::default());
+        assert!(!chain.is_complete() && chain.bytes_held() <= 128 << 20);
+    }
 }
 
 fn assert_same_solutions_and_counts(searching: &Oracle, seed: u64) {

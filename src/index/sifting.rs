@@ -33,7 +33,7 @@ impl Sifting {
         let mut digits = Vec::new();
         for link in &chain.links {
             let mut values = [0; 256];
-            for (sticker, value) in (0..).zip(&mut values[..stickers]) {
+            for (sticker, value) in (0..=u8::MAX).zip(&mut values[..stickers]) {
                 let seen = chain.value(link, sticker);
                 if link.elements.get(seen).is_some_and(Option::is_some) {
                     *value = link.elements[..seen].iter().flatten().count() as u8;

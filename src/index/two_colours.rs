@@ -51,7 +51,7 @@ impl TwoColours {
         for member in bits_of(members) {
             set = (at..member).fold(set, |set, _| combinations::next(set));
             at = member;
-            for (step, undoing) in (0..).zip(&self.undoings) {
+            for (step, undoing) in (0..=u8::MAX).zip(&self.undoings) {
                 let bytes = undoing.iter().zip(set.to_le_bytes());
                 let before = bytes.fold(0, |all, (cells, value)| all | cells[usize::from(value)]);
                 visit(self.numbers.number(before), step);

@@ -25,6 +25,8 @@ mod unsolvable;
 
 pub use board::{Board, Move};
 pub(crate) use board::{NO_FACE, position_of};
+#[cfg(test)]
+pub(crate) use cells::MAX_STICKERS;
 pub(crate) use cells::{Cells, MAX_CELLS, check_cell_count};
 pub(crate) use chain::Positions;
 pub use data::Metric;
