@@ -59,7 +59,9 @@ pub struct Control<'a> {
     max_time: Option<Duration>,
     deadline: Option<Duration>,
     pub(crate) max_depth: Option<usize>,
-    pub(crate) min_depth: usize,
+    /// A lower bound that is proved, and one that the caller only claims.
+    pub(crate) at_least: usize,
+    pub(crate) assumed: usize,
     pub(crate) is_quick: bool,
     /// The time that a quick search means to spend. Its first solution may take until the deadline.
     quick_time: Option<Duration>,
@@ -73,7 +75,8 @@ impl Default for Control<'_> {
             max_time: None,
             deadline: None,
             max_depth: None,
-            min_depth: 0,
+            at_least: 0,
+            assumed: 0,
             is_quick: false,
             quick_time: None,
         }
@@ -172,11 +175,19 @@ impl<'a> Control<'a> {
         Self { max_depth: Some(moves), ..self }
     }
 
-    /// Takes it as proved that a board needs this many moves, so that a search starts there. If
-    /// that is untrue, its solution need not be the shortest.
+    /// Goes on from a bound that an earlier search has proved. The bound is set aside if a moment's
+    /// quick search finds a shorter solution. If it is untrue all the same, the solution need not
+    /// be the shortest.
     #[must_use]
     pub fn min_depth(self, moves: usize) -> Self {
-        Self { min_depth: moves, ..self }
+        Self { assumed: moves, ..self }
+    }
+
+    /// [`min_depth`](Self::min_depth), for a bound that needs no test.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn proved(self, moves: usize) -> Self {
+        Self { at_least: moves, assumed: 0, ..self }
     }
 
     /// Fails with [`Error::Cancelled`] if the work is no longer wanted, or its time is up. It is

@@ -219,3 +219,20 @@ fn many_twists_and_a_subgroup_that_lists_its_inverses_are_solved() {
         assert!(solved(&oracle, &board, Control::default()).0 <= most, "{name}");
     }
 }
+
+#[test]
+fn a_bound_that_a_solution_refutes_is_set_aside() {
+    let sandbox = Sandbox::new();
+    for tables in [false, true] {
+        if tables {
+            sandbox.run("gen cube-3x3x3 --size 10M").exits(0);
+        }
+        for bound in [5, 259] {
+            let line = format!("lookup -p cube-3x3x3 --scramble RUF --min-depth {bound}");
+            sandbox.run(&line).exits(0).prints("[F', U', R']\n").notes("set aside");
+            assert!(sandbox.run(&format!("{line} --format json")).json().get("assumed").is_none());
+        }
+    }
+    let deep = format!("lookup -p cube-3x3x3 {} --min-depth 259 --max-depth 9", random_cubes()[0]);
+    sandbox.run(&deep).exits(2).shows("gave up").notes("set aside");
+}

@@ -151,10 +151,10 @@ class Solver:
 
         With `quick` it is the best solution that is found in a second, or in `max_time`; or the
         first of at most `max_depth` moves. Without, `min_depth` goes on from a bound that an
-        earlier search has proved.
+        earlier search has proved; it is set aside if a shorter solution is soon found.
         """
         text = _board_text(board)
-        found = self._engine.solve(text, (max_time, max_depth), min_depth, quick)
+        found = self._engine.solve(text, (max_time, max_depth), (min_depth, False), quick)
         return None if found is None else self._solution(text, *found)
 
     def _solution(self, board: str, moves: list[str], at_least: int | None = None) -> Solution:

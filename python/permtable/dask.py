@@ -87,10 +87,11 @@ def _search(
 ) -> list[str] | int | None:
     """A solution; or the bound that was proved; or None if there is no solution."""
     try:
-        found = _solver(definition).solve(board, min_depth=least, max_depth=most, max_time=seconds)
+        # The rounds before this one have proved the bound, so no subtree need test it again.
+        found = _solver(definition)._engine.solve(board, (seconds, most), (least, True), False)
     except GaveUp as stopped:
         return stopped.at_least
-    return None if found is None else list(found)
+    return None if found is None else found[0]
 
 
 def _distances(definition: tuple[Any, ...], boards: NDArray[Any]) -> NDArray[np.int32]:

@@ -170,15 +170,16 @@ impl Engine {
         self.puzzle().solvable_boards()
     }
 
-    /// The moves' names, and the proved bound.
+    /// The moves' names, and the proved bound. `min_depth` comes with whether it needs no test.
     fn solve(
         &self,
         py: Python,
         board: &str,
         bounds: Bounds,
-        min_depth: usize,
+        min_depth: (usize, bool),
         is_quick: bool,
     ) -> PyResult<Option<(Vec<String>, usize)>> {
+        let (min_depth, is_proved) = min_depth;
         let board = self.board(board)?;
         let outcome = match bounds {
             // To start a thread would take far longer than this does.
@@ -186,7 +187,11 @@ impl Engine {
                 self.oracle.solve(&board, Control::default()).map_err(raised)?
             }
             _ => self.run(py, bounds, |control| {
-                let control = if is_quick { control.quick() } else { control.min_depth(min_depth) };
+                let control = match (is_quick, is_proved) {
+                    (true, _) => control.quick(),
+                    (false, true) => control.proved(min_depth),
+                    (false, false) => control.min_depth(min_depth),
+                };
                 let outcome = self.oracle.solve(&board, control)?;
                 self.is_instant.store(self.oracle.has_table(), Relaxed);
                 Ok(outcome)

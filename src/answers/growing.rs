@@ -53,7 +53,7 @@ impl GrowingTables {
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
         let mut size = self.best().map_or(0, |(size, _)| size);
-        let mut at_least = budget.control.min_depth;
+        let mut at_least = budget.control.at_least;
         loop {
             let (_, most_nodes) = SIZES[size];
             // The first size takes no time to make, and solves an easy board under any limit.

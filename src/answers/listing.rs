@@ -41,7 +41,7 @@ impl<'a> Listing<'a> {
                 add(first.blank_cell, first.permutation.then(&second.permutation), 2);
             }
         }
-        Self { oracle, control: control.min_depth(0), short_effects, merges_orders: false }
+        Self { oracle, control: control.proved(0), short_effects, merges_orders: false }
     }
 
     /// Visits the ways of just this length to any ending, in order. It is cancelled if the control stops.

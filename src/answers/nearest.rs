@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::time::Duration;
 
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
@@ -15,6 +16,9 @@ pub(super) fn nearest(
     control: Control,
     solve: &dyn Fn(usize, Control) -> Result<Outcome, Error>,
 ) -> Result<Outcome<(usize, Vec<Move>)>, Error> {
+    if control.assumed > 0 {
+        return nearest(count, control.proved(tested_bound(count, control, solve)?), solve);
+    }
     if count == 1 {
         return Ok(solve(0, control)?.map(|moves| (0, moves)));
     }
@@ -22,13 +26,13 @@ pub(super) fn nearest(
         return quickest(count, control, solve);
     }
     let mut bounds =
-        BinaryHeap::from_iter((0..count).map(|case| Reverse((control.min_depth, case))));
+        BinaryHeap::from_iter((0..count).map(|case| Reverse((control.at_least, case))));
     let mut obstacle = None;
     while let Some(Reverse((least, case))) = bounds.pop() {
         if control.max_depth.is_some_and(|most| least > most) {
             return Ok(Outcome::deeper_than(least - 1));
         }
-        match solve(case, control.min_depth(least).max_depth(least))? {
+        match solve(case, control.proved(least).max_depth(least))? {
             Outcome::Solved(moves) => return Ok(Outcome::Solved((case, moves))),
             Outcome::GaveUp { at_least, limit: Limit::Depth } => {
                 bounds.push(Reverse((at_least, case)));
@@ -40,6 +44,23 @@ pub(super) fn nearest(
         }
     }
     Ok(Outcome::Unsolvable(obstacle.unwrap_or(Unsolvable::OutOfReach)))
+}
+
+/// The bound that the caller claims, unless a quick solution is shorter. A search from a false
+/// bound would give a long solution as the shortest, or go deeper than any table can guide it.
+fn tested_bound(
+    count: usize,
+    control: Control,
+    solve: &dyn Fn(usize, Control) -> Result<Outcome, Error>,
+) -> Result<usize, Error> {
+    const MOMENT: Duration = Duration::from_millis(250);
+    let moment = control.time_left().map_or(MOMENT, |left| MOMENT.min(left / 4));
+    let found = nearest(count, control.proved(0).at_any_depth().quick_for(moment), solve)?;
+    let proved = found.at_least();
+    Ok(match found.solved().map(|(_, moves)| moves.len()) {
+        Some(length) if length >= control.assumed => control.assumed.max(proved.unwrap_or(length)),
+        length => proved.or(length).unwrap_or(0),
+    })
 }
 
 /// A third of the time goes to the search for a shortest solution, and the rest to each case in turn.
@@ -55,7 +76,7 @@ fn quickest(
         let exact = nearest(count, exactly, solve)?;
         let Some(at_least) = exact.at_least() else { return Ok(exact) };
         let sharing = control.max_time(time / 3 * 2).starting_now();
-        let share = control.min_depth(at_least).quick_for(time / 3 * 2 / count as u32);
+        let share = control.proved(at_least).quick_for(time / 3 * 2 / count as u32);
         let mut best: Option<(usize, Vec<Move>)> = None;
         for case in 0..count {
             // Each case waits for its first solution, so there may not be the time for them all.

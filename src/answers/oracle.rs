@@ -356,7 +356,7 @@ impl Oracle {
         let search = |control: Control| {
             let budget = &mut Budget::starting_now(control);
             match source {
-                Source::Stored(searcher) => searcher.solve(board, control.min_depth, budget),
+                Source::Stored(searcher) => searcher.solve(board, control.at_least, budget),
                 _ => self.growing.solve(puzzle, shelf, board, budget),
             }
         };

@@ -56,7 +56,7 @@ impl QuickTables {
             exact,
             incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0)),
             positions,
-            at_least: control.min_depth,
+            at_least: control.at_least,
             widening: Widening::default(),
             patient: control.at_any_depth(),
             wanted: control.max_depth,
@@ -127,7 +127,7 @@ impl Effort<'_> {
             return Ok(());
         }
         let most = control.max_depth.unwrap_or(self.incumbent.length().saturating_sub(1));
-        match (self.exact)(control.min_depth(self.at_least).max_depth(most))? {
+        match (self.exact)(control.proved(self.at_least).max_depth(most))? {
             Outcome::Solved(moves) => {
                 self.prove(moves.len());
                 self.incumbent.offer(moves);

@@ -127,14 +127,7 @@ impl Options {
                 (false, false) => self.answer_in_company(out, &question, control),
             }
         })?;
-        if let Some(assumed) = self.min_depth {
-            note(format!(
-                "note: it was assumed, and not proved, that a solution needs at least {}",
-                counted(assumed, "move")
-            ));
-        }
-
-        match outcome {
+        let answer = match outcome {
             Outcome::Solved(answer) => Ok(answer),
             Outcome::Unsolvable(reason) => {
                 let reason = question.freedom.puzzle().why_unsolvable(&board, &reason);
@@ -144,7 +137,9 @@ impl Options {
                 let at_least = stopped.at_least().unwrap_or(1);
                 printer.gave_up(out, at_least, best.as_ref()).map(|()| Answer::Incomplete)
             }
-        }
+        };
+        printer.note_the_bound();
+        answer
     }
 
     fn printer(&self, puzzle: Puzzle, board: String, notation: Notation) -> Printer<'_> {
@@ -159,6 +154,7 @@ impl Options {
             counts: self.count,
             is_quick: self.effort.quick,
             assumed: self.min_depth,
+            has_refuted: false.into(),
         }
     }
 

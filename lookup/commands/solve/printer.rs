@@ -1,6 +1,7 @@
 //! Writes what became of one board, as text, JSON or a picture.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 use permtable::text::counted;
@@ -27,6 +28,8 @@ pub struct Printer<'a> {
     pub is_quick: bool,
     /// The lower bound that the search was told to go on from.
     pub assumed: Option<usize>,
+    /// Whether a solution, or a search, has come out below that bound.
+    pub has_refuted: AtomicBool,
 }
 
 impl Printer<'_> {
@@ -43,6 +46,7 @@ impl Printer<'_> {
     ) -> Result<()> {
         let Self { puzzle, notation, .. } = self;
         let Algorithm { start, moves, .. } = found;
+        self.compare_with_the_bound(moves.len());
         let after = || puzzle.boards_along(start, moves).map(|boards| boards.into_iter().skip(1));
         if self.format.is_svg() {
             return Ok(writeln!(out, "{}", picture::algorithm(puzzle, found, *notation)?)?);
@@ -73,6 +77,7 @@ impl Printer<'_> {
             solved: Value,
             count: u128,
         }
+        self.compare_with_the_bound(first.moves.len());
         let line = if self.format.is_json() {
             serde_json::to_string(&Counted { solved: self.solved(first, None)?, count })?
         } else {
@@ -99,18 +104,39 @@ impl Printer<'_> {
         at_least: usize,
         best: Option<&Algorithm>,
     ) -> Result<()> {
+        self.compare_with_the_bound(at_least);
         let mut object = self.object("gave up");
         object["at_least"] = json!(at_least);
         if self.format.is_json() {
             object["best"] =
                 json!(best.map(|best| best.names(&self.puzzle, self.notation)).transpose()?);
-            self.assumed.inspect(|&assumed| object["assumed"] = json!(assumed));
+            self.assumption().inspect(|&assumed| object["assumed"] = json!(assumed));
         } else if let Some(best) = best {
             let best = summary(best, || self.moves(best));
             note(format!("note: the best that was found has {best}"));
         }
         let text = format!("gave up: a solution needs at least {}", counted(at_least, "move"));
         self.no_solution(out, &text, object)
+    }
+
+    fn compare_with_the_bound(&self, length: usize) {
+        self.has_refuted.fetch_or(self.assumed.is_some_and(|bound| length < bound), Relaxed);
+    }
+
+    /// The bound that the result rests on.
+    fn assumption(&self) -> Option<usize> {
+        self.assumed.filter(|_| !self.has_refuted.load(Relaxed))
+    }
+
+    /// Says what became of the bound that the search was told to go on from.
+    pub fn note_the_bound(&self) {
+        let Some(bound) = self.assumed.map(|bound| counted(bound, "move")) else { return };
+        note(match self.assumption() {
+            Some(_) => format!(
+                "note: it was assumed, and not proved, that a solution needs at least {bound}"
+            ),
+            None => format!("note: the bound of {bound} was not confirmed, so it was set aside"),
+        });
     }
 
     fn no_solution(&self, out: &mut dyn Write, text: &str, object: Value) -> Result<()> {
@@ -135,7 +161,7 @@ impl Printer<'_> {
             object["at_least"] = json!(at_least.unwrap_or(length));
             object["optimal"] = json!(at_least.is_none());
         }
-        self.assumed.inspect(|&assumed| object["assumed"] = json!(assumed));
+        self.assumption().inspect(|&assumed| object["assumed"] = json!(assumed));
         Ok(object)
     }
 }
