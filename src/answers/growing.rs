@@ -27,11 +27,7 @@ impl GrowingTables {
     }
 
     pub fn bytes_held(&self) -> u64 {
-        self.0
-            .iter()
-            .filter_map(Lazy::get)
-            .map(|searcher| searcher.patterns().pages.storage.bytes_held())
-            .sum()
+        self.0.iter().filter_map(Lazy::get).map(Searcher::bytes_held).sum()
     }
 
     pub fn nodes(&self) -> u64 {

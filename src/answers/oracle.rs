@@ -391,7 +391,8 @@ impl Oracle {
 
 impl Weighed for Oracle {
     fn bytes_held(&self) -> u64 {
-        self.tables.bytes_held() + self.growing.bytes_held()
+        let own = self.tables.bytes_held() + self.growing.bytes_held() + self.quick.bytes_held();
+        own + self.other_goals.sum(Self::bytes_held)
     }
 }
 

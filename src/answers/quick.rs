@@ -39,6 +39,14 @@ struct Effort<'a> {
 }
 
 impl QuickTables {
+    pub fn bytes_held(&self) -> u64 {
+        let two_phase = self.two_phase.get().and_then(Option::as_ref);
+        let chain = self.chain.lock().unwrap_or_else(PoisonError::into_inner);
+        two_phase.map_or(0, TwoPhase::bytes_held)
+            + self.beam.get().map_or(0, Beam::bytes_held)
+            + chain.as_ref().map_or(0, WordChain::bytes_held)
+    }
+
     /// The best solution of a solvable board that is found in the time of `control`.
     pub fn solve(
         &self,

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{Oracle, Shelf};
+use super::{Oracle, Shelf, Weighed};
 use crate::generate::PatternBuilder;
 use crate::notation::Definition;
 use crate::outcome::Outcome;
@@ -204,5 +204,16 @@ fn the_gap_bound_gives_the_complete_tables_solutions_and_counts() {
     for puzzle in [Puzzle::named("pancake-9"), Puzzle::named("burnt-6"), reversals] {
         let no_tables = PatternBuilder::within(&puzzle.unwrap(), 0).build().unwrap();
         assert_same_solutions_and_counts(&no_tables.into(), 1);
+    }
+}
+
+#[test]
+fn an_oracle_weighs_what_its_quick_searches_have_made() {
+    // The first has two phases, and the second a beam.
+    for (name, least) in [("cube-3x3x3", 30 << 20), ("shift-5x5", 1 << 20)] {
+        let oracle = Oracle::new(&Puzzle::named(name).unwrap(), Shelf::default());
+        let board = oracle.puzzle().random_boards(1).next().unwrap();
+        oracle.solve(&board, Control::default().quick_for(Duration::ZERO)).unwrap();
+        assert!(oracle.bytes_held() > least, "{name}: {}", oracle.bytes_held());
     }
 }

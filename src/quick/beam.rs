@@ -106,6 +106,11 @@ impl Beam {
         Ok(Self { instructions: Instructions::best(), moves, guide, ball, ball_score })
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        let ball = self.ball.capacity() * (size_of::<(u64, u8)>() + 1);
+        ball as u64 + self.moves.bytes_held() + self.guide.bytes_held()
+    }
+
     pub fn at_least(&self, positions: &Positions) -> usize {
         self.guide.at_least(&self.moves, positions)
     }

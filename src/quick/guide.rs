@@ -29,6 +29,13 @@ impl Guide {
         })
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        match self {
+            Self::Slides(slides) => size_of_val(&**slides) as u64,
+            Self::Sums(sums) => sums.bytes_held(),
+        }
+    }
+
     /// A true lower bound.
     pub fn at_least(&self, moves: &Moves, positions: &Positions) -> usize {
         match self {

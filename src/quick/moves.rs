@@ -73,6 +73,11 @@ impl Moves {
         }
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        let of_moves = 2 * size_of_val(&self.renamings[..]) + size_of_val(&self.may_follow[..]);
+        (of_moves + size_of_val(&self.alone[..]) + size_of_val(&self.keys[..])) as u64
+    }
+
     #[inline(always)]
     fn blank_cell(&self, positions: &Positions) -> usize {
         self.blank.map_or(0, |blank| positions[blank].into())

@@ -99,6 +99,11 @@ impl Subgroup {
         })
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        let moves = self.orbits.iter().map(|orbit| size_of_val(&orbit.after[..]));
+        self.tables.iter().map(Vec::len).chain(moves).sum::<usize>() as u64
+    }
+
     /// A solution of a board of the subgroup, if it soon finds one of at most `most` moves.
     pub fn solve(&self, board: &Stickers, most: usize) -> Option<Vec<Move>> {
         let most_turns = most.min(self.most_turns);

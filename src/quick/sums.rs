@@ -96,6 +96,12 @@ impl Sums {
         Ok(guide)
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        (self.distances.capacity()
+            + size_of_val(&self.windows[..])
+            + size_of_val(&self.balance[..])) as u64
+    }
+
     #[inline(always)]
     fn value(&self, window: usize, positions: &Positions) -> u8 {
         let Window { pieces, offsets } = &self.windows[window];

@@ -87,6 +87,10 @@ impl TwoPhase {
         }))
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        self.distances.bytes_held() + self.subgroup.bytes_held()
+    }
+
     /// The board as each way sees it, and its distance from the subgroup.
     fn starts(&self, positions: &Positions) -> Vec<(&Way, Stickers, u8)> {
         let element = self.cosets.puzzle.element(positions);

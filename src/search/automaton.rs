@@ -54,6 +54,11 @@ impl Automaton {
         followers
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        (self.transitions.capacity() * size_of::<Transition>() + size_of_val(&self.starts[..]))
+            as u64
+    }
+
     /// Each move that may come first, with those that may come second.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = usize>)> {
         let firsts = (0..self.roots).flat_map(|root| self.after(root));

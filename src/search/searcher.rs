@@ -52,6 +52,13 @@ impl Searcher {
         self.bounds.gaps.as_ref().is_some_and(|gaps| gaps.is_tight())
     }
 
+    /// The bytes of its tables, unless they are a file's, and of the automata that it has made.
+    pub fn bytes_held(&self) -> u64 {
+        let automata = self.automata.iter().flatten().filter_map(OnceLock::get);
+        self.patterns().pages.storage.bytes_held()
+            + automata.map(Automaton::bytes_held).sum::<u64>()
+    }
+
     pub fn patterns(&self) -> &Patterns {
         &self.bounds.patterns
     }

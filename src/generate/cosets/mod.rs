@@ -116,6 +116,10 @@ impl Distances {
         CosetSearch::memory(cosets) + cosets.len() / 2
     }
 
+    pub fn bytes_held(&self) -> u64 {
+        size_of_val(&self.planes[..]) as u64
+    }
+
     pub fn new(
         cosets: &Cosets,
         instructions: Instructions,
