@@ -11,6 +11,8 @@ use permtable::{Control, Progress, Stage};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+use super::system;
+
 /// Quicker work than this shows nothing.
 const UNSEEN: Duration = Duration::from_millis(200);
 
@@ -28,7 +30,7 @@ static SIGNALS: LazyLock<Signals> =
 fn is_to_stop() -> bool {
     static CATCHING: Once = Once::new();
     CATCHING.call_once(|| {
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().filter(|&signal| !system::ignores(signal)) {
             // Without handlers the signals just end the process, as they always may.
             let _ = flag::register_conditional_default(signal, SIGNALS.kills.clone())
                 .and_then(|_| flag::register(signal, SIGNALS.kills.clone()))

@@ -89,6 +89,7 @@ enum SearchName {
 }
 
 fn main() {
+    cli::system::fit_the_heap_to_its_limit();
     if let Err(error) = Options::parse().run() {
         cli::fail(&error);
     }

@@ -109,6 +109,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
+    cli::system::fit_the_heap_to_its_limit();
     let answer = run(Command::parse_from(arguments::normalised(std::env::args_os())));
     cli::exit_if_interrupted();
     match answer {

@@ -220,4 +220,9 @@ fn under_a_limit_on_memory_searches_give_up_cleanly() {
         .exits(0)
         .notes("verified");
     limited("-p slide-4x4 2,5,13,12,1,0,3,15,9,7,14,6,10,11,8,4 --verify").fails("of memory");
+    // A second thread looks for a quick solution beside each of these.
+    limited("-p shift-8x8 --scramble '(1,9,2,10,3,11,4,12)9' --max-time 2")
+        .exits(2)
+        .shows("gave up");
+    limited("-p lrx-40 --scramble '(LX)17(RRX)15' --max-time 2").exits(2).shows("gave up");
 }

@@ -179,3 +179,17 @@ fn every_long_route_stops_when_its_client_leaves() {
         }
     }
 }
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let sandbox = Sandbox::new();
+    let script = "trap '' INT; exec \"$0\" growth -p lrx-30 --max-time 1.5";
+    let mut command = sandbox.command("sh -c");
+    let mut child = command.args([script, env!("CARGO_BIN_EXE_lookup")]).spawn().unwrap();
+    // By its second line, the search has asked whether it should stop.
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    lines.nth(2).unwrap().unwrap();
+    send(2, &child);
+    lines.for_each(drop);
+    assert_eq!(ended(&mut child, "growth").signal(), None);
+}

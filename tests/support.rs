@@ -17,11 +17,21 @@ pub fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A shell starts a background job with SIGINT ignored, and the programs would inherit that.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn heed_ctrl_c() {
+    // SAFETY: the default action runs no code of ours, so it may be set at any time.
+    unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+}
+
 /// An empty working folder, which is also where tables go.
 pub struct Sandbox(TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        heed_ctrl_c();
         Self(tempfile::tempdir().unwrap())
     }
 
