@@ -226,3 +226,16 @@ fn under_a_limit_on_memory_searches_give_up_cleanly() {
         .shows("gave up");
     limited("-p lrx-40 --scramble '(LX)17(RRX)15' --max-time 2").exits(2).shows("gave up");
 }
+
+#[test]
+fn gen_keeps_other_tables_that_took_work_to_make() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen cube-3x3x3 --patterns --size 1M -o t.ptab").exits(0);
+    let patterns = sandbox.read("t.ptab");
+    for other in ["eight", "slide-4x4 --patterns --size 1M", "cube-3x3x3 --goal eo"] {
+        sandbox.run(&format!("gen {other} -o t.ptab")).fails("pattern tables of cube-3x3x3");
+        assert!(sandbox.read("t.ptab") == patterns);
+    }
+    sandbox.run("gen eight -o t.ptab --force").exits(0);
+    sandbox.run("lookup info --table t.ptab").shows("eight");
+}

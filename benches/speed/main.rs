@@ -242,7 +242,7 @@ impl Bench {
 }
 
 fn generating(puzzle: &str, threads: usize) -> Job {
-    Job::new(GEN, &format!("{puzzle} --threads {threads} --quiet -o {SCRATCH}"))
+    Job::new(GEN, &format!("{puzzle} --threads {threads} --quiet --force -o {SCRATCH}"))
 }
 
 fn copying(file: &str) -> Job {

@@ -7,7 +7,7 @@ use crate::error::{Error, TableFault};
 use crate::generate::{Builder, PatternBuilder, remove_abandoned};
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
-use crate::table::{MOST_LEVELS, Patterns, Table};
+use crate::table::{Kind, MOST_LEVELS, Patterns, Storage, Table};
 
 /// Pattern tables of this size have fewer entries than a table may have levels.
 const NEVER_TOO_DEEP: u64 = MOST_LEVELS as u64 / 8;
@@ -104,7 +104,7 @@ impl TableRequest {
         shelf: &Shelf,
         control: Control,
     ) -> Result<(PathBuf, Stored), Error> {
-        let path = self.destination(shelf, &Table::file_name(puzzle))?;
+        let path = self.destination(shelf, puzzle, Kind::BestMoves)?;
         let mut builder =
             Builder::new(puzzle).memory_limit(self.memory.unwrap_or(u64::MAX)).control(control);
         if self.kind == TableKind::CompleteByPlainSearch {
@@ -133,7 +133,7 @@ impl TableRequest {
         shelf: &Shelf,
         control: Control,
     ) -> Result<(PathBuf, Stored), Error> {
-        let path = self.destination(shelf, &Patterns::file_name(puzzle))?;
+        let path = self.destination(shelf, puzzle, Kind::Patterns)?;
         // The old file is closed again at once: Windows will not replace one that is mapped.
         let old = Patterns::open(&path).ok().filter(|old| !self.force && old.puzzle() == puzzle);
         let kept = old.and_then(|old| {
@@ -165,23 +165,43 @@ impl TableRequest {
         !self.force && self.file.is_none()
     }
 
-    fn destination(&self, shelf: &Shelf, file_name: &str) -> Result<PathBuf, Error> {
-        match (&self.file, shelf.folders().last()) {
-            (Some(file), _) if !self.force && is_someone_elses(file) => Err(Error::definition(
-                format!("{} is not a table; choose another name, or give --force", file.display()),
-            )),
-            (Some(file), _) => Ok(file.clone()),
-            (None, Some(folder)) => Ok(folder.join(file_name)),
-            (None, None) => Err(Error::definition("there is no folder for tables; name one")),
+    fn destination(&self, shelf: &Shelf, puzzle: &Puzzle, kind: Kind) -> Result<PathBuf, Error> {
+        let Some(file) = &self.file else {
+            let name = match kind {
+                Kind::BestMoves => Table::file_name(puzzle),
+                Kind::Patterns => Patterns::file_name(puzzle),
+            };
+            let folder = shelf.folders().last();
+            return folder
+                .map(|folder| folder.join(name))
+                .ok_or_else(|| Error::definition("there is no folder for tables; name one"));
+        };
+        match what_would_be_lost(file, puzzle, kind).filter(|_| !self.force) {
+            Some(held) => Err(Error::definition(format!(
+                "{} {held}; choose another name, or give --force",
+                file.display()
+            ))),
+            None => Ok(file.clone()),
         }
     }
 }
 
-/// A table, even a damaged one, can be made again. Another file may not be.
-fn is_someone_elses(path: &Path) -> bool {
-    path.is_file()
-        && matches!(
-            Table::open(path),
-            Err(Error::Table { fault: TableFault::Foreign, .. } | Error::Io { .. })
-        )
+/// What a file holds, if to write these tables there would lose something. A damaged table is no
+/// loss, and nor is a complete one that is built in a second.
+fn what_would_be_lost(file: &Path, puzzle: &Puzzle, kind: Kind) -> Option<String> {
+    match file.is_file().then(|| Storage::open(file)?.header())? {
+        Ok((old, _)) if old.kind == kind && old.puzzle == *puzzle => None,
+        Ok((old, _)) if old.kind == Kind::Patterns => {
+            Some(format!("has the pattern tables of {}", old.puzzle))
+        }
+        Ok((old, _)) => (!Builder::new(&old.puzzle).is_quick())
+            .then(|| format!("has the complete table of {}", old.puzzle)),
+        Err(Error::Table { fault: TableFault::Unsupported { .. }, .. }) => {
+            Some("has a table of a later version".to_owned())
+        }
+        Err(Error::Table { fault: TableFault::Foreign, .. } | Error::Io { .. }) => {
+            Some("is not a table".to_owned())
+        }
+        Err(_) => None,
+    }
 }
