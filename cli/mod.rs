@@ -14,7 +14,13 @@ pub const DEFAULT_PUZZLE: &str = "shift-2x5";
 /// A built-in puzzle or a file's, with a note on whatever was skipped there.
 pub fn puzzle(name: &str, variant: &Variant) -> Result<Puzzle, permtable::Error> {
     let puzzle = variant.of(Definition::named_or_file(name)?)?;
-    puzzle.notes().iter().for_each(|skipped| note(format!("note: {name}: {skipped}")));
+    // A built-in puzzle's keys are not the user's concern.
+    let unused = if name.contains('.') { puzzle.unused_keys() } else { Vec::new() };
+    puzzle
+        .notes()
+        .iter()
+        .chain(&unused)
+        .for_each(|skipped| note(format!("note: {name}: {skipped}")));
     Ok(puzzle)
 }
 

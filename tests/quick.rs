@@ -236,3 +236,23 @@ fn a_bound_that_a_solution_refutes_is_set_aside() {
     let deep = format!("lookup -p cube-3x3x3 {} --min-depth 259 --max-depth 9", random_cubes()[0]);
     sandbox.run(&deep).exits(2).shows("gave up").notes("set aside");
 }
+
+#[test]
+fn a_key_that_cannot_be_used_gets_a_note() {
+    let sandbox = Sandbox::new();
+    let cube = include_str!("fixtures/puzzle_file/phases.toml");
+    let notes = |file: &str| {
+        sandbox.write("mine.toml", file);
+        sandbox.run("lookup apply -p mine.toml --scramble U").exits(0).err.clone()
+    };
+    let with_pattern = |pattern: &str| format!("patterns = ['{pattern}']\n{cube}");
+    assert_eq!(notes(&with_pattern("e e e e e e e e s s s s / c c c c c c c c")), "");
+    let no_flips = with_pattern("? ? ? ? ? ? ? ? ? ? ? ? / c c c c c c c c");
+    assert!(notes(&no_flips).contains("pattern 1 of `patterns` is not used"));
+    for phases in ["U D R L F2 B2", "U R F"] {
+        let file = cube.replace("U U' D D' R2 L2 F2 B2", phases);
+        assert!(notes(&file).contains("`phases` is not used"), "{phases}");
+    }
+    let ring = "name = 'ring'\nlayout = 4\ngoal = 'ABCD'\nphases = 'U2'\nmoves.U = '(1 2 3 4)'";
+    assert!(notes(ring).contains("`phases` is not used"));
+}

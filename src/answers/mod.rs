@@ -14,6 +14,7 @@ mod quick;
 mod request;
 mod shelf;
 mod tables;
+mod unused_keys;
 mod walks;
 
 pub(crate) use cache::{Cache, Weighed};

@@ -69,15 +69,15 @@ impl Subgroup {
         Projection { colours: (0..cells.len()).filter_map(colour).collect() }
     }
 
-    /// `None` if it is not of this kind, or the puzzle's moves do not make its generators.
+    /// Whether it is of this kind, and the puzzle's moves make its generators.
+    pub fn is_usable(puzzle: &Puzzle, projection: &Projection) -> bool {
+        turns(puzzle).is_some() && moving_colours(projection).is_some()
+    }
+
+    /// `None` unless it [is usable](Self::is_usable).
     pub fn new(puzzle: &Puzzle, projection: &Projection) -> Option<Self> {
         let turns = turns(puzzle)?;
-        let mut colours = projection.colours.clone();
-        colours.retain(|colour| colour.size() > 1);
-        colours.sort_by_key(|colour| colour.size());
-        if colours.len() > MOST_ORBITS || colours.last()?.size() > MOST_PIECES {
-            return None;
-        }
+        let colours = moving_colours(projection)?;
         let orbits: Vec<Orbit> =
             colours.par_iter().map(|colour| Orbit::new(puzzle, colour.pieces, &turns)).collect();
         let [least, most] =
@@ -171,8 +171,20 @@ impl Subgroup {
     }
 }
 
+/// The orbits of several pieces, smallest first. `None` if they are too many or too large.
+fn moving_colours(projection: &Projection) -> Option<Vec<Colour>> {
+    let mut colours = projection.colours.clone();
+    colours.retain(|colour| colour.size() > 1);
+    colours.sort_by_key(|colour| colour.size());
+    (colours.len() <= MOST_ORBITS && colours.last()?.size() <= MOST_PIECES).then_some(colours)
+}
+
 fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
     let generators = &puzzle.extras().subgroup;
+    let cells = &puzzle.data().cells;
+    if generators.iter().any(|turn| cells.sources_and_turns(turn).any(|(_, twist)| twist > 0)) {
+        return None;
+    }
     let spelt = |effect: &Permutation| {
         let twice = || {
             puzzle

@@ -58,9 +58,15 @@ struct Walker<'a> {
 }
 
 impl TwoPhase {
+    /// Whether the puzzle and its subgroup are of the kind that two phases need.
+    pub fn suits(puzzle: &Puzzle) -> bool {
+        let projection = Subgroup::projection(puzzle);
+        Subgroup::is_usable(puzzle, &projection) && Cosets::can_index(puzzle, &projection)
+    }
+
     /// `None` unless the definition names a subgroup whose tables are of a kind and size to make.
     pub fn new(puzzle: &Puzzle, control: Control) -> Result<Option<Self>, Error> {
-        if puzzle.extras().subgroup.is_empty() {
+        if !Self::suits(puzzle) {
             return Ok(None);
         }
         let instructions = Instructions::best();

@@ -110,6 +110,22 @@ impl Cosets {
         projection: &Projection,
         symmetries: Vec<Permutation>,
     ) -> Option<Self> {
+        let mut cosets = Self::without_classes(puzzle, projection, symmetries)?;
+        cosets.find_classes();
+        Some(cosets)
+    }
+
+    /// Whether there is an index of this projection. That is far quicker to tell than to make it.
+    pub fn can_index(puzzle: &Puzzle, projection: &Projection) -> bool {
+        let identity = Permutation::identity(puzzle.data().cells.sticker_count());
+        Self::without_classes(puzzle, projection, vec![identity]).is_some()
+    }
+
+    fn without_classes(
+        puzzle: &Puzzle,
+        projection: &Projection,
+        symmetries: Vec<Permutation>,
+    ) -> Option<Self> {
         let data = puzzle.data();
         let is_upright = data
             .goal
@@ -146,7 +162,7 @@ impl Cosets {
         {
             return None;
         }
-        let mut cosets = Self {
+        let cosets = Self {
             puzzle: puzzle.clone(),
             projection: projection.clone(),
             symmetries,
@@ -160,9 +176,7 @@ impl Cosets {
             firsts: Vec::new(),
             block_bits,
         };
-        (cosets.lead_colours.len() * cosets.lead_twists.len() <= MOST_LEADS)
-            .then(|| cosets.find_classes())?;
-        Some(cosets)
+        (cosets.lead_colours.len() * cosets.lead_twists.len() <= MOST_LEADS).then_some(cosets)
     }
 
     fn find_classes(&mut self) {

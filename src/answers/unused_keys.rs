@@ -1,0 +1,30 @@
+//! Tells whoever wrote a puzzle file that its advice on tables cannot be followed.
+
+use crate::index::Cosets;
+use crate::puzzle::{Projection, Puzzle};
+use crate::quick::TwoPhase;
+
+const LIKE_THE_CUBE: &str = "a puzzle like the cube: distinct pieces, inverses, up to 48 stickers and 64 moves, and two orbits, of which one has 8 to 11 free flips";
+
+impl Puzzle {
+    /// A note for each `phases` or `patterns` key of its definition that the general methods will
+    /// have to stand in for.
+    #[doc(hidden)]
+    pub fn unused_keys(&self) -> Vec<String> {
+        let extras = self.extras();
+        let mut notes = Vec::new();
+        if !extras.subgroup.is_empty() && !TwoPhase::suits(self) {
+            notes.push(format!(
+                "`phases` is not used. It needs a subgroup of the moves that twists nothing and has at most four orbits of up to eight pieces, in {LIKE_THE_CUBE}"
+            ));
+        }
+        for (number, goal) in (1..).zip(&extras.patterns) {
+            if !Cosets::can_index(self, &Projection::of_words(self, goal)) {
+                notes.push(format!(
+                    "pattern {number} of `patterns` is not used. It must keep the flips and few other details of {LIKE_THE_CUBE}"
+                ));
+            }
+        }
+        notes
+    }
+}
