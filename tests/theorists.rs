@@ -226,3 +226,30 @@ fn a_walk_has_no_moves_that_cancel() {
         .run("lookup scramble -p cube-3x3x3 --walk 3 --count 100 --seed 1 --as-moves")
         .prints(&run.out);
 }
+
+/// Three pieces of two stickers each.
+const PAIRS: &str = "a := (1,3,5)(2,4,6);\nb := (1,3)(2,4);\n";
+
+#[test]
+fn a_goal_of_numbers_says_where_those_stickers_go() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pair.g", PAIRS);
+    sandbox.write(
+        "pair.json",
+        r#"{"central_state": [0, 1, 2, 3, 4, 5], "generators": {"a": [4, 5, 0, 1, 2, 3], "b": [2, 3, 0, 1, 4, 5]}}"#,
+    );
+    for (file, goal, board, moves) in [
+        ("pair.g", "3,4,1,2,5,6", "1,2,3,4,5,6", "[b]"),
+        ("pair.g", "3,4,1,2,5,6", "3,4,1,2,5,6", "[]"),
+        ("pair.g", "3,4,1,2,5,6", "0,1,2,3,4,5", "[b]"),
+        ("pair.g", "2,3,0,1,4,5", "1,2,3,4,5,6", "[b]"),
+        ("pair.g", "?,?,?,?,3,4", "1,2,3,4,5,6", "[a]"),
+        ("pair.g", "A,B,C,D,A,B", "3,4,1,2,5,6", "[a]"),
+        ("pair.g", "1,2,3,4,1,2", "3,4,1,2,5,6", "[a]"),
+        ("pair.json", "2,3,0,1,4,5", "0,1,2,3,4,5", "[b]"),
+    ] {
+        let run = sandbox.run(&format!("lookup -p {file} --goal {goal} {board}"));
+        assert_eq!(run.out.trim(), moves, "{goal} {board}: {run:?}");
+    }
+    sandbox.run("lookup -p pair.g --goal 3,4,A,B,A,B 1,2,3,4,5,6").fails("two things");
+}

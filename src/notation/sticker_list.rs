@@ -1,7 +1,9 @@
 //! Reads and writes a board as its puzzle's file does: as a list of stickers, and not of pieces.
 
+use rustc_hash::FxHashSet;
+
 use crate::error::BoardError;
-use crate::puzzle::{Board, Cells, NO_FACE, Piece, Puzzle, PuzzleData, StickerList};
+use crate::puzzle::{ANY_LABEL, Board, Cells, NO_FACE, Piece, Puzzle, PuzzleData, StickerList};
 use crate::text::{move_list, quoted};
 
 impl StickerList {
@@ -59,19 +61,58 @@ impl StickerList {
         }
     }
 
-    /// The colours of a board that numbers every sticker, from 0 or from 1.
-    fn colours_of_numbers(&self, words: &[String]) -> Option<Vec<String>> {
-        let numbers: Vec<usize> =
-            words.iter().map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let mut sorted = numbers.clone();
-        sorted.sort_unstable();
-        let first = sorted[0];
-        let are_numbered = self.names.windows(2).all(|pair| {
-            pair[0].parse::<usize>().is_ok_and(|name| pair[1] == (name + 1).to_string())
-        });
-        (are_numbered && first < 2 && sorted.into_iter().eq(first..first + words.len()))
-            .then(|| numbers.iter().map(|number| self.colours[number - first].clone()).collect())
+    /// The colours of a board that numbers every sticker, from 0 or from 1. Any other board is
+    /// written in colours already.
+    ///
+    /// A goal of such numbers and `?` says where those stickers must go. Any other goal paints its
+    /// places, and a sticker has the colour of the place that its number is.
+    fn colours_of(&self, words: Vec<String>) -> Result<Vec<String>, BoardError> {
+        let (Some(first), Some(own_first)) = (numbered_from(&words), numbered_from(&self.names))
+        else {
+            return Ok(words);
+        };
+        let count = words.len();
+        let is_in_order = (own_first..).zip(&self.names).all(|(n, name)| number(name) == Some(n));
+        let listed = Vec::from_iter(self.colours.iter().map(|colour| number(colour)));
+        let goal_first = match (listed.contains(&Some(0)), listed.contains(&Some(count))) {
+            (true, false) => 0,
+            (false, true) => 1,
+            _ => own_first,
+        };
+        let numbers = Vec::from_iter(listed.iter().flatten());
+        let names_stickers = numbers
+            .iter()
+            .all(|&&n| (goal_first..goal_first + count).contains(&n))
+            && FxHashSet::from_iter(&numbers).len() == numbers.len()
+            && (goal_first..).zip(&listed).any(|(home, own)| own.is_some_and(|own| own != home));
+        let has_paint = self.colours.iter().any(|own| number(own).is_none() && own != ANY_LABEL);
+        if names_stickers && has_paint {
+            let message = "the goal has both colours and numbers of stickers, so a board of numbers could mean two things; write the board in the goal's own words";
+            return Err(BoardError::Tiles { message: message.to_owned() });
+        } else if !names_stickers && !is_in_order {
+            return Ok(words);
+        }
+        let colour = |sticker: usize| match names_stickers {
+            true if listed.contains(&Some(goal_first + sticker)) => {
+                (goal_first + sticker).to_string()
+            }
+            true => ANY_LABEL.to_owned(),
+            false => self.colours[sticker].clone(),
+        };
+        Ok(words.iter().filter_map(|word| number(word)).map(|own| colour(own - first)).collect())
     }
+}
+
+fn number(word: &str) -> Option<usize> {
+    word.parse().ok()
+}
+
+/// 0 or 1, if the words are all the numbers from there on, in some order.
+fn numbered_from(words: &[String]) -> Option<usize> {
+    let mut numbers: Vec<usize> = words.iter().map(|word| number(word)).collect::<Option<_>>()?;
+    numbers.sort_unstable();
+    let first = *numbers.first().filter(|&&first| first < 2)?;
+    numbers.into_iter().eq(first..first + words.len()).then_some(first)
 }
 
 impl Puzzle {
@@ -80,8 +121,7 @@ impl Puzzle {
         list: &StickerList,
         text: &str,
     ) -> Result<Board, BoardError> {
-        let words = list.words(text, self.name())?;
-        let words = list.colours_of_numbers(&words).unwrap_or(words);
+        let words = list.colours_of(list.words(text, self.name())?)?;
         let cells = &self.data().cells;
         let in_the_goal = self.sticker_colours(&self.goal());
         let fault = |message| BoardError::Tiles { message };
