@@ -253,3 +253,18 @@ fn a_goal_of_numbers_says_where_those_stickers_go() {
     }
     sandbox.run("lookup -p pair.g --goal 3,4,A,B,A,B 1,2,3,4,5,6").fails("two things");
 }
+
+#[test]
+fn a_table_alone_reads_boards_as_its_puzzle_did() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pair.g", PAIRS);
+    for kind in ["", " --patterns --force"] {
+        sandbox.run(&format!("gen pair.g -o t.ptab{kind}")).exits(0);
+        sandbox.run("lookup --table t.ptab 3,4,1,2,5,6").prints("[b]\n");
+    }
+    sandbox.run("gen pair.g --goal A,B,C,D,A,B -o t.ptab --force").exits(0);
+    sandbox.run("lookup --table t.ptab C,D,A,B,A,B").prints("[a]\n");
+
+    sandbox.run("gen cube-3x3x3 --moves M,U --goal cross -o t.ptab").exits(0);
+    sandbox.run("lookup --table t.ptab --scramble RL'").prints("[M']\n");
+}

@@ -90,10 +90,7 @@ impl Oracle {
             Kind::BestMoves => Table::with_header(storage, header, start)?.into(),
             Kind::Patterns => Patterns::with_header(storage, &header, start)?.into(),
         };
-        // A file keeps the moves, and not the other names that a built-in puzzle has for them.
-        let built_in =
-            Puzzle::named(oracle.puzzle.name()).ok().filter(|usual| *usual == oracle.puzzle);
-        Ok(match built_in {
+        Ok(match oracle.puzzle.as_built_in() {
             Some(puzzle) => Self { puzzle, ..oracle },
             None => oracle,
         })

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::error::BoardError;
-use crate::puzzle::{ANY_LABEL, Board, Cells, NO_FACE, Piece, Puzzle, PuzzleData, StickerList};
+use crate::puzzle::{
+    ANY_LABEL, Board, Cells, NO_FACE, Piece, Puzzle, PuzzleData, StickerList, check_label,
+};
 use crate::text::{move_list, quoted};
 
 impl StickerList {
@@ -39,6 +41,25 @@ impl StickerList {
             Piece { label: first.to_string(), twist: twist as u8, modulus: modulus as u8 }
         };
         (0..cells.len()).map(piece).collect()
+    }
+
+    /// Whether a list that was stored is one of this puzzle, so that boards can be read with it.
+    pub(crate) fn describes(&self, data: &PuzzleData) -> bool {
+        let cells = &data.cells;
+        let members = self.members.concat();
+        let shape = |sticker: u8| {
+            (cells.twists()[cells.cell_of(sticker)], self.members[usize::from(sticker)].len())
+        };
+        let is_like_its_row = |sticker: u8| {
+            let first = cells.first_sticker(data.row_of(cells.cell_of(sticker)).start);
+            shape(sticker) == shape(first)
+        };
+        data.blank_cell.is_none()
+            && self.colours.iter().all(|colour| check_label(colour).is_ok())
+            && members.iter().all(|&member| member < self.colours.len())
+            && FxHashSet::from_iter(&members).len() == members.len()
+            && (0..cells.sticker_count() as u8).all(is_like_its_row)
+            && self.pieces(data) == data.goal
     }
 
     /// A colour for each sticker. They may be apart by anything but letters and digits, or run together.

@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::data::{Piece, PuzzleData};
+use super::extras::Extras;
 use super::model::Puzzle;
 use crate::bits::{self, bits_of};
 use crate::error::Error;
@@ -54,7 +55,9 @@ impl Puzzle {
             blank_cell: self.blank_cell(goal).map(|cell| cell as u8),
             ..self.data().clone()
         };
-        Self::from_data(data, self.extras().clone()).map_err(Error::definition)
+        // A list of stickers has the colours of the old goal.
+        let extras = Extras { sticker_list: None, ..self.extras().clone() };
+        Self::from_data(data, extras).map_err(Error::definition)
     }
 
     /// The goal that stands for all those with the blank where `goal` has it, or else `goal`.

@@ -14,6 +14,11 @@ impl<'a> Fields<'a> {
         Ok(self.take(1)?[0])
     }
 
+    /// A number of two bytes.
+    pub fn number(&mut self) -> Result<usize, TableFault> {
+        Ok(u16::from_le_bytes([self.byte()?, self.byte()?]).into())
+    }
+
     pub fn counted_bytes(&mut self) -> Result<&'a [u8], TableFault> {
         let length = self.byte()?;
         self.take(usize::from(length))

@@ -2,24 +2,46 @@
 
 use super::fields::{Fields, unknown};
 use crate::error::TableFault;
-use crate::puzzle::{Cells, Metric, Piece, Puzzle, PuzzleData, Rule, fingerprint};
+use crate::puzzle::{
+    Cells, Extras, Metric, Piece, Puzzle, PuzzleData, Rule, StickerList, fingerprint,
+};
 
 const NO_BLANK: u8 = 0xff;
 /// Added to the metric's code by the long form, so that readers of the short one refuse it by name.
 const LONG_FORM: u8 = 2;
+/// Added to the metric's code if the stickers of the puzzle's file follow its moves.
+const WITH_STICKERS: u8 = 4;
 
 pub(super) fn write(puzzle: &Puzzle) -> Vec<u8> {
+    let Some(list) = &puzzle.extras().sticker_list else { return pieces_and_moves(puzzle, 0) };
+    let mut out = pieces_and_moves(puzzle, WITH_STICKERS);
+    let number = |out: &mut Vec<u8>, number: usize| out.extend((number as u16).to_le_bytes());
+    number(&mut out, list.colours.len());
+    for (colour, name) in list.colours.iter().zip(&list.names) {
+        text(&mut out, colour);
+        text(&mut out, name);
+    }
+    for members in &list.members {
+        number(&mut out, members.len());
+        members.iter().for_each(|&member| number(&mut out, member));
+    }
+    out
+}
+
+fn text(out: &mut Vec<u8>, text: &str) {
+    out.push(text.len() as u8);
+    out.extend(text.as_bytes());
+}
+
+fn pieces_and_moves(puzzle: &Puzzle, added_code: u8) -> Vec<u8> {
     let data = puzzle.data();
     let is_long = data.cells.have_twists()
         || puzzle.cells() > 16
         || data.rules.iter().any(|rule| rule.name.starts_with('('));
-    let text = |out: &mut Vec<u8>, text: &str| {
-        out.push(text.len() as u8);
-        out.extend(text.as_bytes());
-    };
     let mut out = Vec::new();
     text(&mut out, &data.name);
-    out.push(if data.metric == Metric::Step { 1 } else { 2 } + if is_long { LONG_FORM } else { 0 });
+    let metric = if data.metric == Metric::Step { 1 } else { 2 };
+    out.push(metric + if is_long { LONG_FORM } else { 0 } + added_code);
     out.push(data.rows.len() as u8);
     out.extend(data.rows.iter().map(|&cells| cells as u8));
     for (piece, &ways) in data.goal.iter().zip(data.cells.twists()) {
@@ -41,11 +63,10 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
     let senseless =
         |fault: String| TableFault::damaged(format!("its puzzle makes no sense: {fault}"));
     let name = fields.text()?;
-    let (metric, is_long) = match fields.byte()? {
-        code @ (1 | 3) => (Metric::Step, code > LONG_FORM),
-        code @ (2 | 4) => (Metric::Multi, code > LONG_FORM),
-        code => return Err(unknown("metric", code)),
-    };
+    let code = fields.byte()?;
+    let flags = code.checked_sub(1).filter(|&flags| flags < 8).ok_or(unknown("metric", code))?;
+    let metric = if flags % 2 == 0 { Metric::Step } else { Metric::Multi };
+    let is_long = flags & LONG_FORM != 0;
     let rows: Vec<usize> = fields.counted_bytes()?.iter().copied().map(usize::from).collect();
     let mut goal = Vec::new();
     let mut twists = Vec::new();
@@ -69,11 +90,30 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
             permutation: cells.permutation(sources, turns).map_err(senseless)?,
         });
     }
-    Puzzle::from_data(
-        PuzzleData { name, metric, rows, cells, goal, blank_cell, rules },
-        Default::default(),
-    )
-    .map_err(senseless)
+    let has_stickers = flags & WITH_STICKERS != 0;
+    let sticker_list = has_stickers.then(|| read_stickers(fields, &cells)).transpose()?;
+    let data = PuzzleData { name, metric, rows, cells, goal, blank_cell, rules };
+    let puzzle = Puzzle::from_data(data, Extras { sticker_list, ..Extras::default() });
+    let puzzle = puzzle.map_err(senseless)?;
+    match &puzzle.extras().sticker_list {
+        Some(list) if !list.describes(puzzle.data()) => {
+            Err(senseless("its stickers do not make its pieces".to_owned()))
+        }
+        _ => Ok(puzzle),
+    }
+}
+
+fn read_stickers(fields: &mut Fields, cells: &Cells) -> Result<StickerList, TableFault> {
+    let mut list = StickerList { members: Vec::new(), colours: Vec::new(), names: Vec::new() };
+    for _ in 0..fields.number()? {
+        list.colours.push(fields.text()?);
+        list.names.push(fields.text()?);
+    }
+    for _ in 0..cells.sticker_count() {
+        list.members
+            .push((0..fields.number()?).map(|_| fields.number()).collect::<Result<_, _>>()?);
+    }
+    Ok(list)
 }
 
 /// The name of a puzzle's tables, without the extension.
@@ -82,5 +122,5 @@ pub(super) fn file_stem(puzzle: &Puzzle) -> String {
         return puzzle.name().to_owned();
     }
     let name = puzzle.name().replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    format!("{name}-{}-{:016x}", puzzle.metric(), fingerprint(&write(puzzle)))
+    format!("{name}-{}-{:016x}", puzzle.metric(), fingerprint(&pieces_and_moves(puzzle, 0)))
 }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::definition::Definition;
+use super::definition::{Definition, multiples_of};
 use super::{families, gap_file, kpuzzle_file, puzzle_info, toml_file, tws_file};
 use crate::encoding::{decoded_with_marks, with_line_feeds};
 use crate::error::Error;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Piece, Puzzle, Rule};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 /// Santa 2023's file has puzzles of thousands of stickers, beside those that can be used.
@@ -19,6 +19,38 @@ impl Puzzle {
     /// A built-in puzzle with its usual goal and metric. [`Definition`] makes all the others.
     pub fn named(name: &str) -> Result<Self, Error> {
         Definition::named(name)?.build()
+    }
+
+    /// The built-in puzzle that this one is, with its goal, moves and metric. A table stores those,
+    /// and not the stickers and rotations that say how boards are written and how they may end.
+    pub(crate) fn as_built_in(&self) -> Option<Self> {
+        let usual = Definition::named(self.name()).ok()?;
+        if let Some(same) = usual.clone().build().ok().filter(|usual| usual == self) {
+            return Some(same);
+        }
+        let word = |(piece, &ways): (&Piece, &u8)| match (piece.modulus == ways, piece.twist) {
+            (true, 0) => piece.label.clone(),
+            (true, twist) => format!("{}+{twist}", piece.label),
+            (false, _) => format!("{}+?", piece.label),
+        };
+        let goal = Vec::from_iter(self.data().goal.iter().zip(self.orientations()).map(word));
+        let if_same = |variant: Definition| {
+            let variant = variant.goal(&goal.join(" ")).ok()?.metric(self.metric()).build().ok()?;
+            (variant == *self).then_some(variant)
+        };
+        if_same(usual.clone()).or_else(|| if_same(usual.moves(&self.chosen_moves()).ok()?))
+    }
+
+    /// The names of the moves that are no multiples of earlier ones, as `--moves` would list them.
+    fn chosen_moves(&self) -> String {
+        let mut chosen: Vec<&Rule> = Vec::new();
+        for rule in self.rules() {
+            let multiples = |known: &&Rule| multiples_of(&known.permutation);
+            if !chosen.iter().flat_map(multiples).any(|known| known == rule.permutation) {
+                chosen.push(rule);
+            }
+        }
+        Vec::from_iter(chosen.iter().map(|rule| rule.name.as_str())).join(",")
     }
 
     /// Whether it is the built-in puzzle of its name.
