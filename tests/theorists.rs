@@ -227,6 +227,51 @@ fn a_walk_has_no_moves_that_cancel() {
         .prints(&run.out);
 }
 
+#[test]
+fn each_statement_of_gap_is_carried_out_or_refused() {
+    // Each order is GAP 4's for the same statements.
+    let gens = "a := (1,2,3);\nb := (3,4,5);\ngens := [a, b];\n";
+    for (rest, boards) in [
+        ("G := Group(gens);", "60"),
+        ("Add(gens, (1,2));\nG := Group(gens);", "120"),
+        ("G := Group(gens);\nAdd(gens, (1,2));", "60"),
+        ("gens[3] := (1,2);", "120"),
+        ("gens[2] := (1,2);", "6"),
+        ("Append(gens, [(5,6)]);", "720"),
+        ("G := Group(Concatenation(gens, [(6,7)]));", "120"),
+        ("G := Group(Comm(a, b));", "3"),
+        ("G := Group(Inverse(a) * b, CycleFromList([1..6]));", "720"),
+        ("Print(\"a; b := (1,2); # \\\"\", Size(Stabilizer(Group(gens), 1)));;\nquit;", "60"),
+    ] {
+        let puzzle = read("group.g", &format!("{gens}{rest}")).unwrap();
+        assert_eq!(puzzle.solvable_boards().unwrap(), boards, "{rest}");
+    }
+    for (rest, fault) in [
+        ("for i in [2..4] do\n Add(gens, (i,i+1));\nod;", "line 4: `for`"),
+        ("\nif false then gens := [a]; fi;", "line 5: `if`"),
+        ("G := Group(gens);\nG := DerivedSubgroup(G);", "line 5: `DerivedSubgroup`"),
+        ("G := SymmetricGroup(5);", "line 4: `SymmetricGroup`"),
+        ("Remove(gens);", "line 4: `Remove`"),
+        ("Print(Remove(gens));", "line 4:"),
+        ("Read(\"more.g\");", "line 4: `Read`"),
+        ("more := gens;\nAdd(more, (1,2));", "line 5: the list `more` has a second name"),
+        ("G := Group(gens, (1,2));", "line 4: these are not the arguments"),
+    ] {
+        let error = read("group.g", &format!("{gens}{rest}")).unwrap_err().to_string();
+        assert!(error.contains(fault), "{rest}: {error}");
+    }
+    let boards = |text: &str| read("group.g", text).unwrap().solvable_boards().unwrap();
+    assert_eq!(boards("(1,2,3);\n(3,4);"), "24");
+    let session = "gap> a := (1,2,3);\n(1,2,3)\ngap> G := Group(a,\n> (3,4));\nGroup([ (1,2,3), (3,4) ])\ngap> Size(G);\n24\n";
+    assert_eq!(boards(session), "24");
+    // GAP's commutator is a^-1*b^-1*a*b.
+    let puzzle = read("group.g", "G := Group(Comm((1,2,3,4), (4,5)), (1,5,4));").unwrap();
+    assert_eq!(
+        puzzle.scramble("a", Notation::Name).unwrap().end,
+        puzzle.scramble("b'", Notation::Name).unwrap().end
+    );
+}
+
 /// Three pieces of two stickers each.
 const PAIRS: &str = "a := (1,3,5)(2,4,6);\nb := (1,3)(2,4);\n";
 

@@ -1,60 +1,157 @@
 //! Reads a group's generators in GAP's language, as people and cubing.js write them.
+//!
+//! Each statement is carried out, or is known to change nothing, or is refused.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::definition::Definition;
-use super::gap_values::{Value, evaluate, inverse, point, product, tokens};
+use super::gap_statements::{Statement, code_of, statements};
+use super::gap_values::{FUNCTIONS, Value, evaluate, inverse, point, product};
 use super::pieces::Stickered;
 use crate::error::Error;
 use crate::puzzle::MAX_MOVES;
+use crate::text::quoted;
 
 const MOST_STATEMENTS: usize = 2000;
 
+/// Calls that change no value and give no permutation, so that a name may be given their results.
+const QUESTIONS: &str = "Print Display View LoadPackage SetName Size Order Length Index Factors \
+    Collected Factorial Orbit Orbits OrbitLength OrbitLengths Blocks Transitivity MovedPoints \
+    NrMovedPoints LargestMovedPoint SignPerm CycleStructurePerm ListPerm StructureDescription \
+    IdGroup Exponent GrowthFunctionOfGroup Factorization IsAbelian IsCyclic IsSimple IsSimpleGroup \
+    IsSolvable IsSolvableGroup IsPerfect IsTransitive IsPrimitive IsSubgroup IsNormal \
+    IsSymmetricGroup IsAlternatingGroup IsNaturalSymmetricGroup IsNaturalAlternatingGroup";
+/// Calls that change no value, but whose results might be what a file means to define.
+const CONSTRUCTIONS: &str = "Stabilizer Subgroup DerivedSubgroup Centre Center Centralizer \
+    Normalizer Action SymmetricGroup AlternatingGroup GeneratorsOfGroup Elements Random";
+const KEYWORDS: &str = "if for while repeat function";
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+fn is_a_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphanumeric() || c == '_') && word.parse::<u64>().is_err()
+}
+
+/// What the statements so far have defined.
+struct Session {
+    /// In the order in which the names were last given their values.
+    known: IndexMap<String, Value>,
+    /// The names of lists that another name also leads to. In GAP, to change one changes both.
+    shared: FxHashSet<String>,
+    /// The values that may still be copied. A few lines could otherwise make billions.
+    budget: usize,
+}
+
 pub(super) fn parse(name: &str, text: &str) -> Result<Definition, Error> {
-    let code = Vec::from_iter(text.lines().map(|line| line.split('#').next().unwrap_or_default()))
-        .join("\n");
-    let mut known = IndexMap::new();
-    let mut line = 1;
-    let mut budget = 1 << 23;
-    for (number, statement) in code.split(';').enumerate() {
-        let own_line = line
-            + statement[..statement.len() - statement.trim_start().len()].matches('\n').count();
-        line += statement.matches('\n').count();
-        // A backslash joins two lines, even within a number.
-        let statement = statement.replace("\\\n", "");
-        let statement = statement.trim().trim_start_matches("gap>").trim();
-        let (name, expression) = match statement.split_once(":=") {
-            _ if number > MOST_STATEMENTS => {
-                return Err(Error::on_line(
-                    own_line,
-                    format!("more than {MOST_STATEMENTS} statements"),
-                ));
+    let code = code_of(text);
+    let mut session =
+        Session { known: IndexMap::new(), shared: FxHashSet::default(), budget: 1 << 23 };
+    for (number, Statement { line, tokens }) in statements(&code)?.into_iter().enumerate() {
+        if number == MOST_STATEMENTS {
+            return Err(Error::on_line(line, format!("more than {MOST_STATEMENTS} statements")));
+        }
+        session.run(&tokens).map_err(|fault| Error::on_line(line, fault))?;
+    }
+    define(name, &session.known).map_err(Error::definition)
+}
+
+impl Session {
+    fn run(&mut self, tokens: &[&str]) -> Result<(), String> {
+        if let Some(keyword) = tokens.iter().find(|token| is_among(token, KEYWORDS)) {
+            return Err(format!(
+                "{} is not read; write the generators out, as `a := (1,2,3);`",
+                quoted(keyword)
+            ));
+        }
+        match *tokens {
+            ["quit" | "QUIT"] => Ok(()),
+            [name, ":=", ref value @ ..] if is_a_name(name) => self.assign(name, value),
+            [name, "[", place, "]", ":=", ref value @ ..] => self.set_element(name, place, value),
+            [call @ ("Add" | "Append"), "(", name, ",", ref value @ .., ")"] => {
+                let added = match (call, self.evaluate(value)?) {
+                    ("Append", Value::List(items)) => items,
+                    ("Append", _) => return Err("`Append` needs a list; use `Add`".to_owned()),
+                    (_, item) => vec![item],
+                };
+                self.list_to_change(name).map(|list| list.extend(added))
             }
-            Some((name, expression)) => (name.trim(), expression),
-            None if statement.starts_with(['(', '[']) || statement.starts_with("Group") => {
-                ("last", statement)
-            }
-            None => continue,
-        };
-        let value = evaluate(expression, &known, &mut budget).map(|value| match value {
-            Value::Permutation(_, images) => {
-                Value::Permutation(Some(name.trim_start_matches("M_").to_owned()), images)
-            }
-            other => other,
-        });
-        known.shift_remove(name);
-        // What else a file works out does not matter, but a permutation that was lost would.
-        let first_word = tokens(expression).first().map_or("", |word| *word).to_owned();
-        let is_data = ["(", "[", "PermList"].contains(&first_word.as_str())
-            || first_word.starts_with("Group")
-            || known.contains_key(&first_word);
-        match value {
-            Ok(value) => drop(known.insert(name.to_owned(), value)),
-            Err(fault) if is_data => return Err(Error::on_line(own_line, fault)),
-            Err(_) => {}
+            _ if only_asks(tokens, &[QUESTIONS, CONSTRUCTIONS]) => Ok(()),
+            // GAP prints a value that is given no name. One that is written out is there for a reason.
+            _ => match self.evaluate(tokens)? {
+                value @ (Value::Group(_) | Value::List(_))
+                    if !self.known.contains_key(tokens[0]) =>
+                {
+                    self.known.shift_remove("last");
+                    self.known.insert("last".to_owned(), value);
+                    Ok(())
+                }
+                value @ Value::Permutation(..) if tokens[0] == "(" => {
+                    self.known.insert(format!("#{}", self.known.len()), value);
+                    Ok(())
+                }
+                _ => Ok(()),
+            },
         }
     }
-    define(name, &known).map_err(Error::definition)
+
+    fn evaluate(&mut self, tokens: &[&str]) -> Result<Value, String> {
+        evaluate(tokens, &self.known, &mut self.budget)
+    }
+
+    fn assign(&mut self, name: &str, tokens: &[&str]) -> Result<(), String> {
+        let value =
+            (!only_asks(tokens, &[QUESTIONS])).then(|| self.evaluate(tokens)).transpose()?;
+        self.known.shift_remove(name);
+        self.shared.remove(name);
+        let value = match value {
+            Some(Value::Permutation(_, images)) => {
+                Value::Permutation(Some(name.trim_start_matches("M_").to_owned()), images)
+            }
+            Some(value) => value,
+            None => return Ok(()),
+        };
+        if matches!(value, Value::List(_)) && !is_among(tokens[0], FUNCTIONS) {
+            let is_a_list = |token: &&&str| matches!(self.known.get(**token), Some(Value::List(_)));
+            for list in tokens.iter().filter(is_a_list) {
+                self.shared.extend([(*list).to_owned(), name.to_owned()]);
+            }
+        }
+        self.known.insert(name.to_owned(), value);
+        Ok(())
+    }
+
+    fn set_element(&mut self, name: &str, place: &str, tokens: &[&str]) -> Result<(), String> {
+        let (place, value) = (point(&self.evaluate(&[place])?)?, self.evaluate(tokens)?);
+        let list = self.list_to_change(name)?;
+        if place > list.len() {
+            return Err(format!("this would leave a gap in {}; fill it in order", quoted(name)));
+        }
+        list.splice(place..list.len().min(place + 1), [value]);
+        Ok(())
+    }
+
+    fn list_to_change(&mut self, name: &str) -> Result<&mut Vec<Value>, String> {
+        match self.known.get_mut(name) {
+            Some(Value::List(items)) if !self.shared.contains(name) => Ok(items),
+            Some(Value::List(_)) => {
+                Err(format!("the list {} has a second name; give it just one", quoted(name)))
+            }
+            _ => Err(format!("{} is not a list", quoted(name))),
+        }
+    }
+}
+
+/// Whether an expression begins with a call from these lists, and calls nothing that is unknown.
+fn only_asks(tokens: &[&str], lists: &[&str]) -> bool {
+    let mut calls = tokens.windows(2).filter(|pair| pair[1] == "(" && is_a_name(pair[0]));
+    let is_known =
+        |call: &str| [QUESTIONS, CONSTRUCTIONS, FUNCTIONS].iter().any(|list| is_among(call, list));
+    matches!(tokens, [first, "(", ..] if lists.iter().any(|list| is_among(first, list)))
+        && !tokens.contains(&":=")
+        && calls.all(|pair| is_known(pair[0]))
 }
 
 fn define(name: &str, known: &IndexMap<String, Value>) -> Result<Definition, String> {

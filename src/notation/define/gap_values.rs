@@ -1,11 +1,16 @@
 //! Works out the expressions of a GAP file: numbers, permutations, lists and groups.
 
+use std::iter::{Copied, Peekable};
+
 use indexmap::IndexMap;
 
 use super::pieces::MOST_STICKERS;
 use crate::text::quoted;
 
 const DEEPEST: usize = 20;
+/// The calls that are worked out.
+pub(super) const FUNCTIONS: &str =
+    "Group GroupWithGenerators GroupByGenerators PermList CycleFromList Inverse Comm Concatenation";
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -17,18 +22,18 @@ pub(super) enum Value {
 }
 
 struct Parser<'a> {
-    tokens: std::iter::Peekable<std::vec::IntoIter<&'a str>>,
+    tokens: Peekable<Copied<std::slice::Iter<'a, &'a str>>>,
     known: &'a IndexMap<String, Value>,
-    /// The values that it may still copy. A few lines could otherwise make billions.
+    /// The values that it may still copy.
     budget: &'a mut usize,
 }
 
 pub(super) fn evaluate(
-    expression: &str,
+    tokens: &[&str],
     known: &IndexMap<String, Value>,
     budget: &mut usize,
 ) -> Result<Value, String> {
-    let mut parser = Parser { tokens: tokens(expression).into_iter().peekable(), known, budget };
+    let mut parser = Parser { tokens: tokens.iter().copied().peekable(), known, budget };
     let value = parser.expression(0)?;
     parser
         .tokens
@@ -66,21 +71,57 @@ fn power(images: &[usize], times: i64) -> Vec<usize> {
     (0..u64::BITS).rev().fold(Vec::new(), step)
 }
 
-pub(super) fn tokens(mut text: &str) -> Vec<&str> {
-    let is_of_a_word = |c: char| c.is_alphanumeric() || c == '_';
-    std::iter::from_fn(|| {
-        text = text.trim_start();
-        let first = text.chars().next()?;
-        let length = if is_of_a_word(first) {
-            text.find(|c| !is_of_a_word(c)).unwrap_or(text.len())
-        } else {
-            first.len_utf8()
-        };
-        let token;
-        (token, text) = text.split_at(length);
-        Some(token)
-    })
-    .collect()
+/// The permutation of some cycles, which must not overlap.
+fn of_cycles(cycles: &[Vec<Value>]) -> Result<Vec<usize>, String> {
+    let mut images = Vec::new();
+    let mut is_moved = [false; MOST_STICKERS];
+    for cycle in cycles {
+        let points = cycle.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+        images.extend(images.len()..points.iter().max().map_or(0, |last| last + 1));
+        for (&point, &next) in points.iter().zip(points.iter().cycle().skip(1)) {
+            if std::mem::replace(&mut is_moved[point], true) {
+                return Err(format!(
+                    "the point {} is in these cycles twice; put `*` between cycles that overlap",
+                    point + 1
+                ));
+            }
+            images[point] = next;
+        }
+    }
+    Ok(images)
+}
+
+/// The result of one of the [`FUNCTIONS`].
+fn call(function: &str, arguments: Vec<Value>) -> Result<Value, String> {
+    use Value::{Group, List, Permutation};
+    let is_a_group = function.starts_with("Group");
+    let is_a_list = |value: &Value| matches!(value, List(_));
+    let images = match (function, &arguments[..]) {
+        (_, [List(generators)]) if is_a_group => return Ok(Group(generators.clone())),
+        // The second argument only says what the identity is.
+        (_, [List(generators), Permutation(_, one)]) if is_a_group && one.is_empty() => {
+            return Ok(Group(generators.clone()));
+        }
+        _ if is_a_group && !arguments.iter().any(is_a_list) => return Ok(Group(arguments)),
+        ("Concatenation", [_, _, ..]) if arguments.iter().all(is_a_list) => {
+            let items = |list| if let List(items) = list { items } else { Vec::new() };
+            return Ok(List(arguments.into_iter().flat_map(items).collect()));
+        }
+        ("PermList", [List(items)]) => {
+            let images = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+            if !(0..images.len()).all(|point| images.contains(&point)) {
+                return Err("`PermList` must have each point once".to_owned());
+            }
+            images
+        }
+        ("CycleFromList", [List(points)]) => of_cycles(std::slice::from_ref(points))?,
+        ("Inverse", [Permutation(_, images)]) => inverse(images),
+        ("Comm", [Permutation(_, a), Permutation(_, b)]) => {
+            product(&inverse(&product(b, a)), &product(a, b))
+        }
+        _ => return Err(format!("these are not the arguments that {} takes", quoted(function))),
+    };
+    Ok(Permutation(None, images))
 }
 
 impl Value {
@@ -136,27 +177,21 @@ impl Parser<'_> {
             .filter(|_| depth < DEEPEST)
             .ok_or("a value is missing, or is nested too deeply")?
         {
-            "[" => self.items("]", depth).map(Value::List),
+            "[" => self.list(depth),
             "(" => self.cycles(depth),
             "-" => match self.atom(depth + 1)? {
                 Value::Number(number) => Ok(Value::Number(-number)),
                 _ => Err("only a number can be negative".to_owned()),
             },
-            word @ ("Group" | "GroupWithGenerators" | "GroupByGenerators" | "PermList")
-                if self.tokens.next_if_eq(&"(").is_some() =>
-            {
-                let mut items = self.items(")", depth)?;
-                if let Some(Value::List(inner)) = items.first() {
-                    items = inner.clone();
+            word if self.tokens.peek() == Some(&"(") && word.starts_with(char::is_alphabetic) => {
+                if !FUNCTIONS.split(' ').any(|known| known == word) {
+                    return Err(format!(
+                        "{} is not read here; write its result out, as `a := (1,2,3);`",
+                        quoted(word)
+                    ));
                 }
-                if word != "PermList" {
-                    return Ok(Value::Group(items));
-                }
-                let images = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-                let is_whole = (0..images.len()).all(|point| images.contains(&point));
-                is_whole
-                    .then_some(Value::Permutation(None, images))
-                    .ok_or("`PermList` must have each point once".to_owned())
+                self.tokens.next();
+                call(word, self.items(")", depth)?)
             }
             word => match (word.parse(), self.known.get(word)) {
                 (Ok(number), _) => Ok(Value::Number(number)),
@@ -169,32 +204,28 @@ impl Parser<'_> {
         }
     }
 
+    /// A list, or a range such as `[1..5]`, after its opening bracket.
+    fn list(&mut self, depth: usize) -> Result<Value, String> {
+        if self.tokens.clone().nth(1) != Some("..") {
+            return self.items("]", depth).map(Value::List);
+        }
+        let first = point(&self.atom(depth + 1)?)?;
+        self.tokens.next();
+        let [last] = &self.items("]", depth)?[..] else {
+            return Err("write a range as [1..5]".to_owned());
+        };
+        Ok(Value::List((first..=point(last)?).map(|at| Value::Number(at as i64 + 1)).collect()))
+    }
+
     /// Cycles side by side, or one expression in brackets.
     fn cycles(&mut self, depth: usize) -> Result<Value, String> {
-        let mut items = self.items(")", depth)?;
-        if let [value] = &items[..]
-            && self.tokens.peek() != Some(&"(")
-        {
-            return Ok(value.clone());
+        let mut cycles = vec![self.items(")", depth)?];
+        while self.tokens.next_if_eq(&"(").is_some() {
+            cycles.push(self.items(")", depth)?);
         }
-        let mut images = Vec::new();
-        let mut is_moved = [false; MOST_STICKERS];
-        loop {
-            let points = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-            images.extend(images.len()..points.iter().max().map_or(0, |last| last + 1));
-            for (&point, &next) in points.iter().zip(points.iter().cycle().skip(1)) {
-                if std::mem::replace(&mut is_moved[point], true) {
-                    return Err(format!(
-                        "the point {} is in these cycles twice; put `*` between cycles that overlap",
-                        point + 1
-                    ));
-                }
-                images[point] = next;
-            }
-            if self.tokens.next_if_eq(&"(").is_none() {
-                return Ok(Value::Permutation(None, images));
-            }
-            items = self.items(")", depth)?;
+        match &cycles[..] {
+            [only] if only.len() == 1 => Ok(only[0].clone()),
+            _ => of_cycles(&cycles).map(|images| Value::Permutation(None, images)),
         }
     }
 

@@ -3,6 +3,7 @@
 mod definition;
 mod families;
 mod gap_file;
+mod gap_statements;
 mod gap_values;
 mod kpuzzle_file;
 mod nets;
