@@ -30,3 +30,4 @@ mod teaching;
 mod textbook;
 mod theorists;
 mod twisty;
+mod whole_files;

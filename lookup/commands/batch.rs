@@ -8,7 +8,9 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use permtable::input::{Record, Settings};
 use permtable::text::{counted, grouped};
-use permtable::{Algorithm, Board, Control, Freedom, Notation, Oracle, Outcome, Solutions};
+use permtable::{
+    Algorithm, Board, Control, Error, Freedom, Notation, Oracle, Outcome, Puzzle, Solutions,
+};
 use serde_json::json;
 
 use super::Answer;
@@ -121,20 +123,20 @@ impl Job for Solving<'_> {
         let mut tally = Tally::default();
         let boards = records
             .iter()
-            .filter(|record| record.goal().is_none())
+            .filter(|record| !record.has_own_goal())
             .filter_map(|record| record.board().ok());
         self.oracle.solve_many(boards, solutions, control)?;
         let mut outcomes = solutions.outcomes();
         let mut solved = 0;
         for record in records {
             let own;
-            let (board, outcome) = match (record.board(), record.goal()) {
-                (Ok(board), None) => (board, outcomes.next().expect("each board has an outcome")),
-                (Ok(board), Some(goal)) => {
-                    own = self.oracle.solve_to(board, goal, control)?;
+            let (board, outcome) = match record.board() {
+                Ok(board) if record.has_own_goal() => {
+                    own = self.to_own_goal(record, board, control)?;
                     (board, own.as_ref().map(Vec::as_slice))
                 }
-                (Err(rejected), _) => {
+                Ok(board) => (board, outcomes.next().expect("each board has an outcome")),
+                Err(rejected) => {
                     rows.rejected(record, rejected, "error", text)?;
                     tally.add("error", 1, Answer::Incomplete);
                     continue;
@@ -145,7 +147,9 @@ impl Job for Solving<'_> {
                 _ => tally.add(outcome.status(), 1, Answer::of(&outcome)),
             }
             match outcome {
-                Outcome::Solved(moves) if is_plain_text && record.label().is_none() => {
+                Outcome::Solved(moves)
+                    if is_plain_text && record.label().is_none() && record.puzzle().is_none() =>
+                {
                     self.plain_rows.write(board, moves, text);
                 }
                 _ => self.write_any(
@@ -181,6 +185,24 @@ impl<'a> Solving<'a> {
         }
     }
 
+    fn to_own_goal(
+        &self,
+        record: &Record,
+        board: &Board,
+        control: Control,
+    ) -> Result<Outcome, Error> {
+        match (record.puzzle(), record.goal()) {
+            (Some(own), _) => self.oracle.for_goal_of(own).solve(board, control),
+            (None, Some(goal)) => self.oracle.solve_to(board, goal, control),
+            (None, None) => self.oracle.solve(board, control),
+        }
+    }
+
+    /// The puzzle that a record's moves are made on.
+    fn puzzle_of<'r>(&'r self, record: &'r Record) -> &'r Puzzle {
+        record.puzzle().unwrap_or(self.oracle.puzzle())
+    }
+
     /// One board's solution; and if there is none that will do, the best that was found.
     fn solve(
         &self,
@@ -190,12 +212,11 @@ impl<'a> Solving<'a> {
         control: Control,
     ) -> Result<Found> {
         let Options { sheet, effort, join, .. } = self.options;
-        let solve = |control: Control| match record.goal() {
-            Some(goal) => Ok(self
-                .oracle
-                .solve_to(board, goal, control)?
+        let solve = |control: Control| match record.has_own_goal() {
+            true => Ok(self
+                .to_own_goal(record, board, control)?
                 .map(|moves| Algorithm::plain(board, &moves))),
-            None => self.freedom.solve(self.oracle, board, control),
+            false => self.freedom.solve(self.oracle, board, control),
         };
         let is_quiet = self.has_told.load(Relaxed);
         let wants_the_best = rows.format == FormatName::Json && sheet.bounds.max_time.is_some();
@@ -206,7 +227,7 @@ impl<'a> Solving<'a> {
         }
         let describe = |best: &Algorithm| {
             self.has_told.store(true, Relaxed);
-            let names = best.names(self.oracle.puzzle(), self.notation).unwrap_or_default();
+            let names = best.names(self.puzzle_of(record), self.notation).unwrap_or_default();
             format!("{} (line {})", join.list(names), record.line())
         };
         let advice = || sheet.choice.faster_gen_command(self.oracle);
@@ -232,13 +253,13 @@ impl<'a> Solving<'a> {
         let steps = &self.options.steps;
         let mut tally = Tally::default();
         for record in records {
-            let board = match (record.board(), record.goal()) {
-                (Ok(_), Some(_)) if steps.are_given() => bail!(
+            let board = match record.board() {
+                Ok(_) if record.has_own_goal() && steps.are_given() => bail!(
                     "line {}: --any-side, --free and --solutions take no board with a goal of its own",
                     record.line()
                 ),
-                (Ok(board), _) => board,
-                (Err(rejected), _) => {
+                Ok(board) => board,
+                Err(rejected) => {
                     rows.rejected(record, rejected, "error", text)?;
                     tally.add("error", 1, Answer::Incomplete);
                     continue;
@@ -279,13 +300,13 @@ impl<'a> Solving<'a> {
         rows: &Rows,
         out: &mut Vec<u8>,
     ) -> Result<()> {
-        let puzzle = self.oracle.puzzle();
+        let puzzle = self.puzzle_of(record);
         let status = outcome.status();
         let at_least = outcome.at_least();
         let found = outcome.solved();
         let length = found.as_ref().map(|found| found.moves.len());
         let names = found.map(|found| found.names(puzzle, self.notation)).transpose()?;
-        let text = rows.board_text(self.freedom.puzzle(), board);
+        let text = rows.board_text(record.puzzle().unwrap_or(self.freedom.puzzle()), board);
         let join = &self.options.join;
         if let Some((length, at_least)) = length.zip(at_least) {
             self.unproved.fetch_add(1, Relaxed);

@@ -67,6 +67,12 @@ fn read_key(path: &Path, oracle: Option<&Oracle>) -> Result<Vec<Board>> {
                     with_advice(&rejected.cause)
                 )
             };
+            ensure!(
+                !record.has_own_goal(),
+                "{}: line {}: a key's boards cannot have goals of their own; give one with --goal",
+                path.display(),
+                record.line()
+            );
             boards.push(*record.board().map_err(fault)?);
         }
     }
@@ -146,7 +152,8 @@ impl Grading<'_> {
                 },
             );
         };
-        let oracle = game.oracle();
+        let own = record.puzzle().map(|puzzle| game.oracle().for_goal_of(puzzle));
+        let oracle = own.as_deref().unwrap_or(game.oracle());
         let board = record.board().ok()?;
         let grade = answer
             .and_then(|answer| oracle.grade(board, record.goal(), &answer, self.notation, control));

@@ -241,7 +241,7 @@ impl Pipeline<'_> {
                 (read, chunk)
             };
             // From here until its rows are handed on, Ctrl-C waits for this chunk.
-            let is_quick = self.is_instant && records.iter().all(|record| record.goal().is_none());
+            let is_quick = self.is_instant && !records.iter().any(Record::has_own_goal);
             let unfinished = (!is_quick).then(Unfinished::begin);
             let mut work = |control| {
                 self.job.work(

@@ -1,5 +1,6 @@
 //! Shortest solutions, from whichever tables there are.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -43,7 +44,8 @@ pub struct Oracle {
     tables: Tables,
     growing: GrowingTables,
     quick: QuickTables,
-    other_goals: Cache<Board, Oracle>,
+    /// By the goal; and for a goal of other tiles by its text too, since that says how boards are written.
+    other_goals: Cache<(Board, String), Oracle>,
 }
 
 impl From<Table> for Oracle {
@@ -209,6 +211,15 @@ impl Oracle {
         self.towards(board, ending, |oracle, board| oracle.solve_to_own_goal(board, control))
     }
 
+    /// The oracle for a record that has [a puzzle of its own](crate::input::Record::puzzle). The
+    /// last few are kept, with the tables that they have made in memory.
+    pub fn for_goal_of(&self, puzzle: &Puzzle) -> Arc<Self> {
+        let goal = (puzzle.goal(), puzzle.format_board(&puzzle.goal()));
+        let new = || Ok::<_, Infallible>(Self::new(puzzle, self.tables.shelf.without_folders()));
+        let Ok(oracle) = self.other_goals.get_or_make(goal, new);
+        oracle
+    }
+
     /// Calls `ask` with an oracle and a board whose solutions are those from `board` to `goal`.
     pub(super) fn towards<R>(
         &self,
@@ -222,7 +233,14 @@ impl Oracle {
         } else if let Some(renamed) = self.puzzle.relabelled(board, goal) {
             return ask(self, &renamed);
         }
-        let other = self.with_goal(&self.puzzle.usual_goal_like(goal))?;
+        let usual = self.puzzle.usual_goal_like(goal);
+        let other = self.other_goals.get_or_make((usual, String::new()), || {
+            // With repeated tiles every goal has a table of its own, and they must not fill the disk.
+            let is_one_of_few = self.puzzle.names_moves_by_tile();
+            let shelf = &self.tables.shelf;
+            let shelf = if is_one_of_few { shelf.clone() } else { shelf.without_folders() };
+            self.puzzle.with_goal(&usual).map(|puzzle| Self::new(&puzzle, shelf))
+        })?;
         ask(&other, &other.puzzle.relabelled(board, goal).unwrap_or(*board))
     }
 
@@ -370,19 +388,6 @@ impl Oracle {
             _ if control.is_quick => self.quick.solve(puzzle, board, &search, control),
             _ => search(control),
         }
-    }
-
-    fn with_goal(&self, goal: &Board) -> Result<Arc<Self>, Error> {
-        self.other_goals.get_or_make(*goal, || {
-            // With repeated tiles every goal has a table of its own, and they must not fill the disk.
-            let is_one_of_few = self.puzzle.names_moves_by_tile();
-            let shelf = if is_one_of_few {
-                self.tables.shelf.clone()
-            } else {
-                self.tables.shelf.without_folders()
-            };
-            Ok(Self::new(&self.puzzle.with_goal(goal)?, shelf))
-        })
     }
 }
 

@@ -91,7 +91,7 @@ impl Parser<'_> {
             Some(end) if end > first_line.len() => {
                 self.has_grid = true;
                 self.label_from_code(first_line);
-                self.accept(&plain(value), None, Vec::new());
+                self.accept(&plain(value), &[], Vec::new());
                 Ok(end)
             }
             _ if is_too_long => Ok(self.reject_long_line(text)),
@@ -101,7 +101,7 @@ impl Parser<'_> {
                 Ok(first_line.len())
             }
             _ => {
-                self.accept(without_comment(first_line), None, Vec::new());
+                self.accept(without_comment(first_line), &[], Vec::new());
                 Ok(first_line.len())
             }
         }
@@ -150,7 +150,7 @@ impl Parser<'_> {
         if is_object(text) {
             self.object(&text[..end]);
         } else {
-            self.accept(&plain(&text[..end]), None, Vec::new());
+            self.accept(&plain(&text[..end]), &[], Vec::new());
         }
         Ok(end)
     }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::goals::{GoalField, goals_among};
 use super::record::Field;
-use super::shapes::goal_among;
 
 pub const DELIMITERS: [u8; 4] = *b"\t;,|";
 
@@ -15,9 +15,10 @@ pub struct Columns {
     pub header: Vec<String>,
     /// The same, made to differ. One that the header leaves empty has none.
     names: Vec<Option<String>>,
-    /// The board's column, or the columns of its rows or tiles; and likewise its goal's.
+    /// The board's column, or the columns of its rows or tiles.
     pub board: Range<usize>,
-    pub goal: Option<Range<usize>>,
+    /// Likewise those that may hold its goal, each with whether that is doubtful.
+    goals: Vec<(Range<usize>, bool)>,
 }
 
 /// The text of a board that fills these fields. An empty one among tiles is a blank.
@@ -33,7 +34,7 @@ pub fn board_text(fields: &[String], span: &Range<usize>) -> String {
 }
 
 impl Columns {
-    /// Without a `goal`, that is the column that the header names as one, if any.
+    /// Beside a `goal`, any column that the header names as one may hold it.
     pub fn new(
         delimiter: u8,
         header: Vec<String>,
@@ -47,10 +48,20 @@ impl Columns {
             name => Some(format!("{name} (column {})", at + 1)),
         };
         let names = header.iter().enumerate().map(name).collect();
-        let named_goal = goal_among(header.iter().map(String::as_str))
-            .filter(|at| !board.contains(at))
-            .map(|at| at..at + 1);
-        Self { delimiter, header, names, board, goal: goal.or(named_goal) }
+        let named = goals_among(header.iter().map(String::as_str));
+        let is_taken = |at: &usize| board.contains(at) || goal.iter().any(|goal| goal.contains(at));
+        let others = named.iter().filter(|(at, _)| !is_taken(at));
+        let others = others.map(|&(at, is_doubtful)| (at..at + 1, is_doubtful));
+        let goals = goal.clone().map(|goal| (goal, false)).into_iter().chain(others).collect();
+        Self { delimiter, header, names, board, goals }
+    }
+
+    pub fn goals_in(&self, fields: &[String]) -> Vec<GoalField> {
+        let field = |(span, is_doubtful): &(Range<usize>, bool)| GoalField {
+            text: board_text(fields, span),
+            is_doubtful: *is_doubtful,
+        };
+        self.goals.iter().map(field).collect()
     }
 
     /// A row's other fields, each with a name of its own.

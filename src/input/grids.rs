@@ -120,7 +120,7 @@ impl Parser<'_> {
             }
         }
         self.has_grid = true;
-        self.accept(&lines.join("\n"), None, Vec::new());
+        self.accept(&lines.join("\n"), &[], Vec::new());
         Ok(Some(end))
     }
 
@@ -176,7 +176,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.has_grid = true;
-        self.accept(&text, None, Vec::new());
+        self.accept(&text, &[], Vec::new());
         Ok(Some(end))
     }
 }

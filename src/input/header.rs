@@ -240,6 +240,11 @@ impl Parser<'_> {
     fn named_spans(&self, names: &[String]) -> Vec<Span> {
         let named = (0..names.len()).filter(|&at| self.is_board_name(&names[at]));
         let mut spans: Vec<_> = named.map(|at| at..at + 1).collect();
+        // Santa 2023's boards can be known only by their column, since each row has its own tiles.
+        if spans.is_empty() && self.settings.column.is_none() && self.settings.scrambles.is_none() {
+            spans
+                .extend(names.iter().position(|name| name == "initial_state").map(|at| at..at + 1));
+        }
         if spans.is_empty() && self.settings.column.is_none() {
             let stem = |name: &String| name.trim().replace(|c: char| c.is_ascii_digit(), "");
             let is_numbered = |name: &String| {

@@ -102,7 +102,7 @@ impl Parser<'_> {
         };
         let may_have_goal = !is_digits(&label);
         self.label = Some(label);
-        self.accept(board, None, Vec::new());
+        self.accept(board, &[], Vec::new());
         if !may_have_goal && !self.settings.pairs {
             self.release_held();
         }

@@ -1,5 +1,6 @@
 //! What to make of a line. The rules are tried in order, and the first that fits takes it.
 
+use super::goals::GoalField;
 use super::parser::Parser;
 use super::record::{Field, Record};
 use super::shapes::{is_empty, is_left_open, own_output, without_comment};
@@ -92,7 +93,7 @@ impl<'a> Parser<'a> {
         } else if let Some(taken) = self.first_of(&with_words, window, line)? {
             return Ok(taken);
         }
-        self.accept(content, None, Vec::new());
+        self.accept(content, &[], Vec::new());
         Ok(line.end)
     }
 
@@ -109,7 +110,7 @@ impl<'a> Parser<'a> {
                 .split_once('\t')
                 .filter(|(state, _)| self.is_board(state))
                 .unwrap_or(("", line.text));
-            self.accept(state, None, self.answer_column(moves));
+            self.accept(state, &[], self.answer_column(moves));
         }
         Ok(line.end)
     }
@@ -127,10 +128,10 @@ impl<'a> Parser<'a> {
     fn whole_board(&mut self, _: Window, line: Line) -> Result<Option<usize>, Stop> {
         let content = without_comment(line.text);
         if let Some((board, moves)) = own_output(line.text) {
-            self.accept(board, None, self.answer_column(moves));
+            self.accept(board, &[], self.answer_column(moves));
         } else if self.is_board(content) {
             self.label_from_code(content);
-            self.accept(content, None, self.answer_column(""));
+            self.accept(content, &[], self.answer_column(""));
         } else {
             return Ok(None);
         }
@@ -151,7 +152,7 @@ impl<'a> Parser<'a> {
                 && [&start, &goal].iter().all(|text| self.is_plain_board(text))
             {
                 self.note_once("two boards on a line were read as a start and its goal");
-                self.accept(&start, Some(&goal), Vec::new());
+                self.accept(&start, &[GoalField::certain(&goal)], Vec::new());
                 return Ok(Some(line.end));
             }
         }
@@ -168,7 +169,7 @@ impl<'a> Parser<'a> {
         let Some(cut) = cuts.find(|&at| self.is_plain_board(&content[..at])) else {
             return Ok(None);
         };
-        self.accept(&content[..cut], None, self.answer_column(content[cut + 1..].trim()));
+        self.accept(&content[..cut], &[], self.answer_column(content[cut + 1..].trim()));
         Ok(Some(line.end))
     }
 

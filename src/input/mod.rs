@@ -18,6 +18,7 @@ mod cell;
 mod columns;
 mod decoder;
 mod form;
+mod goals;
 mod grids;
 mod header;
 mod labels;

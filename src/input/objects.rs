@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
+use super::goals::{GoalField, goals_among};
 use super::parser::Parser;
 use super::record::Field;
-use super::shapes::{goal_among, names_a_goal};
+use super::shapes::names_a_goal;
 use crate::error::{BoardError, Error};
 use crate::text::json_fault;
 
@@ -77,11 +78,11 @@ fn is_object(value: &Field) -> bool {
 
 impl Parser<'_> {
     pub(super) fn object(&mut self, text: &str) {
-        self.fields(&strict(text), None);
+        self.fields(&strict(text), &[]);
     }
 
-    /// Reads the board of an object, or the boards of a list that it wraps. `goal` is the wrapper's.
-    fn fields(&mut self, json: &str, goal: Option<&str>) {
+    /// Reads the board of an object, or the boards of a list that it wraps. `goals` are the wrapper's.
+    fn fields(&mut self, json: &str, goals: &[GoalField]) {
         let mut object: Vec<(String, Field)> =
             match serde_json::from_str::<IndexMap<String, &RawValue>>(json) {
                 Ok(object) => object.into_iter().map(|(key, value)| (key, field(value))).collect(),
@@ -92,7 +93,7 @@ impl Parser<'_> {
             };
         let orbits = self.settings.puzzle().map_or(&[][..], |puzzle| &puzzle.extras().set_names);
         if object.iter().any(|(key, value)| orbits.contains(key) && is_object(value)) {
-            return self.accept(json, goal, Vec::new());
+            return self.accept(json, goals, Vec::new());
         }
         let is_list = |value: &Field| {
             !self.is_board(value.text())
@@ -111,7 +112,7 @@ impl Parser<'_> {
             keys = keys_where(&|_, value| is_list(value));
         }
         if keys.is_empty() && self.settings.puzzle().is_none() {
-            return self.accept("", None, object);
+            return self.accept("", &[], object);
         }
         let [at] = keys[..] else {
             let message =
@@ -133,17 +134,20 @@ impl Parser<'_> {
             );
         };
         let (_, board) = object.remove(at);
-        let own_goal = goal_among(object.iter().map(|(key, _)| key.as_str()))
-            .and_then(|at| self.goal_in(object[at].1.text()));
-        let goal = own_goal.or(goal).map(str::to_owned);
+        let own = goals_among(object.iter().map(|(key, _)| key.as_str())).into_iter();
+        let own = own.map(|(at, is_doubtful)| GoalField {
+            text: object[at].1.text().to_owned(),
+            is_doubtful,
+        });
+        let goals = Vec::from_iter(own.chain(goals.iter().cloned()));
         if !is_list(&board) {
-            return self.accept(board.text(), goal.as_deref(), object);
+            return self.accept(board.text(), &goals, object);
         }
         for element in elements(&board) {
             if is_object(&element) {
-                self.fields(element.text(), goal.as_deref());
+                self.fields(element.text(), &goals);
             } else {
-                self.accept(element.text(), goal.as_deref(), Vec::new());
+                self.accept(element.text(), &goals, Vec::new());
             }
         }
     }

@@ -20,7 +20,7 @@ impl Parser<'_> {
         };
         let label = self.label.take();
         let is_waiting = !self.pairing.held.is_empty();
-        let is_alone = record.goal().is_none();
+        let is_alone = !record.has_own_goal();
         if is_alone
             && (label.as_deref().is_some_and(names_a_goal) || self.settings.pairs && is_waiting)
         {

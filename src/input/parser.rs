@@ -5,12 +5,13 @@
 
 use super::cell::{self, Repairs};
 use super::columns::Columns;
+use super::goals::{GoalField, OwnGoal};
 use super::record::{Field, Record, Rejected, Settings, Subject};
 use super::scanner::Scanner;
 use super::splitter::Splitter;
 use super::window::MAX_BYTES;
 use crate::error::Error;
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Puzzle};
 
 /// What the text at hand is part of.
 pub(super) enum Mode {
@@ -65,6 +66,8 @@ pub(super) struct Parser<'a> {
     pub has_board: bool,
     /// Once a board has spanned lines, a pipe is given all the time it wants for the next.
     pub has_grid: bool,
+    /// The last goal of other tiles, as text and as a puzzle. Rows that share one come together.
+    pub last_goal: Option<(String, Puzzle)>,
 }
 
 impl<'a> Parser<'a> {
@@ -85,6 +88,7 @@ impl<'a> Parser<'a> {
             notes: Vec::new(),
             has_board: false,
             has_grid: false,
+            last_goal: None,
         }
     }
 
@@ -93,21 +97,39 @@ impl<'a> Parser<'a> {
         matches!(self.mode, Mode::Lines) && !self.has_grid
     }
 
-    /// Records the board in `text`, or why there is none. `goal` is the text of its own goal.
-    pub fn accept(&mut self, text: &str, goal: Option<&str>, columns: Vec<(String, Field)>) {
-        let board = self.read(text).map_err(|cause| Rejected::new(text, cause));
-        let mut record = Record { line: self.line, board, extras: None };
-        if self.settings.puzzle().is_none() {
+    /// Records the board in `text`, or why there is none. `goals` are the fields that may hold its own
+    /// goal, the likeliest first.
+    pub fn accept(&mut self, text: &str, goals: &[GoalField], columns: Vec<(String, Field)>) {
+        let Some(usual) = self.settings.puzzle() else {
+            self.has_board = true;
+            let board = Err(Rejected::new(text, Error::input("this is a state, and no board")));
+            let mut record = self.record(board, columns);
             record.extras().state = Some(text.trim().to_owned());
+            return self.deliver(record);
+        };
+        let goal = goals.iter().find_map(|field| self.own_goal(usual, field, text));
+        let puzzle = if let Some(OwnGoal::OfOtherTiles(own)) = &goal { own } else { usual };
+        let board = self.read(puzzle, text).map_err(|cause| Rejected::new(text, cause));
+        let mut record = self.record(board, columns);
+        match goal {
+            Some(OwnGoal::Board(goal)) => self.set_goal(usual, &mut record, Ok(&goal)),
+            Some(OwnGoal::Unreadable(why)) => self.set_goal(usual, &mut record, Err(why)),
+            Some(OwnGoal::OfOtherTiles(own)) => record.extras().puzzle = Some(own),
+            None => {}
         }
+        self.deliver(record);
+    }
+
+    pub fn record(
+        &self,
+        board: Result<Board, Box<Rejected>>,
+        columns: Vec<(String, Field)>,
+    ) -> Record {
+        let mut record = Record { line: self.line, board, extras: None };
         if self.settings.keep_columns && !columns.is_empty() {
             record.extras().columns = columns;
         }
-        if let Some((goal, puzzle)) = goal.zip(self.settings.puzzle()) {
-            let goal = cell::read(puzzle, goal).map(|(goal, _)| goal);
-            self.set_goal(puzzle, &mut record, goal.as_ref().map_err(ToString::to_string));
-        }
-        self.deliver(record);
+        record
     }
 
     pub fn reject(&mut self, text: &str, message: impl Into<String>) {
@@ -115,11 +137,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn reject_with(&mut self, text: &str, cause: Error) {
-        self.deliver(Record {
-            line: self.line,
-            board: Err(Rejected::new(text, cause)),
-            extras: None,
-        });
+        self.deliver(self.record(Err(Rejected::new(text, cause)), Vec::new()));
     }
 
     /// Rejects the line at the start of `text` without waiting for its end.
@@ -129,11 +147,7 @@ impl<'a> Parser<'a> {
         0
     }
 
-    fn read(&mut self, text: &str) -> Result<Board, Error> {
-        let Some(puzzle) = self.settings.puzzle() else {
-            self.has_board = true;
-            return Err(Error::input("this is a state, and no board"));
-        };
+    fn read(&mut self, puzzle: &Puzzle, text: &str) -> Result<Board, Error> {
         let board = match self.settings.scrambles {
             Some(_) if text.trim().is_empty() => return Err(Error::input("there is no scramble")),
             Some(notation) => {
@@ -183,12 +197,5 @@ impl<'a> Parser<'a> {
             }
             None => name.strip_suffix('s').unwrap_or(&name) == usual,
         }
-    }
-
-    /// What a column or key named as the goal holds, unless that is nothing, or prose.
-    pub fn goal_in<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let is_meant = text.contains(char::is_alphanumeric) && !self.is_wordy(text);
-        (is_meant || self.settings.puzzle().is_some_and(|puzzle| cell::read(puzzle, text).is_ok()))
-            .then_some(text)
     }
 }

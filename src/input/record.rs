@@ -94,6 +94,7 @@ pub struct Record {
 #[derive(Debug, Default)]
 pub(super) struct Extras {
     pub goal: Option<Board>,
+    pub puzzle: Option<Puzzle>,
     pub label: Option<String>,
     pub state: Option<String>,
     pub columns: Vec<(String, Field)>,
@@ -154,6 +155,19 @@ impl Record {
     #[inline]
     pub fn goal(&self) -> Option<&Board> {
         self.extras.as_ref()?.goal.as_ref()
+    }
+
+    /// Where the file gives it a goal of other tiles, the puzzle with that goal. Its board is then
+    /// one of that puzzle, and it has no other [`goal`](Self::goal).
+    #[inline]
+    pub fn puzzle(&self) -> Option<&Puzzle> {
+        self.extras.as_ref()?.puzzle.as_ref()
+    }
+
+    /// Whether the file gives it a goal, of either kind.
+    #[inline]
+    pub fn has_own_goal(&self) -> bool {
+        self.goal().is_some() || self.puzzle().is_some()
     }
 
     /// The title above it, or the name or number before it.

@@ -43,7 +43,7 @@ impl Parser<'_> {
         // Files joined end to end repeat their header.
         if fields != columns.header {
             let board = board_text(&fields, &columns.board);
-            let goal = columns.goal.as_ref().map(|span| board_text(&fields, span));
+            let goals = columns.goals_in(&fields);
             let other_event = self.other_event(&columns.header, &fields);
             let others =
                 if self.settings.keep_columns { columns.others(fields) } else { Vec::new() };
@@ -57,7 +57,7 @@ impl Parser<'_> {
                 self.deliver(record);
                 return Ok(line.end);
             }
-            self.accept(&board, goal.as_deref().and_then(|goal| self.goal_in(goal)), others);
+            self.accept(&board, &goals, others);
         }
         Ok(line.end)
     }

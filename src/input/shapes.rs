@@ -4,9 +4,22 @@ use crate::notation::{is_decoration, without_colours};
 
 pub(super) const OPENERS: [char; 3] = ['[', '{', '('];
 pub(super) const CLOSERS: [char; 3] = [']', '}', ')'];
+const LOOSE_GOALS: [&str; 4] = ["target", "final", "end", "destination"];
+
+/// Whether a line begins with what a spreadsheet shows for a formula that failed, in any of its
+/// languages: `#N/A`, `#REF!`, `#NV`, `#¿NOMBRE?`.
+pub(super) fn is_error_value(line: &str) -> bool {
+    let cell = line.split(['\t', ';', ',', '|']).next().unwrap_or_default().trim();
+    cell.strip_prefix('#').is_some_and(|code| {
+        let is_a_code = code.contains(char::is_uppercase)
+            && !code.contains(|c: char| c.is_lowercase() || c.is_whitespace());
+        is_a_code && (code.ends_with(['!', '?']) || code.contains('/') || code == "NV")
+    })
+}
 
 pub(super) fn is_comment(line: &str) -> bool {
-    let is_marked = |line: &str| line.starts_with('#') || line.starts_with("//");
+    let is_marked =
+        |line: &str| line.starts_with('#') && !is_error_value(line) || line.starts_with("//");
     let line = line.trim_start();
     is_marked(line) || line.starts_with('\x1b') && is_marked(without_colours(line).trim_start())
 }
@@ -62,16 +75,13 @@ pub(super) fn own_output(line: &str) -> Option<(&str, &str)> {
 
 /// `goal`, `Goal state`, `final_board`, `targetState 2`, or Kaggle's `solution_state`.
 pub(super) fn names_a_goal(name: &str) -> bool {
-    has_role(
-        name,
-        &["goal", "target", "final", "end", "destination", "solutionstate", "solvedstate"],
-    )
+    has_role(name, &["goal", "solutionstate", "solvedstate"]) || has_role(name, &LOOSE_GOALS)
 }
 
-/// The first of a row's names that is a goal's. In a graded sheet, `end` is where the moves led.
-pub(super) fn goal_among<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let is_graded = names.clone().any(|name| name == "excess");
-    names.position(|name| names_a_goal(name) && !(is_graded && name == "end"))
+/// Whether a name is a bare `end` or the like, which may be that of a goal or of anything else.
+pub(super) fn may_name_a_goal(name: &str) -> bool {
+    let word = name.trim_matches(|c: char| !c.is_alphabetic());
+    LOOSE_GOALS.iter().any(|loose| word.eq_ignore_ascii_case(loose))
 }
 
 pub(super) fn names_a_start(name: &str) -> bool {

@@ -114,7 +114,7 @@ impl Parser<'_> {
         }
         let scramble = rest.split_once('@').map_or(rest, |(scramble, _date)| scramble);
         let column = |name: &str, text: &str| (name.to_owned(), Field::Text(text.to_owned()));
-        self.accept(scramble, None, vec![column("solve", number), column("time", time)]);
+        self.accept(scramble, &[], vec![column("solve", number), column("time", time)]);
         Ok(Some(line.end))
     }
 

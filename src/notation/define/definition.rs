@@ -218,6 +218,13 @@ impl Definition {
 }
 
 impl Puzzle {
+    /// The same puzzle with any goal that [`Definition::goal`] takes.
+    pub(crate) fn with_goal_written(&self, goal: &str) -> Result<Self, Error> {
+        // Its rules have the multiples already, if its metric counts those.
+        let (data, extras) = (self.data().clone(), self.extras().clone());
+        Definition { data, multiples: Vec::new(), extras, is_untouched: false }.goal(goal)?.build()
+    }
+
     /// Each multiple of the move with this name, under the name that it is usually given.
     pub(crate) fn multiples_named(&self, name: &str) -> Result<Vec<Rule>, Error> {
         const MOST: usize = 16;
