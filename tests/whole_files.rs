@@ -63,3 +63,67 @@ fn a_rows_goal_may_be_all_that_the_option_may() {
     assert_lengths("-p cube-3x3x3 --scrambles", "scramble,goal\nR U,cross\nR U,\n", "1 2");
     assert_lengths("-p shift-2x3", "board,goal\n543210,012344\n", "error").shows("its goal");
 }
+
+#[test]
+fn a_timers_row_is_solved_only_if_its_event_is_known_to_be_this_puzzles() {
+    let export = |event: &str| {
+        let about = serde_json::json!({ "1": { "opt": { "scrType": event } } }).to_string();
+        let properties = serde_json::json!({ "sessionData": about });
+        format!(r#"{{"session1":[[[0,4000],"R U","",1]],"properties":{properties}}}"#)
+    };
+    let cube = "-p cube-3x3x3 --scrambles";
+    // The names are those of csTimer's menu.
+    for event in ["333", "333oh", "pll", "2gen", "zbll", "input"] {
+        assert_lengths(cube, &export(event), "2");
+    }
+    for event in ["ftoso", "minx2g", "rediso", "gearso", "8prp", "ivyso", "334", "crz3a", "bic"] {
+        assert_lengths(cube, &export(event), "error").shows(&format!("`{event}`"));
+    }
+    assert_lengths(cube, "event,scramble\nSpring Open,R U\nFTO,R U\n3x3x4,R U\n", "2 error error");
+    assert_lengths(cube, r#"{"event": "222", "scramble": "R U"}"#, "error");
+    assert_lengths("-p slide-3x3", "puzzle,board\n3x3,123456708\n", "1");
+}
+
+#[test]
+fn cstimers_statistics_are_read_in_any_language_and_with_any_time() {
+    let solves = "1. (3.11)   F U \n2. 4.87[nice   one]   L D F \n3. 6.40+[me@home]   U   @2024-03-09 10:00:00 \n4. 12   R F \n5. DNF(12)   R \n";
+    for heading in ["generiert durch csTimer am 09.03.2024", "csTimerによって 2024-03-09 に生成"]
+    {
+        let file = format!("{heading}\nDurchschnitt von 5: 5.18\n\nZeitenliste:\n{solves}");
+        assert_lengths("-p cube-3x3x3 --scrambles", &file, "2 3 1 2 1").exits(0);
+    }
+    assert_lengths("-p cube-3x3x3 --scrambles", "from csTimer\nR U\n1. 3.11   F\n", "error 2 1");
+}
+
+#[test]
+fn a_santa_row_has_its_own_goal_and_is_refused_if_it_is_not_this_puzzles() {
+    let sandbox = Sandbox::new();
+    sandbox.write("info.csv", "puzzle_type,allowed_moves\nring_4,\"{'r': [1, 2, 3, 0]}\"\n");
+    let rows = [
+        ("ring_4", "A;A;B;C", "B;C;A;A", 0, "2"),
+        ("ring_4", "A;B;B;B", "B;A;B;B", 0, "1"),
+        ("ring_4", "A;A;B;C", "B;C;A;A", 2, "num_wildcards"),
+        ("globe_1/1", "N0;N1;N2;N3", "N1;N2;N3;N0", 0, "`globe_1/1`"),
+    ];
+    for (kind, goal, board, wildcards, says) in rows {
+        let names = "id,puzzle_type,solution_state,initial_state,num_wildcards";
+        let object = serde_json::json!({
+            "puzzle_type": kind, "solution_state": goal, "initial_state": board, "num_wildcards": wildcards,
+        });
+        for file in [format!("{names}\n0,{kind},{goal},{board},{wildcards}\n"), object.to_string()]
+        {
+            let run = sandbox.feed("lookup batch - -p info.csv#ring_4", file);
+            match says.parse::<u8>() {
+                Ok(_) => assert_eq!(run.exits(0).column(1), [says]),
+                Err(_) => assert_eq!(run.exits(2).shows(says).column(1), ["error"]),
+            }
+        }
+    }
+}
+
+#[test]
+fn boards_that_lie_deeper_than_any_key_are_not_said_to_need_a_column() {
+    let sheet = r#"{"puzzle": "3x3", "cases": {"case 1": {"algs": {"R U R' U'": {}}}}}"#;
+    let run = assert_lengths("-p cube-3x3x3 --scrambles", sheet, "error");
+    assert!(!run.shows("`cases`").out.contains("--column"));
+}

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::events::is_telling;
 use super::goals::{GoalField, goals_among};
 use super::record::Field;
 
@@ -19,6 +20,8 @@ pub struct Columns {
     pub board: Range<usize>,
     /// Likewise those that may hold its goal, each with whether that is doubtful.
     goals: Vec<(Range<usize>, bool)>,
+    /// The columns that may say which puzzle a row is about.
+    telling: Vec<usize>,
 }
 
 /// The text of a board that fills these fields. An empty one among tiles is a blank.
@@ -53,7 +56,16 @@ impl Columns {
         let others = named.iter().filter(|(at, _)| !is_taken(at));
         let others = others.map(|&(at, is_doubtful)| (at..at + 1, is_doubtful));
         let goals = goal.clone().map(|goal| (goal, false)).into_iter().chain(others).collect();
-        Self { delimiter, header, names, board, goals }
+        let telling = (0..header.len())
+            .filter(|at| is_telling(&header[*at]) && !board.contains(at))
+            .collect();
+        Self { delimiter, header, names, board, goals, telling }
+    }
+
+    /// The names and values of the fields that may say which puzzle a row is about.
+    pub fn telling<'a>(&'a self, fields: &'a [String]) -> Vec<(&'a str, &'a str)> {
+        let named = |&at: &usize| Some((self.header[at].as_str(), fields.get(at)?.as_str()));
+        self.telling.iter().filter_map(named).collect()
     }
 
     pub fn goals_in(&self, fields: &[String]) -> Vec<GoalField> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::columns::{Columns, DELIMITERS, board_text};
+use super::events::SANTAS_BOARD;
 use super::parser::{Mode, Parser};
 use super::shapes::{OPENERS, is_comment, is_empty, names_a_goal, own_output};
 use super::window::{Line, Stop, Window};
@@ -240,10 +241,8 @@ impl Parser<'_> {
     fn named_spans(&self, names: &[String]) -> Vec<Span> {
         let named = (0..names.len()).filter(|&at| self.is_board_name(&names[at]));
         let mut spans: Vec<_> = named.map(|at| at..at + 1).collect();
-        // Santa 2023's boards can be known only by their column, since each row has its own tiles.
         if spans.is_empty() && self.settings.column.is_none() && self.settings.scrambles.is_none() {
-            spans
-                .extend(names.iter().position(|name| name == "initial_state").map(|at| at..at + 1));
+            spans.extend(names.iter().position(|name| name == SANTAS_BOARD).map(|at| at..at + 1));
         }
         if spans.is_empty() && self.settings.column.is_none() {
             let stem = |name: &String| name.trim().replace(|c: char| c.is_ascii_digit(), "");

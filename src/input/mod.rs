@@ -17,6 +17,7 @@ mod brackets;
 mod cell;
 mod columns;
 mod decoder;
+mod events;
 mod form;
 mod goals;
 mod grids;

@@ -3,12 +3,13 @@
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
+use super::events::{SANTAS_BOARD, is_telling};
 use super::goals::{GoalField, goals_among};
 use super::parser::Parser;
 use super::record::Field;
 use super::shapes::names_a_goal;
 use crate::error::{BoardError, Error};
-use crate::text::json_fault;
+use crate::text::{json_fault, quoted};
 
 /// Strict JSON on one line, from JSON as Python writes or prints it: `NaN`, `None`, `'text'`.
 fn strict(text: &str) -> String {
@@ -106,6 +107,9 @@ impl Parser<'_> {
         };
         let mut keys = keys_where(&|key, _| self.is_board_name(key));
         if keys.is_empty() && self.settings.column.is_none() {
+            keys = keys_where(&|key, _| key == SANTAS_BOARD);
+        }
+        if keys.is_empty() && self.settings.column.is_none() {
             keys = keys_where(&|key, value| self.is_board(value.text()) && !names_a_goal(key));
         }
         if keys.is_empty() {
@@ -114,13 +118,24 @@ impl Parser<'_> {
         if keys.is_empty() && self.settings.puzzle().is_none() {
             return self.accept("", &[], object);
         }
+        // No --column can help where the boards lie deeper, in objects within this one.
+        let has_scramble = object.iter().any(|(key, _)| key == "scramble");
+        if let Some((key, _)) = object.iter().find(|(_, value)| is_object(value))
+            && keys.is_empty()
+            && !has_scramble
+            && self.settings.column.is_none()
+        {
+            let message = format!(
+                "this object has no board, and the object under its key {} is not searched; give a list of boards, or of objects that have one each",
+                quoted(key)
+            );
+            return self.reject(json, message);
+        }
         let [at] = keys[..] else {
             let message =
                 match keys.iter().map(|&at| object[at].0.as_str()).collect::<Vec<_>>().join(", ") {
                     names if keys.len() > 1 => format!("the keys {names} could each be the board"),
-                    _ if object.iter().any(|(key, _)| key == "scramble")
-                        && self.settings.scrambles.is_none() =>
-                    {
+                    _ if has_scramble && self.settings.scrambles.is_none() => {
                         return self.reject_with(json, BoardError::Moves.into());
                     }
                     _ => format!(
@@ -134,6 +149,11 @@ impl Parser<'_> {
             );
         };
         let (_, board) = object.remove(at);
+        let telling = object.iter().filter(|(key, _)| is_telling(key));
+        let telling = Vec::from_iter(telling.map(|(key, value)| (key.as_str(), value.text())));
+        if let Some(why) = self.mismatch(&telling) {
+            return self.refuse(board.text(), why, object);
+        }
         let own = goals_among(object.iter().map(|(key, _)| key.as_str())).into_iter();
         let own = own.map(|(at, is_doubtful)| GoalField {
             text: object[at].1.text().to_owned(),

@@ -5,6 +5,7 @@
 
 use super::cell::{self, Repairs};
 use super::columns::Columns;
+use super::events;
 use super::goals::{GoalField, OwnGoal};
 use super::record::{Field, Record, Rejected, Settings, Subject};
 use super::scanner::Scanner;
@@ -120,11 +121,17 @@ impl<'a> Parser<'a> {
         self.deliver(record);
     }
 
-    pub fn record(
-        &self,
-        board: Result<Board, Box<Rejected>>,
-        columns: Vec<(String, Field)>,
-    ) -> Record {
+    /// Why a row with these fields, by name, is not one of this puzzle.
+    pub fn mismatch(&self, fields: &[(&str, &str)]) -> Option<String> {
+        events::mismatch(self.settings.puzzle().filter(|_| !fields.is_empty())?, fields)
+    }
+
+    /// Records that a row is not to be solved, and keeps its other columns.
+    pub fn refuse(&mut self, text: &str, why: String, columns: Vec<(String, Field)>) {
+        self.deliver(self.record(Err(Rejected::new(text, Error::input(why))), columns));
+    }
+
+    fn record(&self, board: Result<Board, Box<Rejected>>, columns: Vec<(String, Field)>) -> Record {
         let mut record = Record { line: self.line, board, extras: None };
         if self.settings.keep_columns && !columns.is_empty() {
             record.extras().columns = columns;

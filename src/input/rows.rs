@@ -2,7 +2,6 @@
 
 use super::columns::{Columns, board_text};
 use super::parser::{Mode, Parser};
-use super::record::{Record, Rejected};
 use super::shapes::{is_comment, is_empty};
 use super::splitter::Row;
 use super::window::{Line, Stop, Window};
@@ -44,20 +43,13 @@ impl Parser<'_> {
         if fields != columns.header {
             let board = board_text(&fields, &columns.board);
             let goals = columns.goals_in(&fields);
-            let other_event = self.other_event(&columns.header, &fields);
+            let mismatch = self.mismatch(&columns.telling(&fields));
             let others =
                 if self.settings.keep_columns { columns.others(fields) } else { Vec::new() };
-            if let Some(cause) = other_event {
-                let mut record = Record {
-                    line: self.line,
-                    board: Err(Rejected::new(&board, cause)),
-                    extras: None,
-                };
-                record.extras().columns = others;
-                self.deliver(record);
-                return Ok(line.end);
+            match mismatch {
+                Some(why) => self.refuse(&board, why, others),
+                None => self.accept(&board, &goals, others),
             }
-            self.accept(&board, &goals, others);
         }
         Ok(line.end)
     }
