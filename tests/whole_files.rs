@@ -127,3 +127,13 @@ fn boards_that_lie_deeper_than_any_key_are_not_said_to_need_a_column() {
     let run = assert_lengths("-p cube-3x3x3 --scrambles", sheet, "error");
     assert!(!run.shows("`cases`").out.contains("--column"));
 }
+
+#[test]
+fn a_label_may_look_like_a_move() {
+    let run = assert_lengths(
+        "-p cube-3x3x3 --scrambles",
+        "Aa: R U\nT: R U\nUb: R\nF: R U F\n",
+        "2 2 1 3",
+    );
+    assert_eq!(run.column(3), ["# Aa", "# T", "# Ub", "# F"]);
+}

@@ -67,9 +67,15 @@ impl Parser<'_> {
         line: Line,
     ) -> Result<Option<usize>, Stop> {
         let content = without_comment(line.text);
-        let named = content
-            .split_once(':')
-            .filter(|(name, _)| name.len() <= LONGEST_LABEL && self.is_wordy(name));
+        // No scramble has a colon outside brackets, so even `T` or `Ub` before one is a name.
+        let is_short_name = |name: &str| {
+            self.settings.scrambles.is_some()
+                && name.trim().starts_with(char::is_alphabetic)
+                && !name.trim().contains([' ', '[', ','])
+        };
+        let named = content.split_once(':').filter(|(name, _)| {
+            name.len() <= LONGEST_LABEL && (self.is_wordy(name) || is_short_name(name))
+        });
         let (label, board) = match (named, numbered(content)) {
             (Some((name, board)), _)
                 if self.is_board(board) || names_a_goal(name) && !board.trim().is_empty() =>
