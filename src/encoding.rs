@@ -16,7 +16,9 @@ pub(crate) fn transcoded<R: Read>(
 ) -> (impl Read + use<R>, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, is_all);
-    let encoding = detector.guess(None, Utf8Detection::Allow);
+    // A sheet may have one accent in all, which several Latin code pages fit. The domain of a
+    // Western country settles that for Windows-1252, and clearer evidence still outweighs it.
+    let encoding = detector.guess(Some(b"fr"), Utf8Detection::Allow);
     let was_plain = encoding.name() == "UTF-8" && !sample.starts_with("\u{feff}".as_bytes());
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(Some(encoding)).bom_override(true).strip_bom(true);

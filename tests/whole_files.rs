@@ -137,3 +137,15 @@ fn a_label_may_look_like_a_move() {
     );
     assert_eq!(run.column(3), ["# Aa", "# T", "# Ub", "# F"]);
 }
+
+#[test]
+fn a_name_in_a_windows_code_page_keeps_its_letters() {
+    for (bytes, name) in [
+        (&b"H\xe9l\xe8ne"[..], "Hélène"),
+        (b"Mu\xf1oz", "Muñoz"),
+        (b"S\xf8ren", "Søren"),
+        (b"\xc5\xea\xe0\xf2\xe5\xf0\xe8\xed\xe0 \xc8\xe2\xe0\xed\xee\xe2\xe0", "Екатерина Иванова"),
+    ] {
+        batch("--format csv", [b"name,board\n", bytes, b",1634052789\n"].concat()).shows(name);
+    }
+}
