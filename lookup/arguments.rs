@@ -14,7 +14,11 @@ pub fn normalised(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
         match argument.to_string_lossy().as_ref() {
             "-h" | "--help" | "-V" | "--version" | "help" if at == 1 => return arguments,
             word if Command::has_subcommand(word) => {
+                let takes_moves = matches!(word, "check" | "apply" | "order");
                 arguments[1..=at].rotate_right(1);
+                if takes_moves {
+                    arguments.iter_mut().for_each(shield_inverse);
+                }
                 return arguments;
             }
             "--" => break,
@@ -59,5 +63,16 @@ fn shield_dash(argument: OsString) -> OsString {
             format!(" -{rest}").into()
         }
         _ => argument,
+    }
+}
+
+/// Among moves, `-R` or `-f0` undoes one. Only the two short flags of those commands stay flags.
+fn shield_inverse(argument: &mut OsString) {
+    let name = argument.to_str().and_then(|text| text.strip_prefix('-'));
+    if let Some(name) = name.filter(|name| name.starts_with(char::is_alphabetic))
+        && name != "h"
+        && !name.starts_with('p')
+    {
+        *argument = format!(" -{name}").into();
     }
 }

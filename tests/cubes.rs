@@ -280,3 +280,29 @@ fn the_shortest_few_solutions_differ_in_more_than_the_order_of_their_moves() {
     }));
     assert_eq!(forms.len(), 3, "{solutions}");
 }
+
+#[test]
+fn brackets_mean_what_cubers_mean_by_them() {
+    let sandbox = Sandbox::new();
+    let puzzle = Puzzle::named("cube-3x3x3").unwrap();
+    let end = |moves: &str| puzzle.scramble(moves, Notation::Name).unwrap().end;
+    // Article 12a4 of the WCA's regulations, until 2020.
+    for (old, new) in [("u", "y"), ("d", "y'"), ("r'", "x'"), ("l2", "x2"), ("f", "z"), ("b'", "z")]
+    {
+        assert_eq!(end(&format!("R [{old}] U F")), end(&format!("R {new} U F")), "{old}");
+    }
+    cube(&sandbox, "solve", &["--scramble", "[r']"]).fails("rotation");
+    cube(&sandbox, "check", &["--moves", "r,U", "--scramble", "r", "[r']"]).shows("optimal");
+    for (scramble, answer) in [
+        ("F U R U' R' F'", "F [R, U] F'"),
+        ("F U R U' R' F'", "[F, [R, U], F']"),
+        ("(U R U' R')2", "[R, U]2"),
+        ("R U", "U' . R' .."),
+        ("U", "[r] B'"),
+        ("R", "-R"),
+    ] {
+        let run = cube(&sandbox, "check", &["--scramble", scramble, answer]);
+        assert!(!run.shows("solved in").err.contains("list"), "{run:?}");
+    }
+    Run::of(sandbox.command("lookup check 1634052789").arg("[4, 3] [3, 1]")).shows("solved in 4");
+}

@@ -62,7 +62,11 @@ impl Puzzle {
     /// Plays a solution as people type it: with counts (`R2`), run together, apart by
     /// arrows or "then", or as an array. Only a word that is no move at all is an error.
     pub fn play(&self, board: &Board, text: &str, notation: Notation) -> Result<Played, Error> {
-        self.play_in(Style::List, board, text, notation)
+        // Slides and numbers are not written with commutators, and their lists are often joined.
+        let has_letters =
+            || self.rules().iter().any(|rule| rule.name.starts_with(char::is_alphabetic));
+        let style = if !self.slides() && has_letters() { Style::List } else { Style::Lists };
+        self.play_in(style, board, text, notation)
     }
 
     /// Plays a scramble from the goal. It may have groups, commutators and conjugates, and moves
@@ -125,9 +129,9 @@ impl Puzzle {
         // Numbers in brackets are how solutions are printed, and nobody means more by them.
         let is_worth_noting = sequence.is_ambiguous
             && !self.slides()
-            && (style != Style::List || text.contains(char::is_alphabetic));
+            && (!style.has_lists() || text.contains(char::is_alphabetic));
         let note = is_worth_noting.then_some(match style {
-            Style::List => {
+            Style::List | Style::Lists => {
                 "[A, B] was read as a list of moves; for the commutator, write A B A' B'"
             }
             _ => "[A, B] was read as the commutator A B A' B'; for a list, leave the brackets out",

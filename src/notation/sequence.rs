@@ -18,8 +18,16 @@ pub(super) enum Style {
     Definition,
     /// Words as they are typed, and `[A, B]` is a commutator.
     Scramble,
-    /// Words as they are typed, and `[A, B]` is a list.
+    /// Words as they are typed. Brackets round them all are a list, and any others a commutator.
     List,
+    /// Words as they are typed, and `[A, B]` is a list wherever it stands.
+    Lists,
+}
+
+impl Style {
+    pub fn has_lists(self) -> bool {
+        matches!(self, Self::List | Self::Lists)
+    }
 }
 
 /// Why a text is not a sequence of moves.
@@ -39,7 +47,8 @@ pub(super) enum Fault {
 #[derive(Default)]
 pub(super) struct Sequence {
     pub tokens: Vec<Token>,
-    /// Whether some brackets could have been either a list or a commutator.
+    /// Whether some brackets that could have been either were read as the style reads them: as a
+    /// commutator in a scramble, and else as a list.
     pub is_ambiguous: bool,
 }
 
@@ -69,7 +78,7 @@ pub(super) fn read(text: &str, lexicon: &Lexicon, style: Style) -> Result<Sequen
         text = text.strip_suffix('.').unwrap_or(text);
     }
     let items = parser.items(&mut text, None, 0).map_err(|fault| parser.syntax(fault))?;
-    parser.expand(&items, style == Style::List)?;
+    parser.expand(&items, true)?;
     Ok(parser.sequence)
 }
 
@@ -130,7 +139,7 @@ impl Parser<'_> {
     fn count_after_bracket(&self, rest: &mut &str) -> Result<Option<i64>, String> {
         // In a list, `(4)1` is the move `1`. Where `x` is a move, so is the `x2` of `(R U)x2`.
         let is_a_move = |word: &str| {
-            self.style == Style::List && self.lexicon.has(word)
+            self.style.has_lists() && self.lexicon.has(word)
                 || word.starts_with('x') && self.lexicon.has("x")
         };
         let Some(word) = self.word_at(rest).filter(|word| !is_a_move(word)) else {
@@ -161,8 +170,9 @@ impl Parser<'_> {
         Some(word).filter(|word| !word.is_empty() && (start == 0 || is_a_move(word)))
     }
 
-    /// Adds the moves of `items` to the sequence. In a list, `[A, B]` is no commutator.
-    fn expand(&mut self, items: &[Item], in_list: bool) -> Result<(), Misread> {
+    /// Adds the moves of `items` to the sequence. `is_all` says that they are the whole text.
+    fn expand(&mut self, items: &[Item], is_all: bool) -> Result<(), Misread> {
+        let is_alone = items.iter().filter(|item| !matches!(item, Item::Comma)).count() == 1;
         for item in items {
             match item {
                 Item::Comma => {}
@@ -171,7 +181,10 @@ impl Parser<'_> {
                 }
                 Item::Word(word) => self.word(word)?,
                 Item::Group { is_square, items, times } => {
-                    let once = self.group(*is_square, items, in_list && times.is_none())?;
+                    let is_outermost = times.is_none()
+                        && is_all
+                        && (is_alone || self.style == Style::Lists || self.has_quoted_words);
+                    let once = self.group(*is_square, items, is_outermost)?;
                     let times = times.unwrap_or(1);
                     let once = if times < 0 { undone(&once) } else { once };
                     self.add(&once, times.unsigned_abs() as usize)?;
@@ -195,25 +208,55 @@ impl Parser<'_> {
         &mut self,
         is_square: bool,
         items: &[Item],
-        in_list: bool,
+        is_outermost: bool,
     ) -> Result<Vec<Token>, Misread> {
+        let in_list = is_outermost && self.style.has_lists();
+        if let ([Item::Word(word)], true) = (items, is_square && !in_list)
+            && let Some(rotation) = self.old_rotation(word)
+        {
+            // Alone, it could as well be a solution of ours, of one wide move.
+            return match is_outermost && self.lexicon.one_move(word).is_some() {
+                true => Err(self.syntax(format!(
+                    "[{word}] may be the WCA's old name for a rotation, or a list of one move; write x, y or z, or leave the brackets out"
+                ))),
+                false => Ok(vec![rotation]),
+            };
+        }
         let mut marks =
             (0..items.len()).filter(|&at| matches!(items[at], Item::Comma | Item::Colon));
         let mark = marks
             .next()
             .filter(|&at| is_square && marks.next().is_none() && at > 0 && at + 1 < items.len());
         let is_commutator = mark.is_some_and(|at| matches!(items[at], Item::Comma));
-        self.sequence.is_ambiguous |= is_commutator && (in_list || items.len() == 3);
-        let mut part = |items: &[Item], in_list: bool| {
+        self.sequence.is_ambiguous |=
+            is_commutator && (in_list || items.len() == 3 && !self.style.has_lists());
+        let mut part = |items: &[Item], is_all: bool| {
             let start = self.sequence.tokens.len();
-            self.expand(items, in_list).map(|()| self.sequence.tokens.split_off(start))
+            self.expand(items, is_all).map(|()| self.sequence.tokens.split_off(start))
         };
         let Some(mark) = mark.filter(|_| !(is_commutator && in_list)) else {
-            return part(items, in_list);
+            return part(items, is_outermost);
         };
         let (a, b) = (part(&items[..mark], false)?, part(&items[mark + 1..], false)?);
         let last = if is_commutator { undone(&b) } else { Vec::new() };
         Ok([&a[..], &b, &undone(&a), &last].concat())
+    }
+
+    /// What `[u]` or `[r']` means on a cube: until 2020, the WCA wrote rotations so.
+    fn old_rotation(&self, word: &str) -> Option<Token> {
+        const AXES: [(char, &str, i64); 6] = [
+            ('r', "x", 1),
+            ('l', "x", -1),
+            ('u', "y", 1),
+            ('d', "y", -1),
+            ('f', "z", 1),
+            ('b', "z", -1),
+        ];
+        let &(side, axis, sign) = AXES.iter().find(|(side, ..)| word.starts_with(*side))?;
+        let is_a_cube = ["U", "x", "y", "z"].iter().all(|name| self.lexicon.has(name));
+        let token = self.lexicon.one_move(&word.replacen(side, axis, 1))?;
+        (is_a_cube && self.style != Style::Definition)
+            .then_some(Token { times: sign * token.times, ..token })
     }
 
     fn word(&mut self, word: &str) -> Result<(), Misread> {
@@ -235,7 +278,8 @@ impl Parser<'_> {
         let joins = |c: char| c == '.' || c == '*' && has_products;
         if word.contains(joins) && !word.split(joins).any(str::is_empty) {
             return word.split(joins).try_for_each(|part| self.word(part));
-        } else if word == "*" && has_products {
+        } else if word == "*" && has_products || word.chars().all(|c| c == '.') {
+            // Dots alone are pauses, as in cubing.js.
             return Ok(());
         }
         if JOINING_WORDS.iter().any(|joining| word.eq_ignore_ascii_case(joining)) {
