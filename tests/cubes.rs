@@ -306,3 +306,33 @@ fn brackets_mean_what_cubers_mean_by_them() {
     }
     Run::of(sandbox.command("lookup check 1634052789").arg("[4, 3] [3, 1]")).shows("solved in 4");
 }
+
+#[test]
+fn a_link_is_the_position_at_which_its_page_opens() {
+    let puzzle = Puzzle::named("cube-3x3x3").unwrap();
+    let read = |moves: &str| puzzle.scramble(moves, Notation::Name).map(|played| played.end);
+    let (old, new) = ("https://alg.cubing.net/?", "https://alpha.twizzle.net/edit/?");
+    for (site, query, moves) in [
+        (old, "alg=R_U-&type=alg", "U R'"),
+        (old, "setup=z2&type=reconstruction-end-with-setup&alg=F_R_%2F%2F_pair", "z2 R' F'"),
+        (old, "setup=F&alg=R&type=reconstruction&view=playback&title=Mine", "F"),
+        (old, "alg=R_U-#top", "R U'"),
+        (new, "setup-anchor=end&alg=F2+R&stickering=OLL", "R' F2"),
+        (new, "experimental-setup-alg=D&experimental-setup-anchor=end&alg=R", "D R'"),
+        (new, "experimental-setup-alg=D&alg=R&utm_source=mail", "D"),
+    ] {
+        assert_eq!(read(&format!("{site}{query}")).unwrap(), read(moves).unwrap(), "{query}");
+    }
+    for (site, query, fault) in [
+        (new, "alg=R&puzzle-description=c+v+0", "another puzzle"),
+        (new, "alg=R&setup-anchor=middle", "`middle`"),
+        (new, "alg=R&setup=U", "`setup`"),
+        (new, "alg=R&mirror=1", "`mirror`"),
+        (old, "alg=R&alg=U", "twice"),
+    ] {
+        let error = read(&format!("{site}{query}")).unwrap_err().to_string();
+        assert!(error.contains(fault), "{query}: {error}");
+    }
+    let answer = puzzle.play(&puzzle.goal(), &format!("{new}alg=%5BR%2C+U%5D"), Notation::Name);
+    assert_eq!(answer.unwrap().moves.len(), 4);
+}

@@ -1,7 +1,7 @@
 //! What a typed sequence of moves does to a board.
 
 use super::lexicon::{Lexicon, Token};
-use super::links::moves_of_link;
+use super::links::Link;
 use super::move_names::{Illegal, Notation, opposite};
 use super::sequence::{self, Fault, Misread, Sequence, Style};
 use super::turning::Turning;
@@ -111,9 +111,13 @@ impl Puzzle {
         notation: Notation,
     ) -> Result<Played, Error> {
         self.require_own(board)?;
-        let linked = moves_of_link(text, style, self.name()).transpose();
-        let linked = linked.map_err(|message| Error::Move { message })?;
-        let text = linked.as_deref().unwrap_or(text);
+        let is_a_scramble = style == Style::Scramble;
+        let link = Link::read(text, self.name()).transpose();
+        let link = link.map_err(|message| Error::Move { message })?;
+        let linked = link.map(|link| if is_a_scramble { link.scramble() } else { link.algorithm });
+        // A link has no lists, so its brackets are as in a scramble.
+        let (text, style) =
+            linked.as_deref().map_or((text, style), |moves| (moves, Style::Scramble));
         let by_tile = notation == Notation::Name && self.names_moves_by_tile();
         let known: Vec<&Rule> = self.rules().iter().chain(&self.extras().other_moves).collect();
         let names: Vec<&str> = match self.slides() {
@@ -129,6 +133,7 @@ impl Puzzle {
         // Numbers in brackets are how solutions are printed, and nobody means more by them.
         let is_worth_noting = sequence.is_ambiguous
             && !self.slides()
+            && linked.is_none()
             && (!style.has_lists() || text.contains(char::is_alphabetic));
         let note = is_worth_noting.then_some(match style {
             Style::List | Style::Lists => {
@@ -161,8 +166,7 @@ impl Puzzle {
             }
         }
         if !self.slides() {
-            played.end =
-                if style == Style::Scramble { turning.scrambled() } else { turning.end(board) };
+            played.end = if is_a_scramble { turning.scrambled() } else { turning.end(board) };
         }
         Ok(played)
     }
