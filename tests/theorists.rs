@@ -175,18 +175,80 @@ fn santas_file_has_a_puzzle_for_each_type() {
     sandbox.run("lookup -p info.csv#flip_2/2 0;1;3;2").fails("always hold one piece");
 }
 
+/// Two rings of three pieces, which share one. The first twists a piece as it turns.
+const RINGS: &str = "Name My two rings\nSet P 5 2\nSolved\nP\n1 2 3 4 5\nEnd\nMove A\nP\n2 3 1 4 5\n1 0 0 0 0\nEnd\nMove B\nP\n1 2 4 5 3\nEnd\nIgnore\nP\n0 0 1 1 1\n0 0 1 1 1\nEnd\n";
+
+/// The fewest turns of the rings until the first cells have their own pieces, and the first twists
+/// are 0. It is ksolve's own test, cell by cell.
+fn turns_of_rings(pieces: [u8; 5], twists: [u8; 5], [placed, upright]: [usize; 2]) -> usize {
+    let turned = |(pieces, twists): ([u8; 5], [u8; 5]), (sources, gains): ([usize; 5], [u8; 5])| {
+        (sources.map(|from| pieces[from]), sources.map(|from| (twists[from] + gains[from]) % 2))
+    };
+    let rings = [([1, 2, 0, 3, 4], [1, 0, 0, 0, 0]), ([0, 1, 3, 4, 2], [0; 5])];
+    let mut level = std::collections::HashSet::from([(pieces, twists)]);
+    for turns in 0..30 {
+        let is_solved = |(pieces, twists): &([u8; 5], [u8; 5])| {
+            pieces[..placed] == [1, 2, 3, 4, 5][..placed] && !twists[..upright].contains(&1)
+        };
+        if level.iter().any(is_solved) {
+            return turns;
+        }
+        // Six turns of either ring change nothing, so five undo one.
+        let either_way = |state, ring| {
+            [1, 5].map(|times| (0..times).fold(state, |state, _| turned(state, ring)))
+        };
+        level = level
+            .into_iter()
+            .flat_map(|state| rings.map(|ring| either_way(state, ring)))
+            .flatten()
+            .collect();
+    }
+    panic!("the rings cannot be solved")
+}
+
 #[test]
-fn ksolves_ignored_pieces_do_not_count_and_its_hints_are_noted() {
+fn ksolve_ignores_only_what_a_scramble_marks() {
     let sandbox = Sandbox::new();
-    let sets = "Name N\nSet A 3 2\nSolved\nA\n1 2 3\nEnd\nMove T\nA\n2 3 1\n1 0 0\nEnd\nMove S\nA\n2 1 3\nEnd\n";
-    for (ignore, boards) in
-        [("", "48"), ("Ignore\nA\n0 1 1\nEnd\n", "24"), ("Ignore\nA\n0 1 1\n1 1 1\nEnd\n", "3")]
+    sandbox.write("rings.def", RINGS);
+    assert_eq!(
+        sandbox.run("lookup info -p rings.def --format json").json()["puzzle"],
+        "My two rings"
+    );
+    let solve = |block: &str| sandbox.feed("lookup batch - -p rings.def", block);
+    assert_eq!(solve("ScrambleAlg a b\nB\nEnd\n").column(2), ["[B']"]);
+    for (rows, pieces, twists, counted) in [
+        ("2 1 ?3 ?4 ?5", [2, 1, 3, 4, 5], [0; 5], [2, 5]),
+        ("2 1 ? ? ?\n1 0 ? ? ?", [2, 1, 3, 4, 5], [1, 0, 1, 0, 0], [2, 2]),
+        ("4 1 ?3 ?5 ?2\n0 0 ?1 ?0 ?1", [4, 1, 3, 5, 2], [0, 0, 1, 0, 1], [2, 2]),
+        ("1 2 4 5 3\n1 0 ? ? ?", [1, 2, 4, 5, 3], [1, 0, 0, 0, 0], [5, 2]),
+        ("2 3 1 4 5\n1 0 ?0 ?0 ?1", [2, 3, 1, 4, 5], [1, 0, 0, 0, 1], [5, 2]),
+    ] {
+        let run = solve(&format!("Scramble A perm\nP\n{rows}\nEnd\n"));
+        assert_eq!(run.column(1), [turns_of_rings(pieces, twists, counted).to_string()], "{run:?}");
+        assert_eq!(run.column(3), ["# A perm"]);
+    }
+    for (block, fault) in [
+        ("Scramble a\nP\n3 1 ? ? ?\nEnd\n", "put its number"),
+        ("Scramble a\nP\n2 1 ?3 ?4 ?5\n0 0 0 0 ?\nEnd\n", "alike"),
+        ("RandomScramble any!\nEnd\n", "RandomScramble gives no position"),
+        ("MoveLimits\nA* 2\nEnd\n", "MoveLimits are not supported"),
+        ("HTM\n", "--metric multi"),
+    ] {
+        assert_eq!(solve(block).exits(2).shows(fault).column(1), ["error"]);
+    }
+    solve("QTM\nMoveLimits\nEnd\nScrambleAlg a\nB\nEnd\n").exits(0);
+}
+
+#[test]
+fn ksolves_hints_are_skipped_only_if_they_change_no_solution() {
+    let with = |block: &str| read("rings.def", &format!("{RINGS}{block}\nEnd\n"));
+    for harmless in ["ForbiddenPairs\nA A'\nB B", "ForbiddenGroups\nB B'", "ParallelMoves\nA B"] {
+        assert!(with(harmless).unwrap().notes()[0].contains("is skipped"));
+    }
+    for (narrowing, fault) in
+        [("ForbiddenPairs\nA B", "line 22: to forbid"), ("MoveLimits\nA 1", "`MoveLimits`")]
     {
-        sandbox.write("n.def", format!("{sets}{ignore}ForbiddenPairs\nS T\nEnd\n"));
-        assert_eq!(
-            sandbox.run("lookup info -p n.def --format json").notes("`ForbiddenPairs`").json()["boards"],
-            boards
-        );
+        assert!(with(narrowing).unwrap_err().to_string().contains(fault), "{narrowing}");
     }
 }
 

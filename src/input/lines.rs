@@ -4,9 +4,7 @@ use super::goals::GoalField;
 use super::parser::Parser;
 use super::record::{Field, Record};
 use super::shapes::{is_empty, is_left_open, own_output, without_comment};
-use super::window::{Line, MAX_BYTES, Stop, Window};
-use crate::error::Error;
-use crate::notation::Notation;
+use super::window::{Line, Stop, Window};
 
 /// The rules for a line that is no board as it stands. Each gives the bytes that it took, if any.
 type Rule<'a> = fn(&mut Parser<'a>, Window, Line) -> Result<Option<usize>, Stop>;
@@ -182,45 +180,5 @@ impl<'a> Parser<'a> {
         Vec::from_iter(
             self.settings.answers.then(|| ("answer".to_owned(), Field::Text(moves.to_owned()))),
         )
-    }
-
-    /// A block of one of twsearch's scramble files: a position, or moves, down to `End`.
-    fn scramble_block(&mut self, window: Window, first: Line) -> Result<Option<usize>, Stop> {
-        let words: Vec<&str> = without_comment(first.text).split_whitespace().collect();
-        let [kind @ ("Scramble" | "ScrambleState" | "StartState" | "ScrambleAlg"), name] =
-            words[..]
-        else {
-            return Ok(None);
-        };
-        let mut end = first.end;
-        let body = loop {
-            match window.line_at(end)?.filter(|line| line.end <= MAX_BYTES) {
-                Some(line) if without_comment(line.text) == "End" => {
-                    break first.end..std::mem::replace(&mut end, line.end);
-                }
-                Some(line) if !line.text.starts_with("Scramble") => end = line.end,
-                _ => return Ok(None),
-            }
-        };
-        let Some(puzzle) = self.settings.puzzle() else { return Ok(None) };
-        let moves =
-            || window.text[body.clone()].lines().map(without_comment).collect::<Vec<_>>().join(" ");
-        let board = match kind {
-            "ScrambleAlg" => puzzle
-                .scramble(&moves(), self.settings.scrambles.unwrap_or(Notation::Name))
-                .map(|played| played.end),
-            _ => puzzle
-                .parse_tws_position(&window.text[..end])
-                .map_err(|error| Error::input(format!("in this block, {error}"))),
-        };
-        self.label = Some(name.to_owned());
-        self.has_board = true;
-        self.has_grid = true;
-        match board {
-            Ok(board) => self.deliver(Record { line: self.line, board: Ok(board), extras: None }),
-            Err(cause) => self.reject_with(first.text, cause),
-        }
-        self.release_held();
-        Ok(Some(end))
     }
 }

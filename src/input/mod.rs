@@ -31,6 +31,7 @@ mod reader;
 mod record;
 mod rows;
 mod scanner;
+mod scramble_files;
 mod shapes;
 mod source;
 mod splitter;

@@ -1,4 +1,4 @@
-//! What cubers' timers and solvers write around a scramble.
+//! What cubers' timers write around a scramble.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -86,19 +86,6 @@ impl Parser<'_> {
         let column = |name: &str, text: &str| (name.to_owned(), Field::Text(text.to_owned()));
         self.accept(scramble, &[], vec![column("solve", number), column("time", time)]);
         Ok(Some(line.end))
-    }
-
-    /// A line of one of ksolve's scramble files that only steers its search.
-    pub(super) fn ksolve_option(&mut self, _: Window, line: Line) -> Result<Option<usize>, Stop> {
-        let is_option = match line.text.split_whitespace().collect::<Vec<_>>()[..] {
-            ["MaxDepth" | "Slack", number] => is_digits(number),
-            ["QTM" | "HTM"] => true,
-            _ => false,
-        };
-        if is_option {
-            self.note_once("ksolve's options were skipped; use --max-depth, --slack and --metric");
-        }
-        Ok(is_option.then_some(line.end))
     }
 }
 

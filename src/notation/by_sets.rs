@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::BoardError;
-use crate::puzzle::{Board, Permutation, Puzzle};
+use crate::puzzle::{Board, Permutation, Piece, Puzzle};
 use crate::text::{json_fault, printable, quoted};
 
 /// What another tool says of one set: each cell's piece, counted from 0, and its twist.
@@ -32,7 +32,6 @@ impl Puzzle {
         &self,
         sets: Vec<Option<SetPosition>>,
     ) -> Result<Board, BoardError> {
-        let extras = self.extras();
         let mut words = Vec::new();
         let mut rest = &self.data().goal[..];
         for (&size, set) in self.rows().iter().zip(sets.into_iter().chain([None])) {
@@ -43,12 +42,7 @@ impl Puzzle {
                 continue;
             };
             for (piece, twist) in pieces.into_iter().zip(twists) {
-                // Where pieces have names, a number stands for the one whose home is that cell.
-                let named = solved
-                    .get(usize::from(piece))
-                    .filter(|home| home.label.starts_with(char::is_alphabetic));
-                let number = usize::from(piece) + usize::from(extras.first_label);
-                let label = named.map_or(number.to_string(), |home| home.label.clone());
+                let label = self.label_of_number(solved, piece);
                 words.push(match twist {
                     _ if ways == 1 => label,
                     None => format!("{label}+?"),
@@ -59,8 +53,18 @@ impl Puzzle {
         self.parse_tiles(&words.join(" "))
     }
 
+    /// The label of the piece that another tool numbers so, from 0, in a set that is `solved` thus.
+    pub(super) fn label_of_number(&self, solved: &[Piece], number: u8) -> String {
+        // Where pieces have names, a number stands for the one whose home is that cell.
+        let named = solved
+            .get(usize::from(number))
+            .filter(|home| home.label.starts_with(char::is_alphabetic));
+        let number = usize::from(number) + usize::from(self.extras().first_label);
+        named.map_or(number.to_string(), |home| home.label.clone())
+    }
+
     /// A twist as other tools count it, or the reverse.
-    fn twist_elsewhere(&self, twist: u8, ways: u8) -> u8 {
+    pub(super) fn twist_elsewhere(&self, twist: u8, ways: u8) -> u8 {
         if self.extras().counts_twists_backwards && (1..ways).contains(&twist) {
             ways - twist
         } else {

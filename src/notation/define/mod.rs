@@ -16,6 +16,7 @@ mod sources;
 mod toml_file;
 mod toml_solids;
 mod tws_file;
+mod tws_position;
 mod variant;
 
 pub use definition::Definition;

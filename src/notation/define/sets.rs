@@ -20,6 +20,13 @@ pub(super) struct Set {
     pub ways: u8,
 }
 
+impl Set {
+    /// The same pieces with another number of twists.
+    pub fn with_ways(&self, ways: u8) -> Self {
+        Self { name: self.name.clone(), size: self.size, ways }
+    }
+}
+
 /// A move as a file defines it, before its multiples are added.
 struct Turn {
     line: Option<usize>,

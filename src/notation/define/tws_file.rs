@@ -1,28 +1,33 @@
-//! Reads twsearch's puzzle files and ksolve's, from which they descend, and the positions in its scramble files.
+//! Reads twsearch's puzzle files and ksolve's, from which they descend.
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
 use crate::notation::by_sets::SetPosition;
-use crate::puzzle::{ANY_LABEL, Board, Metric, Piece, Puzzle, check_puzzle_name};
+use crate::puzzle::{MAX_MOVES, Metric, Piece, check_puzzle_name};
 use crate::text::quoted;
 
-struct Line<'a> {
-    number: usize,
-    words: Vec<&'a str>,
+#[derive(Clone)]
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub words: Vec<&'a str>,
 }
 
 #[derive(Default)]
 struct Reader<'a> {
-    name: Option<&'a str>,
+    name: Option<String>,
     sets: Sets,
     last_set_line: usize,
     /// With the number of its first piece.
     goal: Option<(Vec<Piece>, u8)>,
     notes: Vec<String>,
+    /// The moves that may not follow each other, each pair with its line.
+    forbidden: Vec<(usize, &'a str, &'a str)>,
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let lines = (1..).zip(text.lines()).map(|(number, line)| {
         let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
         Line { number, words: words.collect() }
@@ -30,7 +35,7 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     lines.filter(|line| !line.words.is_empty())
 }
 
-/// ksolve's blocks that only make its own search quicker, or that narrow it.
+/// ksolve's blocks that make its own search quicker, or that narrow it.
 const HINTS: [&str; 5] =
     ["ForbiddenPairs", "ForbiddenGroups", "ParallelMoves", "MoveLimits", "Multiplicators"];
 
@@ -50,10 +55,45 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     let (goal, first) =
         reader.goal.ok_or_else(|| Error::definition("there is no `Solved` block"))?;
     let mut definition =
-        reader.sets.finish(reader.name.unwrap_or("Unnamed").to_owned(), goal, false)?;
+        reader.sets.finish(reader.name.unwrap_or("Unnamed".to_owned()), goal, false)?;
     definition.extras.first_label = first;
     definition.extras.notes = reader.notes;
+    require_harmless(&reader.forbidden, &definition)?;
     Ok(definition)
+}
+
+/// Two moves may be forbidden to follow each other if one move does the same, or the two in the
+/// other order do. Any other pair would change which solutions are the shortest.
+fn require_harmless(
+    forbidden: &[(usize, &str, &str)],
+    definition: &Definition,
+) -> Result<(), Error> {
+    let effects = FxHashMap::from_iter(
+        definition.known_moves().map(|rule| (rule.name.as_str(), &rule.permutation)),
+    );
+    let single = FxHashSet::from_iter(effects.values().copied());
+    let pairs = FxHashSet::from_iter(forbidden.iter().map(|&(_, first, second)| (first, second)));
+    for &(line, first, second) in forbidden {
+        let effect = |name: &str| {
+            effects
+                .get(name)
+                .ok_or_else(|| Error::on_line(line, format!("{} is not a move", quoted(name))))
+        };
+        let (a, b) = (effect(first)?, effect(second)?);
+        let both = a.then(b);
+        let has_a_twin = a.commutes_with(b) && !pairs.contains(&(second, first));
+        if !(has_a_twin || both.is_identity() || single.contains(&both)) {
+            return Err(Error::on_line(
+                line,
+                format!(
+                    "to forbid {} after {} would change the solutions, and is not supported; take the line out",
+                    quoted(second),
+                    quoted(first)
+                ),
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl Line<'_> {
@@ -69,36 +109,53 @@ impl Line<'_> {
 }
 
 impl<'a> Reader<'a> {
-    /// For some sets, a line that marks with 1 the pieces whose places do not count, and perhaps
-    /// another for their twists.
+    /// `Ignore` lists what a scramble *may* mark with `?`. ksolve needs to know that beforehand, for
+    /// its tables; here it is only checked for its form.
     fn ignore(
+        &self,
+        opening: &Line,
+        lines: &mut impl Iterator<Item = Line<'a>>,
+    ) -> Result<(), Error> {
+        let flags = Vec::from_iter(self.sets.sets.iter().map(|set| set.with_ways(2)));
+        let rows = block(&flags, opening, lines, 0, false)?;
+        match rows.iter().flatten().flat_map(|row| &row.pieces).all(|&flag| flag < 2) {
+            true => Ok(()),
+            false => Err(opening.error("this block must have only 0 and 1")),
+        }
+    }
+
+    /// One of ksolve's blocks about its own search.
+    fn hint(
         &mut self,
         opening: &Line,
         lines: &mut impl Iterator<Item = Line<'a>>,
     ) -> Result<(), Error> {
-        let flags = Vec::from_iter(self.sets.sets.iter().map(|set| Set {
-            name: set.name.clone(),
-            size: set.size,
-            ways: 2,
-        }));
-        let rows = block(&flags, opening, lines, 0, false)?;
-        let mut goal = self.goal.iter_mut().flat_map(|(goal, _)| goal);
-        for (set, row) in flags.iter().zip(rows) {
-            let SetPosition { pieces, twists } = row.unwrap_or(SetPosition {
-                pieces: vec![0; set.size],
-                ..SetPosition::in_order(set.size)
-            });
-            for ((place, twist), piece) in pieces.into_iter().zip(twists).zip(&mut goal) {
-                if place > 1 {
-                    return Err(opening.error("this block must have only 0 and 1"));
-                } else if twist != Some(0) {
-                    *piece = Piece::upright(&piece.label, 1);
+        let hint = opening.words[0];
+        loop {
+            let line = lines.next().ok_or_else(|| opening.error("this block has no `End`"))?;
+            match (hint, &line.words[..]) {
+                (_, ["End"]) => break,
+                ("MoveLimits", _) => {
+                    return Err(opening.error("`MoveLimits` is not supported; take it out, and choose the moves to solve with instead"));
                 }
-                if place == 1 {
-                    piece.label = if piece.modulus == 1 { ANY_LABEL } else { "any" }.to_owned();
+                ("ForbiddenPairs", &[first, second]) => {
+                    self.forbidden.push((line.number, first, second));
                 }
+                ("ForbiddenPairs", _) => return Err(line.error("expected two moves")),
+                ("ForbiddenGroups", group) if group.len() <= MAX_MOVES => {
+                    let pairs =
+                        group.iter().flat_map(|&a| group.iter().map(move |&b| (line.number, a, b)));
+                    self.forbidden.extend(pairs);
+                }
+                ("ForbiddenGroups", _) => return Err(line.error("this group has too many moves")),
+                _ => {}
             }
         }
+        let note = format!(
+            "line {}: `{hint}` only speeds up ksolve's search, and is skipped",
+            opening.number
+        );
+        self.notes.push(note);
         Ok(())
     }
 
@@ -113,8 +170,9 @@ impl<'a> Reader<'a> {
             return Err(line.error(format!("more than {MAX_DEFINITIONS} moves are defined")));
         }
         match line.words[..] {
-            ["Name", name] if self.name.is_none() && !has_sets => {
-                check_puzzle_name(name).map_err(|fault| line.error(fault))?;
+            ["Name", _, ..] if self.name.is_none() && !has_sets => {
+                let name = line.words[1..].join(" ");
+                check_puzzle_name(&name).map_err(|fault| line.error(fault))?;
                 self.name = Some(name);
             }
             ["Set", name, size, ways] if !has_goal => {
@@ -183,15 +241,7 @@ impl<'a> Reader<'a> {
                 });
             }
             ["Ignore"] if has_goal => self.ignore(line, lines)?,
-            [hint] if HINTS.contains(&hint) => {
-                lines
-                    .find(|line| line.words == ["End"])
-                    .ok_or_else(|| line.error("this block has no `End`"))?;
-                self.notes.push(format!(
-                    "line {}: `{hint}` steers ksolve's search, and is skipped",
-                    line.number
-                ));
-            }
+            [hint] if HINTS.contains(&hint) => self.hint(line, lines)?,
             [keyword @ ("Illegal" | "Block"), ..] => {
                 return Err(
                     line.error(format!("`{keyword}` (bandaged positions) is not supported"))
@@ -216,7 +266,7 @@ impl SetPosition {
 }
 
 /// Reads up to `End`, with pieces numbered from `first`. Gives a row for each set that it names.
-fn block<'a>(
+pub(super) fn block<'a>(
     sets: &[Set],
     opening: &Line,
     lines: &mut impl Iterator<Item = Line<'a>>,
@@ -274,36 +324,4 @@ fn pieces(line: &Line, size: usize, first: u8, is_move: bool) -> Result<Vec<u8>,
         return Err(line.error(format!("a move must list each of {first} to {last} once")));
     }
     Ok(pieces)
-}
-
-impl Puzzle {
-    /// Reads a `Scramble` or `ScrambleState` block, from its first line to its `End`. A set that it
-    /// leaves out has the goal's pieces, with twists of 0.
-    pub(crate) fn parse_tws_position(&self, text: &str) -> Result<Board, Error> {
-        let extras = self.extras();
-        let firsts =
-            self.rows().iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)));
-        let set = |((name, &size), first): ((&String, &usize), usize)| Set {
-            name: name.clone(),
-            size,
-            ways: self.orientations()[first],
-        };
-        let sets: Vec<Set> =
-            extras.set_names.iter().zip(self.rows()).zip(firsts).map(set).collect();
-        if sets.is_empty() {
-            return Err(Error::definition(format!(
-                "{} has no named sets; give the .tws file that this scramble is for",
-                self.name()
-            )));
-        }
-        let mut lines = lines(text);
-        let opening = lines.next().ok_or_else(|| Error::definition("the block is empty"))?;
-        let rows =
-            block(&sets, &opening, &mut lines, u8::from(opening.words[0] == "Scramble"), false)?;
-
-        let as_own = self.board_of_sets(rows.clone());
-        let projected =
-            || self.projected(&self.whole().as_held(&self.whole().board_of_sets(rows).ok()?));
-        Ok(projected().map_or(as_own, Ok)?)
-    }
 }

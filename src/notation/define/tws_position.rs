@@ -1,0 +1,197 @@
+//! Reads the positions in twsearch's scramble files, and in ksolve's.
+//!
+//! In ksolve's, a `?` says that the solution may leave anything on that cell, or leave it twisted
+//! any way. A number after the mark says what is there now. Such a position has a goal of its own.
+
+use super::sets::Set;
+use super::tws_file::{Line, block, lines};
+use crate::error::Error;
+use crate::notation::by_sets::SetPosition;
+use crate::puzzle::{ANY_LABEL, Board, NO_FACE, Piece, Puzzle, PuzzleData};
+
+/// The label of the pieces that may end on any marked cell, but whose twists count.
+const UNPLACED: &str = "any";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    None,
+    /// As in `?3`.
+    Hinted,
+    Bare,
+}
+
+/// How one cell's piece and its twist are marked.
+#[derive(Clone, Copy)]
+struct Marks {
+    place: Mark,
+    twist: Mark,
+}
+
+impl Puzzle {
+    /// Reads a `Scramble` or `ScrambleState` block, from its first line to its `End`. A set that it
+    /// leaves out has the goal's pieces, with twists of 0. If its marks make another goal, the board
+    /// comes with the puzzle that has that goal.
+    pub(crate) fn parse_tws_position(&self, text: &str) -> Result<(Board, Option<Self>), Error> {
+        let sets = self.named_sets()?;
+        let mut lines = lines(text);
+        let opening = lines.next().ok_or_else(|| Error::definition("the block is empty"))?;
+        let first = u8::from(opening.words[0] == "Scramble");
+        let lines = Vec::from_iter(lines);
+        let as_it_stands = block(&sets, &opening, &mut lines.iter().cloned(), first, false)
+            .and_then(|rows| self.board_of_rows(rows));
+        if as_it_stands.is_ok()
+            || !lines.iter().flat_map(|line| &line.words).any(|word| word.starts_with('?'))
+        {
+            return Ok((as_it_stands?, None));
+        }
+
+        let (rows, marks) = numbers_and_marks(&sets, &opening, &lines, first)?;
+        let unmarked = std::iter::repeat(Marks { place: Mark::None, twist: Mark::None });
+        let marks = Vec::from_iter(marks.into_iter().chain(unmarked).take(self.cells()));
+        self.whole().with_marks(rows, &marks).map(|(board, puzzle)| (board, Some(puzzle)))
+    }
+
+    fn named_sets(&self) -> Result<Vec<Set>, Error> {
+        let firsts =
+            self.rows().iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)));
+        let set = |((name, &size), first): ((&String, &usize), usize)| Set {
+            name: name.clone(),
+            size,
+            ways: self.orientations()[first],
+        };
+        let sets =
+            Vec::from_iter(self.extras().set_names.iter().zip(self.rows()).zip(firsts).map(set));
+        if sets.is_empty() {
+            return Err(Error::definition(format!(
+                "{} has no named sets; give the .tws file that this scramble is for",
+                self.name()
+            )));
+        }
+        Ok(sets)
+    }
+
+    fn board_of_rows(&self, rows: Vec<Option<SetPosition>>) -> Result<Board, Error> {
+        let as_own = self.board_of_sets(rows.clone());
+        let projected =
+            || self.projected(&self.whole().as_held(&self.whole().board_of_sets(rows).ok()?));
+        Ok(projected().map_or(as_own, Ok)?)
+    }
+
+    /// The puzzle whose goal takes no notice of what is marked.
+    fn without_marked(&self, marks: &[Marks]) -> Result<Self, Error> {
+        let data = self.data();
+        let piece = |(piece, marks): (&Piece, &Marks)| {
+            let modulus = if marks.twist == Mark::None { piece.modulus } else { 1 };
+            let label = match (marks.place, modulus) {
+                (Mark::None, _) => &piece.label,
+                (_, 1) => ANY_LABEL,
+                _ => UNPLACED,
+            };
+            Piece { twist: piece.twist % modulus, ..Piece::upright(label, modulus) }
+        };
+        let goal = Vec::from_iter(data.goal.iter().zip(marks).map(piece));
+        // A mark is on a cell, and a goal tells pieces apart. So pieces that may change places
+        // with each other must have the same marks.
+        let is_marked_alike = |cell: usize| {
+            data.row_of(cell).all(|other| {
+                let may_swap = data.goal[cell].label == data.goal[other].label
+                    || marks[cell].place != Mark::None && marks[other].place != Mark::None;
+                !may_swap
+                    || goal[cell].label == goal[other].label
+                        && goal[cell].modulus == goal[other].modulus
+            })
+        };
+        if !(0..self.cells()).all(is_marked_alike) {
+            return Err(Error::definition(
+                "pieces that may change places must be marked with `?` alike, in their places and in their twists",
+            ));
+        }
+        Self::from_data(PuzzleData { goal, ..data.clone() }, self.extras().clone())
+            .map_err(Error::definition)
+    }
+
+    /// A marked position as a board of the puzzle that has its goal.
+    fn with_marks(
+        &self,
+        rows: Vec<Option<SetPosition>>,
+        marks: &[Marks],
+    ) -> Result<(Board, Self), Error> {
+        let own = self.without_marked(marks)?;
+        let tiles = own.tile_set();
+        let unknown = || {
+            Error::definition(
+                "a `?` stands for a piece or a twist that counts; put its number after the mark",
+            )
+        };
+        let mut faces = [NO_FACE; _];
+        let mut first = 0;
+        for (&size, row) in self.rows().iter().zip(rows.into_iter().chain([None])) {
+            let solved = &self.data().goal[first..first + size];
+            for (at, cell) in (first..first + size).enumerate() {
+                // A piece that is not given looks like any whose place does not count.
+                let home = match row.as_ref().filter(|_| marks[cell].place != Mark::Bare) {
+                    None => Some(cell),
+                    Some(row) => {
+                        let label = self.label_of_number(solved, row.pieces[at]);
+                        solved.iter().position(|home| home.label == label).map(|at| first + at)
+                    }
+                };
+                let home =
+                    home.ok_or_else(|| Error::definition("some piece is not one of its set"))?;
+                let tile = tiles.tile(tiles.goal.faces[home]);
+                if marks[cell].twist == Mark::Bare && tile.modulus > 1 {
+                    return Err(unknown());
+                }
+                let twist = row.as_ref().and_then(|row| row.twists[at]).unwrap_or(0);
+                faces[cell] =
+                    tile.face(self.twist_elsewhere(twist, self.orientations()[cell]).into());
+            }
+            first += size;
+        }
+        let board = tiles.board(faces).ok_or_else(|| {
+            match marks.iter().any(|own| own.place == Mark::Bare) {
+                true => unknown(),
+                false => Error::definition("some piece appears too often, and another is missing"),
+            }
+        })?;
+        Ok((board, own))
+    }
+}
+
+/// Reads a block twice: for its numbers without their marks, and for the marks of each cell. Where
+/// a mark has no number, the number is of no meaning.
+fn numbers_and_marks(
+    sets: &[Set],
+    opening: &Line,
+    lines: &[Line],
+    first: u8,
+) -> Result<(Vec<Option<SetPosition>>, Vec<Marks>), Error> {
+    let read = |least_ways: u8, first: u8, rewrite: fn(&str) -> &str| {
+        let sets = Vec::from_iter(sets.iter().map(|set| set.with_ways(set.ways.max(least_ways))));
+        let mut lines = lines.iter().cloned().map(|mut line| {
+            if line.words[0].starts_with(|c: char| c.is_ascii_digit() || c == '?') {
+                line.words.iter_mut().for_each(|word| *word = rewrite(word));
+            }
+            line
+        });
+        block(&sets, opening, &mut lines, first, false)
+    };
+    let numbers =
+        read(2, first, |word| if word == "?" { "1" } else { word.trim_start_matches('?') })?;
+    let codes = read(3, 0, |word| match word {
+        "?" => "2",
+        _ if word.starts_with('?') => "1",
+        _ => "0",
+    })?;
+    let mark = |code: u8| [Mark::None, Mark::Hinted, Mark::Bare][usize::from(code)];
+    let of_set = |(set, codes): (&Set, Option<SetPosition>)| {
+        let unmarked = || SetPosition { pieces: vec![0; set.size], twists: vec![None; set.size] };
+        let SetPosition { pieces, twists } = codes.unwrap_or_else(unmarked);
+        let cells = pieces.into_iter().zip(twists);
+        cells.map(move |(place, twist)| Marks {
+            place: mark(place),
+            twist: mark(twist.unwrap_or(0)),
+        })
+    };
+    Ok((numbers, sets.iter().zip(codes).flat_map(of_set).collect()))
+}
