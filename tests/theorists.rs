@@ -375,3 +375,32 @@ fn a_table_alone_reads_boards_as_its_puzzle_did() {
     sandbox.run("gen cube-3x3x3 --moves M,U --goal cross -o t.ptab").exits(0);
     sandbox.run("lookup --table t.ptab --scramble RL'").prints("[M']\n");
 }
+
+#[test]
+fn a_json_file_is_read_whole() {
+    let dial = |delta: i32, more: &str| {
+        let text = format!(
+            r#"{{"name": "dial", {more} "orbits": [{{"orbitName": "D", "numPieces": 1, "numOrientations": 12}}],
+            "defaultPattern": {{"D": {{"pieces": [0], "orientation": [0]}}}},
+            "moves": {{"A": {{"D": {{"permutation": [0], "orientationDelta": [{delta}]}}}}}}}}"#
+        );
+        read("dial.json", &text)
+    };
+    assert_eq!(dial(-1, r#""description": "A clock","#).unwrap(), dial(11, "").unwrap());
+    assert!(dial(1, r#""illegal": [],"#).unwrap_err().to_string().contains("`illegal`"));
+    let info = r#"{"central_state": [0, 1], "generators": {"a": [1, 0]}, "weights": {"a": 2}}"#;
+    assert!(read("info.json", info).unwrap_err().to_string().contains("`weights`"));
+}
+
+#[test]
+fn a_kpattern_says_which_twists_count() {
+    let cube = Puzzle::named("cube-3x3x3").unwrap();
+    let mut pattern: serde_json::Value = cube.kpattern(&cube.goal()).unwrap().parse().unwrap();
+    // This is how cubing.js has the centres of its own solved cube.
+    assert_eq!(pattern["CENTERS"]["orientationMod"], json!([1, 1, 1, 1, 1, 1]));
+    assert_eq!(cube.parse_board(&pattern.to_string()), Ok(cube.goal()));
+    pattern["CORNERS"]["orientationMod"] = json!([1, 1, 1, 1, 0, 0, 0, 0]);
+    assert!(
+        cube.parse_board(&pattern.to_string()).unwrap_err().to_string().contains("orientationMod")
+    );
+}

@@ -17,9 +17,13 @@ pub(super) struct SetPosition {
 
 /// One orbit of a KPattern of cubing.js.
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Orbit {
     pieces: Vec<u8>,
     orientation: Vec<u8>,
+    /// For each cell, how many of its piece's twists look different; 0 is all of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    orientation_mod: Vec<u8>,
 }
 
 /// cubing.js gives the centres of a cube an orbit, though they move only with the whole cube.
@@ -79,16 +83,18 @@ impl Puzzle {
         })?;
         let names = &self.extras().set_names;
         let mut sets = Vec::new();
+        let mut moduli = Vec::new();
         for (name, &size) in names.iter().zip(self.rows()) {
             let orbit = orbits
                 .shift_remove(name)
                 .filter(|orbit| orbit.pieces.len() == size && orbit.orientation.len() == size);
-            let Orbit { pieces, orientation } = orbit.ok_or_else(|| {
+            let Orbit { pieces, orientation, orientation_mod } = orbit.ok_or_else(|| {
                 syntax(format!(
                     "the KPattern needs {size} pieces and orientations for {}",
                     quoted(name)
                 ))
             })?;
+            moduli.extend(orientation_mod.into_iter().chain(std::iter::repeat(0)).take(size));
             sets.push(Some(SetPosition {
                 pieces,
                 twists: orientation.into_iter().map(Some).collect(),
@@ -99,6 +105,15 @@ impl Puzzle {
             return Err(syntax(format!("{} has no orbit {}", self.name(), quoted(name))));
         }
         let board = self.board_of_sets(sets)?;
+        let hides_a_twist = |(&given, face): (&u8, u8)| {
+            given > 0 && !given.is_multiple_of(self.tile_set().tile(face).modulus)
+        };
+        if moduli.iter().zip(board.faces).any(hides_a_twist) {
+            return Err(syntax(format!(
+                "its orientationMod ignores twists that count in {}; ignore those in the goal, with +?",
+                self.name()
+            )));
+        }
         let Some((centres, net)) = centres.zip(self.extras().net.as_ref()) else {
             return Ok(self.as_held(&board));
         };
@@ -143,6 +158,8 @@ impl Puzzle {
             .filter(|_| !extras.set_names.is_empty())?;
         let mut cells = whole.tiles(&board).zip(whole.twists(&board)).zip(self.orientations());
         let mut orbits = IndexMap::new();
+        let modulus = |(&face, &ways): (&u8, &u8)| whole.tile_set().tile(face).modulus % ways;
+        let mut moduli = board.faces.iter().zip(self.orientations()).map(modulus);
         let mut rest = &whole.data().goal[..];
         for (name, &size) in extras.set_names.iter().zip(self.rows()) {
             let solved = rest.split_off(..size)?;
@@ -157,16 +174,19 @@ impl Puzzle {
             };
             let (pieces, orientation) =
                 cells.by_ref().take(size).map(entry).collect::<Option<_>>()?;
-            orbits.insert(name.as_str(), Orbit { pieces, orientation });
+            let moduli = Some(Vec::from_iter(moduli.by_ref().take(size)));
+            let orientation_mod =
+                moduli.filter(|all| all.iter().any(|&own| own > 0)).unwrap_or_default();
+            orbits.insert(name.as_str(), Orbit { pieces, orientation, orientation_mod });
         }
         if let Some(net) = extras.net.as_ref().filter(|net| {
             extras.added_cells > 0 || net.facelets.iter().any(|facelet| facelet.sticker.is_none())
         }) {
             let sides = net.sides.len();
-            orbits.insert(
-                CENTRES,
-                Orbit { pieces: (0..sides as u8).collect(), orientation: vec![0; sides] },
-            );
+            // A centre shows no twist.
+            let (orientation, orientation_mod) = (vec![0; sides], vec![1; sides]);
+            let pieces = (0..sides as u8).collect();
+            orbits.insert(CENTRES, Orbit { pieces, orientation, orientation_mod });
         }
         serde_json::to_string(&orbits).ok()
     }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::definition::Definition;
+use super::other_keys::OtherKeys;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
 use crate::puzzle::{Piece, check_puzzle_name};
@@ -17,10 +18,12 @@ struct KPuzzle {
     default_pattern: IndexMap<String, Pattern>,
     moves: IndexMap<String, IndexMap<String, Transformation>>,
     derived_moves: Option<IndexMap<String, String>>,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Orbit {
     orbit_name: String,
     num_pieces: usize,
@@ -28,7 +31,7 @@ struct Orbit {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Pattern {
     pieces: Vec<u8>,
     orientation: Vec<u8>,
@@ -37,10 +40,11 @@ struct Pattern {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Transformation {
     permutation: Vec<u8>,
-    orientation_delta: Vec<u8>,
+    /// A negative one turns the other way.
+    orientation_delta: Vec<i16>,
 }
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
@@ -48,6 +52,7 @@ pub(super) fn parse(text: &str) -> Result<Definition, Error> {
         let cause = printable(&json_fault(&error));
         Error::on_line(error.line().max(1), format!("this is not a KPuzzle definition: {cause}"))
     })?;
+    file.other_keys.require_harmless()?;
     check_puzzle_name(&file.name).map_err(Error::definition)?;
     let mut sets = Sets::default();
     let mut goal = Vec::new();
@@ -139,7 +144,7 @@ fn transformation(
     }
     let mut sources = Vec::new();
     let mut turns = Vec::new();
-    for Orbit { orbit_name, num_pieces: size, .. } in orbits {
+    for Orbit { orbit_name, num_pieces: size, num_orientations: ways } in orbits {
         let first = sources.len() as u8;
         let still = Transformation {
             permutation: (0..*size as u8).collect(),
@@ -147,7 +152,7 @@ fn transformation(
         };
         let Transformation { permutation, orientation_delta } =
             given.get(orbit_name).unwrap_or(&still);
-        if [permutation, orientation_delta].iter().any(|row| row.len() != *size)
+        if [permutation.len(), orientation_delta.len()] != [*size; 2]
             || permutation.iter().any(|&piece| usize::from(piece) >= *size)
         {
             return Err(format!(
@@ -157,7 +162,10 @@ fn transformation(
             ));
         }
         sources.extend(permutation.iter().map(|piece| first + piece));
-        turns.extend(orientation_delta);
+        let forwards = |&turn: &i16| if turn < 0 { turn.rem_euclid((*ways).into()) } else { turn };
+        turns.extend(
+            orientation_delta.iter().map(|turn| forwards(turn).try_into().unwrap_or(u8::MAX)),
+        );
     }
     Ok((sources, turns))
 }

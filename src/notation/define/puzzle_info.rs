@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::definition::Definition;
+use super::other_keys::OtherKeys;
 use super::pieces::Stickered;
 use crate::error::Error;
 use crate::puzzle::check_label;
@@ -16,6 +17,8 @@ type Moves = IndexMap<String, Vec<usize>>;
 struct CayleyPy {
     central_state: Vec<Value>,
     generators: Moves,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
 }
 
 /// Its moves are just those that it lists.
@@ -26,6 +29,7 @@ pub(super) fn parse_json(name: &str, text: &str) -> Result<Definition, Error> {
             format!("this is not CayleyPy's puzzle_info: {}", printable(&json_fault(&error))),
         )
     })?;
+    file.other_keys.require_harmless()?;
     let goal = Vec::from_iter(
         file.central_state
             .iter()

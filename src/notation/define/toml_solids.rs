@@ -5,6 +5,7 @@ use toml::de::DeValue as Value;
 use super::definition::Definition;
 use super::toml_file::{board_text, permutation, small_number, twisted_cell};
 use crate::puzzle::{COLOURS, Facelet, Net, Rule, Side};
+use crate::text::quoted;
 
 /// Reads one line of a table into a definition.
 type Entry = fn(&mut Definition, &str, &Value) -> Result<(), String>;
@@ -41,6 +42,16 @@ fn side(definition: &mut Definition, name: &str, value: &Value) -> Result<(), St
         Some([number(0)?, number(1)?])
     });
     let ([top, left], rows) = place.zip(list("rows")).ok_or(FORM)?;
+    // Files with such keys have always opened, so they must go on doing so.
+    let keys = value.as_table().into_iter().flat_map(|side| side.keys());
+    for key in keys.map(|key| key.get_ref()).filter(|key| !["at", "rows"].contains(&key.as_ref())) {
+        let note = format!(
+            "{} of side {} is skipped; a side has `at` and `rows`",
+            quoted(key),
+            quoted(name)
+        );
+        definition.extras.notes.push(note);
+    }
     let letter = name
         .parse::<char>()
         .ok()
