@@ -31,3 +31,4 @@ mod textbook;
 mod theorists;
 mod twisty;
 mod whole_files;
+mod workbooks;

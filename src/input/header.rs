@@ -224,7 +224,11 @@ impl Parser<'_> {
         lines.iter().find_map(|&(number, line)| {
             let names = self.splitter.fields(line.text, delimiter);
             let is_name = |name: &String| {
-                self.is_wordy(name) || board.len() > 1 && name.contains(char::is_alphabetic)
+                // A single letter is no word, but nor is it a board with a slip in it.
+                let is_a_letter =
+                    name.trim().chars().count() == 1 && self.settings.scrambles.is_none();
+                self.is_wordy(name)
+                    || (board.len() > 1 || is_a_letter) && name.contains(char::is_alphabetic)
             };
             (names.len() == width && names[board.clone()].iter().all(is_name))
                 .then_some(((number, line), names))
