@@ -178,7 +178,11 @@ fn prefix(path: &Option<PathBuf>) -> String {
 #[non_exhaustive]
 pub enum BoardError {
     /// Too few tiles, or too many.
-    #[error("{}, but {puzzle} has {expected}{}", counted(*found, "tile"), advice(suggestion))]
+    #[error(
+        "{}, but {puzzle} has {expected}{}{}", counted(*found, "tile"),
+        missing.as_ref().map_or(String::new(), |tile| format!(": {tile} is missing")),
+        advice(suggestion)
+    )]
     #[non_exhaustive]
     Count {
         /// The puzzle's name.
@@ -187,6 +191,8 @@ pub enum BoardError {
         found: usize,
         /// Cells in the puzzle.
         expected: usize,
+        /// The one tile that the input lacks, if it has all the others.
+        missing: Option<String>,
         /// A built-in puzzle that the input would fit.
         suggestion: Option<String>,
     },

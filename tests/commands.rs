@@ -149,3 +149,19 @@ fn each_command_has_its_own_help() {
         assert_eq!(own.lines().next(), Some(about.trim()));
     }
 }
+
+#[test]
+fn a_message_points_to_the_likeliest_slip() {
+    let sandbox = Sandbox::new();
+    for (board, missing) in [("163405278", "9"), ("1,6,4,0,5,2,7,8,9", "3")] {
+        let run = sandbox.run(&format!("lookup {board}"));
+        assert!(!run.fails(&format!(": {missing} is missing")).err.contains("-p"), "{run:?}");
+    }
+    sandbox.run("lookup 123/804/765").fails("-p slide-3x3");
+    for family in ["pancake", "burnt", "lrx", "topspin"] {
+        let run = sandbox.run(&format!("lookup -p {family}-5 7,1,11,6,8,12,4,5,9,3,2,10"));
+        run.fails(&format!("-p {family}-12"));
+    }
+    sandbox.write("boards.txt", "1634052789\n");
+    sandbox.run("lookup boards.txt").fails("`lookup batch`");
+}

@@ -64,7 +64,13 @@ impl Puzzle {
         let tiles = self.tile_set();
         if found != expected {
             let puzzle = self.name().to_owned();
-            return Err(BoardError::Count { puzzle, found, expected, suggestion: None });
+            return Err(BoardError::Count {
+                puzzle,
+                found,
+                expected,
+                missing: None,
+                suggestion: None,
+            });
         }
         if let Some(board) = tiles.read_numbers(numbers) {
             return Ok(board);
@@ -82,8 +88,8 @@ impl Puzzle {
         let words = words_of(text, self.name(), self.rows(), self.slides()).or_else(|error| {
             let added = self.extras().added_cells;
             let rows = &self.rows()[..self.rows().len() - usize::from(added > 0)];
-            let words =
-                words_of(text, self.name(), rows, false).ok().filter(|_| added > 0).ok_or(error)?;
+            let words = words_of(text, self.name(), rows, false).ok().filter(|_| added > 0);
+            let words = words.ok_or_else(|| self.with_missing_tile(text, error))?;
             Ok([&words[..], &self.tile_words(&self.goal())[words.len()..]].concat())
         })?;
         let sequence = self.sequence();
@@ -123,6 +129,28 @@ impl Puzzle {
         let (spelling, faces) =
             readings.iter().min_by_key(|(_, faces)| lacking(faces)).expect("its own was tried");
         Err(self.explain(&words, faces, *spelling, &sequence))
+    }
+
+    /// Names the tile that a text lacks, if it has all the others. To leave one out is a likelier
+    /// slip than to give the board of another puzzle.
+    fn with_missing_tile(&self, text: &str, mut error: BoardError) -> BoardError {
+        let tiles = self.tile_set();
+        if let BoardError::Count { found, expected, missing, suggestion, .. } = &mut error
+            && *found + 1 == *expected
+            && let Ok(words) = words_of(text, self.name(), &[*found], self.slides())
+        {
+            let counts = tiles.counts(&self.faces(&words, Spelling::Own, &[]));
+            let lacking = tiles.all.iter().zip(counts).flat_map(|(tile, count)| {
+                let lacks = tile.homes.count_ones().saturating_sub(count.into());
+                std::iter::repeat_n(tile.first_face, lacks as usize)
+            });
+            if let [face] = Vec::from_iter(lacking)[..] {
+                let is_blank = Some(face) == tiles.blank;
+                *missing = Some(if is_blank { "the blank" } else { tiles.label(face) }.to_owned());
+                *suggestion = None;
+            }
+        }
+        error
     }
 
     /// The labels other than the blank's in counting order, if they count up from 0, 1 or A.

@@ -1,6 +1,7 @@
 //! Splits the text of a board into rows of words, whatever separates them.
 
 use super::board_tidying::{tidied, with_a_blank};
+use super::define::resized;
 use crate::error::BoardError;
 use crate::puzzle::{BLANK_LABEL, MAX_CELLS};
 use crate::text::{counted, is_digits, scientific};
@@ -69,7 +70,8 @@ pub(super) fn words_of(
             return Ok(readings.remove(0));
         }
     }
-    let suggestion = suggest(&rows, &shape, has_blank).filter(|_| !lacks_one || shape.len() > 1);
+    let suggestion =
+        suggest(&rows, &shape, &puzzle, has_blank).filter(|_| !lacks_one || shape.len() > 1);
     Err(match found == expected {
         true => BoardError::Shape {
             puzzle,
@@ -77,7 +79,7 @@ pub(super) fn words_of(
             expected: describe(layout),
             suggestion,
         },
-        false => BoardError::Count { puzzle, found, expected, suggestion },
+        false => BoardError::Count { puzzle, found, expected, missing: None, suggestion },
     })
 }
 
@@ -241,7 +243,7 @@ fn run_together<'a>(words: &Rows<'a>) -> Rows<'a> {
 }
 
 /// A built-in puzzle that these rows are a board of. A board with a slip in it suggests none.
-fn suggest(rows: &Rows, shape: &[usize], has_blank: bool) -> Option<String> {
+fn suggest(rows: &Rows, shape: &[usize], puzzle: &str, has_blank: bool) -> Option<String> {
     let words = rows.concat();
     let value = |word: &&str| if is_blank(word) { Some(0) } else { number(word) };
     let mut values: Vec<usize> = words.iter().map(value).collect::<Option<_>>()?;
@@ -250,7 +252,11 @@ fn suggest(rows: &Rows, shape: &[usize], has_blank: bool) -> Option<String> {
     if !values.iter().copied().eq(first..first + words.len()) {
         return None;
     }
-    family_fitting(shape, has_blank, first == 0)
+    match shape {
+        &[tiles] => resized(puzzle, tiles),
+        _ => None,
+    }
+    .or_else(|| family_fitting(shape, has_blank, first == 0))
 }
 
 fn describe(shape: &[usize]) -> String {

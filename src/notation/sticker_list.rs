@@ -77,6 +77,7 @@ impl StickerList {
                 puzzle: puzzle.to_owned(),
                 found,
                 expected,
+                missing: None,
                 suggestion: None,
             }),
         }

@@ -6,10 +6,11 @@ mod printer;
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use permtable::text::counted;
+use permtable::text::{counted, quoted};
 use permtable::{Algorithm, Board, Control, Error, Freedom, Notation, Oracle, Outcome, Puzzle};
 use serde_json::json;
 
@@ -316,6 +317,10 @@ impl Options {
             (3..16).contains(&word.len()) && word.chars().all(|c| c.is_ascii_lowercase())
         };
         Err(match self.board.first().filter(is_like_a_command) {
+            _ if self.scramble.scramble.is_none() && Path::new(&text).is_file() => anyhow!(
+                "{} is a file, and no board; solve its boards with `lookup batch`, or give a puzzle's file with -p",
+                quoted(&text)
+            ),
             Some(word) => {
                 anyhow!("`{word}` is neither a command (see --help) nor a board: {error}")
             }

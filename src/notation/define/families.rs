@@ -3,7 +3,7 @@
 use super::definition::Definition;
 use super::solids;
 use crate::puzzle::{
-    Cells, Extras, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
+    Cells, Extras, MAX_CELLS, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
 };
 use crate::text::quoted;
 
@@ -94,6 +94,13 @@ pub(super) fn define(name: &str) -> Result<Definition, String> {
         return Err(format!("{} needs N of at least {}", family.form, family.fewest_cells));
     }
     Ok((family.define)(name, rows, columns))
+}
+
+/// For a built-in puzzle of one row, such as `pancake-5`, its like with this many tiles.
+pub(crate) fn resized(name: &str, tiles: usize) -> Option<String> {
+    let family = FAMILIES.iter().find(|family| family.size_in(name).is_some())?;
+    let fits = (family.fewest_cells..=MAX_CELLS).contains(&tiles);
+    Some(format!("{}{tiles}", family.form.strip_suffix('N').filter(|_| fits)?))
 }
 
 impl Family {

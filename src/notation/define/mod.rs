@@ -21,5 +21,6 @@ mod tws_position;
 mod variant;
 
 pub use definition::Definition;
+pub(super) use families::resized;
 pub(crate) use sources::file_and_part;
 pub use variant::Variant;
