@@ -28,6 +28,22 @@ use crate::commands::{
 use crate::output::Escaping;
 use crate::tables::Choice;
 
+/// What the moves do, in each family whose moves are numbers.
+macro_rules! numbered_moves {
+    () => {
+        "\
+Moves of shift-2x5, the usual puzzle, whose goal is 01234 over 56789:
+  1: rotate the top row right        -1: rotate the top row left
+  2: rotate the bottom row right     -2: rotate the bottom row left
+  3: swap the first column            4: swap the second column, and so on to 7
+Other moves that are numbers (`lookup info -p PUZZLE` lists them):
+  shift-RxC         the rows rotate right, and after them the columns down; a minus undoes it
+  slide-RxC, eight  6: slide tile 6 towards the blank
+  pancake-N         3: reverse the first 3 tiles
+  burnt-N           3: reverse the first 3 tiles, and turn each over"
+    };
+}
+
 /// Solves permutation puzzles perfectly, from a table of best moves or from pattern tables.
 #[derive(Parser)]
 #[command(
@@ -37,7 +53,7 @@ use crate::tables::Choice;
     // a doc comment on an `Args` struct would replace the description of its command.
     defer = true,
     override_usage = "lookup [OPTIONS] <BOARD>...\n       lookup <COMMAND> [OPTIONS]",
-    after_help = "\
+    after_help = concat!("\
 Examples:
   lookup 1634052789                   prints [4, 1]
   lookup -p eight 283/164/705 --steps
@@ -45,11 +61,14 @@ Examples:
   lookup batch boards.csv --format csv
   lookup serve
 
+", numbered_moves!(), "
+
 `lookup BOARD` is short for `lookup solve BOARD`; `lookup help solve` lists its options.
-Exit codes: 0 yes, 1 no (unsolvable, wrong, lost), 2 it could not be done."
+Exit codes: 0 yes, 1 no (unsolvable, wrong, lost), 2 it could not be done.")
 )]
 enum Command {
     /// Print a shortest solution
+    #[command(after_help = numbered_moves!())]
     Solve(solve::Options),
     /// Solve every board in a file
     Batch(batch::Options),

@@ -36,7 +36,9 @@ fn tables_are_looked_for_in_data_and_then_the_cache() {
 #[test]
 fn solve_draws_lists_counts_and_confirms() {
     let sandbox = Sandbox::new();
-    sandbox.run("lookup 1634052789 --steps").shows("move 1: 4\n  1 2 3 4 0\n  5 6 7 8 9\n");
+    sandbox
+        .run("lookup 1634052789 --steps")
+        .shows("move 1: 4 (swap the second column)\n  1 2 3 4 0\n  5 6 7 8 9\n");
     sandbox.run("lookup --verify 1634052789").prints("[4, 1]\n").notes("also finds 2 moves");
     // Three columns are swapped, which can be undone in any order.
     let orders = "[3, 4, 5]\n[3, 5, 4]\n[4, 3, 5]\n[4, 5, 3]\n[5, 3, 4]\n[5, 4, 3]\n";

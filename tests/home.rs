@@ -8,7 +8,7 @@ use permtable::{Error, Puzzle, Solutions, Solver, Table};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::support::table;
+use crate::support::{Sandbox, table};
 
 type Grid = [[u8; 5]; 2];
 const GOAL: Grid = [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9]];
@@ -98,4 +98,40 @@ fn a_shared_table_solves_without_allocating() {
         (length, ALLOCATIONS.get() - before)
     };
     assert_eq!(std::thread::spawn(solve).join().unwrap(), (Some(6), 0));
+}
+
+#[test]
+fn a_move_that_is_a_number_is_said_in_words() {
+    let sandbox = Sandbox::new();
+    let info = sandbox.run("lookup info");
+    for words in [
+        "4: swap the second column",
+        "1: rotate the top row right",
+        "-2: rotate the bottom row left",
+    ] {
+        info.shows(&format!(" {words}\n"));
+        for help in ["lookup --help", "lookup solve --help"] {
+            sandbox.run(help).shows(words);
+        }
+    }
+    assert_eq!(
+        sandbox.run("lookup info --format json").json()["words"]["7"],
+        "swap the fifth column"
+    );
+    sandbox.run("lookup info -p eight").shows("N: slide tile N");
+    // Each board is one move from its goal, and shows what that move must do.
+    for (options, board, words) in [
+        ("shift-3x3", "072/315/648", "-5 (rotate the second column up)"),
+        ("shift-2x4 --metric multi", "2301/4567", "1x2 (rotate the top row right by 2)"),
+        ("slide-2x3", "120/453", "3 (slide tile 3 up)"),
+        ("slide-2x3 --metric multi", "123/045", "5 (slide tile 5 left, with those in its way)"),
+        ("pancake-5", "32145", "3 (reverse the first 3 tiles)"),
+        ("burnt-3", "2+1,1+1,3", "2 (reverse the first 2 tiles, and turn each over)"),
+        ("burnt-3", "1+1,2,3", "1 (turn the first tile over)"),
+        ("lrx-4", "2134", "X"),
+    ] {
+        sandbox
+            .run(&format!("lookup -p {options} {board} --steps"))
+            .shows(&format!("move 1: {words}\n"));
+    }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use permtable::problem::{Problem, TilePuzzle};
 use permtable::text::{grouped, printable, size};
 use permtable::{Patterns, Table, picture};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Answer;
 use crate::cli::work::watched;
@@ -44,6 +44,7 @@ impl Options {
             if patterns.is_some() { None } else { watched(true, |control| oracle.table(control))? };
         let goal = puzzle.format_board(&puzzle.goal());
         let moves = TilePuzzle::new(puzzle.clone(), puzzle.goal()).moves();
+        let words = puzzle.moves_in_words();
         let boards =
             table.map(|table| table.reachable().to_string()).or_else(|| puzzle.solvable_boards());
         let file = table
@@ -60,6 +61,7 @@ impl Options {
                 "moves": moves, "file": file, "bytes": bytes, "reachable": table.map(Table::reachable),
                 "diameter": table.map(Table::diameter), "depths": table.map(Table::depths),
                 "boards": boards, "patterns": patterns.map(Patterns::tiles),
+                "words": Value::from_iter(words),
             });
             writeln!(out, "{object}")?;
             return Ok(Answer::Yes);
@@ -67,6 +69,7 @@ impl Options {
 
         writeln!(out, "puzzle     {}\ngoal       {goal}", puzzle.name())?;
         writeln!(out, "moves      {} ({} metric)", moves.join(" "), puzzle.metric())?;
+        words.iter().try_for_each(|(name, words)| writeln!(out, "           {name}: {words}"))?;
         match bytes {
             Some(bytes) => {
                 writeln!(

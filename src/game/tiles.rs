@@ -8,7 +8,7 @@ use super::routes::Routes;
 use super::rules::{Deal, Game, HeuristicName, numbered};
 use crate::answers::{Exercises, Oracle};
 use crate::error::{BoardError, Error};
-use crate::notation::Notation;
+use crate::notation::{Gesture, Notation};
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
@@ -90,37 +90,24 @@ impl TileGame {
         Ok(self.shared_table.get_or_init(|| Arc::new(copy)).clone())
     }
 
-    /// Says what a move does if it turns or swaps one whole row or column of a grid.
+    /// A button's few words for a move that turns or swaps one whole row or column of a grid.
     fn describe(&self, step: usize) -> Option<String> {
-        let layout = self.puzzle().rows();
-        let destinations = self.destinations(step)?;
-        let (rows, columns) = (layout.len(), layout[0]);
-        let first = (0..destinations.len()).find(|&cell| destinations[cell] != cell)?;
-        let (row, column) = (first / columns, first % columns);
-        let is_turn = |line: Vec<usize>, by: usize| {
-            let turned = |cell| {
-                line.iter().position(|&c| c == cell).map_or(cell, |at| line[(at + by) % line.len()])
-            };
-            layout.iter().all(|&length| length == columns)
-                && (0..destinations.len()).all(|cell| destinations[cell] == turned(cell))
-        };
-        let across = || (0..columns).map(|c| row * columns + c).collect();
-        let down = || (0..rows).map(|r| r * columns + column).collect();
-        let row_name = match (rows, row) {
-            (1, _) => "Rotate".to_owned(),
-            (2, 0) => "Top row".to_owned(),
-            (2, _) => "Bottom row".to_owned(),
-            _ => format!("Row {}", row + 1),
-        };
-        let column = column + 1;
-        let candidates = [
-            (is_turn(across(), 1), format!("{row_name} right")),
-            (is_turn(across(), columns - 1), format!("{row_name} left")),
-            (rows == 2 && is_turn(down(), 1), format!("Swap column {column}")),
-            (is_turn(down(), 1), format!("Column {column} down")),
-            (is_turn(down(), rows - 1), format!("Column {column} up")),
-        ];
-        candidates.into_iter().find(|(holds, _)| *holds).map(|(_, words)| words)
+        let made = self.problem.puzzle_move(&self.puzzle().goal(), step)?;
+        Some(match self.puzzle().gesture(made)? {
+            Gesture::Row { row, rows, by: by @ (1 | -1) } => {
+                let name = match (rows, row) {
+                    (1, _) => "Rotate".to_owned(),
+                    (2, 0) => "Top row".to_owned(),
+                    (2, _) => "Bottom row".to_owned(),
+                    _ => format!("Row {}", row + 1),
+                };
+                format!("{name} {}", if by > 0 { "right" } else { "left" })
+            }
+            Gesture::Swap { column } => format!("Swap column {}", column + 1),
+            Gesture::Column { column, by: 1 } => format!("Column {} down", column + 1),
+            Gesture::Column { column, by: -1 } => format!("Column {} up", column + 1),
+            _ => return None,
+        })
     }
 }
 

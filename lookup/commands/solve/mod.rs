@@ -34,7 +34,7 @@ pub struct Options {
     #[command(flatten)]
     scramble: Scramble,
 
-    /// Also draw the board after each move
+    /// Also draw the board after each move, and say what a numbered move does
     #[arg(long, conflicts_with = "count")]
     steps: bool,
 

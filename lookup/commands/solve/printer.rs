@@ -61,9 +61,14 @@ impl Printer<'_> {
         writeln!(out, "{}", self.join.list(found.names(puzzle, *notation)?))?;
         if self.draws_steps {
             writeln!(out, "\n{}\n{}", found.opening(), self.show.drawing(puzzle, start)?)?;
-            let names = puzzle.move_names(start, moves, *notation)?;
-            for (number, (name, board)) in (1..).zip(names.iter().zip(after()?)) {
-                writeln!(out, "\nmove {number}: {name}\n{}", self.show.drawing(puzzle, &board)?)?;
+            let mut before = *start;
+            for (number, (&step, board)) in (1..).zip(moves.iter().zip(after()?)) {
+                let name = puzzle.move_name(&before, step, *notation);
+                let words = puzzle.move_in_words(&before, step, *notation);
+                let words = words.map_or(String::new(), |words| format!(" ({words})"));
+                let drawing = self.show.drawing(puzzle, &board)?;
+                writeln!(out, "\nmove {number}: {name}{words}\n{drawing}")?;
+                before = board;
             }
         }
         Ok(())
