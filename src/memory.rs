@@ -119,6 +119,15 @@ fn zeroed_pages(bytes: usize) -> std::io::Result<Pages> {
     bytemuck::try_zeroed_slice_box(bytes).map_err(|()| std::io::ErrorKind::OutOfMemory.into())
 }
 
+fn takes_huge_pages(bytes: u64) -> bool {
+    cfg!(target_os = "linux") && bytes >= HUGE_PAGE as u64 / 4
+}
+
+/// The memory that a [`Zeroed`] of this many bytes takes.
+pub(crate) fn in_whole_pages(bytes: u64) -> u64 {
+    if takes_huge_pages(bytes) { bytes.next_multiple_of(HUGE_PAGE as u64) } else { bytes }
+}
+
 /// A zeroed array, in huge pages where the system has them: a search touches all of it.
 #[derive(Debug)]
 pub(crate) struct Zeroed<T> {
@@ -129,12 +138,17 @@ pub(crate) struct Zeroed<T> {
 
 impl<T: Pod> Zeroed<T> {
     pub fn new(len: u64) -> Result<Self, Error> {
+        Self::with_room(len, len)
+    }
+
+    /// An array of which only the first `used` items are likely to be touched.
+    pub fn with_room(used: u64, len: u64) -> Result<Self, Error> {
         let wanted = len.saturating_mul(size_of::<T>() as u64);
         let refused =
             |cause| Error::Io { action: format!("allocate {}", crate::text::size(wanted)), cause };
         let bytes = usize::try_from(wanted).unwrap_or(usize::MAX);
         // A huge page must lie wholly inside the map, so leave room to round both ends.
-        let is_huge = cfg!(target_os = "linux") && bytes >= HUGE_PAGE / 4;
+        let is_huge = takes_huge_pages(used.saturating_mul(size_of::<T>() as u64));
         let alignment = if is_huge { HUGE_PAGE } else { crate::simd::CACHE_LINE };
         let map = zeroed_pages(bytes.saturating_add(2 * alignment)).map_err(refused)?;
         let start = map.as_ptr().addr().wrapping_neg() % alignment;

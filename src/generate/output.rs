@@ -59,7 +59,7 @@ pub(super) fn produce(
     }
     // Pages that are never written cost nothing, so there is room for wider entries and a
     // longer header than expected.
-    let room = Zeroed::new(bytes + bytes / 2 + (1 << 20))?;
+    let room = Zeroed::with_room(bytes, bytes + bytes / 2 + (1 << 20))?;
     let mut held = InMemory { bytes: room, len: 0 };
     run(&mut held, Path::new("the table"))?;
     Ok(Storage::holding(held))

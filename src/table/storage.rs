@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::header::Header;
 use super::mapping::Mapping;
 use crate::error::{Error, TableFault};
+use crate::memory;
 
 /// Anything that holds a table's bytes, and gives the same ones whenever it is asked.
 pub trait Bytes: AsRef<[u8]> + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
@@ -43,7 +44,7 @@ impl Storage {
 
     /// The bytes that it holds in memory. Those of a file are the system's to drop.
     pub fn bytes_held(&self) -> u64 {
-        if self.path.is_none() { self.bytes().len() as u64 } else { 0 }
+        if self.path.is_none() { memory::in_whole_pages(self.bytes().len() as u64) } else { 0 }
     }
 
     /// The header, and its length.
