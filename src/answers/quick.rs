@@ -82,18 +82,6 @@ impl QuickTables {
     }
 }
 
-/// A table for all boards, or `None` if it cannot be made in time. The first board's deadline holds
-/// for it. A second board shows that it will serve many, so it is then given at least a second.
-fn made<'a, T>(
-    table: &'a Lazy<T>,
-    control: Control,
-    make: impl FnOnce(Control) -> Result<T, Error>,
-) -> Result<Option<&'a T>, Error> {
-    let control =
-        if table.has_run_out_of_time() { control.with_at_least(QUICK_TIME) } else { control };
-    table.get_if_in_time(control, || make(control))
-}
-
 impl Effort<'_> {
     fn run(&mut self, time: Option<Duration>) -> Result<(), Error> {
         // This only reads the bound of the board itself.
@@ -150,6 +138,42 @@ impl Effort<'_> {
         self.incumbent.prove(self.at_least);
     }
 
+    /// A table for all boards, or `None` if it cannot be made in time. The first board's deadline
+    /// holds for it. A later board shows that it will serve many, so it is then given at least a second.
+    fn made<'t, T>(
+        &self,
+        table: &'t Lazy<T>,
+        make: impl FnOnce(Control) -> Result<T, Error>,
+    ) -> Result<Option<&'t T>, Error> {
+        let is_a_second_try = table.has_run_out_of_time();
+        let control =
+            if is_a_second_try { self.patient.with_at_least(QUICK_TIME) } else { self.patient };
+        let made = table.get_if_in_time(control, || make(control))?;
+        if made.is_none() {
+            self.patient.go_on()?;
+        }
+        Ok(made)
+    }
+
+    /// Where a table might take all the time until the deadline, takes any solution from the chain
+    /// first. That needs some hundredths of a second for most puzzles.
+    fn insure(&mut self) -> Result<(), Error> {
+        let has_table = self.tables.beam.get().is_some()
+            || self.tables.two_phase.get().is_some_and(Option::is_some);
+        let left = self.patient.time_left().filter(|&left| left < QUICK_TIME);
+        let Some(left) = left.filter(|_| !has_table && !self.incumbent.has_solution()) else {
+            return Ok(());
+        };
+        let patient = self.patient;
+        self.patient = patient.max_time(left / 2).starting_now();
+        let sifted = self.sift(self.patient.max_time(Duration::ZERO).starting_now());
+        self.patient = patient;
+        match sifted {
+            Err(Error::Cancelled) => patient.go_on(),
+            sifted => sifted,
+        }
+    }
+
     /// Runs the best method that the puzzle has. Two phases then look only for `most` moves or fewer.
     fn improve(&mut self, most: usize, control: Control) -> Result<(), Error> {
         let tables = self.tables;
@@ -158,8 +182,9 @@ impl Effort<'_> {
         if self.incumbent.is_enough() {
             return Ok(());
         }
+        self.insure()?;
         if let Some(Some(two_phase)) =
-            made(&tables.two_phase, patient, |control| TwoPhase::new(puzzle, control))?
+            self.made(&tables.two_phase, |control| TwoPhase::new(puzzle, control))?
         {
             self.prove(two_phase.at_least(&self.positions));
             // A first solution takes it a millisecond, which is worth more than the deadline.
@@ -169,8 +194,7 @@ impl Effort<'_> {
             two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
             return Ok(());
         }
-        patient.go_on()?;
-        let Some(beam) = made(&tables.beam, patient, |control| Beam::new(puzzle, control))? else {
+        let Some(beam) = self.made(&tables.beam, |control| Beam::new(puzzle, control))? else {
             return self.sift(control);
         };
         self.prove(beam.at_least(&self.positions));

@@ -97,9 +97,9 @@ struct Node {
 impl Beam {
     pub fn new(puzzle: &Puzzle, control: Control) -> Result<Self, Error> {
         let moves = Moves::new(puzzle);
-        let (guide, (ball, rim)) =
-            rayon::join(|| Guide::new(puzzle, &moves, control), || ball(puzzle, &moves));
-        let guide = guide?;
+        let (guide, ball) =
+            rayon::join(|| Guide::new(puzzle, &moves, control), || ball(puzzle, &moves, control));
+        let (guide, (ball, rim)) = (guide?, ball?);
         let sample = rim.iter().step_by(rim.len() / 1000 + 1);
         let ball_score =
             sample.map(|positions| guide.score(&moves, positions)).max().unwrap_or(i32::MAX);
@@ -320,13 +320,18 @@ fn way_to(history: &[Vec<Link>], mut at: usize) -> Vec<Move> {
 }
 
 /// The boards nearest the goal, and the farthest of those.
-fn ball(puzzle: &Puzzle, moves: &Moves) -> (FxHashMap<u64, u8>, Vec<Positions>) {
+fn ball(
+    puzzle: &Puzzle,
+    moves: &Moves,
+    control: Control,
+) -> Result<(FxHashMap<u64, u8>, Vec<Positions>), Error> {
     let mut rim = vec![puzzle.goal_positions()];
     let mut ball = FxHashMap::from_iter([(moves.hash(&rim[0]), 0)]);
     for depth in 1..u8::MAX {
         if ball.len() * moves.degree() > BALL_WORK / 2 {
             break;
         }
+        control.go_on()?;
         with_simd!(Instructions::best(), |simd| {
             for positions in std::mem::take(&mut rim) {
                 for &step in moves.incoming(&positions) {
@@ -339,5 +344,5 @@ fn ball(puzzle: &Puzzle, moves: &Moves) -> (FxHashMap<u64, u8>, Vec<Positions>) 
             }
         });
     }
-    (ball, rim)
+    Ok((ball, rim))
 }

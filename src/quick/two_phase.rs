@@ -76,7 +76,9 @@ impl TwoPhase {
         };
         let cosets = Cosets::of(puzzle, &Subgroup::projection(puzzle), &Symmetry::all(puzzle));
         let Some(cosets) = cosets.filter(fits) else { return Ok(None) };
+        control.go_on()?;
         let Some(subgroup) = Subgroup::new(puzzle, &cosets.projection) else { return Ok(None) };
+        control.go_on()?;
         let directions = cosets.directions();
         let ways = directions.iter().flat_map(|symmetry| {
             [false, true].map(|is_inverse| Way::new(puzzle, symmetry, is_inverse))
