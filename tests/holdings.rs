@@ -200,31 +200,17 @@ fn solve(options: &str, scramble: &str) -> Run {
 
 #[test]
 fn a_free_turn_is_of_the_layer_that_has_its_name_by_then() {
-    solve("--moves R,U,F,D,L,B,M --free U", "U R L'").prints(
-        "[M', B']
-",
-    );
+    solve("--moves R,U,F,D,L,B,M --free U", "U R L'").prints("[M', B']\n");
     let run = solve("--moves r,U --free U --max-depth 3", "U L");
     assert!(!run.out.contains("r'"), "{run:?}");
-    solve("--moves R,U --free U --all", "U").prints(
-        "[U']
-",
-    );
+    solve("--moves R,U --free U --all", "U").prints("[U']\n");
     solve("--free y", "R").fails("turns the whole puzzle");
 }
 
 #[test]
 fn a_partial_goal_may_end_in_another_holding() {
-    solve("--moves M,U --goal cross --verify", "R L'")
-        .prints(
-            "[M']
-",
-        )
-        .notes("verified");
-    solve("--moves r,U,R --goal oll", "L").prints(
-        "[r']
-",
-    );
+    solve("--moves M,U --goal cross --verify", "R L'").prints("[M']\n").notes("verified");
+    solve("--moves r,U,R --goal oll", "L").prints("[r']\n");
 
     let cross = Definition::named("cube-3x3x3").unwrap().goal("cross").unwrap();
     let puzzle = cross.moves("M,U").unwrap().build().unwrap();
@@ -249,8 +235,5 @@ fn a_pocket_cube_is_checked_however_an_answer_turns_it() {
 #[test]
 fn a_scramble_is_undone_whatever_the_goal_and_the_holding() {
     let goal = after(&Cube::solved(3), PATTERN).facelets();
-    solve(&format!("--goal {goal}"), "F x").prints(
-        "[U']
-",
-    );
+    solve(&format!("--goal {goal}"), "F x").prints("[U']\n").notes("from the goal");
 }

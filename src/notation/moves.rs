@@ -81,6 +81,15 @@ impl Puzzle {
     /// ```
     pub fn scramble(&self, text: &str, notation: Notation) -> Result<Played, Error> {
         let mut played = self.play_in(Style::Scramble, &self.goal(), text, notation)?;
+        // A cuber who names a pattern may well expect a scramble to start from the solved cube.
+        if self.has_stickers()
+            && self.extras().whole_goal.is_some()
+            && self.whole().owns(&self.goal())
+        {
+            played.note = played.note.or(Some(
+                "the scramble was played from the goal; to start from the solved puzzle, give the board that `apply` prints",
+            ));
+        }
         played.illegal.take().map_or(Ok(played), |illegal| Err(illegal.into()))
     }
 
