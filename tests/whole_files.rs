@@ -18,7 +18,8 @@ fn assert_lengths(options: &str, file: &str, lengths: &str) -> Run {
 #[test]
 fn a_spreadsheets_error_is_no_comment() {
     for error in ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NV", "#¡VALOR!"] {
-        assert_lengths("", &format!("board\n1634052789\n{error}\n#note\n#TODO\n"), "2 error");
+        assert_lengths("", &format!("board\n1634052789\n{error}\n#note\n#TODO\n"), "2 error")
+            .shows("formula");
         assert_lengths("", &format!("board,name\n{error}\n1634052789,Al\n"), "error 2");
         assert_lengths("", &format!("board,goal\n1634052789,{error}\n"), "error");
     }

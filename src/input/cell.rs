@@ -1,5 +1,6 @@
 //! Reads one board from a file, undoing what a spreadsheet may have done to it.
 
+use super::shapes::is_error_value;
 use crate::error::BoardError;
 use crate::puzzle::{Board, Puzzle};
 use crate::text::{is_digits, scientific};
@@ -19,6 +20,10 @@ pub fn read(puzzle: &Puzzle, text: &str) -> Result<(Board, Damage), BoardError> 
     let mut damage = if marked_as_text { APOSTROPHE } else { 0 };
     let error = match puzzle.parse_board(text) {
         Ok(board) => return Ok((board, damage)),
+        Err(_) if is_error_value(text) => {
+            let message = "this is a spreadsheet's mark of a formula that failed; mend that cell";
+            return Err(BoardError::Syntax { message: message.to_owned() });
+        }
         Err(error) => error,
     };
     let number = text.trim_end_matches([',', ';']).trim_matches(['"', '\'']);
