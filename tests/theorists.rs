@@ -245,9 +245,11 @@ fn ksolves_hints_are_skipped_only_if_they_change_no_solution() {
     for harmless in ["ForbiddenPairs\nA A'\nB B", "ForbiddenGroups\nB B'", "ParallelMoves\nA B"] {
         assert!(with(harmless).unwrap().notes()[0].contains("is skipped"));
     }
-    for (narrowing, fault) in
-        [("ForbiddenPairs\nA B", "line 22: to forbid"), ("MoveLimits\nA 1", "`MoveLimits`")]
-    {
+    for (narrowing, fault) in [
+        ("ForbiddenPairs\nA B", "line 22: to forbid"),
+        ("MoveLimits\nA 1", "`MoveLimits`"),
+        ("Block\nP\n1 2", "`Block`"),
+    ] {
         assert!(with(narrowing).unwrap_err().to_string().contains(fault), "{narrowing}");
     }
 }
@@ -374,6 +376,12 @@ fn a_table_alone_reads_boards_as_its_puzzle_did() {
 
     sandbox.run("gen cube-3x3x3 --moves M,U --goal cross -o t.ptab").exits(0);
     sandbox.run("lookup --table t.ptab --scramble RL'").prints("[M']\n");
+}
+
+#[test]
+fn a_move_of_ksolve_may_turn_a_piece_that_shows_no_twist() {
+    let text = "Set C 2 1\nSolved\nEnd\nMove A\nC\n2 1\n1 0\nEnd\n";
+    assert_eq!(read("centres.def", text).unwrap().solvable_boards().unwrap(), "2");
 }
 
 #[test]

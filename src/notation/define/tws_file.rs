@@ -293,6 +293,8 @@ pub(super) fn block<'a>(
         if line.words[0].starts_with(|c: char| c.is_ascii_digit() || c == '?') {
             let twist = |word: &&str| match *word {
                 "?" if !is_move || ways == 1 => Some(None),
+                // ksolve's bandaged puzzles say so that a move carries a centre, which shows no twist.
+                _ if is_move && ways == 1 => word.parse::<u8>().ok().map(|_| None),
                 _ => word.parse().ok().filter(|&twist| twist < ways).map(Some),
             };
             let twists = line
