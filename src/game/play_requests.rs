@@ -112,7 +112,7 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
 
 fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Error> {
     let moves = session.game.problem().moves().len();
-    let fewest = match session.good_solution(control)? {
+    let shortest = match session.good_solution(control)? {
         Outcome::GaveUp { at_least, .. } => {
             return Ok(
                 json!({ "fewest": null, "at_least": at_least, "at_most": null, "effects": vec![Value::Null; moves] }),
@@ -125,8 +125,9 @@ fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Er
                 json!({ "fewest": null, "at_least": at_least, "at_most": best.len(), "effects": effects }),
             );
         }
-        outcome => outcome.solved().map(|steps| steps.len()),
+        outcome => outcome.solved(),
     };
+    let fewest = shortest.as_ref().map(Vec::len);
     // The rule against repeats can make the way longer than the board's own distance, or close it.
     let distance = match session.game.loses_by_repeating() {
         true => session.game.shortest(session.state(), control)?.solved().map(|steps| steps.len()),
@@ -135,8 +136,13 @@ fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Er
     let legal = (0..moves)
         .filter(|&step| session.game.problem().apply(session.state(), step).is_some())
         .count();
+    let mut effects = session.effects(fewest, control.max_time(HINT_TIME / legal.max(1) as u32))?;
+    // On a busy machine each move's own search may run out of time, but one move is known already.
+    if let Some(&first) = shortest.as_ref().and_then(|steps| steps.first()) {
+        effects[first] = Some("closer");
+    }
     Ok(
-        json!({ "fewest": fewest, "distance": distance, "at_least": null, "at_most": null, "effects": session.effects(fewest, control.max_time(HINT_TIME / legal.max(1) as u32))? }),
+        json!({ "fewest": fewest, "distance": distance, "at_least": null, "at_most": null, "effects": effects }),
     )
 }
 
