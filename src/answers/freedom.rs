@@ -270,3 +270,22 @@ impl Freedom {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_that_do_not_solve_the_board_are_never_given() {
+        let cube = Puzzle::named("cube-3x3x3").unwrap();
+        let freedom = Freedom::new(&cube).free_turns("U").unwrap();
+        let board = cube.scramble("U R", Notation::Name).unwrap().end;
+        let moves = cube.parse_moves(&board, "R'", Notation::Name).unwrap();
+        let cases = freedom.cases(&board).unwrap();
+        let played = cases.iter().map(|case| freedom.played_out(&board, case, &moves));
+        let (right, wrong): (Vec<_>, Vec<_>) = played.partition(Result::is_ok);
+        let [Ok(only)] = &right[..] else { panic!("{right:?}") };
+        assert_eq!(only.names(&cube, Notation::Name).unwrap(), ["R'", "U'"]);
+        assert!(wrong.iter().all(|fault| matches!(fault, Err(Error::FalseSolution { .. }))));
+    }
+}
