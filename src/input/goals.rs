@@ -60,7 +60,7 @@ impl Parser<'_> {
             || !self.is_wordy(text) && (!field.is_doubtful || is_like_a_board(puzzle, text));
         // Any word of the right length is a goal of colours, so the board must have its tiles too.
         let fits = |own: &Puzzle, is_a_scramble: bool| match is_a_scramble {
-            true => is_meant,
+            true => is_named || is_meant && !field.is_doubtful,
             false => is_named || cell::read(own, board).is_ok(),
         };
         match self.puzzle_with_goal(puzzle, text) {

@@ -13,7 +13,8 @@ pub(super) fn is_error_value(line: &str) -> bool {
     cell.strip_prefix('#').is_some_and(|code| {
         let is_a_code = code.contains(char::is_uppercase)
             && !code.contains(|c: char| c.is_lowercase() || c.is_whitespace());
-        is_a_code && (code.ends_with(['!', '?']) || code.contains('/') || code == "NV")
+        let is_not_available = code == "NV" || code.contains('/') && code.chars().count() == 3;
+        is_a_code && (code.ends_with(['!', '?']) || is_not_available)
     })
 }
 
