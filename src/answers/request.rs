@@ -176,13 +176,15 @@ impl TableRequest {
                 .map(|folder| folder.join(name))
                 .ok_or_else(|| Error::definition("there is no folder for tables; name one"));
         };
-        match what_would_be_lost(file, puzzle, kind).filter(|_| !self.force) {
-            Some(held) => Err(Error::definition(format!(
+        if !self.force
+            && let Some(held) = what_would_be_lost(file, puzzle, kind)
+        {
+            return Err(Error::definition(format!(
                 "{} {held}; choose another name, or give --force",
                 file.display()
-            ))),
-            None => Ok(file.clone()),
+            )));
         }
+        Ok(file.clone())
     }
 }
 

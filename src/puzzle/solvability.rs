@@ -37,10 +37,12 @@ impl Puzzle {
     ) -> Result<Option<Unsolvable>, Error> {
         let mut first_reason = None;
         for ending in self.endings() {
-            let reason = match self.relabelled(board, ending) {
-                _ if *ending == self.goal() => self.decide_exactly(board, go_on),
-                Some(renamed) => self.decide_exactly(&renamed, go_on),
-                None => self.with_goal(ending)?.decide_exactly(board, go_on),
+            let reason = if *ending == self.goal() {
+                self.decide_exactly(board, go_on)
+            } else if let Some(renamed) = self.relabelled(board, ending) {
+                self.decide_exactly(&renamed, go_on)
+            } else {
+                self.with_goal(ending)?.decide_exactly(board, go_on)
             };
             let Some(reason) = reason? else { return Ok(None) };
             first_reason.get_or_insert(reason);
