@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::definition::Definition;
 use super::gap_statements::{Statement, code_of, statements};
-use super::gap_values::{FUNCTIONS, Value, evaluate, inverse, point, product};
+use super::gap_values::{FUNCTIONS, Value, evaluate, inverse, is_among, point, product};
 use super::pieces::Stickered;
 use crate::error::Error;
 use crate::puzzle::MAX_MOVES;
@@ -26,10 +26,6 @@ const QUESTIONS: &str = "Print Display View LoadPackage SetName Size Order Lengt
 const CONSTRUCTIONS: &str = "Stabilizer Subgroup DerivedSubgroup Centre Center Centralizer \
     Normalizer Action SymmetricGroup AlternatingGroup GeneratorsOfGroup Elements Random";
 const KEYWORDS: &str = "if for while repeat function";
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
 
 fn is_a_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphanumeric() || c == '_') && word.parse::<u64>().is_err()

@@ -12,6 +12,11 @@ const DEEPEST: usize = 20;
 pub(super) const FUNCTIONS: &str =
     "Group GroupWithGenerators GroupByGenerators PermList CycleFromList Inverse Comm Concatenation";
 
+/// Whether a word is one of a list whose words are apart by spaces.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
 #[derive(Clone)]
 pub(super) enum Value {
     Number(i64),
@@ -184,7 +189,7 @@ impl Parser<'_> {
                 _ => Err("only a number can be negative".to_owned()),
             },
             word if self.tokens.peek() == Some(&"(") && word.starts_with(char::is_alphabetic) => {
-                if !FUNCTIONS.split(' ').any(|known| known == word) {
+                if !is_among(word, FUNCTIONS) {
                     return Err(format!(
                         "{} is not read here; write its result out, as `a := (1,2,3);`",
                         quoted(word)
