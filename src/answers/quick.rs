@@ -155,15 +155,16 @@ impl Effort<'_> {
         Ok(made)
     }
 
-    /// Where a table might take all the time until the deadline, takes any solution from the chain
-    /// first. That needs some hundredths of a second for most puzzles.
-    fn insure(&mut self) -> Result<(), Error> {
+    /// Takes any solution from the stabilizer chain, if to build a table might use up all the time
+    /// until the deadline. The chain needs some hundredths of a second for most puzzles.
+    fn sift_before_tables(&mut self) -> Result<(), Error> {
         let has_table = self.tables.beam.get().is_some()
             || self.tables.two_phase.get().is_some_and(Option::is_some);
         let left = self.patient.time_left().filter(|&left| left < QUICK_TIME);
         let Some(left) = left.filter(|_| !has_table && !self.incumbent.has_solution()) else {
             return Ok(());
         };
+        // The deadline is brought forward for the chain alone, so that the tables keep half the time.
         let patient = self.patient;
         self.patient = patient.max_time(left / 2).starting_now();
         let sifted = self.sift(self.patient.max_time(Duration::ZERO).starting_now());
@@ -182,7 +183,7 @@ impl Effort<'_> {
         if self.incumbent.is_enough() {
             return Ok(());
         }
-        self.insure()?;
+        self.sift_before_tables()?;
         if let Some(Some(two_phase)) =
             self.made(&tables.two_phase, |control| TwoPhase::new(puzzle, control))?
         {

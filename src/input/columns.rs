@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::events::is_telling;
+use super::events::is_an_event_field;
 use super::goals::{GoalField, goals_among};
 use super::record::Field;
 
@@ -21,7 +21,7 @@ pub struct Columns {
     /// Likewise those that may hold its goal, each with whether that is doubtful.
     goals: Vec<(Range<usize>, bool)>,
     /// The columns that may say which puzzle a row is about.
-    telling: Vec<usize>,
+    event_columns: Vec<usize>,
 }
 
 /// The text of a board that fills these fields. An empty one among tiles is a blank.
@@ -56,16 +56,16 @@ impl Columns {
         let others = named.iter().filter(|(at, _)| !is_taken(at));
         let others = others.map(|&(at, is_doubtful)| (at..at + 1, is_doubtful));
         let goals = goal.clone().map(|goal| (goal, false)).into_iter().chain(others).collect();
-        let telling = (0..header.len())
-            .filter(|at| is_telling(&header[*at]) && !board.contains(at))
+        let event_columns = (0..header.len())
+            .filter(|at| is_an_event_field(&header[*at]) && !board.contains(at))
             .collect();
-        Self { delimiter, header, names, board, goals, telling }
+        Self { delimiter, header, names, board, goals, event_columns }
     }
 
     /// The names and values of the fields that may say which puzzle a row is about.
-    pub fn telling<'a>(&'a self, fields: &'a [String]) -> Vec<(&'a str, &'a str)> {
+    pub fn event_fields<'a>(&'a self, fields: &'a [String]) -> Vec<(&'a str, &'a str)> {
         let named = |&at: &usize| Some((self.header[at].as_str(), fields.get(at)?.as_str()));
-        self.telling.iter().filter_map(named).collect()
+        self.event_columns.iter().filter_map(named).collect()
     }
 
     pub fn goals_in(&self, fields: &[String]) -> Vec<GoalField> {

@@ -43,7 +43,7 @@ const OTHER_FIELDS: [&str; 5] =
 pub(super) const SANTAS_BOARD: &str = "initial_state";
 
 /// Whether a column or key of this name matters to [`mismatch`].
-pub(super) fn is_telling(name: &str) -> bool {
+pub(super) fn is_an_event_field(name: &str) -> bool {
     MILLISECONDS.iter().chain(&OTHER_FIELDS).any(|known| name.trim().eq_ignore_ascii_case(known))
 }
 

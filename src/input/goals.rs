@@ -2,7 +2,7 @@
 
 use super::cell;
 use super::parser::Parser;
-use super::shapes::{is_error_value, may_name_a_goal, names_a_goal};
+use super::shapes::{is_an_ambiguous_goal_name, is_error_value, names_a_goal};
 use crate::puzzle::{Board, Puzzle};
 use crate::text::{is_digits, scientific};
 
@@ -34,7 +34,7 @@ pub(super) fn goals_among<'a>(names: impl Iterator<Item = &'a str> + Clone) -> V
     let is_graded = names.clone().any(|name| name == "excess");
     let goals =
         names.enumerate().filter(|&(_, name)| names_a_goal(name) && !(is_graded && name == "end"));
-    let mut goals = Vec::from_iter(goals.map(|(at, name)| (at, may_name_a_goal(name))));
+    let mut goals = Vec::from_iter(goals.map(|(at, name)| (at, is_an_ambiguous_goal_name(name))));
     goals.sort_by_key(|&(_, is_doubtful)| is_doubtful);
     goals
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
-use super::events::{SANTAS_BOARD, is_telling};
+use super::events::{SANTAS_BOARD, is_an_event_field};
 use super::goals::{GoalField, goals_among};
 use super::parser::Parser;
 use super::record::Field;
@@ -149,9 +149,10 @@ impl Parser<'_> {
             );
         };
         let (_, board) = object.remove(at);
-        let telling = object.iter().filter(|(key, _)| is_telling(key));
-        let telling = Vec::from_iter(telling.map(|(key, value)| (key.as_str(), value.text())));
-        if let Some(why) = self.mismatch(&telling) {
+        let event_fields = object.iter().filter(|(key, _)| is_an_event_field(key));
+        let event_fields =
+            Vec::from_iter(event_fields.map(|(key, value)| (key.as_str(), value.text())));
+        if let Some(why) = self.mismatch(&event_fields) {
             return self.refuse(board.text(), why, object);
         }
         let own = goals_among(object.iter().map(|(key, _)| key.as_str())).into_iter();

@@ -43,7 +43,7 @@ impl Parser<'_> {
         if fields != columns.header {
             let board = board_text(&fields, &columns.board);
             let goals = columns.goals_in(&fields);
-            let mismatch = self.mismatch(&columns.telling(&fields));
+            let mismatch = self.mismatch(&columns.event_fields(&fields));
             let others =
                 if self.settings.keep_columns { columns.others(fields) } else { Vec::new() };
             match mismatch {

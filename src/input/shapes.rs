@@ -80,7 +80,7 @@ pub(super) fn names_a_goal(name: &str) -> bool {
 }
 
 /// Whether a name is a bare `end` or the like, which may be that of a goal or of anything else.
-pub(super) fn may_name_a_goal(name: &str) -> bool {
+pub(super) fn is_an_ambiguous_goal_name(name: &str) -> bool {
     let word = name.trim_matches(|c: char| !c.is_alphabetic());
     LOOSE_GOALS.iter().any(|loose| word.eq_ignore_ascii_case(loose))
 }

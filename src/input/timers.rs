@@ -62,8 +62,11 @@ impl Parser<'_> {
         let spaced = |text: &str| text.replace('\u{a0}', " ");
         let text = spaced(line.text);
         let Some([number, time, rest]) = numbered_solve(&text) else {
+            if !begins_a_heading(&text) {
+                return Ok(None);
+            }
             let mut end = line.end;
-            for _ in 0..if begins_a_heading(&text) { MOST_HEADING_LINES } else { 0 } {
+            for _ in 0..MOST_HEADING_LINES {
                 match window.line_at(end)? {
                     Some(next) if numbered_solve(&spaced(next.text)).is_some() => {
                         return Ok(Some(end));
@@ -90,6 +93,7 @@ impl Parser<'_> {
 }
 
 /// In each of csTimer's languages the first line has the timer's name, or the word for a timer.
+/// The Turkish heading misspells the name as `cstmier`.
 fn begins_a_heading(line: &str) -> bool {
     let line = line.to_lowercase();
     ["cstimer", "cstmier", "časovačem"].iter().any(|name| line.contains(name))
