@@ -49,3 +49,12 @@ fn crossing_too_slowly_is_no_win() {
     let run = Sandbox::new().feed("lookup play bridge", "7 1 6 1 5\n");
     assert!(!run.shows("19 minutes have passed").out.contains("You win"));
 }
+
+#[test]
+fn a_bridge_that_cannot_be_won_in_time_says_so_at_once() {
+    let sandbox = Sandbox::new();
+    // The two well-known ways over this bridge take 17 minutes and, with P1 as the guide, 19.
+    sandbox.feed("lookup play bridge --limit 16", "").shows("ends after 17 minutes");
+    sandbox.feed("lookup play bridge", "P1+P10\n").shows("ends after 19 minutes");
+    assert!(!sandbox.feed("lookup play bridge", "P1+P2\n").out.contains("cannot be solved"));
+}

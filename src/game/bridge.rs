@@ -139,6 +139,16 @@ impl Game for Bridge {
         ))
     }
 
+    fn dead_end(&self, state: &BridgeState) -> Option<String> {
+        self.obstacle(state).or_else(|| match least_minutes(self, state) {
+            Some(least) => (least > self.limit()).then(|| {
+                let limit = self.limit();
+                format!("the quickest way ends after {least} minutes, and the limit is {limit}")
+            }),
+            None => Some(self.why_exhausted(state)),
+        })
+    }
+
     fn obstacle(&self, state: &BridgeState) -> Option<String> {
         let minutes = state.minutes();
         let limit = self.limit();
