@@ -99,6 +99,16 @@ fn the_routes_play_scramble_and_solve() {
 }
 
 #[test]
+fn only_a_person_wins() {
+    let server = Server::start();
+    for (mover, message) in [("person", "You win in 2 moves"), ("solver", "Solved in 2 moves")] {
+        let game = json!({"problem": "shift-2x5", "from": "1634052789", "moves": ["4", "1"], "mover": mover});
+        let (_, position) = server.ask("POST /api/play", game);
+        assert_eq!(position["message"], format!("{message}. That is optimal!"));
+    }
+}
+
+#[test]
 fn bad_requests_get_errors_in_json() {
     let server = Server::start();
     for (request, body, status, cause) in [

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use permtable::game::{Deal, Game, Session, Status, with_game};
+use permtable::game::{Deal, Game, Mover, Session, Status, with_game};
 use permtable::input::decoded;
 use permtable::problem::Problem;
 use permtable::text::{counted, printable};
@@ -177,7 +177,9 @@ impl<G: Game> Terminal<'_, G> {
             "\n{heading}:\n{}",
             self.game.draw(self.session.state(), is_coloured())
         )?;
-        if let Some(message) = self.bounds.run(|control| self.session.message(control))? {
+        if let Some(message) =
+            self.bounds.run(|control| self.session.message(Mover::Person, control))?
+        {
             writeln!(self.out, "{message}")?;
         }
         Ok(())

@@ -20,6 +20,6 @@ pub use any::{AnyGame, Sizes, with_game};
 pub use catalogue::{Catalogue, USUAL_TABS, variant_id};
 pub use requests::Route;
 pub use rules::{Deal, Game, HeuristicName};
-pub use session::{Session, Status};
+pub use session::{Mover, Session, Status};
 pub use textbook::{Found, Textbook};
 pub use tiles::TileGame;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::any::with_game;
 use super::catalogue::{Catalogue, Entry};
 use super::rules::{Deal, Game};
-use super::session::Session;
+use super::session::{Mover, Session};
 use crate::error::Error;
 use crate::outcome::Outcome;
 use crate::problem::Problem;
@@ -58,6 +58,8 @@ pub(super) struct PlayRequest {
     moves: Vec<String>,
     #[serde(default)]
     hints: bool,
+    #[serde(default)]
+    mover: Mover,
 }
 
 pub(super) fn play(
@@ -104,7 +106,7 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
     Ok(json!({
         "from": game.start_text(session.start(), request.from.as_deref()), "colours": game.colours(request.from.as_deref()), "moves": request.moves[..session.moves_made()],
         "state": game.text(state), "picture": game.picture(state), "status": status,
-        "message": session.message(control)?, "refused": refused,
+        "message": session.message(request.mover, control)?, "refused": refused,
         "legal": steps.clone().map(|step| game.problem().apply(state, step).is_some()).collect::<Value>(),
         "cells": steps.map(|step| game.slid_cell(state, step)).collect::<Value>(), "hints": hints,
     }))

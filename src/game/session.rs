@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::rules::{Game, HeuristicName, State};
 use crate::error::Error;
@@ -23,6 +23,15 @@ pub enum Status {
     Playing,
     Won,
     Lost,
+}
+
+/// Who made the last move. Only a person is told that they win.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mover {
+    #[default]
+    Person,
+    Solver,
 }
 
 pub struct Session<'a, G: Game> {
@@ -211,9 +220,12 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     /// What to tell the player about where the game stands, if anything.
-    pub fn message(&self, control: Control) -> Result<Option<String>, Error> {
+    pub fn message(&self, mover: Mover, control: Control) -> Result<Option<String>, Error> {
         let made = self.moves_made();
-        let moves = counted(self.moves_made(), "move");
+        let win = match mover {
+            Mover::Person => format!("You win in {}", counted(made, "move")),
+            Mover::Solver => format!("Solved in {}", counted(made, "move")),
+        };
         Ok(match self.status() {
             Status::Playing => {
                 self.game.dead_end(self.state()).map(|why| format!("This cannot be solved: {why}."))
@@ -221,21 +233,17 @@ impl<'a, G: Game> Session<'a, G> {
             Status::Won if made == 0 => Some("This is already solved.".to_owned()),
             Status::Won => Some(
                 match self.game.good_solution(self.start(), control)?.map(|steps| steps.len()) {
-                    Outcome::Solved(best) if best < made => format!(
-                        "You win in {moves}, {} more than the optimum of {best}.",
-                        made - best
-                    ),
+                    Outcome::Solved(best) if best < made => {
+                        format!("{win}, {} more than the optimum of {best}.", made - best)
+                    }
                     Outcome::GaveUp { at_least, .. } | Outcome::Unproved { at_least, .. }
                         if at_least < made =>
                     {
-                        format!("You win in {moves}. The optimum is at least {at_least}.")
+                        format!("{win}. The optimum is at least {at_least}.")
                     }
                     _ => {
                         let verdict = self.game.cheaper_win(self.start(), self.state());
-                        format!(
-                            "You win in {moves}. {}",
-                            verdict.as_deref().unwrap_or("That is optimal!")
-                        )
+                        format!("{win}. {}", verdict.as_deref().unwrap_or("That is optimal!"))
                     }
                 },
             ),
