@@ -11,6 +11,7 @@ mod home;
 mod input;
 mod large;
 mod moves;
+mod page;
 mod play;
 mod properties;
 mod published;

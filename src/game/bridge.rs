@@ -117,6 +117,11 @@ impl Game for Bridge {
         )
     }
 
+    fn instructions(&self) -> Vec<String> {
+        let send = |name: &String| format!("send {} over the bridge", name.replace('+', " and "));
+        self.moves().iter().map(send).collect()
+    }
+
     fn cost_unit(&self) -> Option<&'static str> {
         Some("minutes")
     }

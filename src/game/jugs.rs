@@ -96,6 +96,16 @@ impl Game for Pouring {
         json!({ "kind": "jugs", "names": self.names(), "sizes": self.sizes(), "target": self.targets()[0], "targets": self.targets(), "tap": self.has_tap() })
     }
 
+    fn instructions(&self) -> Vec<String> {
+        let jug = |number: usize| self.names()[number];
+        let instruction = |flow: &(Option<usize>, Option<usize>)| match *flow {
+            (Some(from), Some(to)) => format!("pour jug {} into jug {}", jug(from), jug(to)),
+            (Some(from), None) => format!("empty jug {}", jug(from)),
+            (None, to) => format!("fill jug {}", jug(to.unwrap_or(0))),
+        };
+        self.flows().iter().map(instruction).collect()
+    }
+
     fn dead_end(&self, amounts: &[u32; 4]) -> Option<String> {
         /// Enough for all the states of any two jugs, in a moment.
         const FEW_OPS: u64 = 200_000;

@@ -38,12 +38,13 @@ pub(super) fn open(
 
 fn describe(Entry { id, game }: &Entry, control: Control) -> Result<Value, Error> {
     with_game!(game, |game| {
-        let moves = game.problem().moves().into_iter().zip(game.labels()).zip(game.keys());
+        let (labels, keys, words) = (game.labels(), game.keys(), game.instructions());
+        let describe_move = |(step, name): (usize, String)| json!({ "name": name, "label": labels[step], "key": keys[step], "words": words[step] });
         let depths = game.table(control)?.map(|table| table.depths());
         let heuristics = game.heuristics(control);
         Ok(json!({
             "name": game.name(), "id": id, "rules": game.rules(), "start": game.usual_start().map(|start| game.text(&start)),
-            "moves": moves.map(|((name, label), key)| json!({ "name": name, "label": label, "key": key })).collect::<Value>(),
+            "moves": game.problem().moves().into_iter().enumerate().map(describe_move).collect::<Value>(),
             "scene": game.scene(), "depths": depths, "heuristics": heuristics, "cost_unit": game.cost_unit(),
         }))
     })

@@ -66,10 +66,13 @@ pub trait Game {
     fn scene(&self) -> Value;
     fn why_illegal(&self, state: &State<Self>, step: usize) -> String;
 
-    /// Each move in words.
+    /// A few words for each move's button.
     fn labels(&self) -> Vec<String> {
         self.problem().moves()
     }
+
+    /// Each move as an instruction to someone who knows no notation.
+    fn instructions(&self) -> Vec<String>;
 
     /// What to type for each move: its name if the names are numbers, else its number in the list.
     fn keys(&self) -> Vec<String> {

@@ -257,6 +257,21 @@ impl Game for TileGame {
         self.problem.moves().into_iter().enumerate().map(label).collect()
     }
 
+    fn instructions(&self) -> Vec<String> {
+        let puzzle = self.puzzle();
+        let instruction = |(step, name): (usize, String)| {
+            if puzzle.slides() {
+                return puzzle.slide_in_words(&name);
+            }
+            let made = self.problem.puzzle_move(&puzzle.goal(), step);
+            made.and_then(|made| {
+                puzzle.turn_in_words(made).or_else(|| Some(puzzle.gesture(made)?.to_string()))
+            })
+            .unwrap_or(format!("make the move {name}"))
+        };
+        self.problem.moves().into_iter().enumerate().map(instruction).collect()
+    }
+
     fn keys(&self) -> Vec<String> {
         let names = self.problem.moves();
         if self.puzzle().has_stickers() { names } else { numbered(names) }

@@ -1,6 +1,7 @@
-//! What a move does, in words, for the moves whose names are only numbers.
+//! What a move does, in words, for someone who knows no notation.
 //!
-//! The words are worked out from the move itself, so a user's own grid or stack has them too.
+//! The words for a grid or a stack are worked out from the move itself, so a user's own puzzle has
+//! them too. A solid's definition names the parts that turn.
 
 use std::fmt;
 
@@ -57,6 +58,36 @@ impl Puzzle {
         turn.or(is_a_flip.then_some(Gesture::Flip { tiles, turns_over: ways == 2 }))
     }
 
+    /// What a move of a solid does, such as `turn the right side half a turn`.
+    pub(crate) fn turn_in_words(&self, step: Move) -> Option<String> {
+        let effect = &self.rules().get(step.index())?.permutation;
+        let known = || self.rules().iter().chain(&self.extras().other_moves);
+        // The part is found by what the move does, since a move may have several names.
+        self.extras().turned_parts.iter().find_map(|&(name, part)| {
+            let turn = &known().find(|rule| rule.name == name)?.permutation;
+            let times = 1 + turn.powers().position(|power| power == *effect)?;
+            let amount = match (times, turn.order()) {
+                (1, 3) => "a third of a turn clockwise",
+                (2, 3) => "a third of a turn anticlockwise",
+                (1, 4) => "a quarter turn clockwise",
+                (2, 4) => "half a turn",
+                (3, 4) => "a quarter turn anticlockwise",
+                _ => return None,
+            };
+            Some(format!("turn {part} {amount}"))
+        })
+    }
+
+    /// What the slide with this name does, on whichever board. It is named as in [`Notation::Name`].
+    pub(crate) fn slide_in_words(&self, name: &str) -> String {
+        if self.names_moves_by_tile() {
+            return format!("slide tile {name} towards the blank");
+        }
+        let mut letters = name.chars();
+        let way = way_in_words(letters.next().unwrap_or_default());
+        format!("slide {} {way}", counted(letters.as_str().parse().unwrap_or(1), "tile"))
+    }
+
     /// What a move does on a board, such as `swap the second column`, if its name in this notation is
     /// only a number, and what it does is simple to say.
     ///
@@ -77,12 +108,7 @@ impl Puzzle {
         } else if !self.slides() {
             return self.gesture(step).map(|gesture| gesture.to_string());
         }
-        let way = match opposite(rule.name.chars().next()?) {
-            'U' => "up",
-            'D' => "down",
-            'L' => "left",
-            _ => "right",
-        };
+        let way = way_in_words(opposite(rule.name.chars().next()?));
         let pushes = self.data().cells.support(&rule.permutation).count_ones() > 2;
         Some(format!(
             "slide tile {name} {way}{}",
@@ -94,7 +120,7 @@ impl Puzzle {
     /// sliding puzzle share one entry, named `N`.
     pub fn moves_in_words(&self) -> Vec<(String, String)> {
         if self.names_moves_by_tile() {
-            return vec![("N".to_owned(), "slide tile N towards the blank".to_owned())];
+            return vec![("N".to_owned(), self.slide_in_words("N"))];
         }
         let goal = self.goal();
         let named = |step: Move| {
@@ -102,6 +128,15 @@ impl Puzzle {
             Some((self.move_name(&goal, step, Notation::Name).into_owned(), words))
         };
         self.moves().filter_map(named).collect()
+    }
+}
+
+fn way_in_words(letter: char) -> &'static str {
+    match letter {
+        'U' => "up",
+        'D' => "down",
+        'L' => "left",
+        _ => "right",
     }
 }
 

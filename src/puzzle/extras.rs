@@ -28,6 +28,8 @@ pub(crate) struct Extras {
     /// The definition's own goal, if another has replaced it.
     pub whole_goal: Option<Vec<Piece>>,
     pub net: Option<Net>,
+    /// For the name of each turn, the part of the solid that it turns, such as "the right side".
+    pub turned_parts: &'static [(&'static str, &'static str)],
     /// Projections that make strong tables, each as the words of a goal.
     pub patterns: Vec<String>,
     /// The moves of a subgroup through which a quick solution can go, in two phases.

@@ -24,6 +24,44 @@ const WIDE_MOVES: [(&str, &str); 6] =
 const CUBE_ALIASES: [(&str, &str); 6] =
     [("M", "R L' x'"), ("E", "U D' y'"), ("S", "F' B z"), ("X", "x"), ("Y", "y"), ("Z", "z")];
 
+/// Where a part has no face to look at, the words say from where its turn is clockwise.
+const CUBE_PARTS: &[(&str, &str)] = &[
+    ("U", "the top side"),
+    ("R", "the right side"),
+    ("F", "the front side"),
+    ("D", "the bottom side"),
+    ("L", "the left side"),
+    ("B", "the back side"),
+    ("u", "the two top layers"),
+    ("r", "the two right layers"),
+    ("f", "the two front layers"),
+    ("d", "the two bottom layers"),
+    ("l", "the two left layers"),
+    ("b", "the two back layers"),
+    ("M", "the middle layer, as seen from the left,"),
+    ("E", "the middle layer, as seen from below,"),
+    ("S", "the middle layer, as seen from the front,"),
+    ("x", "the whole cube, as seen from the right,"),
+    ("y", "the whole cube, as seen from above,"),
+    ("z", "the whole cube, as seen from the front,"),
+];
+const PYRAMINX_PARTS: &[(&str, &str)] = &[
+    ("U", "the two layers at the top corner"),
+    ("L", "the two layers at the left corner"),
+    ("R", "the two layers at the right corner"),
+    ("B", "the two layers at the back corner"),
+    ("u", "the top tip"),
+    ("l", "the left tip"),
+    ("r", "the right tip"),
+    ("b", "the back tip"),
+];
+const SKEWB_PARTS: &[(&str, &str)] = &[
+    ("R", "the half round the bottom right back corner"),
+    ("U", "the half round the top left back corner"),
+    ("L", "the half round the bottom left front corner"),
+    ("B", "the half round the bottom left back corner"),
+];
+
 const POCKET_GOALS: [(&str, &str); 2] =
     [("face", "? ? ? ? d d d d"), ("layer", "? ? ? ? DRF DFL DLB DBR")];
 /// In these, `e`, `s` and `c` are pieces whose twists count, and which may change places.
@@ -159,6 +197,7 @@ fn cube(
     // The pieces are in the order of cubing.js.
     cube.extras.set_names = sets.iter().map(|&(name, _)| name.to_owned()).collect();
     cube.extras.counts_twists_backwards = true;
+    cube.extras.turned_parts = CUBE_PARTS;
     cube.extras.goals =
         goals.iter().map(|&(name, board)| (name.to_owned(), board.to_owned())).collect();
     cube.extras.net = Some(nets::cube(width, &|piece, face| solid.sticker(piece, face)));
@@ -212,6 +251,7 @@ pub(super) fn pyraminx(name: String, _: usize, _: usize) -> Definition {
     ];
     let mut pyraminx = solid.define(name, &turns);
     pyraminx.extras.net = Some(nets::pyraminx(&|piece, face| solid.sticker(piece, face)));
+    pyraminx.extras.turned_parts = PYRAMINX_PARTS;
     pyraminx
 }
 
@@ -229,5 +269,6 @@ pub(super) fn skewb(name: String, _: usize, _: usize) -> Definition {
     ];
     let mut skewb = solid.define(name, &turns);
     skewb.extras.net = Some(nets::skewb(&|piece, face| solid.sticker(piece, face)));
+    skewb.extras.turned_parts = SKEWB_PARTS;
     skewb
 }

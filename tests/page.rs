@@ -1,0 +1,80 @@
+//! What the page is told to show: moves in words, and nets, against a model of stickers.
+
+use permtable::Control;
+use permtable::game::{Catalogue, Route};
+use serde_json::{Value, json};
+
+use crate::sticker_model::Cube;
+
+fn ask(games: &Catalogue, route: Route, request: Value) -> Result<Value, permtable::Error> {
+    route.answer(request.to_string().as_bytes(), games, Control::default(), &|_| ())
+}
+
+fn open(problem: &str) -> Value {
+    ask(&Catalogue::new(Vec::new()), Route::Open, json!({ "problem": problem })).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+fn after(width: i32, moves: &str) -> Cube {
+    let mut model = Cube::solved(width);
+    model.play(moves);
+    model
+}
+
+#[test]
+fn to_follow_the_words_of_a_turn_is_to_make_it() {
+    let sides = [
+        ("top", 'U'),
+        ("right", 'R'),
+        ("front", 'F'),
+        ("bottom", 'D'),
+        ("left", 'L'),
+        ("back", 'B'),
+    ];
+    for problem in ["cube-3x3x3", "cube-3x3x3;moves=Rw,u,f,Dw,l,b,F2"] {
+        for turn in list(&open(problem)["moves"]) {
+            let words = text(&turn["words"]);
+            let side = sides.iter().find(|(place, _)| words.contains(place)).unwrap().1;
+            let depth = if words.contains("two") { "w" } else { "" };
+            let amounts = [("half a turn", "2"), ("anticlockwise", "'"), (" clockwise", "")];
+            let amount = amounts.iter().find(|(said, _)| words.ends_with(said)).unwrap().1;
+            let followed = after(3, &format!("{side}{depth}{amount}"));
+            assert_eq!(followed.facelets(), after(3, text(&turn["name"])).facelets(), "{words}");
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_move_is_said_in_words() {
+    for (problem, name, words) in [
+        ("cube-2x2x2", "R2", "turn the right side half a turn"),
+        (
+            "cube-3x3x3;moves=M,U",
+            "M'",
+            "turn the middle layer, as seen from the left, a quarter turn anticlockwise",
+        ),
+        ("pyraminx", "b", "turn the back tip a third of a turn clockwise"),
+        (
+            "skewb",
+            "R'",
+            "turn the half round the bottom right back corner a third of a turn anticlockwise",
+        ),
+        ("shift-2x3", "-2", "rotate the bottom row left"),
+        ("lrx-4", "X", "reverse the first 2 tiles"),
+        ("slide-2x2", "3", "slide tile 3 towards the blank"),
+        ("slide-2x3;goal=AAB/BC0;metric=multi", "L2", "slide 2 tiles left"),
+        ("bridge", "P1+P5", "send P1 and P5 over the bridge"),
+        ("jugs", "Y to X", "pour jug Y into jug X"),
+    ] {
+        let opened = open(problem);
+        let found = list(&opened["moves"]).iter().find(|known| known["name"] == name).unwrap();
+        assert_eq!(found["words"], words);
+    }
+}
