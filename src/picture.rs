@@ -11,7 +11,7 @@ use std::fmt::Write;
 use crate::answers::Algorithm;
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::puzzle::{Board, COLOURS, Move, Net, Puzzle};
+use crate::puzzle::{Board, COLOURS, Move, Net, Puzzle, TurnDrawing};
 use crate::table::Table;
 use crate::text::{counted, grouped, printable};
 
@@ -157,11 +157,14 @@ fn stickers(
     (left, top): (usize, usize),
 ) {
     let place = |[x, y]: [f64; 2]| [left as f64 + x * FACELET, top as f64 + y * FACELET];
+    let points = |outline: &[[f64; 2]]| {
+        let corners = outline.iter().map(|&corner| place(corner));
+        Vec::from_iter(corners.map(|[x, y]| format!("{x:.1},{y:.1}"))).join(" ")
+    };
     for (facelet, side) in net.facelets.iter().zip(puzzle.sides_shown(net, &panel.board)) {
         let side = side.map(|side| &net.sides[side]);
         let [red, green, blue] = side.map_or([204; 3], |side| COLOURS[side.colour].1);
-        let corners = facelet.outline.iter().map(|&corner| place(corner));
-        let points = Vec::from_iter(corners.map(|[x, y]| format!("{x:.1},{y:.1}"))).join(" ");
+        let points = points(&facelet.outline);
         let _ = writeln!(
             svg,
             r##"<polygon points="{points}" fill="rgb({red},{green},{blue})" stroke="#000"/>"##
@@ -176,16 +179,17 @@ fn stickers(
             );
         }
     }
-    for [from, to] in
-        panel.next.iter().flat_map(|step| net.arrows(&puzzle.rules()[step.index()].permutation))
-    {
-        let ([x, y], [end_x, end_y]) = (place(from), place(to));
-        let length = (end_x - x).hypot(end_y - y);
-        let angle = (end_y - y).atan2(end_x - x).to_degrees();
+    let Some(next) = panel.next else { return };
+    let effect = &puzzle.rules()[next.index()].permutation;
+    let turn = TurnDrawing::new(net, &puzzle.data().cells, effect);
+    for arrow in &turn.arrows {
+        let _ = writeln!(svg, r##"<path d="M{}z" stroke="#fff"/>"##, points(arrow));
+    }
+    for &pivot in &turn.pivots {
+        let outline = points(&net.facelets[pivot].outline);
         let _ = writeln!(
             svg,
-            r##"<path d="M0 -1.5H{:.1}v-4l9 5.5l-9 5.5v-4H0z" transform="translate({x:.1} {y:.1}) rotate({angle:.1})" stroke="#fff"/>"##,
-            length - 9.0
+            r##"<path d="M{outline}z" fill="none" stroke="#000" stroke-width="3"/>"##
         );
     }
 }

@@ -78,3 +78,40 @@ fn every_kind_of_move_is_said_in_words() {
         assert_eq!(found["words"], words);
     }
 }
+
+#[test]
+fn a_turn_is_drawn_as_one_arc_of_its_own_length_and_way() {
+    for (problem, width) in [("cube-2x2x2", 2), ("cube-3x3x3", 3)] {
+        let opened = open(problem);
+        for (turn, drawing) in list(&opened["moves"]).iter().zip(list(&opened["scene"]["turns"])) {
+            let name = text(&turn["name"]);
+            let mut turning: Vec<usize> =
+                serde_json::from_value(drawing["turning"].clone()).unwrap();
+            turning.retain(|at| width == 2 || at % 9 != 4);
+            assert_eq!(turning, after(width, name).displaced(), "{name}");
+
+            let arrows: Vec<Vec<[f64; 2]>> =
+                serde_json::from_value(drawing["arrows"].clone()).unwrap();
+            let arcs = Vec::from_iter(arrows.iter().filter(|outline| outline.len() > 7));
+            let [arc] = arcs[..] else { panic!("{name} has {} arcs", arcs.len()) };
+            let rightwards = arc[arc.len() / 2][0] - arc[0][0];
+            assert_eq!(rightwards < 0.0, name.ends_with('\''), "{name}");
+            assert_eq!(rightwards > 1.35, name.ends_with('2'), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_skewb_turn_marks_the_corner_that_it_is_about() {
+    let opened = open("skewb");
+    let scene = &opened["scene"];
+    for (name, corner) in [("R", "RDB"), ("U", "ULB"), ("L", "FDL"), ("B", "DLB")] {
+        let step = list(&opened["moves"]).iter().position(|turn| turn["name"] == name).unwrap();
+        let side_of = |facelet: &Value| {
+            let side = scene["facelets"][facelet.as_u64().unwrap() as usize]["side"].as_u64();
+            text(&scene["sides"][side.unwrap() as usize]).to_owned()
+        };
+        let sides = String::from_iter(list(&scene["turns"][step]["pivots"]).iter().map(side_of));
+        assert_eq!(sides, corner);
+    }
+}

@@ -78,6 +78,12 @@ impl Cube {
         Self::solved(self.width).stickers.iter().map(colour).collect()
     }
 
+    /// The numbers of the facelets whose own stickers are elsewhere.
+    pub fn displaced(&self) -> Vec<usize> {
+        let solved = Self::solved(self.width).stickers;
+        (0..solved.len()).filter(|&at| solved[at].0 != self.stickers[at].0).collect()
+    }
+
     /// The colour of the middle of a side; on a 2x2x2, that of the side where the corner DLB is home.
     pub fn colour_of(&self, side: char) -> char {
         let out = SIDES.iter().find(|known| known.0 == side).unwrap().1;

@@ -6,9 +6,10 @@ import { ask } from "./transport.js";
  * @typedef {{kind: "shift" | "slide", rows: number[], goal: string[],
  *   destinations: (number[] | null)[]}} TilesLayout
  * @typedef {{kind: "net", sides: string[], palette: {name: string, rgb: number[]}[],
- *   facelets: {side: number, outline: Point[]}[], arrows: [Point, Point][][],
+ *   facelets: {side: number, outline: Point[]}[], turns: Turn[],
  *   goal: (number | null)[]}} NetLayout
  * @typedef {import("./net.js").Point} Point
+ * @typedef {{arrows: Point[][], turning: number[], pivots: number[]}} Turn
  * @typedef {{kind: "bridge", people: string[], limit: number}} BridgeLayout
  * @typedef {{kind: "jugs", names: string[], sizes: number[], targets: number[]}} JugsLayout
  * @typedef {{east: boolean[], flashlight_east: boolean, minutes: number}} BridgePicture
@@ -19,7 +20,7 @@ import { ask } from "./transport.js";
  * @property {string} id
  * @property {string} rules
  * @property {string | null} start
- * @property {{name: string, label: string, key: string}[]} moves
+ * @property {{name: string, label: string, key: string, words: string}[]} moves
  * @property {TilesLayout | NetLayout | BridgeLayout | JugsLayout} scene
  * @property {number[] | null} depths
  * @property {string[]} heuristics

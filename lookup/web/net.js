@@ -45,15 +45,14 @@ export class Net {
       .join(", ");
   }
 
-  /** @param {[from: Point, to: Point][]} arrows */
-  point(arrows) {
-    const drawn = arrows.map(([[x, y], [endX, endY]]) => {
-      const shaft = Math.hypot(endX - x, endY - y) - 0.5;
-      const angle = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
-      const d = `M0 -.09H${shaft}v-.2l.5 .29l-.5 .29v-.2H0z`;
-      return svg("path", { d, transform: `translate(${x} ${y}) rotate(${angle})` });
+  /** @param {import("./api.js").Turn} [turn] the move that comes next, if any */
+  point(turn) {
+    const arrows = turn?.arrows.map((outline) => svg("path", { d: `M${outline.join(" ")}z` }));
+    this.#arrows.replaceChildren(...(arrows ?? []));
+    this.facelets.forEach((facelet, at) => {
+      facelet.classList.toggle("still", turn !== undefined && !turn.turning.includes(at));
+      facelet.classList.toggle("pivot", turn?.pivots.includes(at) ?? false);
     });
-    this.#arrows.replaceChildren(...drawn);
   }
 }
 

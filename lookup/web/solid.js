@@ -63,7 +63,7 @@ export class SolidScene {
     this.#paint.disabled = false;
     this.#net.show(this.#colours);
     this.#goal.show(this.#layout.goal.map(colourOf));
-    this.#net.point(this.#layout.arrows[this.#names.indexOf(next ?? "")] ?? []);
+    this.#net.point(this.#layout.turns[this.#names.indexOf(next ?? "")]);
     this.#next.textContent = next ? `Next: ${next}` : "";
   }
 

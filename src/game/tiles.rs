@@ -12,7 +12,7 @@ use crate::notation::{Gesture, Notation};
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
-use crate::puzzle::{Board, COLOURS, Move, Puzzle};
+use crate::puzzle::{Board, COLOURS, Move, Puzzle, TurnDrawing};
 use crate::table::Table;
 
 /// The start of the 8-puzzle's games, with its usual goal.
@@ -226,7 +226,7 @@ impl Game for TileGame {
                 "sides": Vec::from_iter(net.sides.iter().map(|side| side.name)),
                 "palette": Vec::from_iter(COLOURS.map(|(name, rgb)| json!({ "name": name, "rgb": rgb }))),
                 "facelets": Vec::from_iter(facelets),
-                "arrows": Vec::from_iter(puzzle.rules().iter().map(|rule| net.arrows(&rule.permutation))),
+                "turns": Vec::from_iter(puzzle.rules().iter().map(|rule| TurnDrawing::new(net, &puzzle.data().cells, &rule.permutation))),
                 "goal": self.picture(&puzzle.goal()),
             });
         }

@@ -1,6 +1,7 @@
 //! A puzzle as data: cells in rows, a goal, and named moves that permute the cells' stickers.
 
 mod alone;
+mod arrows;
 mod board;
 mod cells;
 mod chain;
@@ -23,6 +24,7 @@ mod symmetry;
 mod tiles;
 mod unsolvable;
 
+pub(crate) use arrows::TurnDrawing;
 pub use board::{Board, Move};
 pub(crate) use board::{NO_FACE, position_of};
 #[cfg(test)]

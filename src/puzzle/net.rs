@@ -1,7 +1,5 @@
 //! The outside of a solid puzzle, unfolded: its sides, their facelets and their colours.
 
-use super::permutation::Permutation;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Net {
     pub sides: Vec<Side>,
@@ -67,10 +65,6 @@ impl Facelet {
     }
 }
 
-fn distance([x, y]: [f64; 2], [other_x, other_y]: [f64; 2]) -> f64 {
-    (x - other_x).hypot(y - other_y)
-}
-
 pub(crate) fn mean(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 2] {
     let (count, sum) = points.into_iter().fold((0.0, [0.0; 2]), |(count, [x, y]), point| {
         (count + 1.0, [x + point[0], y + point[1]])
@@ -79,47 +73,12 @@ pub(crate) fn mean(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 2] {
 }
 
 impl Net {
-    pub fn side_of(&self, sticker: u8) -> Option<usize> {
-        self.facelets
-            .iter()
-            .find(|facelet| facelet.sticker == Some(sticker))
-            .map(|facelet| facelet.side)
+    pub fn facelet_of(&self, sticker: u8) -> Option<&Facelet> {
+        self.facelets.iter().find(|facelet| facelet.sticker == Some(sticker))
     }
 
-    /// A move as arrows, each from one point of a picture to another: along every line of facelets
-    /// that it takes to another side, and for a side that only turns, across its corners.
-    pub fn arrows(&self, effect: &Permutation) -> Vec<[[f64; 2]; 2]> {
-        let lying_on =
-            |sticker: u8| self.facelets.iter().find(|facelet| facelet.sticker == Some(sticker));
-        let mut arrows = Vec::new();
-        let mut far_arrows = Vec::new();
-        for side in 0..self.sides.len() {
-            let own = Vec::from_iter(self.facelets.iter().filter(|facelet| facelet.side == side));
-            let journey = |facelet: &&Facelet| {
-                let sticker =
-                    facelet.sticker.filter(|&sticker| effect.source(sticker) != sticker)?;
-                Some((facelet.centre(), lying_on(effect.destination(sticker))?))
-            };
-            let (staying, leaving): (Vec<_>, Vec<_>) =
-                own.iter().filter_map(journey).partition(|(_, to)| to.side == side);
-            let middle = mean(own.iter().map(|facelet| facelet.centre()));
-            let reach =
-                own.iter().map(|facelet| distance(facelet.centre(), middle)).fold(0.0, f64::max);
-            // Of a side that turns, the corners show which way, and how far.
-            let corners = staying.iter().filter(|(from, _)| distance(*from, middle) > 0.99 * reach);
-            let shortened = |from: [f64; 2], to: [f64; 2]| {
-                [mean([from, from, from, from, to]), mean([from, to, to, to, to])]
-            };
-            arrows.extend(corners.map(|(from, to)| shortened(*from, to.centre())));
-            if !leaving.is_empty() && staying.is_empty() {
-                let from = mean(leaving.iter().map(|(from, _)| *from));
-                let to = mean(leaving.iter().map(|(_, to)| to.centre()));
-                let is_near = distance(from, to) < 2.0 * reach + 1.0;
-                if is_near { &mut arrows } else { &mut far_arrows }.push([from, to]);
-            }
-        }
-        // An arrow across the net is hard to follow, and is drawn only for want of another.
-        if arrows.is_empty() { far_arrows } else { arrows }
+    pub fn side_of(&self, sticker: u8) -> Option<usize> {
+        self.facelet_of(sticker).map(|facelet| facelet.side)
     }
 
     /// The facelets' numbers, row by row of the whole net.
