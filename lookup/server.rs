@@ -14,7 +14,7 @@ use hyper::service::service_fn;
 use hyper::{Method, Request};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use permtable::Control;
-use permtable::game::{Catalogue, Route};
+use permtable::game::{self, Catalogue, Route};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
@@ -47,11 +47,11 @@ const ASSETS: &[(&str, &str, &str)] = &assets![
 
 type Response = hyper::Response<Either<Full<Bytes>, Channel<Bytes>>>;
 
-/// A status code and its cause, which are answered as `{"error": "…"}`.
-struct Refusal(u16, String);
+/// A status code and its answer, which is of the form `{"error": "…"}`.
+struct Refusal(u16, Value);
 
 fn refusal(status: u16, cause: impl ToString) -> Refusal {
-    Refusal(status, cause.to_string())
+    Refusal(status, json!({ "error": cause.to_string() }))
 }
 
 struct Server {
@@ -81,9 +81,7 @@ pub fn run(listener: std::net::TcpListener, games: Catalogue) -> io::Result<()> 
 /// Answers one request.
 async fn converse(mut stream: TcpStream, server: Arc<Server>) {
     let service = service_fn(|request| async {
-        let refused = |Refusal(status, cause)| {
-            whole(status, "application/json", json!({ "error": cause }).to_string())
-        };
+        let refused = |Refusal(status, body)| whole(status, "application/json", body.to_string());
         Ok::<_, Infallible>(route(request, &server).await.unwrap_or_else(refused))
     });
     let mut http = http1::Builder::new();
@@ -188,7 +186,7 @@ async fn answer(route: Route, body: Bytes, server: &Arc<Server>) -> Result<Respo
         .recv()
         .await
         .ok_or(refusal(500, "the work was lost"))?
-        .map_err(|error| refusal(400, error))?;
+        .map_err(|error| Refusal(400, game::refusal(&error)))?;
     if route != Route::Solve {
         return Ok(whole(200, "application/json", first.to_string()));
     }
@@ -198,10 +196,8 @@ async fn answer(route: Route, body: Bytes, server: &Arc<Server>) -> Result<Respo
         while let Some(line) = next
             && stream.send_data(format!("{line}\n").into()).await.is_ok()
         {
-            next = lines
-                .recv()
-                .await
-                .map(|line| line.unwrap_or_else(|error| json!({ "error": error.to_string() })));
+            next =
+                lines.recv().await.map(|line| line.unwrap_or_else(|error| game::refusal(&error)));
         }
     });
     Ok(response(200, "application/x-ndjson", Either::Right(body)))

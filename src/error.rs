@@ -225,6 +225,8 @@ pub enum BoardError {
     Stickers {
         /// Which colour or piece is at fault.
         message: String,
+        /// The stickers to check, by their places in [`Puzzle::facelets`](crate::Puzzle::facelets).
+        facelets: Vec<usize>,
     },
 
     /// The text is a sequence of moves.

@@ -1,7 +1,8 @@
 //! What the page is told to show: moves in words, and nets, against a model of stickers.
 
+use fastrand::Rng;
 use permtable::Control;
-use permtable::game::{Catalogue, Route};
+use permtable::game::{Catalogue, Route, refusal};
 use serde_json::{Value, json};
 
 use crate::sticker_model::Cube;
@@ -114,4 +115,42 @@ fn a_skewb_turn_marks_the_corner_that_it_is_about() {
         let sides = String::from_iter(list(&scene["turns"][step]["pivots"]).iter().map(side_of));
         assert_eq!(sides, corner);
     }
+}
+
+fn random_moves(random: &mut Rng, names: &str, count: usize) -> String {
+    let names = Vec::from_iter(names.split(' '));
+    let mut word = || {
+        let suffix = ["", "2", "'"][random.usize(..3)];
+        format!("{}{suffix}", names[random.usize(..names.len())])
+    };
+    Vec::from_iter((0..count).map(|_| word())).join(" ")
+}
+
+#[test]
+fn a_sticker_that_is_painted_wrong_is_among_the_few_that_are_marked() {
+    let (games, mut random) = (Catalogue::new(Vec::new()), Rng::with_seed(17));
+    for _ in 0..200 {
+        let model = after(3, &random_moves(&mut random, "U R F D L B x y", 25));
+        let mut stickers = model.facelets().into_bytes();
+        let wrong = random.usize(..54);
+        let others = Vec::from_iter("URFDLB".bytes().filter(|&colour| colour != stickers[wrong]));
+        stickers[wrong] = others[random.usize(..5)];
+        let from = format!("URFDLB: {}", String::from_utf8(stickers).unwrap());
+        let error = ask(&games, Route::Play, json!({ "problem": "cube-3x3x3", "from": from }));
+        let answer = refusal(&error.unwrap_err());
+        let marked = list(&answer["facelets"]);
+        assert!(marked.contains(&json!(wrong)) && marked.len() <= 4, "{from}: {answer}");
+    }
+}
+
+#[test]
+fn a_piece_that_no_cube_has_is_placed_in_words() {
+    let mut stickers = Cube::solved(3).facelets().into_bytes();
+    // The top of the edge at UB, and the front of the edge at FR.
+    stickers.swap(1, 23);
+    let from = format!("URFDLB: {}", String::from_utf8(stickers).unwrap());
+    let request = json!({ "problem": "cube-3x3x3", "from": from });
+    let answer = refusal(&ask(&Catalogue::new(Vec::new()), Route::Play, request).unwrap_err());
+    assert!(text(&answer["error"]).contains("at UB (top, back)"), "{answer}");
+    assert!([1, 23].iter().all(|at| list(&answer["facelets"]).contains(&json!(at))));
 }

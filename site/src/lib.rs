@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use permtable::game::{Catalogue, Route};
-use permtable::{Control, Error};
+use permtable::Control;
+use permtable::game::{Catalogue, Route, refusal};
 use serde_json::{Value, json};
 
 #[link(wasm_import_module = "page")]
@@ -37,8 +37,6 @@ pub extern "C" fn answer(length: usize, seed: u64) {
     let Some(route) = Route::named(route) else {
         return reply(json!({ "error": "there is no such route" }));
     };
-    let refusal = |error: Error| json!({ "error": error.to_string() });
-    reply(
-        route.answer(body.as_bytes(), &GAMES, Control::default(), &reply).unwrap_or_else(refusal),
-    );
+    let answer = route.answer(body.as_bytes(), &GAMES, Control::default(), &reply);
+    reply(answer.unwrap_or_else(|error| refusal(&error)));
 }

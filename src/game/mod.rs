@@ -12,13 +12,14 @@ mod requests;
 mod routes;
 mod rules;
 mod session;
+mod solid;
 mod solve_request;
 mod textbook;
 mod tiles;
 
 pub use any::{AnyGame, Sizes, with_game};
 pub use catalogue::{Catalogue, USUAL_TABS, variant_id};
-pub use requests::Route;
+pub use requests::{Route, refusal};
 pub use rules::{Deal, Game, HeuristicName};
 pub use session::{Mover, Session, Status};
 pub use textbook::{Found, Textbook};

@@ -3,12 +3,12 @@
 //! No game is kept between requests: each carries the start and the moves so far.
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::catalogue::Catalogue;
 use super::play_requests::{open, play, problems, scramble};
 use super::solve_request::solve;
-use crate::error::Error;
+use crate::error::{BoardError, Error};
 use crate::progress::Control;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +47,16 @@ impl Route {
             Self::Scramble => scramble(&read(body)?, games, control),
             Self::Solve => solve(&read(body)?, games, control, report),
         }
+    }
+}
+
+/// An error as it is answered. One about a solid's stickers also says which to mark on its net.
+pub fn refusal(error: &Error) -> Value {
+    match error {
+        Error::Board(BoardError::Stickers { facelets, .. }) => {
+            json!({ "error": error.to_string(), "facelets": facelets })
+        }
+        _ => json!({ "error": error.to_string() }),
     }
 }
 

@@ -6,13 +6,14 @@ use serde_json::{Value, json};
 
 use super::routes::Routes;
 use super::rules::{Deal, Game, HeuristicName, numbered};
+use super::solid;
 use crate::answers::{Exercises, Oracle};
 use crate::error::{BoardError, Error};
 use crate::notation::{Gesture, Notation};
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
-use crate::puzzle::{Board, COLOURS, Move, Puzzle, TurnDrawing};
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::table::Table;
 
 /// The start of the 8-puzzle's games, with its usual goal.
@@ -215,20 +216,8 @@ impl Game for TileGame {
     }
 
     fn scene(&self) -> Value {
-        let puzzle = self.puzzle();
-        if let Some(net) = &puzzle.extras().net {
-            let facelets = net
-                .facelets
-                .iter()
-                .map(|facelet| json!({ "side": facelet.side, "outline": facelet.outline }));
-            return json!({
-                "kind": "net",
-                "sides": Vec::from_iter(net.sides.iter().map(|side| side.name)),
-                "palette": Vec::from_iter(COLOURS.map(|(name, rgb)| json!({ "name": name, "rgb": rgb }))),
-                "facelets": Vec::from_iter(facelets),
-                "turns": Vec::from_iter(puzzle.rules().iter().map(|rule| TurnDrawing::new(net, &puzzle.data().cells, &rule.permutation))),
-                "goal": self.picture(&puzzle.goal()),
-            });
+        if let Some(net) = &self.puzzle().extras().net {
+            return solid::scene(self.puzzle(), net);
         }
         let moves: Vec<_> =
             (0..self.problem.moves().len()).map(|step| self.destinations(step)).collect();

@@ -265,6 +265,7 @@ impl Puzzle {
                     message: format!(
                         "no {kind} has the faces {word} in that order; that {kind} is written {label}"
                     ),
+                    facelets: Vec::new(),
                 };
             }
             faults.push(match ways {

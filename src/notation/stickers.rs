@@ -28,12 +28,25 @@ struct Reading {
     order: String,
     /// For each side, the number of its colour.
     scheme: Vec<usize>,
-    /// The board, or how many pieces do not exist and what the first is.
-    board: Result<Board, (usize, String)>,
+    /// The board, or what is wrong with each piece that cannot exist.
+    board: Result<Board, Vec<FalsePiece>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct FalsePiece {
+    message: String,
+    facelets: Vec<usize>,
+}
+
+impl Reading {
+    fn facelets_at_fault(&self) -> Vec<usize> {
+        let false_pieces = self.board.as_ref().err().into_iter().flatten();
+        false_pieces.flat_map(|piece| piece.facelets.iter().copied()).collect()
+    }
 }
 
 fn fault(message: String) -> BoardError {
-    BoardError::Stickers { message }
+    BoardError::Stickers { message, facelets: Vec::new() }
 }
 
 fn is_a_sticker(c: char) -> bool {
@@ -95,14 +108,27 @@ impl Written {
 
     /// The board of the whole puzzle, and each side's colour as it was written.
     pub fn read(&self, puzzle: &Puzzle, net: &Net) -> Result<(Board, Vec<&str>), BoardError> {
-        self.check_counts(puzzle, net)?;
+        let (found, wanted) = (self.stickers.len(), net.facelets.len());
+        if found != wanted {
+            return Err(fault(format!(
+                "{}, but the facelets of {} are {wanted}",
+                counted(found, "sticker"),
+                puzzle.name()
+            )));
+        }
+        let miscount = self.miscount(net);
+        if let Some(message) = miscount.clone().filter(|_| self.colours.len() != net.sides.len()) {
+            return Err(fault(message));
+        }
         let mut readings = Vec::new();
+        let mut clashing_centres = None;
         for (order, facelets) in self.orders(net)? {
             let mut colours = vec![0; facelets.len()];
             facelets
                 .iter()
                 .zip(&self.stickers)
                 .for_each(|(&facelet, &colour)| colours[facelet] = colour);
+            clashing_centres.get_or_insert_with(|| clashes(puzzle, net, &colours));
             for scheme in self.schemes(puzzle, net, &colours) {
                 let board = self.pieces(puzzle, net, &colours, &scheme);
                 readings.push(Reading { order: order.clone(), scheme, board });
@@ -121,14 +147,28 @@ impl Written {
                 !is_by_name(reading),
                 puzzle.obstacle(board).is_some(),
             ),
-            Err((faults, _)) => (*faults, true, !is_by_name(reading), true),
+            Err(faults) => (faults.len().max(1), true, !is_by_name(reading), true),
         };
         let Some(best) = readings.iter().min_by_key(|reading| doubt(reading)) else {
-            return Err(fault(
-                "two centres have the same colour; each side's centre needs its own".to_owned(),
-            ));
+            const CLASH: &str =
+                "two centres have the same colour; each side's centre needs its own";
+            return Err(BoardError::Stickers {
+                message: miscount.unwrap_or(CLASH.to_owned()),
+                facelets: clashing_centres.unwrap_or_default(),
+            });
         };
-        let board = best.board.clone().map_err(|(_, message)| fault(message))?;
+        // One wrong sticker spoils a count and a piece. The count is the plainer thing to say, and
+        // the piece shows where to look.
+        let board = match (miscount, &best.board) {
+            (None, Ok(board)) => *board,
+            (miscount, board) => {
+                let first_piece = || Some(board.as_ref().err()?.first()?.message.clone());
+                return Err(BoardError::Stickers {
+                    message: miscount.or_else(first_piece).unwrap_or_default(),
+                    facelets: best.facelets_at_fault(),
+                });
+            }
+        };
         match readings.iter().find(|other| {
             doubt(other) == doubt(best) && other.board != best.board && other.order != best.order
         }) {
@@ -145,16 +185,9 @@ impl Written {
         }
     }
 
-    fn check_counts(&self, puzzle: &Puzzle, net: &Net) -> Result<(), BoardError> {
-        let (found, wanted) = (self.stickers.len(), net.facelets.len());
-        if found != wanted {
-            return Err(fault(format!(
-                "{}, but the facelets of {} are {wanted}",
-                counted(found, "sticker"),
-                puzzle.name()
-            )));
-        }
-        let each = wanted / net.sides.len();
+    /// What to say if the colours do not each have one side's worth of stickers.
+    fn miscount(&self, net: &Net) -> Option<String> {
+        let each = net.facelets.len() / net.sides.len();
         let count = |colour: usize| self.stickers.iter().filter(|&&other| other == colour).count();
         let wrong = (0..self.colours.len()).filter(|&colour| count(colour) != each);
         let wrong: Vec<String> = wrong
@@ -166,14 +199,13 @@ impl Written {
                 )
             })
             .collect();
-        if wrong.is_empty() && self.colours.len() == net.sides.len() {
-            return Ok(());
-        }
-        Err(fault(format!(
-            "{}, but each of the {} colours needs {each} stickers",
-            wrong.join(" and "),
-            net.sides.len()
-        )))
+        (!wrong.is_empty()).then(|| {
+            format!(
+                "{}, but each of the {} colours needs {each} stickers",
+                wrong.join(" and "),
+                net.sides.len()
+            )
+        })
     }
 
     /// The orders that the stickers may be in: each one's name, and the facelet for each sticker.
@@ -220,22 +252,9 @@ impl Written {
     /// Each way to give the sides their colours that agrees with the facelets that show how the
     /// puzzle is held.
     fn schemes(&self, puzzle: &Puzzle, net: &Net, colours: &[usize]) -> Vec<Vec<usize>> {
-        let extras = puzzle.extras();
-        let is_still = |sticker: u8| {
-            puzzle
-                .rules()
-                .iter()
-                .chain(&extras.other_moves)
-                .all(|rule| rule.permutation.source(sticker) == sticker)
-        };
         let mut given = vec![None; net.sides.len()];
-        for (facelet, &colour) in net.facelets.iter().zip(colours) {
-            if facelet
-                .sticker
-                .is_none_or(|sticker| extras.anchors.contains(&sticker) || is_still(sticker))
-            {
-                given[facelet.side] = Some(colour);
-            }
+        for at in fixed_facelets(puzzle, net) {
+            given[net.facelets[at].side] = Some(colours[at]);
         }
         if given.iter().filter(|colour| colour.is_none()).count() > MOST_OPEN_SIDES {
             let by_name = |name: char| {
@@ -265,7 +284,7 @@ impl Written {
         net: &Net,
         colours: &[usize],
         scheme: &[usize],
-    ) -> Result<Board, (usize, String)> {
+    ) -> Result<Board, Vec<FalsePiece>> {
         let cells = &puzzle.data().cells;
         let tiles = puzzle.tile_set();
         let mut seen = [None; 256];
@@ -283,7 +302,8 @@ impl Written {
                     .collect()
             };
         let mut faces = [NO_FACE; _];
-        let mut used = 0u64;
+        // For each piece, the cell on which it has been found.
+        let mut found_on = vec![None; puzzle.cells()];
         let mut faults = Vec::new();
         for (cell, face) in faces[..puzzle.cells()].iter_mut().enumerate() {
             let twists = 0..usize::from(cells.twists()[cell]);
@@ -296,9 +316,10 @@ impl Written {
                 .flat_map(|home| twists.clone().map(move |twist| (home, twist)))
                 .filter(|&(home, twist)| around(&solved, home, 0) == around(&seen, cell, twist))
                 .collect();
-            if let Some(&(home, twist)) = fitting.iter().find(|(home, _)| used >> home & 1 == 0) {
+            if let Some(&(home, twist)) = fitting.iter().find(|(home, _)| found_on[*home].is_none())
+            {
                 *face = tiles.turned(tiles.goal.faces[home], twist);
-                used |= 1 << home;
+                found_on[home] = Some(cell);
                 continue;
             }
             let names: Vec<String> = around(&seen, cell, 0)
@@ -307,16 +328,54 @@ impl Written {
                 .map(|&colour| printable(&self.colours[colour]))
                 .collect();
             let kind = piece_kind(twists.len());
-            let place = tiles.label(tiles.goal.faces[cell]);
-            faults.push(match fitting.is_empty() {
-                true => format!("no {kind} has the colours {}, in that order, as the one at {place} does; check its stickers", names.join("-")),
-                false => format!("the {kind} {} is there twice, the second time at {place}; check the stickers of both", names.join("-")),
-            });
+            let mut facelets = facelets_on(puzzle, net, cell);
+            let label = tiles.label(tiles.goal.faces[cell]);
+            let places = facelets.iter().map(|&at| net.sides[net.facelets[at].side].place);
+            let place = match places.collect::<Option<Vec<_>>>() {
+                Some(places) => format!("{label} ({})", places.join(", ")),
+                None => label.to_owned(),
+            };
+            let names = names.join("-");
+            let message = match fitting.first().and_then(|&(home, _)| found_on[home]) {
+                None => format!(
+                    "no {kind} has the colours {names}, in that order, as the one at {place} does; check its stickers"
+                ),
+                Some(twin) => {
+                    facelets.extend(facelets_on(puzzle, net, twin));
+                    format!(
+                        "the {kind} {names} is there twice, the second time at {place}; check the stickers of both"
+                    )
+                }
+            };
+            faults.push(FalsePiece { message, facelets });
         }
-        tiles
-            .board(faces)
-            .ok_or_else(|| (faults.len().max(1), faults.into_iter().next().unwrap_or_default()))
+        tiles.board(faces).ok_or(faults)
     }
+}
+
+fn facelets_on(puzzle: &Puzzle, net: &Net, cell: usize) -> Vec<usize> {
+    let is_on_it = |sticker: u8| puzzle.data().cells.cell_of(sticker) == cell;
+    (0..net.facelets.len()).filter(|&at| net.facelets[at].sticker.is_some_and(is_on_it)).collect()
+}
+
+/// The facelets that show how the puzzle is held, as the centres of a 3x3x3 do.
+fn fixed_facelets(puzzle: &Puzzle, net: &Net) -> Vec<usize> {
+    let extras = puzzle.extras();
+    let turns = || puzzle.rules().iter().chain(&extras.other_moves);
+    let is_fixed = |sticker: u8| {
+        extras.anchors.contains(&sticker)
+            || turns().all(|rule| rule.permutation.source(sticker) == sticker)
+    };
+    (0..net.facelets.len()).filter(|&at| net.facelets[at].sticker.is_none_or(is_fixed)).collect()
+}
+
+/// The fixed facelets that have the colour of one on another side.
+fn clashes(puzzle: &Puzzle, net: &Net, colours: &[usize]) -> Vec<usize> {
+    let fixed = fixed_facelets(puzzle, net);
+    let clash = |a: usize, b: usize| {
+        colours[a] == colours[b] && net.facelets[a].side != net.facelets[b].side
+    };
+    fixed.iter().copied().filter(|&at| fixed.iter().any(|&other| clash(at, other))).collect()
 }
 
 /// What a cuber calls a piece that can lie in this many ways.

@@ -15,6 +15,10 @@ pub(crate) struct Side {
     pub letter: char,
     /// Its colour's place in [`COLOURS`].
     pub colour: usize,
+    /// Where it is on the puzzle in the hand, such as "back". A file's sides have only names.
+    pub place: Option<&'static str>,
+    /// How to turn the puzzle, from the way that it is held, to see this side as the net shows it.
+    pub to_see: Option<&'static str>,
 }
 
 /// One coloured patch.

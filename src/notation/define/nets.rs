@@ -12,11 +12,27 @@ const CUBE_SIDES: [(char, [usize; 2], [char; 4]); 6] = [
     ('B', [1, 3], ['U', 'L', 'D', 'R']),
 ];
 
+/// The [place](Side::place) of each side of a cube, and [how to see it](Side::to_see).
+const CUBE_VIEWS: [(&str, &str); 6] = [
+    ("top", "tip the top towards you"),
+    ("right", "turn the right side towards you, with the top still up"),
+    ("front", "look at it as you hold it"),
+    ("bottom", "tip the top away from you, until the front is up"),
+    ("left", "turn the left side towards you, with the top still up"),
+    ("back", "turn the puzzle half way round, with the top still up"),
+];
+const PYRAMINX_VIEWS: [(&str, &str); 4] = [
+    ("front", "look at it as you hold it"),
+    ("left", "turn it towards you, with the top corner at the upper right"),
+    ("right", "turn it towards you, with the top corner at the upper left"),
+    ("bottom", "tip the top away from you, until the back corner points down"),
+];
+
 /// Finds the sticker for a letter of the piece that has some letters, in any order.
 pub(super) type FindSticker<'a> = &'a dyn Fn(&str, char) -> Option<u8>;
 
-fn side(name: char, colour: usize) -> Side {
-    Side { name, letter: name, colour }
+fn side(name: char, colour: usize, (place, to_see): (&'static str, &'static str)) -> Side {
+    Side { name, letter: name, colour, place: Some(place), to_see: Some(to_see) }
 }
 
 /// A cube whose sides have `width` rows of `width` facelets.
@@ -38,10 +54,8 @@ pub(super) fn cube(width: usize, sticker: FindSticker) -> Net {
             ));
         }
     }
-    Net {
-        sides: CUBE_SIDES.iter().zip(0..).map(|(&(name, ..), colour)| side(name, colour)).collect(),
-        facelets,
-    }
+    let sides = (0..CUBE_SIDES.len()).map(|at| side(CUBE_SIDES[at].0, at, CUBE_VIEWS[at]));
+    Net { sides: sides.collect(), facelets }
 }
 
 /// A side of the Skewb is that of a 3x3x3 without its edges: four triangles around a diamond.
@@ -106,5 +120,7 @@ pub(super) fn pyraminx(sticker: FindSticker) -> Net {
         }
     }
     facelets.sort_by_key(|facelet| (facelet.side, facelet.row, facelet.column));
-    Net { sides: sides.map(|(name, colour, ..)| side(name, colour)).into(), facelets }
+    let sides = sides.into_iter().zip(PYRAMINX_VIEWS);
+    let sides = sides.map(|((name, colour, ..), view)| side(name, colour, view));
+    Net { sides: sides.collect(), facelets }
 }

@@ -63,7 +63,7 @@ fn side(definition: &mut Definition, name: &str, value: &Value) -> Result<(), St
     if side == COLOURS.len() {
         return Err(format!("there may be at most {side} sides"));
     }
-    net.sides.push(Side { name: letter, letter, colour: side });
+    net.sides.push(Side { name: letter, letter, colour: side, place: None, to_see: None });
     for (row, words) in (top..).zip(rows.iter()) {
         for (column, word) in (left..).zip(words.get_ref().as_str().ok_or(FORM)?.split_whitespace())
         {
