@@ -76,7 +76,11 @@ impl Puzzle {
         }
     }
 
-    pub(super) fn parse_kpattern(&self, text: &str) -> Result<Board, BoardError> {
+    /// A KPattern's board, named for the puzzle as it is held; and the rotation to that holding.
+    pub(super) fn parse_kpattern(
+        &self,
+        text: &str,
+    ) -> Result<(Board, Option<&Permutation>), BoardError> {
         let syntax = |message: String| BoardError::Syntax { message };
         let mut orbits: IndexMap<String, Orbit> = serde_json::from_str(text).map_err(|error| {
             syntax(format!("this is not a KPattern: {}", printable(&json_fault(&error))))
@@ -115,7 +119,7 @@ impl Puzzle {
             )));
         }
         let Some((centres, net)) = centres.zip(self.extras().net.as_ref()) else {
-            return Ok(self.as_held(&board));
+            return Ok((self.as_held(&board), self.rotation_shown_by(&board)));
         };
         let sides = net.sides_as_read();
         let fits = |rotation: &&Permutation| {
@@ -138,7 +142,7 @@ impl Puzzle {
             )
             .unwrap_or(board);
         renamed = self.with_added_cells_of(&self.goal(), renamed);
-        Ok(renamed)
+        Ok((renamed, Some(rotation)))
     }
 
     fn with_added_cells_of(&self, other: &Board, mut board: Board) -> Board {

@@ -3,7 +3,7 @@
 
 use super::stickers::Written;
 use crate::error::BoardError;
-use crate::puzzle::{Board, COLOURS, Extras, Puzzle, Unsolvable};
+use crate::puzzle::{Board, COLOURS, Extras, Net, Puzzle, Unsolvable};
 
 impl Puzzle {
     /// Reads any form, given what came of reading the text as this puzzle's own tiles.
@@ -24,7 +24,7 @@ impl Puzzle {
             Ok(board) if is_whole => self.as_held(&board),
             Ok(board) => whole.parse_board(text).unwrap_or(board),
             Err(_) if text.trim_start().starts_with('{') && text.contains("pieces") => {
-                whole.parse_kpattern(text)?
+                whole.parse_kpattern(text)?.0
             }
             Err(error) => match whole.stickers_of(text) {
                 Some(stickers) => stickers?.0,
@@ -65,21 +65,41 @@ impl Puzzle {
         )
     }
 
-    /// The same puzzle, drawn in the colours of a board that is written as colours: `wwwwrrrr…`.
+    /// The same puzzle, drawn in the colours of a board that is written as stickers: `wwwwrrrr…`.
     /// For any other text it is this one.
     pub fn coloured_as(&self, text: &str) -> Self {
         let recoloured = || {
             let (_, scheme) = self.whole().stickers_of(text)?.ok()?;
             let mut net = self.extras().net.clone()?;
-            for (side, written) in net.sides.iter_mut().zip(scheme) {
-                side.colour = COLOURS
-                    .iter()
-                    .position(|(name, _)| name.starts_with(&written.to_lowercase()))?;
-                side.letter = written.chars().next()?.to_ascii_uppercase();
+            let of_sides = colours_of_sides(&net, &scheme);
+            let is_by_sides = of_sides.is_some();
+            let colours =
+                of_sides.or_else(|| scheme.iter().map(|word| colour_written(word)).collect())?;
+            for ((side, written), colour) in net.sides.iter_mut().zip(scheme).zip(colours) {
+                side.colour = colour;
+                // Another side's letter would pass for this side's name, so a colour's alone is kept.
+                if COLOURS[colour].0.starts_with(&written.to_lowercase()) && !is_by_sides {
+                    side.letter = written.chars().next()?.to_ascii_uppercase();
+                }
             }
             Self::from_data(self.data().clone(), Extras { net: Some(net), ..self.extras().clone() })
                 .ok()
         };
         recoloured().unwrap_or_else(|| self.clone())
     }
+}
+
+/// The usual colours of the sides that have these names, if all are names of sides.
+fn colours_of_sides(net: &Net, names: &[String]) -> Option<Vec<usize>> {
+    let side_named = |name: &String| {
+        net.sides.iter().find(|side| name.eq_ignore_ascii_case(&side.name.to_string()))
+    };
+    names.iter().map(|name| Some(side_named(name)?.colour)).collect()
+}
+
+/// The place in [`COLOURS`] of a square emoji, or of a colour's name or the start of that.
+fn colour_written(word: &str) -> Option<usize> {
+    const SQUARES: [&str; 6] = ["⬜", "🟥", "🟩", "🟨", "🟧", "🟦"];
+    let by_name = || COLOURS.iter().position(|(name, _)| name.starts_with(&word.to_lowercase()));
+    SQUARES.iter().position(|square| *square == word).or_else(by_name)
 }

@@ -130,21 +130,24 @@ impl Puzzle {
         self.endings().contains(board)
     }
 
-    /// A whole board with its pieces renamed so that the anchors are home.
-    pub(crate) fn as_held(&self, board: &Board) -> Board {
+    /// The rotation that has put the anchors of a whole board where they are.
+    pub(crate) fn rotation_shown_by(&self, board: &Board) -> Option<&Permutation> {
         let cells = &self.data().cells;
-        let fits = |holding: &&Holding| {
-            let held = self.permuted(&self.goal(), &holding.rotation);
+        let fits = |rotation: &&Permutation| {
+            let held = self.permuted(&self.goal(), rotation);
             self.extras()
                 .anchors
                 .iter()
                 .map(|&anchor| cells.cell_of(anchor))
                 .all(|cell| held.faces[cell] == board.faces[cell])
         };
-        self.holdings()
-            .iter()
-            .find(fits)
-            .and_then(|holding| self.renamed_for(&holding.rotation, board))
+        self.holdings().iter().map(|holding| &holding.rotation).find(fits)
+    }
+
+    /// A whole board with its pieces renamed so that the anchors are home.
+    pub(crate) fn as_held(&self, board: &Board) -> Board {
+        self.rotation_shown_by(board)
+            .and_then(|rotation| self.renamed_for(rotation, board))
             .unwrap_or(*board)
     }
 
