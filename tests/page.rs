@@ -154,3 +154,126 @@ fn a_piece_that_no_cube_has_is_placed_in_words() {
     assert!(text(&answer["error"]).contains("at UB (top, back)"), "{answer}");
     assert!([1, 23].iter().all(|at| list(&answer["facelets"]).contains(&json!(at))));
 }
+
+/// The facelets that the page paints, each as the side whose colour that is on a solved cube.
+fn painted(position: &Value, picture: &str) -> String {
+    let colour = |side: &Value| position["colours"][side.as_u64()? as usize].as_u64();
+    let letter = |side| colour(side).map_or('.', |colour| b"URFDLB"[colour as usize] as char);
+    list(&position[picture]).iter().map(letter).collect()
+}
+
+const ALL_TURNS: &str = "U R F D L B x y z M E S u r f d l b Uw Rw Fw";
+
+#[test]
+fn the_net_has_the_colours_of_the_real_cube_whatever_its_holding_and_goal() {
+    let (games, mut random) = (Catalogue::new(Vec::new()), Rng::with_seed(11));
+    for (problem, width, names, own) in [
+        ("cube-3x3x3", 3, ALL_TURNS, "U R F D L B"),
+        ("cube-3x3x3;goal=cross", 3, ALL_TURNS, "U R F D L B"),
+        ("cube-3x3x3;goal=eo", 3, ALL_TURNS, "U R F D L B"),
+        ("cube-3x3x3;goal=dr", 3, ALL_TURNS, "U R F D L B"),
+        ("cube-3x3x3;moves=M,U,r", 3, ALL_TURNS, "M U r"),
+        ("cube-3x3x3;goal=f2l;moves=M,U,R", 3, ALL_TURNS, "M U R"),
+        ("cube-2x2x2", 2, "U R F D L B x y z", "U R F"),
+        ("cube-2x2x2;goal=layer", 2, "U R F D L B x y z", "U R F"),
+        ("cube-2x2x2;moves=U,R,L", 2, "U R F D L B x y z", "U R L"),
+    ] {
+        for length in (1..=3).chain([20; 5]) {
+            let scramble = random_moves(&mut random, names, length);
+            let moves = random_moves(&mut random, own, 3);
+            let stickers = after(width, &scramble).facelets();
+            let in_colours = |letters: [&str; 6]| -> String {
+                stickers.chars().map(|side| letters["URFDLB".find(side).unwrap()]).collect()
+            };
+            for from in [
+                scramble.clone(),
+                format!("URFDLB: {stickers}"),
+                format!("URFDLB: {}", in_colours(["w", "r", "g", "y", "o", "b"])),
+                format!("URFDLB: {}", in_colours(["⬜", "🟥", "🟩", "🟨", "🟧", "🟦"])),
+            ] {
+                let play = |from: &Value, moves: &str| {
+                    let moves = Vec::from_iter(moves.split_whitespace());
+                    let request = json!({ "problem": problem, "from": from, "moves": moves });
+                    ask(&games, Route::Play, request).unwrap()
+                };
+                let start = play(&json!(from), "");
+                assert_eq!(painted(&start, "picture"), stickers, "{problem}: {from}");
+                if start["status"] == "won" {
+                    continue;
+                }
+                // From here on, the page has only the text that it was given back.
+                let later = play(&start["from"], &moves);
+                let made = Vec::from_iter(list(&later["moves"]).iter().map(text)).join(" ");
+                let real = after(width, &format!("{scramble} {made}")).facelets();
+                assert_eq!(painted(&later, "picture"), real, "{problem}: {from}, {moves}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_solution_leaves_the_real_cube_as_the_picture_of_the_goal_has_it() {
+    let games = Catalogue::new(Vec::new());
+    let pattern = after(3, "R U").facelets();
+    for (goal, before) in [("cross", ""), ("f2l", ""), (pattern.as_str(), "R U")] {
+        let problem = format!("cube-3x3x3;goal={goal}");
+        let start = json!({ "problem": problem, "from": "x r U y F2" });
+        let start = ask(&games, Route::Play, start).unwrap();
+        let search = json!({ "problem": problem, "from": start["from"], "method": "idastar" });
+        let solution = ask(&games, Route::Solve, search).unwrap();
+        let solution = Vec::from_iter(list(&solution["moves"]).iter().map(text)).join(" ");
+        let end = after(3, &format!("{before} x r U y F2 {solution}")).facelets();
+        let wanted = painted(&start, "goal");
+        assert!(wanted.matches('.').count() < 45, "{goal}");
+        let agrees = |(wanted, real)| wanted == '.' || wanted == real;
+        assert!(wanted.chars().zip(end.chars()).all(agrees), "{goal}: {wanted} is not {end}");
+    }
+}
+
+#[test]
+fn pieces_that_a_rotation_has_moved_keep_their_colours() {
+    // After `y` the top and the bottom layer have each turned once, as if by `U D'`.
+    let from = "URB UBL ULF UFR DBR DRF DFL DLB";
+    let request = json!({ "problem": "cube-2x2x2", "from": from });
+    let position = ask(&Catalogue::new(Vec::new()), Route::Play, request).unwrap();
+    assert_eq!(painted(&position, "picture"), after(2, "y").facelets());
+}
+
+#[test]
+fn the_page_reads_the_scrambles_of_the_command_line_and_no_mistyped_board_as_one() {
+    let games = Catalogue::new(Vec::new());
+    let play = |problem: &str, from: &str| {
+        ask(&games, Route::Play, json!({ "problem": problem, "from": from }))
+    };
+    for (from, plain) in [
+        ("RUR'U'", "R U R' U'"),
+        ("RU", "R U"),
+        ("x2", "x2"),
+        ("R’ U′", "R' U'"),
+        ("[R, U]", "R U R' U'"),
+        ("R U // pair\r\nF2 // last\nD", "R U F2 D"),
+        ("https://alg.cubing.net/?setup=R_U-_F2", "R U' F2"),
+        (&"R U F ".repeat(18), &"R U F ".repeat(18)),
+    ] {
+        let marked = format!("scramble:{from}");
+        // Fifty-four bare letters may be stickers, so only the mark makes moves of them.
+        for from in [&marked[..]].into_iter().chain((from.len() < 54).then_some(from)) {
+            let position = play("cube-3x3x3", from).unwrap();
+            assert_eq!(painted(&position, "picture"), after(3, plain).facelets(), "{from}");
+        }
+    }
+    let solved = Cube::solved(3).facelets();
+    for (from, cause) in [
+        (&solved[1..], "53 stickers"),
+        (&solved[14..], "tile"),
+        ("UF UR UB UL DF DR DB DL FR FL BR UFR URB UBL ULF DRF DFL DLB DBR", "19 tiles"),
+        ("R U Q", "`Q` is not a move"),
+    ] {
+        let error = play("cube-3x3x3", from).err().unwrap().to_string();
+        assert!(error.contains(cause), "{from}: {error}");
+    }
+    assert!(play("shift-2x5", "1 4").is_err());
+    assert_eq!(play("shift-2x5", "scramble: -1 4").unwrap()["state"], "1634052789");
+    let slides = json!({ "problem": "slide-2x3", "from": "scramble: U L", "notation": "blank" });
+    assert_eq!(ask(&games, Route::Play, slides).unwrap()["state"], "102453");
+}

@@ -7,7 +7,7 @@ import { ask } from "./transport.js";
  *   destinations: (number[] | null)[]}} TilesLayout
  * @typedef {{kind: "net", sides: string[], palette: {name: string, rgb: number[]}[],
  *   facelets: {side: number, outline: Point[]}[], turns: Turn[],
- *   goal: (number | null)[]}} NetLayout
+ *   views: {place: string | null, to_see: string | null}[]}} NetLayout
  * @typedef {import("./net.js").Point} Point
  * @typedef {{arrows: Point[][], turning: number[], pivots: number[]}} Turn
  * @typedef {{kind: "bridge", people: string[], limit: number}} BridgeLayout
@@ -32,6 +32,8 @@ import { ask } from "./transport.js";
  * @property {string} state
  * @property {Picture} picture
  * @property {number[] | null} colours
+ * @property {(number | null)[]} [goal]
+ * @property {string | null} note
  * @property {"playing" | "won" | "lost"} status
  * @property {string | null} message
  * @property {string | null} refused

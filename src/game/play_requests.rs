@@ -9,7 +9,9 @@ use super::any::with_game;
 use super::catalogue::{Catalogue, Entry};
 use super::rules::{Deal, Game};
 use super::session::{Mover, Session};
+use super::solid::Stickers;
 use crate::error::Error;
+use crate::notation::Notation;
 use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::progress::Control;
@@ -61,6 +63,8 @@ pub(super) struct PlayRequest {
     hints: bool,
     #[serde(default)]
     mover: Mover,
+    #[serde(default)]
+    notation: Notation,
 }
 
 pub(super) fn play(
@@ -93,24 +97,31 @@ pub(super) fn replay(
 }
 
 fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result<Value, Error> {
-    let start = match (&request.from, game.usual_start()) {
-        (Some(text), _) => game.parse_start(text)?,
-        (None, Some(start)) => start,
-        (None, None) => game.scramble(Deal::Any, control)?,
+    let typed = match (&request.from, game.usual_start()) {
+        (Some(text), _) => text.clone(),
+        (None, Some(start)) => game.text(&start),
+        (None, None) => game.text(&game.scramble(Deal::Any, control)?),
     };
-    let mut session = Session::new(game, start);
+    let start = game.parse_start(&typed, request.notation)?;
+    let mut session = Session::new(game, start.state.clone());
     let refused = replay(&mut session, &request.moves)?;
     let hints = request.hints.then(|| hints(&mut session, control)).transpose()?;
     let state = session.state();
     let steps = 0..game.problem().moves().len();
     let status = session.status();
-    Ok(json!({
-        "from": game.start_text(session.start(), request.from.as_deref()), "colours": game.colours(request.from.as_deref()), "moves": request.moves[..session.moves_made()],
+    let mut position = json!({
+        "from": start.text, "note": start.note, "colours": null, "moves": request.moves[..session.moves_made()],
         "state": game.text(state), "picture": game.picture(state), "status": status,
         "message": session.message(request.mover, control)?, "refused": refused,
         "legal": steps.clone().map(|step| game.problem().apply(state, step).is_some()).collect::<Value>(),
         "cells": steps.map(|step| game.slid_cell(state, step)).collect::<Value>(), "hints": hints,
-    }))
+    });
+    if let Some(Stickers { picture, goal, colours }) = game.stickers(&start, session.steps()) {
+        position["picture"] = json!(picture);
+        position["goal"] = json!(goal);
+        position["colours"] = json!(colours);
+    }
+    Ok(position)
 }
 
 fn hints(session: &mut Session<impl Game>, control: Control) -> Result<Value, Error> {

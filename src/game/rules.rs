@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::solid::Stickers;
 use crate::answers::{Depths, Grade};
 use crate::error::Error;
-use crate::notation::PageLink;
+use crate::notation::{Notation, PageLink, Start};
 use crate::outcome::Outcome;
 use crate::problem::{self, Problem};
 use crate::progress::Control;
@@ -44,19 +45,17 @@ pub trait Game {
     fn name(&self) -> &str;
     fn rules(&self) -> String;
     fn parse(&self, text: &str) -> Result<State<Self>, Error>;
-    /// A start as a player types it. For a puzzle it may be a scramble.
-    fn parse_start(&self, text: &str) -> Result<State<Self>, Error> {
-        self.parse(text)
-    }
     /// The text that [`parse`](Self::parse) reads.
     fn text(&self, state: &State<Self>) -> String;
-    /// The text to keep of a start that was typed. A cube's colours must not be lost.
-    fn start_text(&self, start: &State<Self>, _typed: Option<&str>) -> String {
-        self.text(start)
+    /// A start as a player types it. For a puzzle it may be a scramble, in this notation.
+    fn parse_start(&self, typed: &str, _: Notation) -> Result<Start<State<Self>>, Error> {
+        let state = self.parse(typed)?;
+        let text = self.text(&state);
+        Ok(Start::plain(state, text))
     }
-    /// The letter and the colour of each side of a solid, in the scheme that a start was typed in.
-    fn colours(&self, _typed: Option<&str>) -> Value {
-        Value::Null
+    /// How a solid really looks after some moves from a start.
+    fn stickers(&self, _: &Start<State<Self>>, _steps: &[usize]) -> Option<Stickers> {
+        None
     }
     /// The state drawn for a terminal.
     fn draw(&self, state: &State<Self>, is_coloured: bool) -> String;

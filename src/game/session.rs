@@ -38,6 +38,8 @@ pub struct Session<'a, G: Game> {
     pub game: &'a G,
     /// The start, and the state after each move.
     states: Vec<State<G>>,
+    /// The moves that were made.
+    steps: Vec<usize>,
     /// The position of each of `states`, but for a last one that repeats an earlier one.
     positions: HashSet<State<G>>,
 }
@@ -72,7 +74,7 @@ impl<P: Problem> Problem for Avoiding<'_, P> {
 impl<'a, G: Game> Session<'a, G> {
     pub fn new(game: &'a G, start: State<G>) -> Self {
         let positions = [game.problem().position(&start).0].into();
-        Self { game, states: vec![start], positions }
+        Self { game, states: vec![start], steps: Vec::new(), positions }
     }
 
     pub fn start(&self) -> &State<G> {
@@ -84,7 +86,11 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     pub fn moves_made(&self) -> usize {
-        self.states.len() - 1
+        self.steps.len()
+    }
+
+    pub fn steps(&self) -> &[usize] {
+        &self.steps
     }
 
     pub fn status(&self) -> Status {
@@ -108,6 +114,7 @@ impl<'a, G: Game> Session<'a, G> {
             .ok_or_else(|| self.game.why_illegal(self.state(), step))?;
         self.positions.insert(problem.position(&next).0);
         self.states.push(next);
+        self.steps.push(step);
         Ok(())
     }
 
@@ -124,6 +131,7 @@ impl<'a, G: Game> Session<'a, G> {
 
     fn rewind(&mut self, moves: usize) {
         self.states.truncate(moves + 1);
+        self.steps.truncate(moves);
         self.positions =
             self.states.iter().map(|state| self.game.problem().position(state).0).collect();
     }

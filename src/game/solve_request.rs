@@ -14,6 +14,7 @@ use super::session::{Session, Status};
 use super::textbook::{Found, Textbook};
 use crate::clock;
 use crate::error::Error;
+use crate::notation::Notation;
 use crate::problem::{Method, Problem, Repeats, Statistics};
 use crate::progress::{Control, Progress, Stage};
 use crate::text::{counted, quoted};
@@ -77,7 +78,8 @@ pub(super) fn solve(
                 game.name()
             )));
         }
-        let mut session = Session::new(game, game.parse(&request.from)?);
+        let mut session =
+            Session::new(game, game.parse_start(&request.from, Notation::Name)?.state);
         let is_lost = |session: &Session<_>| session.status() == Status::Lost;
         match replay(&mut session, &request.moves)? {
             Some(why) => return Err(Error::input(why)),

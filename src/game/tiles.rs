@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::routes::Routes;
 use super::rules::{Deal, Game, HeuristicName, numbered};
-use super::solid;
+use super::solid::{self, Stickers};
 use crate::answers::{Exercises, Oracle};
-use crate::error::{BoardError, Error};
-use crate::notation::{Gesture, Notation};
+use crate::error::Error;
+use crate::notation::{Gesture, Notation, Start};
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
@@ -171,37 +171,20 @@ impl Game for TileGame {
         self.puzzle().format_board(board)
     }
 
-    fn parse_start(&self, text: &str) -> Result<Board, Error> {
-        let puzzle = self.puzzle();
-        puzzle.parse_board(text).or_else(|error| match puzzle.scramble(text, Notation::Name) {
-            Ok(played) if puzzle.has_stickers() && played.moves.len() == 1 => Ok(played.end),
-            Ok(played) if puzzle.with_moves_noticed(text, error.clone()) == BoardError::Moves => {
-                Ok(played.end)
-            }
-            Err(misread) if text.contains(['\'', '’']) && puzzle.has_stickers() => Err(misread),
-            _ => Err(error.into()),
-        })
+    fn parse_start(&self, typed: &str, notation: Notation) -> Result<Start<Board>, Error> {
+        Start::read(self.puzzle(), typed, notation)
     }
 
-    fn start_text(&self, start: &Board, typed: Option<&str>) -> String {
-        let coloured = self.puzzle().coloured_as(typed.unwrap_or_default());
-        let in_colours = coloured
-            .facelets(start)
-            .filter(|text| Some(text) != self.puzzle().facelets(start).as_ref());
-        in_colours
-            .filter(|text| self.puzzle().parse_board(text) == Ok(*start))
-            .unwrap_or_else(|| self.text(start))
-    }
-
-    fn colours(&self, typed: Option<&str>) -> Value {
-        let coloured = self.puzzle().coloured_as(typed.unwrap_or_default());
-        json!(
-            coloured
-                .extras()
-                .net
-                .as_ref()
-                .map(|net| Vec::from_iter(net.sides.iter().map(|side| side.colour)))
-        )
+    fn stickers(&self, start: &Start<Board>, steps: &[usize]) -> Option<Stickers> {
+        let (puzzle, mut in_hand) = (self.puzzle(), start.in_hand.clone()?);
+        let owner = if puzzle.owns(&in_hand.board) { puzzle } else { puzzle.whole() };
+        let mut board = start.state;
+        for &step in steps {
+            let made = self.problem.puzzle_move(&board, step)?;
+            board = puzzle.apply(&board, made)?;
+            in_hand.board = owner.apply(&in_hand.board, made)?;
+        }
+        Some(Stickers::new(puzzle, puzzle.extras().net.as_ref()?, &board, in_hand))
     }
 
     fn draw(&self, board: &Board, is_coloured: bool) -> String {

@@ -9,7 +9,7 @@ use crate::text::{is_digits, printable};
 pub(super) const LONGEST_WORD: usize = 80;
 const LONGEST_SUFFIX: usize = 14;
 /// The marks that people type, and that word processors put, for a prime.
-const PRIMES: [char; 10] = ['\'', '’', '‘', '′', '‵', '´', '`', 'ʼ', 'ʹ', '＇'];
+pub(super) const PRIMES: [char; 10] = ['\'', '’', '‘', '′', '‵', '´', '`', 'ʼ', 'ʹ', '＇'];
 
 /// A name, by its place in a list, and how often to play it. A negative number undoes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,8 @@ use crate::error::Error;
 use crate::puzzle::{Board, Move, Puzzle};
 
 /// How to write the moves of a sliding puzzle. Other puzzles have only their moves' names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Notation {
     /// The tile that slides; of several, the farthest from the blank. Where tiles repeat, that

@@ -66,7 +66,7 @@ impl Puzzle {
         let has_letters =
             || self.rules().iter().any(|rule| rule.name.starts_with(char::is_alphabetic));
         let style = if !self.slides() && has_letters() { Style::List } else { Style::Lists };
-        self.play_in(style, board, text, notation)
+        Ok(self.play_in(style, board, text, notation)?.0)
     }
 
     /// Plays a scramble from the goal. It may have groups, commutators and conjugates, and moves
@@ -80,7 +80,16 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn scramble(&self, text: &str, notation: Notation) -> Result<Played, Error> {
-        let mut played = self.play_in(Style::Scramble, &self.goal(), text, notation)?;
+        Ok(self.scramble_with_turns(text, notation)?.0)
+    }
+
+    /// The same, with what the scramble did to the puzzle in the hand.
+    pub(super) fn scramble_with_turns(
+        &self,
+        text: &str,
+        notation: Notation,
+    ) -> Result<(Played, Turning<'_>), Error> {
+        let (mut played, turning) = self.play_in(Style::Scramble, &self.goal(), text, notation)?;
         // A cuber who names a pattern may well expect a scramble to start from the solved cube.
         if self.has_stickers()
             && self.extras().whole_goal.is_some()
@@ -90,7 +99,7 @@ impl Puzzle {
                 "the scramble was played from the goal; to start from the solved puzzle, give the board that `apply` prints",
             ));
         }
-        played.illegal.take().map_or(Ok(played), |illegal| Err(illegal.into()))
+        played.illegal.take().map_or(Ok((played, turning)), |illegal| Err(illegal.into()))
     }
 
     /// Turns the error of a text that is no board into [`BoardError::Moves`], if it is a scramble
@@ -118,7 +127,7 @@ impl Puzzle {
         board: &Board,
         text: &str,
         notation: Notation,
-    ) -> Result<Played, Error> {
+    ) -> Result<(Played, Turning<'_>), Error> {
         self.require_own(board)?;
         let is_a_scramble = style == Style::Scramble;
         let link = Link::read(text, self.name()).transpose();
@@ -177,7 +186,7 @@ impl Puzzle {
         if !self.slides() {
             played.end = if is_a_scramble { turning.scrambled() } else { turning.end(board) };
         }
-        Ok(played)
+        Ok((played, turning))
     }
 
     /// Whether `l` may stand for the move `L`. It may not where a small letter could be another

@@ -96,12 +96,22 @@ impl<'a> Turning<'a> {
     /// undoes the sequence in that holding is a solution, whatever the goal.
     pub fn scrambled(&self) -> Board {
         let puzzle = self.puzzle;
-        // With its own goal, a puzzle can show the centres where its slices have left them.
-        if self.rotation.is_none() && puzzle.extras().whole_goal.is_none() {
-            return puzzle.permuted(&puzzle.goal(), &self.effect);
+        match self.new_holding() {
+            None => puzzle.permuted(&puzzle.goal(), &self.effect),
+            Some(turned) => puzzle.permuted(&puzzle.goal(), &turned.inverse().then(&self.effect)),
         }
-        let turned = puzzle.rotation_within(&self.effect, self.rotation.as_ref());
-        puzzle.permuted(&puzzle.goal(), &turned.inverse().then(&self.effect))
+    }
+
+    /// The rotation to the holding for which a scrambled board is named, if it is named afresh.
+    pub fn new_holding(&self) -> Option<Permutation> {
+        // With its own goal, a puzzle can show the centres where its slices have left them.
+        (self.rotation.is_some() || self.puzzle.extras().whole_goal.is_some())
+            .then(|| self.puzzle.rotation_within(&self.effect, self.rotation.as_ref()))
+    }
+
+    /// All that the sequence has done, with its rotations.
+    pub fn effect(&self) -> &Permutation {
+        &self.effect
     }
 
     /// The board that the sequence leads to, as the puzzle is then held.
