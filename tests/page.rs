@@ -277,3 +277,46 @@ fn the_page_reads_the_scrambles_of_the_command_line_and_no_mistyped_board_as_one
     let slides = json!({ "problem": "slide-2x3", "from": "scramble: U L", "notation": "blank" });
     assert_eq!(ask(&games, Route::Play, slides).unwrap()["state"], "102453");
 }
+
+#[test]
+fn a_goal_that_hides_colours_marks_the_flipped_edges_and_twisted_corners() {
+    let (games, mut random) = (Catalogue::new(Vec::new()), Rng::with_seed(13));
+    for _ in 0..30 {
+        let scramble = random_moves(&mut random, "U R F D L B", 20);
+        let real = after(3, &scramble);
+        let marked = |goal: &str, mark: &str| -> Vec<usize> {
+            let request = json!({ "problem": format!("cube-3x3x3;goal={goal}"), "from": scramble });
+            serde_json::from_value(ask(&games, Route::Play, request).unwrap()[mark].take()).unwrap()
+        };
+        // A cuber's rule: an edge is good if its higher colour is on its higher side, where top and
+        // bottom are highest, and then front and back.
+        let rank = |side: char| "UDFBRL".find(side).unwrap() / 2;
+        let is_flipped = |edge: &&Vec<(char, char)>| {
+            (rank(edge[0].0) < rank(edge[1].0)) != (rank(edge[0].1) < rank(edge[1].1))
+        };
+        let pieces = real.pieces();
+        let edges = || pieces.iter().filter(|piece| piece.len() == 2);
+        let colours = real.facelets().into_bytes();
+        let seen_at = |facelets: Vec<usize>| {
+            sorted(facelets.iter().map(|&at| (colours[at] as char, b"URFDLB"[at / 9] as char)))
+        };
+        let flipped = || edges().filter(is_flipped).flatten().copied();
+        assert_eq!(seen_at(marked("eo", "twisted")), sorted(flipped()), "{scramble}");
+        assert!(marked("eo", "misplaced").is_empty());
+
+        let corners = pieces.iter().filter(|piece| piece.len() == 3).flatten().copied();
+        let twisted = corners.filter(|&(colour, side)| rank(colour) == 0 && rank(side) != 0);
+        assert_eq!(seen_at(marked("dr", "twisted")), sorted(flipped().chain(twisted)));
+        let is_astray = |edge: &&Vec<(char, char)>| {
+            edge.iter().any(|own| rank(own.0) == 0) != edge.iter().any(|own| rank(own.1) == 0)
+        };
+        let astray = edges().filter(is_astray).flatten().copied();
+        assert_eq!(seen_at(marked("dr", "misplaced")), sorted(astray), "{scramble}");
+    }
+}
+
+fn sorted(stickers: impl Iterator<Item = (char, char)>) -> Vec<(char, char)> {
+    let mut stickers = Vec::from_iter(stickers);
+    stickers.sort_unstable();
+    stickers
+}

@@ -33,6 +33,8 @@ import { ask } from "./transport.js";
  * @property {Picture} picture
  * @property {number[] | null} colours
  * @property {(number | null)[]} [goal]
+ * @property {number[]} [misplaced]
+ * @property {number[]} [twisted]
  * @property {string | null} note
  * @property {"playing" | "won" | "lost"} status
  * @property {string | null} message

@@ -5,6 +5,7 @@ import { svg } from "./dom.js";
 /** @typedef {[x: number, y: number]} Point */
 
 const MARGIN = 0.15;
+const RING_RADIUS = 0.34;
 
 export class Net {
   /** @type {SVGElement[]} */
@@ -21,7 +22,8 @@ export class Net {
     this.facelets = layout.facelets.map(({ outline }, at) => {
       const [x, y] = this.centres[at];
       const shape = svg("polygon", { points: outline.join(" ") });
-      return svg("g", { class: "facelet" }, shape, svg("text", { x, y }));
+      const ring = svg("circle", { cx: x, cy: y, r: RING_RADIUS });
+      return svg("g", { class: "facelet" }, shape, ring, svg("text", { x, y }));
     });
     const corners = layout.facelets.flatMap(({ outline }) => outline);
     const size = [0, 1].map((axis) => Math.max(...corners.map((at) => at[axis])) + 2 * MARGIN);
@@ -49,10 +51,16 @@ export class Net {
   point(turn) {
     const arrows = turn?.arrows.map((outline) => svg("path", { d: `M${outline.join(" ")}z` }));
     this.#arrows.replaceChildren(...(arrows ?? []));
-    this.facelets.forEach((facelet, at) => {
-      facelet.classList.toggle("still", turn !== undefined && !turn.turning.includes(at));
-      facelet.classList.toggle("pivot", turn?.pivots.includes(at) ?? false);
-    });
+    this.mark("turning", turn?.turning);
+    this.mark("pivot", turn?.pivots);
+  }
+
+  /**
+   * @param {string} kind a class of `scenes.css`
+   * @param {number[]} [marked] the facelets that are to have it, and no others
+   */
+  mark(kind, marked = []) {
+    this.facelets.forEach((facelet, at) => facelet.classList.toggle(kind, marked.includes(at)));
   }
 }
 

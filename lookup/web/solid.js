@@ -56,12 +56,14 @@ export class SolidScene {
    * @param {number} _milliseconds
    * @param {string} [next]
    */
-  show({ picture, goal, colours }, _effects, _milliseconds, next) {
+  show({ picture, goal, colours, misplaced, twisted }, _effects, _milliseconds, next) {
     const scheme = (this.#scheme = colours ?? []);
     const colourOf = (/** @type {number | null} */ side) => (side === null ? null : scheme[side]);
     this.#colours = /** @type {(number | null)[]} */ (picture).map(colourOf);
     this.#paint.disabled = false;
     this.#net.show(this.#colours);
+    this.#net.mark("misplaced", misplaced);
+    this.#net.mark("twisted", twisted);
     this.#goal.show(goal?.map(colourOf) ?? []);
     this.#net.point(this.#layout.turns[this.#names.indexOf(next ?? "")]);
     this.#next.textContent = next ? `Next: ${next}` : "";

@@ -9,7 +9,6 @@ use super::any::with_game;
 use super::catalogue::{Catalogue, Entry};
 use super::rules::{Deal, Game};
 use super::session::{Mover, Session};
-use super::solid::Stickers;
 use crate::error::Error;
 use crate::notation::Notation;
 use crate::outcome::Outcome;
@@ -116,10 +115,8 @@ fn position(game: &impl Game, request: &PlayRequest, control: Control) -> Result
         "legal": steps.clone().map(|step| game.problem().apply(state, step).is_some()).collect::<Value>(),
         "cells": steps.map(|step| game.slid_cell(state, step)).collect::<Value>(), "hints": hints,
     });
-    if let Some(Stickers { picture, goal, colours }) = game.stickers(&start, session.steps()) {
-        position["picture"] = json!(picture);
-        position["goal"] = json!(goal);
-        position["colours"] = json!(colours);
+    if let Value::Object(stickers) = json!(game.stickers(&start, session.steps())) {
+        stickers.into_iter().for_each(|(key, value)| position[key] = value);
     }
     Ok(position)
 }
