@@ -112,8 +112,10 @@ async fn route(request: Request<Incoming>, server: &Arc<Server>) -> Result<Respo
     let is_get = [Method::GET, Method::HEAD].contains(request.method());
     match (asset, route) {
         (Some(&(_, kind, text)), _) if is_get => Ok(whole(200, kind, text)),
-        (_, Some(Route::Problems)) if is_get => answer(Route::Problems, Bytes::new(), server).await,
-        (_, Some(route)) if route != Route::Problems && request.method() == Method::POST => {
+        (_, Some(route)) if is_get && !route.takes_a_body() => {
+            answer(route, Bytes::new(), server).await
+        }
+        (_, Some(route)) if route.takes_a_body() && request.method() == Method::POST => {
             answer(route, json_body(request).await?, server).await
         }
         (None, None) => Err(refusal(404, "there is no such route")),

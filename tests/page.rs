@@ -320,3 +320,41 @@ fn sorted(stickers: impl Iterator<Item = (char, char)>) -> Vec<(char, char)> {
     stickers.sort_unstable();
     stickers
 }
+
+#[test]
+fn puzzles_open_by_their_usual_names_and_are_called_after_their_goals() {
+    for (asked, id, title) in [
+        ("24-puzzle", "slide-5x5", "24-puzzle"),
+        ("Loopover", "shift-4x4", "Loopover 4×4"),
+        ("pancakes", "pancake-8", "8 pancakes"),
+        ("2x2x2", "cube-2x2x2", "2×2×2 cube"),
+        ("cube", "cube-3x3x3", "Cube"),
+        ("3x3x3;goal=cross", "cube-3x3x3;goal=cross", "Cube: cross"),
+        ("cube-3x3x3;moves=U,R", "cube-3x3x3;moves=U,R", "Cube: with U R"),
+        (
+            "cube;metric=step;goal=eo",
+            "cube-3x3x3;goal=eo;metric=step",
+            "Cube: edge orientation (EO), single steps",
+        ),
+        ("slide-2x3;metric=step", "slide-2x3", "Sliding 2×3"),
+        ("slide-2x3;goal=AAB/BC0", "slide-2x3;goal=AAB/BC0", "Sliding 2×3: to AABBC0"),
+        ("jugs;sizes=3,5;target=4", "jugs;sizes=3,5;target=4", "Jugs: 4 from 3 and 5"),
+        ("Bridge;limit=19", "bridge;times=1,2,5,10;limit=19", "Bridge: 1, 2, 5, 10 in 19"),
+    ] {
+        let opened = open(asked);
+        assert_eq!((text(&opened["id"]), text(&opened["title"])), (id, title));
+    }
+}
+
+#[test]
+fn each_puzzle_and_goal_of_the_list_has_a_title_of_its_own() {
+    let puzzles = ask(&Catalogue::new(Vec::new()), Route::Puzzles, Value::Null).unwrap();
+    let titles = list(&puzzles).iter().map(|puzzle| text(&puzzle["title"]));
+    assert_eq!(titles.collect::<std::collections::HashSet<_>>().len(), list(&puzzles).len());
+    let pocket = list(&puzzles).iter().find(|puzzle| puzzle["name"] == "cube-2x2x2").unwrap();
+    assert_eq!(list(&pocket["goals"]).len(), 2);
+    for goal in list(&pocket["goals"]) {
+        let opened = open(&format!("cube-2x2x2;goal={}", text(&goal["name"])));
+        assert_eq!(opened["title"], format!("2×2×2 cube: {}", text(&goal["title"])));
+    }
+}

@@ -67,6 +67,15 @@ impl Game for Bridge {
         "bridge"
     }
 
+    fn title(&self) -> String {
+        let usual = Self::default();
+        if (self.times(), self.limit()) == (usual.times(), usual.limit()) {
+            return "Bridge".to_owned();
+        }
+        let times = Vec::from_iter(self.times().iter().map(u32::to_string));
+        format!("Bridge: {} in {}", times.join(", "), self.limit())
+    }
+
     fn rules(&self) -> String {
         format!(
             "{} take that many minutes to cross the bridge. One or two cross at a time, with the \

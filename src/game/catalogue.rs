@@ -11,8 +11,8 @@ use super::tiles::TileGame;
 use crate::Table;
 use crate::answers::{Cache, Oracle, Shelf, Weighed};
 use crate::error::Error;
-use crate::notation::{Definition, Variant};
-use crate::puzzle::{Metric, Puzzle};
+use crate::notation::{Definition, Variant, usual_puzzle_called};
+use crate::puzzle::Metric;
 use crate::text::quoted;
 
 pub const USUAL_TABS: [&str; 6] =
@@ -49,7 +49,7 @@ impl Catalogue {
 
     /// The usual tabs, with tables in memory only.
     pub fn usual() -> Self {
-        Self::new(USUAL_TABS.map(|id| open(id).expect("it is built in")).into())
+        Self::new(USUAL_TABS.map(|id| open(id).expect("it is built in").game).into())
     }
 
     pub fn get(&self, id: &str) -> Result<Arc<Entry>, Error> {
@@ -59,12 +59,7 @@ impl Catalogue {
         if let Some(entry) = served(id).or_else(|| by_name().cloned()) {
             return Ok(entry);
         }
-        let entry = self.opened.get_or_make(id.to_owned(), || {
-            let game = open(id)?;
-            // The bridge and the jugs are named with all their settings, whatever this server's are.
-            let id = if matches!(game, AnyGame::Tiles(_)) { id.to_owned() } else { id_of(&game) };
-            Ok::<_, Error>(Entry { id, game })
-        })?;
+        let entry = self.opened.get_or_make(id.to_owned(), || open(id))?;
         Ok(served(&id_of(&entry.game)).unwrap_or(entry))
     }
 }
@@ -96,8 +91,7 @@ fn id_of(game: &AnyGame) -> String {
         ),
         AnyGame::Tiles(game) => {
             let puzzle = game.oracle().puzzle();
-            let is_usual = Puzzle::named(puzzle.name()).is_ok_and(|usual| usual == *puzzle);
-            if is_usual {
+            if puzzle.is_usual() {
                 puzzle.name().to_owned()
             } else {
                 Table::file_name(puzzle).replace(".ptab", "")
@@ -106,12 +100,13 @@ fn id_of(game: &AnyGame) -> String {
     }
 }
 
-fn open(id: &str) -> Result<AnyGame, Error> {
+/// The game that an id means, under the id that its links are to have.
+fn open(id: &str) -> Result<Entry, Error> {
     if id.len() > LONGEST_ID {
         return Err(Error::input("that is too long to name a problem"));
     }
     let mut parts = id.split(';');
-    let name = parts.next().unwrap_or_default().trim();
+    let name = &parts.next().unwrap_or_default().trim().to_lowercase()[..];
     let mut variant = Variant::default();
     let mut sizes = Sizes::default();
     for setting in parts {
@@ -147,29 +142,31 @@ fn open(id: &str) -> Result<AnyGame, Error> {
             _ => return Err(Error::input(format!("a puzzle has no setting {}", quoted(setting)))),
         }
     }
+    // The bridge and the jugs are named with all their settings, whatever this server's are.
+    let with_settings = |game: AnyGame| Entry { id: id_of(&game), game };
     Ok(match name {
-        "bridge" => AnyGame::Bridge(sizes.bridge()?),
-        "jugs" => AnyGame::Jugs(sizes.jugs()?),
+        "bridge" => with_settings(AnyGame::Bridge(sizes.bridge()?)),
+        "jugs" => with_settings(AnyGame::Jugs(sizes.jugs()?)),
         _ => {
-            let forms =
-                || Definition::families().map(|(form, _)| form).collect::<Vec<_>>().join(", ");
-            let is_family = Definition::families()
-                .any(|(form, _)| form.split('-').next() == name.split('-').next());
-            let definition = Definition::named(name).map_err(|error| {
-                if is_family {
-                    error
-                } else {
-                    Error::input(format!(
-                        "there is no such problem as {}; use bridge, jugs, {}",
-                        quoted(name),
-                        forms()
-                    ))
-                }
-            })?;
-            AnyGame::Tiles(Box::new(TileGame::new(Oracle::new(
-                &variant.of(definition)?,
-                Shelf::default(),
-            ))))
+            let puzzle = variant.of(built_in(name)?)?;
+            let changes = if puzzle.is_usual() { Variant::default() } else { variant };
+            let game = TileGame::new(Oracle::new(&puzzle, Shelf::default()));
+            Entry { id: variant_id(puzzle.name(), &changes), game: AnyGame::Tiles(Box::new(game)) }
         }
+    })
+}
+
+/// A built-in puzzle, by its name or by what people call it.
+fn built_in(name: &str) -> Result<Definition, Error> {
+    Definition::named(usual_puzzle_called(name).unwrap_or(name)).map_err(|error| {
+        let forms = Vec::from_iter(Definition::families().map(|(form, _)| form));
+        if forms.iter().any(|form| form.split('-').next() == name.split('-').next()) {
+            return error;
+        }
+        Error::input(format!(
+            "there is no such problem as {}; use bridge, jugs, {}",
+            quoted(name),
+            forms.join(", ")
+        ))
     })
 }

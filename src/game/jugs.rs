@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::rules::Game;
 use crate::error::Error;
-use crate::problem::{Method, Outcome, Pouring, Repeats, Search};
+use crate::problem::{Jugs, Method, Outcome, Pouring, Repeats, Search};
 
 /// A larger jug is drawn to scale.
 const WIDEST: u32 = 30;
@@ -25,6 +25,16 @@ impl Game for Pouring {
 
     fn name(&self) -> &str {
         "jugs"
+    }
+
+    fn title(&self) -> String {
+        let usual = Jugs::default();
+        if self.has_tap() && self.sizes() == usual.sizes() && self.targets() == [usual.target()] {
+            return "Jugs".to_owned();
+        }
+        let [targets, sizes] =
+            [self.targets(), self.sizes()].map(|all| listed(all.iter().map(u32::to_string)));
+        format!("Jugs: {targets} from {sizes}{}", if self.has_tap() { "" } else { ", no tap" })
     }
 
     fn rules(&self) -> String {

@@ -10,10 +10,11 @@ use super::catalogue::{Catalogue, Entry};
 use super::rules::{Deal, Game};
 use super::session::{Mover, Session};
 use crate::error::Error;
-use crate::notation::Notation;
+use crate::notation::{Notation, menu};
 use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::progress::Control;
+use crate::puzzle::Puzzle;
 
 /// How long the fewest moves left are looked for, and then the effects of all moves together.
 const HINT_TIME: Duration = Duration::from_secs(4);
@@ -21,6 +22,17 @@ const LONGEST_WALK: usize = 1000;
 
 pub(super) fn problems(games: &Catalogue, control: Control) -> Result<Value, Error> {
     games.served.iter().map(|entry| describe(entry, control)).collect()
+}
+
+/// The built-in puzzles to choose from, each with its named goals.
+pub(super) fn puzzles() -> Result<Value, Error> {
+    let describe = |(name, title)| {
+        let puzzle = Puzzle::named(name)?;
+        let goals = puzzle.extras().goals.iter();
+        let goals = goals.map(|goal| json!({ "name": goal.name, "title": goal.title() }));
+        Ok(json!({ "name": name, "title": title, "goals": Value::from_iter(goals) }))
+    };
+    menu().map(describe).collect()
 }
 
 #[derive(Deserialize)]
@@ -44,7 +56,7 @@ fn describe(Entry { id, game }: &Entry, control: Control) -> Result<Value, Error
         let depths = game.table(control)?.map(|table| table.depths());
         let heuristics = game.heuristics(control);
         Ok(json!({
-            "name": game.name(), "id": id, "rules": game.rules(), "start": game.usual_start().map(|start| game.text(&start)),
+            "name": game.name(), "id": id, "title": game.title(), "rules": game.rules(), "start": game.usual_start().map(|start| game.text(&start)),
             "moves": game.problem().moves().into_iter().enumerate().map(describe_move).collect::<Value>(),
             "scene": game.scene(), "depths": depths, "heuristics": heuristics, "cost_unit": game.cost_unit(),
         }))

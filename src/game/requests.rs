@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::catalogue::Catalogue;
-use super::play_requests::{open, play, problems, scramble};
+use super::play_requests::{open, play, problems, puzzles, scramble};
 use super::solve_request::solve;
 use crate::error::{BoardError, Error};
 use crate::progress::Control;
@@ -14,6 +14,7 @@ use crate::progress::Control;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
     Problems,
+    Puzzles,
     Open,
     Play,
     Scramble,
@@ -24,12 +25,18 @@ impl Route {
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "problems" => Self::Problems,
+            "puzzles" => Self::Puzzles,
             "open" => Self::Open,
             "play" => Self::Play,
             "scramble" => Self::Scramble,
             "solve" => Self::Solve,
             _ => return None,
         })
+    }
+
+    /// Whether its request has a body. The lists are simply asked for.
+    pub fn takes_a_body(self) -> bool {
+        !matches!(self, Self::Problems | Self::Puzzles)
     }
 
     /// The answer to a request. A search first gives `report` its progress, from any thread.
@@ -42,6 +49,7 @@ impl Route {
     ) -> Result<Value, Error> {
         match self {
             Self::Problems => problems(games, control),
+            Self::Puzzles => puzzles(),
             Self::Open => open(&read(body)?, games, control),
             Self::Play => play(&read(body)?, games, control),
             Self::Scramble => scramble(&read(body)?, games, control),

@@ -43,6 +43,8 @@ pub trait Game {
 
     fn problem(&self) -> &Self::Problem;
     fn name(&self) -> &str;
+    /// What people call it, with its goal or settings unless those are the usual ones.
+    fn title(&self) -> String;
     fn rules(&self) -> String;
     fn parse(&self, text: &str) -> Result<State<Self>, Error>;
     /// The text that [`parse`](Self::parse) reads.

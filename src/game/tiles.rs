@@ -123,10 +123,17 @@ impl Game for TileGame {
         self.puzzle().name()
     }
 
+    fn title(&self) -> String {
+        self.puzzle().title()
+    }
+
     fn rules(&self) -> String {
         if self.puzzle().has_stickers() {
             let is_whole = self.puzzle().extras().whole_goal.is_none();
-            let goal = if is_whole { "each side has one colour" } else { "it looks like the goal" };
+            let meaning = self.puzzle().named_goal().and_then(|goal| goal.meaning);
+            let otherwise =
+                if is_whole { "each side has one colour" } else { "it looks like the goal" };
+            let goal = meaning.unwrap_or(otherwise);
             return format!(
                 "Turn the puzzle until {goal}. A move is clockwise as you face it, and ' is anticlockwise."
             );

@@ -53,8 +53,7 @@ impl Parser<'_> {
             Err(_) if !text.contains(|c: char| c.is_alphanumeric() || c == '?') => return None,
             Err(fault) => fault,
         };
-        let is_named =
-            puzzle.extras().goals.iter().any(|(name, _)| name.eq_ignore_ascii_case(text));
+        let is_named = puzzle.extras().goal_named(text).is_some();
         let is_meant = is_named
             || is_error_value(text)
             || !self.is_wordy(text) && (!field.is_doubtful || is_like_a_board(puzzle, text));

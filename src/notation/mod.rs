@@ -26,8 +26,8 @@ mod wrapping;
 
 pub(crate) use board_tidying::{is_decoration, without_colours};
 pub use cycles::Effect;
-pub(crate) use define::file_and_part;
 pub use define::{Definition, Variant};
+pub(crate) use define::{file_and_part, menu, usual_puzzle_called};
 pub(crate) use gestures::Gesture;
 pub(crate) use in_hand::InHand;
 pub use move_names::{Illegal, Notation};

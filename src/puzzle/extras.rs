@@ -23,8 +23,7 @@ pub(crate) struct Extras {
     /// The number of cells at the end that were added as anchors, and that a board may leave out.
     pub added_cells: usize,
     pub aliases: Vec<Alias>,
-    /// Each named goal, with its board as text.
-    pub goals: Vec<(String, String)>,
+    pub goals: Vec<NamedGoal>,
     /// The definition's own goal, if another has replaced it.
     pub whole_goal: Option<Vec<Piece>>,
     pub net: Option<Net>,
@@ -39,7 +38,21 @@ pub(crate) struct Extras {
     pub notes: Vec<String>,
 }
 
+/// A goal that `--goal` takes by name.
+#[derive(Clone, Debug)]
+pub(crate) struct NamedGoal {
+    pub name: String,
+    pub board: String,
+    /// What people call it, and what is so once it is reached. A file's goals have only names.
+    pub title: Option<&'static str>,
+    pub meaning: Option<&'static str>,
+}
+
 impl Extras {
+    pub fn goal_named(&self, name: &str) -> Option<&NamedGoal> {
+        self.goals.iter().find(|goal| goal.name.eq_ignore_ascii_case(name.trim()))
+    }
+
     /// Whether a move of this name turns the whole puzzle, as a slice does, with no piece to show it.
     pub fn turns_unseen(&self, name: &str) -> bool {
         let is_alias_that_does = |alias: &Alias| {

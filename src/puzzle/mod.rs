@@ -35,7 +35,7 @@ pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
-pub(crate) use extras::{Alias, Extras, StickerList};
+pub(crate) use extras::{Alias, Extras, NamedGoal, StickerList};
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub(crate) use model::Holding;
 pub use model::Puzzle;

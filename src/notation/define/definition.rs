@@ -89,8 +89,7 @@ impl Definition {
 
     fn goal_words(&self, goal: &str) -> Result<Vec<String>, Error> {
         let Self { data, extras, .. } = self;
-        let named = extras.goals.iter().find(|(name, _)| name.eq_ignore_ascii_case(goal.trim()));
-        let board = named.map_or(goal, |(_, board)| board);
+        let board = extras.goal_named(goal).map_or(goal, |named| &named.board);
         let words = |rows: &[usize]| words_of(board, &data.name, rows, data.blank_cell.is_some());
         let without_added_cells = || {
             let mut words =
@@ -104,7 +103,7 @@ impl Definition {
         };
         words(&data.rows).or_else(|error| {
             without_added_cells().or_else(as_stickers).ok_or_else(|| {
-                let names = move_list(extras.goals.iter().map(|(name, _)| name));
+                let names = move_list(extras.goals.iter().map(|named| &named.name));
                 Error::definition(match extras.goals.is_empty() || goal.trim().contains(' ') {
                     true => format!("the goal does not fit: {error}"),
                     false => format!(

@@ -5,12 +5,16 @@ use super::solids;
 use crate::puzzle::{
     Cells, Extras, MAX_CELLS, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
 };
-use crate::text::quoted;
+use crate::text::{counted, quoted};
 
 pub(super) struct Family {
     /// The family's name, then `-RxC`, `-N` or nothing.
     pub form: &'static str,
     pub about: &'static str,
+    /// What people call its puzzle of so many rows and columns.
+    title: fn(usize, usize) -> String,
+    /// The names of the sizes that the page offers.
+    pub usual: &'static [&'static str],
     fewest_cells: usize,
     /// Takes the full name, and the rows and columns. A family of `-N` has one row.
     define: fn(String, usize, usize) -> Definition,
@@ -20,59 +24,96 @@ pub(super) const FAMILIES: &[Family] = &[
     Family {
         form: "shift-RxC",
         about: "rows and columns rotate (Loopover, Sixteen)",
+        title: |rows, columns| {
+            format!("{} {rows}×{columns}", if rows == 2 { "Shift" } else { "Loopover" })
+        },
+        usual: &["shift-2x5", "shift-4x4", "shift-3x3", "shift-5x5"],
         fewest_cells: 1,
         define: shift,
     },
-    Family { form: "slide-RxC", about: "tiles slide into a blank", fewest_cells: 1, define: slide },
+    Family {
+        form: "slide-RxC",
+        about: "tiles slide into a blank",
+        title: |rows, columns| match rows == columns && rows > 3 {
+            true => format!("{}-puzzle", rows * columns - 1),
+            false => format!("Sliding {rows}×{columns}"),
+        },
+        usual: &["slide-3x3", "slide-3x4", "slide-4x4", "slide-5x5"],
+        fewest_cells: 1,
+        define: slide,
+    },
     Family {
         form: "eight",
         about: "the 8-puzzle with the goal 123/804/765",
+        title: |_, _| "8-puzzle".to_owned(),
+        usual: &["eight"],
         fewest_cells: 1,
         define: |name, _, _| sliding(name, 3, 3, &[1, 2, 3, 8, 0, 4, 7, 6, 5]),
     },
     Family {
         form: "pancake-N",
         about: "reverse any number of tiles from the front",
+        title: |_, tiles| counted(tiles, "pancake"),
+        usual: &["pancake-8"],
         fewest_cells: 1,
         define: pancake,
     },
     Family {
         form: "lrx-N",
         about: "rotate left or right, or swap the first two",
+        title: |_, tiles| format!("LRX of {tiles}"),
+        usual: &["lrx-8"],
         fewest_cells: 2,
         define: |name, _, tiles| ring(name, tiles, "X", 2),
     },
     Family {
         form: "topspin-N",
         about: "rotate left or right, or reverse the first four",
+        title: |_, tiles| format!("TopSpin of {tiles}"),
+        usual: &["topspin-8"],
         fewest_cells: 4,
         define: |name, _, tiles| ring(name, tiles, "F", 4),
     },
     Family {
         form: "burnt-N",
         about: "turn over any number of pancakes, each burnt on one side",
+        title: |_, tiles| counted(tiles, "burnt pancake"),
+        usual: &["burnt-6"],
         fewest_cells: 1,
         define: burnt,
     },
     Family {
         form: "cube-2x2x2",
         about: "the pocket cube, with U, R and F",
+        title: |_, _| "2×2×2 cube".to_owned(),
+        usual: &["cube-2x2x2"],
         fewest_cells: 1,
         define: solids::pocket_cube,
     },
     Family {
         form: "cube-3x3x3",
         about: "Rubik's cube",
+        title: |_, _| "Cube".to_owned(),
+        usual: &["cube-3x3x3"],
         fewest_cells: 1,
         define: solids::rubiks_cube,
     },
     Family {
         form: "pyraminx",
         about: "the Pyraminx, with its tips",
+        title: |_, _| "Pyraminx".to_owned(),
+        usual: &["pyraminx"],
         fewest_cells: 1,
         define: solids::pyraminx,
     },
-    Family { form: "skewb", about: "the Skewb", fewest_cells: 1, define: solids::skewb },
+    Family {
+        form: "skewb",
+        about: "the Skewb",
+        title: |_, _| "Skewb".to_owned(),
+        usual: &["skewb"],
+        fewest_cells: 1,
+        define: solids::skewb,
+    },
 ];
 
 pub(super) fn define(name: &str) -> Result<Definition, String> {
@@ -94,6 +135,13 @@ pub(super) fn define(name: &str) -> Result<Definition, String> {
         return Err(format!("{} needs N of at least {}", family.form, family.fewest_cells));
     }
     Ok((family.define)(name, rows, columns))
+}
+
+/// What people call the built-in puzzle of this name.
+pub(super) fn title(name: &str) -> Option<String> {
+    FAMILIES.iter().find_map(|family| {
+        family.size_in(name).map(|(rows, columns)| (family.title)(rows, columns))
+    })
 }
 
 /// For a built-in puzzle of one row, such as `pancake-5`, its like with this many tiles.

@@ -7,7 +7,7 @@
 use super::definition::Definition;
 use super::nets;
 use super::sets::{Set, Sets};
-use crate::puzzle::{Piece, Rule};
+use crate::puzzle::{NamedGoal, Piece, Rule};
 
 const CUBE_EDGES: &str = "UF UR UB UL DF DR DB DL FR FL BR BL";
 const CUBE_CORNERS: &str = "UFR URB UBL ULF DRF DFL DLB DBR";
@@ -62,18 +62,63 @@ const SKEWB_PARTS: &[(&str, &str)] = &[
     ("B", "the half round the bottom left back corner"),
 ];
 
-const POCKET_GOALS: [(&str, &str); 2] =
-    [("face", "? ? ? ? d d d d"), ("layer", "? ? ? ? DRF DFL DLB DBR")];
+/// A goal's name, its title, what is so once it is reached, and its board.
+type Goal = [&'static str; 4];
+
+const POCKET_GOALS: [Goal; 2] = [
+    ["face", "first face", "the bottom side has one colour", "? ? ? ? d d d d"],
+    ["layer", "first layer", "the bottom layer is solved", "? ? ? ? DRF DFL DLB DBR"],
+];
 /// In these, `e`, `s` and `c` are pieces whose twists count, and which may change places.
-const CUBE_GOALS: [(&str, &str); 8] = [
-    ("cross", "? ? ? ? DF DR DB DL ? ? ? ? / ? ? ? ? ? ? ? ?"),
-    ("xcross", "? ? ? ? DF DR DB DL FR ? ? ? / ? ? ? ? DRF ? ? ?"),
-    ("eo", "e e e e e e e e e e e e / ? ? ? ? ? ? ? ?"),
-    ("eoline", "e e e e DF e DB e e e e e / ? ? ? ? ? ? ? ?"),
-    ("dr", "e e e e e e e e s s s s / c c c c c c c c"),
-    ("block", "? ? ? ? ? ? DB DL ? ? ? BL / ? ? ? ? ? ? DLB ?"),
-    ("f2l", "? ? ? ? DF DR DB DL FR FL BR BL / ? ? ? ? DRF DFL DLB DBR"),
-    ("oll", "e e e e DF DR DB DL FR FL BR BL / c c c c DRF DFL DLB DBR"),
+const CUBE_GOALS: [Goal; 8] = [
+    [
+        "cross",
+        "cross",
+        "the four edges of the bottom side are home",
+        "? ? ? ? DF DR DB DL ? ? ? ? / ? ? ? ? ? ? ? ?",
+    ],
+    [
+        "xcross",
+        "X-cross",
+        "the bottom side's edges are home, with the front right corner and the edge above it",
+        "? ? ? ? DF DR DB DL FR ? ? ? / ? ? ? ? DRF ? ? ?",
+    ],
+    [
+        "eo",
+        "edge orientation (EO)",
+        "no edge is flipped. A quarter turn of the front or the back flips four",
+        "e e e e e e e e e e e e / ? ? ? ? ? ? ? ?",
+    ],
+    [
+        "eoline",
+        "EOLine",
+        "no edge is flipped, and the front and back edges of the bottom side are home",
+        "e e e e DF e DB e e e e e / ? ? ? ? ? ? ? ?",
+    ],
+    [
+        "dr",
+        "domino reduction (DR)",
+        "the top and the bottom have only their two colours, and no edge between them is flipped",
+        "e e e e e e e e s s s s / c c c c c c c c",
+    ],
+    [
+        "block",
+        "2×2×2 block",
+        "the bottom left back corner and its three edges are home",
+        "? ? ? ? ? ? DB DL ? ? ? BL / ? ? ? ? ? ? DLB ?",
+    ],
+    [
+        "f2l",
+        "first two layers (F2L)",
+        "the two bottom layers are solved",
+        "? ? ? ? DF DR DB DL FR FL BR BL / ? ? ? ? DRF DFL DLB DBR",
+    ],
+    [
+        "oll",
+        "last layer oriented (OLL)",
+        "the two bottom layers are solved, and the top side has one colour",
+        "e e e e DF DR DB DL FR FL BR BL / c c c c DRF DFL DLB DBR",
+    ],
 ];
 
 /// Corner twists, the slice's edges, and flips; and in the last two, each corner's layer.
@@ -178,7 +223,7 @@ fn cube(
     sets: &[(&str, &str)],
     width: usize,
     faces: usize,
-    goals: &[(&str, &str)],
+    goals: &[Goal],
 ) -> Definition {
     let solid = Solid::new(sets);
     let layers = CUBE_TURNS.map(|(face, _)| move |label: &str| label.contains(face));
@@ -198,8 +243,13 @@ fn cube(
     cube.extras.set_names = sets.iter().map(|&(name, _)| name.to_owned()).collect();
     cube.extras.counts_twists_backwards = true;
     cube.extras.turned_parts = CUBE_PARTS;
-    cube.extras.goals =
-        goals.iter().map(|&(name, board)| (name.to_owned(), board.to_owned())).collect();
+    let named = |&[name, title, meaning, board]: &Goal| NamedGoal {
+        name: name.to_owned(),
+        board: board.to_owned(),
+        title: Some(title),
+        meaning: Some(meaning),
+    };
+    cube.extras.goals = goals.iter().map(named).collect();
     cube.extras.net = Some(nets::cube(width, &|piece, face| solid.sticker(piece, face)));
     cube
 }

@@ -42,7 +42,7 @@ impl Puzzle {
     }
 
     /// The names of the moves that are no multiples of earlier ones, as `--moves` would list them.
-    fn chosen_moves(&self) -> String {
+    pub(super) fn chosen_moves(&self) -> String {
         let mut chosen: Vec<&Rule> = Vec::new();
         for rule in self.rules() {
             let multiples = |known: &&Rule| multiples_of(&known.permutation);

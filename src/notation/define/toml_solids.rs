@@ -4,7 +4,7 @@ use toml::de::DeValue as Value;
 
 use super::definition::Definition;
 use super::toml_file::{board_text, permutation, small_number, twisted_cell};
-use crate::puzzle::{COLOURS, Facelet, Net, Rule, Side};
+use crate::puzzle::{COLOURS, Facelet, NamedGoal, Net, Rule, Side};
 use crate::text::quoted;
 
 /// Reads one line of a table into a definition.
@@ -27,7 +27,12 @@ fn alias(definition: &mut Definition, name: &str, value: &Value) -> Result<(), S
 fn goal(definition: &mut Definition, name: &str, value: &Value) -> Result<(), String> {
     let board = board_text(value);
     definition.clone().goal(&board).map_err(|error| error.to_string())?;
-    definition.extras.goals.push((name.to_owned(), board));
+    definition.extras.goals.push(NamedGoal {
+        name: name.to_owned(),
+        board,
+        title: None,
+        meaning: None,
+    });
     Ok(())
 }
 
