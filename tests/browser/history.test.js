@@ -1,243 +1,222 @@
-// Playing, watching and the address share one history, and nothing loses or misreports it.
+// The history and its links, with no browser. The model keeps a whole copy of every game.
 
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
-import { eventually, pageTest, serverTest, url } from "./harness.js";
+import { test } from "node:test";
+import * as history from "../../lookup/web/history.js";
+import { linkTo, readLink } from "../../lookup/web/link.js";
 
-const SHIFT = "problem=shift-2x5&from=1634052789";
-const addressOf = (page) => new URLSearchParams(new URL(page.url()).hash.slice(1));
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-pageTest("taking over keeps the moves before the solution", "problem=eight", async (tab) => {
-  await tab.move("7", "1");
-  await tab.press("Breadth-first", "Step", "Step", "Step", "Step");
-  await tab.says(".count", "6");
-  await tab.press("Take over");
-  await tab.move("2", "1", "8");
-  await tab.says(".message", "You win in 9 moves, 4 more than the optimum of 5.");
-  await tab.press("Undo");
-  await tab.says(".count", "8");
-});
+class Model {
+  past = [];
+  future = [];
+  /** The moves before the solution, the solution, and how many of its moves are made. */
+  playback = null;
 
-pageTest("a refused click or an arrow wipes nothing", "problem=eight", async (tab, page) => {
-  await tab.press("Breadth-first", "Step");
-  await tab.shows("283104765");
-  await tab.press("Tile 3, row 1, column 3");
-  await tab.says(".message", /^Illegal move/);
-  await page.keyboard.press("ArrowRight");
-  await tab.says(".place", /^move 2 of 5/);
-  await tab.reports("bfs", ["5", "139", "38"]);
-});
-
-serverTest(
-  "a search that ends late leaves the player alone",
-  "problem=eight",
-  async (tab, page) => {
-    const { promise, resolve } = gate();
-    await page.route("**/api/solve", async (route) => {
-      if (route.request().postDataJSON().method === "dfs") await promise;
-      await route.continue();
-    });
-    await tab.shows("283164705");
-    await tab.press("Depth-first", "Table", "Step", "Step");
-    resolve();
-    await tab.reports("dfs", ["4,485", "13,127", "4,022"]);
-    await tab.says(".heading", /^Table move 2 of 5/);
-  },
-);
-
-pageTest("solvers and links use the board on show", "problem=eight", async (tab, page) => {
-  await tab.press("Table", "Step", "Step");
-  await eventually(() => addressOf(page).get("moves"), "6,8");
-  await tab.press("A*");
-  await tab.says(".heading", /^A\* move 0 of 3/);
-  await tab.find(".speed").selectOption("20");
-  await tab.press("Close");
-  await tab.shows("283164705");
-  await tab.press("Table");
-  await tab.says(".place", "move 0 of 5");
-  assert.equal(await tab.find(".speed").inputValue(), "20");
-});
-
-pageTest("hints and solutions never repeat a position", SHIFT, async (tab) => {
-  await tab.press("Hints");
-  await tab.move("-1");
-  await tab.says(".fewest strong", "5");
-  await tab.says('[data-move="1"] .effect', " loses");
-  assert((await tab.find('.moves [data-effect="closer"]').count()) > 0);
-  await tab.press("Reset");
-  await tab.move("3");
-  await tab.press("Table", "Play");
-  await tab.says(".message", /^You win/);
-});
-
-pageTest("a reload keeps every tab's game and its hints", "problem=jugs", async (tab, page) => {
-  const open = (name) => page.getByRole("tab", { name }).click();
-  await tab.move("fill Y");
-  await tab.press("Hints");
-  await tab.says(".fewest strong", "5");
-  for (const [name, move] of [
-    ["8-puzzle", "6"],
-    ["Bridge", "P1"],
-    ["Shift", "2"],
-  ]) {
-    await open(name);
-    await tab.move(move);
-    await tab.says(".count", "1");
+  constructor({ from, moves, exercise }) {
+    this.game = { from, moves, exercise, painting: null };
   }
-  await page.reload();
-  for (const name of ["Shift", "8-puzzle", "Bridge", "Jugs"]) {
-    await open(name);
-    await tab.says(".count", "1");
-    assert.match(await page.title(), new RegExp(`^${name}`));
+
+  get shown() {
+    if (!this.playback) return this.game;
+    const { before, solution, step } = this.playback;
+    return { ...this.game, moves: [...before, ...solution.slice(0, step)] };
   }
-  await tab.says(".fewest strong", "5");
-  assert(await tab.find(".fewest").isVisible());
-});
 
-serverTest(
-  "the address stays until its position has loaded",
-  "problem=eight",
-  async (tab, page) => {
-    const link = `${url}#problem=eight&from=283164705&moves=6,8`;
-    await page.route("**/api/play", (route) => route.abort());
-    await page.goto(link);
-    await page.reload();
-    await tab.says(".message", /server does not answer/);
-    assert.equal(page.url(), link);
+  set(values) {
+    const game = { ...this.game, ...values };
+    if (isSame(game, this.game)) return;
+    this.past.push(this.game);
+    [this.game, this.future] = [game, []];
+  }
 
-    await page.unroute("**/api/play");
-    await page.route("**/api/play", (route) =>
-      sleep(700).then(() => route.continue().catch(() => {})),
-    );
-    await page.reload();
-    await eventually(
-      () =>
-        tab
-          .find(".stage")
-          .evaluate(
-            (stage) =>
-              getComputedStyle(stage, "::after").visibility +
-              getComputedStyle(stage, "::after").content,
-          ),
-      'visible"Waiting…"',
-    );
-    await page.reload();
-    await tab.says(".count", "2");
+  /** Tries every step of the playback for the one that shows the game. */
+  findStep() {
+    for (let step = 0; step <= this.playback?.solution.length; step++) {
+      this.playback.step = step;
+      if (isSame(this.shown, this.game)) return;
+    }
+    this.playback = null;
+  }
 
-    await page.goto(`${url}#problem=eight&moves=7`);
-    await page.goto(`${url}#problem=eight&moves=5`);
-    await page.goBack();
-    await page.goBack();
-    await sleep(3200);
-    await tab.shows("203184765");
-    await page.goForward();
-    await tab.shows("283164075");
-  },
-);
+  goTo(game) {
+    const left = this.game;
+    this.game = game;
+    if (game.from !== left.from || game.exercise) this.playback = null;
+    else if (!isSame(game.moves, left.moves)) this.findStep();
+  }
 
-pageTest("a link names its own jugs", "problem=jugs;sizes=3,5;target=4&from=3,0", (tab) =>
-  tab.shows("X: 3 of 3, Y: 0 of 5"),
-);
+  begin(start) {
+    this.set({ moves: [], exercise: null, painting: null, ...start });
+    this.playback = null;
+  }
 
-pageTest("a link to no problem says so, and stays", "problem=jug", async (_, page) => {
-  await eventually(() => page.locator(".failure").textContent(), /no such problem as “jug”/);
-  assert.equal(addressOf(page).get("problem"), "jug");
-});
+  follow(link) {
+    if (!isSame({ ...this.shown, ...link }, this.shown)) this.begin(link);
+  }
 
-pageTest(
-  "a link with an illegal move says which",
-  "problem=eight&moves=6,3,8",
-  async (tab, page) => {
-    await tab.says(".message", /^That link does not work: move 2 is refused/);
-    assert.equal(addressOf(page).get("moves"), "6,3,8");
-  },
-);
+  move(name) {
+    const { moves } = this.shown;
+    this.set({ moves });
+    this.set({ moves: [...moves, name] });
+    this.findStep();
+  }
 
-pageTest("Close keeps every move that was made by hand", "problem=eight", async (tab) => {
-  await tab.press("Table");
-  await tab.says(".place", "move 0 of 5");
-  await tab.move("6");
-  await tab.press("Step", "Close");
-  await tab.shows("283104765");
-  await tab.move("4");
-  await tab.says(".count", "2");
-  await tab.find("[data-method=table] .watch").click();
-  await tab.says(".message", /^You win/);
-  await tab.press("Close");
-  await tab.shows("283140765");
-});
+  undo() {
+    if (!this.game.painting && !isSame(this.shown, this.game)) {
+      if (this.playback.step-- === 0) this.playback = null;
+    } else if (this.past.length > 0 || this.game.moves.length > 0) {
+      this.future.push(this.game);
+      this.goTo(this.past.pop() ?? { ...this.game, moves: this.game.moves.slice(0, -1) });
+    }
+  }
 
-pageTest("a playback's place outlasts a reload", "problem=eight", async (tab, page) => {
-  await tab.press("Table", "Step", "Step");
-  await eventually(() => addressOf(page).get("moves"), "6,8");
-  await page.reload();
-  await tab.says(".heading", /^Table move 2 of 5/);
-  await tab.press("Close");
-  await tab.shows("283164705");
-});
+  redo() {
+    if (this.future.length === 0) return;
+    this.past.push(this.game);
+    this.goTo(this.future.pop());
+  }
 
-pageTest("a link leaves a way back to the game", "problem=eight", async (tab, page) => {
-  await tab.move("6");
-  await tab.says(".count", "1");
-  await page.goto(`${url}#problem=eight&from=123840765`);
-  await tab.shows("123840765");
-  await page.reload();
-  await tab.press("Back to the game that the link replaced");
-  await tab.shows("283104765");
-});
+  paint(painting) {
+    this.set({ painting });
+  }
 
-pageTest("an opened tab can be closed for good", "problem=lrx-4", async (tab, page) => {
-  await tab.press("Close this tab");
-  await eventually(() => addressOf(page).get("problem") === "lrx-4", false);
-  await page.reload();
-  await tab.says(".message", "Your move.");
-  assert.equal(await page.getByRole("tab", { name: "lrx-4" }).count(), 0);
-});
+  leaveExercise() {
+    this.set({ exercise: null });
+  }
 
-pageTest(
-  "an exercise has no help, and its link has the moves",
-  "problem=eight&from=283164705&exercise=3",
-  async (tab, page) => {
-    await tab.says(".exercise strong", "Exercise 3.");
-    await page.keyboard.press("h");
-    await tab.move("6", "8");
-    await eventually(
-      () => `${addressOf(page)}`,
-      "problem=eight&from=283164705&moves=6%2C8&exercise=3",
-    );
-    for (const help of [".hints", ".solvers", ".fewest", ".deal"])
-      assert(!(await tab.find(help).isVisible()));
-    await tab.press("Leave the exercise", "Hints");
-    await tab.says(".fewest strong", "3");
-  },
-);
+  watch(_title, before, solution) {
+    this.playback = { before, solution, step: 0 };
+  }
 
-pageTest("a double click does not lose, and the chart tells the truth", SHIFT, async (tab) => {
-  await tab.press("Hints");
-  await tab.find('[data-move="3"]').dblclick();
-  await tab.move("5");
-  await tab.says(".count", "2");
-  await tab.press("Reset");
-  await tab.move("-1");
-  await tab.says(".fewest strong", "5");
-  await tab.says(".caption", /^You are 3 moves/);
-  await tab.move("1");
-  await tab.says(".message", /^You lose/);
-  await tab.says(".caption", /^You are 2 moves/);
-});
+  seek(step) {
+    if (!this.playback) return;
+    this.playback.step = Math.max(0, Math.min(step, this.playback.solution.length));
+  }
 
-serverTest(
-  "a playback stops and says so when the server has gone",
-  "problem=eight",
-  async (tab, page) => {
-    await tab.press("Depth-first", "Play");
-    await page.route("**/api/play", (route) => route.abort());
-    await tab.says(".message", /server does not answer/);
-    await tab.says(".play", "Play");
-  },
-);
+  takeOver() {
+    this.set(this.shown);
+    this.playback = null;
+  }
 
-function gate() {
-  let resolve;
-  return { promise: new Promise((open) => (resolve = open)), resolve };
+  close() {
+    this.playback = null;
+  }
 }
+
+/** Park and Miller's generator. It gives a whole number below the one that it is called with. */
+function seeded(seed) {
+  return (below) => (seed = (seed * 48271) % 2147483647) % below;
+}
+
+/** Few starts and names, so that games often meet each other and the playback's line. */
+function randomActions(random) {
+  const pick = (items) => items[random(items.length)];
+  const moves = (most) => Array.from({ length: random(most + 1) }, () => pick(["a", "b"]));
+  const link = () => ({
+    from: pick(["x", "y"]),
+    moves: moves(3),
+    exercise: pick([null, null, "1"]),
+  });
+  const anyTime = [["undo"], ["undo"], ["undo"], ["redo"], ["reload"], ["follow", link]];
+  const painter = [["paint", () => pick([null, [random(2), null], [random(2), 1]])]];
+  const board = [
+    ...Array(4).fill(["move", () => pick(["a", "b"])]),
+    ["begin", () => ({ from: pick(["x", "y"]) })],
+    ["watch", () => "A solver", () => moves(2), () => moves(4)],
+    ["seek", () => random(7) - 1],
+    ["play", () => 1 + random(2)],
+    ["takeOver"],
+    ["close"],
+    ["leaveExercise"],
+  ];
+  const next = ({ painting }) => {
+    const [name, ...makers] = pick([...anyTime, ...painter, ...(painting ? painter : board)]);
+    return [name, ...makers.map((make) => make())];
+  };
+  return { link, next };
+}
+
+function frozen(value) {
+  if (value instanceof Object) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}
+
+/** What a reload does: the history comes back from storage, and the address is followed. */
+function reloaded(state) {
+  const { game } = readLink(linkTo("any", history.addressed(state)));
+  return history.pause(history.follow(JSON.parse(JSON.stringify(state)), game));
+}
+
+/** Makes random actions on a history and on the model, and calls `check` after each. */
+function playRandomly(seed, check) {
+  const { link, next } = randomActions(seeded(seed));
+  const first = link();
+  const [model, made] = [new Model(first), []];
+  let state = history.follow(history.EMPTY, first);
+  while (made.length < 60) {
+    const [name, ...given] = next(model.game);
+    made.push([name, ...given]);
+    frozen(state);
+    if (name === "reload") {
+      state = reloaded(state);
+    } else if (name === "play") {
+      state = reloaded(history.advance(state, ...given));
+      model.seek(model.playback?.step + given[0]);
+    } else {
+      state = history[name](state, ...given);
+      model[name](...given);
+    }
+    check(state, model, `seed ${seed}: ${JSON.stringify(made)}`, name);
+  }
+}
+
+test("random actions leave the history as they leave the model", () => {
+  for (let seed = 1; seed <= 400; seed++) {
+    playRandomly(seed, (state, model, story) => {
+      assert.deepEqual(history.own(state), model.game, story);
+      assert.deepEqual(history.shown(state), model.shown, story);
+      assert.deepEqual(history.addressed(state), model.shown, story);
+      assert.equal(state.playback?.step, model.playback?.step, story);
+      assert.equal(history.canRedo(state), model.future.length > 0, story);
+      assert.equal(history.canUndo(state), history.undo(state) !== state, story);
+    });
+  }
+});
+
+test("Undo reaches every game that the player has not undone", () => {
+  for (let seed = 1001; seed <= 1100; seed++) {
+    let owed = [];
+    playRandomly(seed, (state, _, story, action) => {
+      const reached = [];
+      for (let earlier = state; ; earlier = history.undo(earlier)) {
+        reached.push(JSON.stringify(history.own(earlier)));
+        if (!history.canUndo(earlier)) break;
+      }
+      if (action !== "undo")
+        assert.deepEqual(
+          owed.filter((game) => !reached.includes(game)),
+          [],
+          story,
+        );
+      owed = reached;
+    });
+  }
+});
+
+test("a long solution is stored once, however much is played after it", () => {
+  const solution = Array(195_000).fill("a");
+  let state = history.watch(history.begin(history.EMPTY, { from: "x" }), "", [], solution);
+  state = history.takeOver(history.seek(state, 194_000));
+  for (let moves = 0; moves < 20; moves++) state = history.move(state, "b");
+  assert.equal(history.own(state).moves.length, 194_020);
+  assert(JSON.stringify(state).length < 1.01 * JSON.stringify(solution).length);
+});
+
+test("a link gives its game back, whatever the names of the moves and however many", () => {
+  for (const moves of [["(1,0)", "R'", "X to Y", "P1+P2", "(-3,2)"], Array(195_000).fill("8")]) {
+    const game = { from: "P1 * | P2 @0", moves, exercise: "3" };
+    assert.deepEqual(readLink(linkTo("jugs;sizes=3,5", game)), { problem: "jugs;sizes=3,5", game });
+  }
+  assert.deepEqual(readLink("#problem=eight"), { problem: "eight" });
+});
