@@ -40,8 +40,8 @@ const ASSETS: &[(&str, &str, &str)] = &assets![
     "text/html": "index.html";
     "image/svg+xml": "icon.svg";
     "text/css": "page.css" "game.css" "scenes.css";
-    "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "grid.js" "jugs.js"
-        "moves.js" "net.js" "opener.js" "painter.js" "player.js" "scene.js" "setup.js" "solid.js" "solvers.js"
+    "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "gestures.js" "grid.js"
+        "jugs.js" "keys.js" "moves.js" "net.js" "opener.js" "painter.js" "player.js" "scene.js" "setup.js" "solid.js" "solvers.js"
         "storage.js" "tiles.js" "transport.js";
 ];
 

@@ -3,6 +3,7 @@
 import * as api from "./api.js";
 import { find, html, sentence } from "./dom.js";
 import { Game } from "./game.js";
+import { watchGestures } from "./gestures.js";
 import { watchOpener } from "./opener.js";
 import { recall, remember } from "./storage.js";
 
@@ -152,14 +153,9 @@ async function load() {
   for (const id of reopened()) await pageOf(id).catch(() => {});
   follow(linkInAddress());
   addEventListener("hashchange", () => follow(linkInAddress()));
-  addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input, select");
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (isTyping || isShortcut || event.defaultPrevented) return;
-    if (pages[current].game.press(event)) event.preventDefault();
-  });
 }
 
+watchGestures((event) => pages[current]?.game.press(event) ?? false);
 const loaded = load();
 // The form is on show from the start, and would reload the page if nothing took its submission.
 watchOpener(async (id) => {

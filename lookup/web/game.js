@@ -8,6 +8,7 @@
 import * as api from "./api.js";
 import { Chart } from "./chart.js";
 import { find, fromTemplate, grouped, sentence, setAvailable } from "./dom.js";
+import { MoveKeys } from "./keys.js";
 import { MoveButtons } from "./moves.js";
 import { Player } from "./player.js";
 import { createScene } from "./scene.js";
@@ -53,6 +54,7 @@ export class Game {
   #onChange;
   #scene;
   #buttons;
+  #keys;
   #player;
   #solvers;
   #chart;
@@ -69,15 +71,14 @@ export class Game {
     this.name = problem.name;
     this.#onChange = onChange;
     this.#scene = createScene(problem, {
-      move: (choose) => this.#move(choose, false),
+      move: (choose) => this.#move(choose),
       solve: async (start) => {
         if (start) await this.#inTurn(() => this.#play(start, []));
         this.#solvers.solveSoon();
       },
     });
-    this.#buttons = new MoveButtons(element, problem.moves, (choose, isRepeat) =>
-      this.#move(choose, isRepeat),
-    );
+    this.#buttons = new MoveButtons(element, problem.moves, (name) => this.#move(() => name));
+    this.#keys = new MoveKeys(problem, (name) => this.#move(() => name));
     this.#player = new Player(element, problem.moves, (pace) => this.#seek(pace));
     this.#solvers = new Solvers(element, problem, () => this.#question());
     this.#chart = new Chart(element, problem.depths);
@@ -93,7 +94,7 @@ export class Game {
     find(element, ".stage").append(this.#scene.element);
     const undoKey = this.#scene.takesLetters ? "Backspace" : "U or Backspace";
     find(element, ".keys").textContent =
-      `${this.#scene.help} ${undoKey} undoes, and H turns hints on.`;
+      `${this.#scene.help}${this.#keys.help} ${undoKey} undoes, and H turns hints on.`;
     find(element, ".undo").onclick = () => this.#undo();
     find(element, ".reset").onclick = () => this.#act(({ from }) => this.#play(from, []));
     find(element, ".hints").onclick = () => this.#toggleHints();
@@ -173,11 +174,11 @@ export class Game {
     const isOnTable = find(this.element, ".table").contains(document.activeElement);
     const along = isOnTable && this.#watch ? { arrowleft: -1, arrowright: 1 }[key] : undefined;
     const { takesLetters } = this.#scene;
-    if (takesLetters && this.#scene.press?.(event)) return true;
+    if (this.#keys.press(event)) return true;
     if (key === "backspace" || (key === "u" && !takesLetters)) this.#undo();
     else if (key === "h") this.#toggleHints();
     else if (along) this.#player.stepBy(along);
-    else return (isOnTable && this.#scene.press?.(event)) || this.#buttons.press(event);
+    else return isOnTable && this.#scene.press?.(event) === true;
     return true;
   }
 
@@ -288,11 +289,8 @@ export class Game {
     this.#show(position, MOVE_MILLISECONDS);
   }
 
-  /**
-   * @param {import("./scene.js").Choice} choose
-   * @param {boolean} isRepeat whether it is the second click of a double one
-   */
-  #move(choose, isRepeat) {
+  /** @param {import("./scene.js").Choice} choose */
+  #move(choose) {
     this.#act(async ({ from, moves, status }) => {
       const name = choose();
       // The result stays on show.
@@ -304,7 +302,6 @@ export class Game {
       }
       const next = await this.#ask(from, [...moves, name]);
       if (next.refused) return this.#say(next.refused, "refused");
-      if (isRepeat && next.status === "lost") return;
       this.#settle(next);
       this.#onChange();
     });

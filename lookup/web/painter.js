@@ -32,7 +32,7 @@ export class Painter {
     this.#net = new Net(layout);
     this.#net.element.tabIndex = 0;
     this.#net.facelets.forEach((facelet, at) => {
-      facelet.onpointerdown = () => this.#paint(at, this.#brush, at);
+      facelet.onclick = () => this.#paint(at, this.#brush, at);
     });
     const [done, clear, cancel] = ["Solve this", "Clear", "Cancel"].map((name) =>
       html("button", {}, name),

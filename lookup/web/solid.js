@@ -5,11 +5,10 @@ import { Net } from "./net.js";
 import { Painter } from "./painter.js";
 
 export class SolidScene {
-  help = "A side's letter turns it, and with Shift turns it back.";
+  help = "";
   takesLetters = true;
   #layout;
   #names;
-  #onMove;
   #net;
   #goal;
   #next = html("strong", { class: "next" });
@@ -25,10 +24,9 @@ export class SolidScene {
    * @param {import("./api.js").Problem["moves"]} moves
    * @param {import("./scene.js").Actions} actions
    */
-  constructor(layout, moves, { move, solve }) {
+  constructor(layout, moves, { solve }) {
     this.#layout = layout;
     this.#names = moves.map(({ name }) => name);
-    this.#onMove = move;
     this.#net = new Net(layout);
     this.#goal = new Net(layout);
     this.legend = [this.#goal.element, html("p", { class: "note" }, "The goal")];
@@ -67,16 +65,5 @@ export class SolidScene {
     this.#goal.show(goal?.map(colourOf) ?? []);
     this.#net.point(this.#layout.turns[this.#names.indexOf(next ?? "")]);
     this.#next.textContent = next ? `Next: ${next}` : "";
-  }
-
-  /**
-   * @param {KeyboardEvent} event
-   * @returns {boolean} whether the key turned a side
-   */
-  press({ key, shiftKey }) {
-    const name = `${key.toUpperCase()}${shiftKey ? "'" : ""}`;
-    if (!this.#names.includes(name)) return false;
-    this.#onMove(() => name);
-    return true;
   }
 }

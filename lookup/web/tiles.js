@@ -46,10 +46,8 @@ export class TilesScene {
     }
 
     const grid = (this.#grid = new Grid(layout, slides || shifts || isStack ? "button" : "div"));
-    grid.element.onclick = ({ target, detail }) => {
-      // The second click of a double one would take the first back.
-      if (detail < 2 && (slides || shifts || isStack))
-        onMove(() => this.#clicked(grid.cellOf(target)));
+    grid.element.onclick = ({ target }) => {
+      if (slides || shifts || isStack) onMove(() => this.#clicked(grid.cellOf(target)));
     };
     const hasHandles = shifts && grid.rows === layout.rows.length;
     const parts = hasHandles

@@ -73,8 +73,20 @@ class Tab {
     return this.panel.locator(selector);
   }
 
+  button(name) {
+    return this.panel.getByRole("button", { name, exact: true });
+  }
+
   async press(...labels) {
-    for (const name of labels) await this.panel.getByRole("button", { name, exact: true }).click();
+    for (const name of labels) await this.button(name).click();
+  }
+
+  /** Waits until every action so far has had its answer, and the count of moves is as expected. */
+  async settlesAt(count) {
+    const isWaiting = () => this.panel.evaluate((panel) => panel.matches(".waiting"));
+    await this.says(".count", count);
+    await eventually(isWaiting, false);
+    assert.equal(await this.find(".count").textContent(), count);
   }
 
   async move(...names) {

@@ -87,10 +87,7 @@ pageTest("all the searches run side by side", "problem=eight", async (tab) => {
   await tab.says("[data-method=astar] .expanded", "–");
 });
 
-pageTest("a double click is one move, and keys go past ten", SHIFT, async (tab, page) => {
-  await tab.panel.getByRole("button", { name: "Tile 1, row 1, column 1" }).dblclick();
-  await tab.move("4");
-  await tab.says(".count", "2");
+pageTest("keys go past ten", SHIFT, async (tab, page) => {
   await page.getByRole("tab", { name: "15-puzzle" }).click();
   await tab.panel.getByLabel("Position").fill("1 2 3 4 5 6 7 8 9 10 11 0 13 14 15 12");
   await tab.press("Set");
@@ -100,16 +97,6 @@ pageTest("a double click is one move, and keys go past ten", SHIFT, async (tab, 
   await page.keyboard.type("12");
   await tab.says(".message", /^You win in 1 move/);
 });
-
-pageTest(
-  "the key 1 does not merge with the next",
-  "problem=slide-4x4&from=1 2 3 4 0 5 6 7 8 9 10 11 12 13 14 15",
-  async (tab, page) => {
-    await tab.says(".message", /./);
-    await page.keyboard.type("12");
-    await tab.shows("2034156789101112131415");
-  },
-);
 
 pageTest("a flip is shown on the stack", "problem=pancake-5&from=32145", async (tab) => {
   await tab.press("Table");

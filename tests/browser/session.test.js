@@ -212,12 +212,8 @@ pageTest(
   },
 );
 
-pageTest("a double click does not lose, and the chart tells the truth", SHIFT, async (tab) => {
+pageTest("the chart tells the truth", SHIFT, async (tab) => {
   await tab.press("Hints");
-  await tab.find('[data-move="3"]').dblclick();
-  await tab.move("5");
-  await tab.says(".count", "2");
-  await tab.press("Reset");
   await tab.move("-1");
   await tab.says(".fewest strong", "5");
   await tab.says(".caption", /^You are 3 moves/);

@@ -1,0 +1,139 @@
+// One gesture does one thing. Touches go in where a touch screen's do, so Chromium itself decides
+// what is a tap and what is a swipe.
+
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { eventually, pageTest } from "./harness.js";
+
+const SHIFT = "problem=shift-2x5&from=1634052789";
+const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+
+async function middleOf(locator) {
+  await locator.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Puts a finger down on the first point, draws it over the others, and lifts it; some times over. */
+async function touch(page, [first, ...path], times = 1) {
+  const screen = await page.context().newCDPSession(page);
+  // The events carry their own times, so a slow machine does not stretch a double tap.
+  let timestamp = Date.now() / 1000;
+  const send = (type, touchPoints) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (timestamp += 0.06) });
+  for (let done = 0; done < times; done++) {
+    await send("touchStart", [first]);
+    for (const point of path) await send("touchMove", [point]);
+    await send("touchEnd", []);
+  }
+}
+
+async function hold(page, key) {
+  for (let repeats = 0; repeats < 6; repeats++) await page.keyboard.down(key);
+  await page.keyboard.up(key);
+}
+
+for (const [link, control] of [
+  ["problem=bridge", '[data-move="P1+P2"]'],
+  ["problem=eight", '[data-move="6"]'],
+  ["problem=eight", '.stage [aria-label^="Tile 6"]'],
+  [SHIFT, '[data-move="3"]'],
+  [SHIFT, ".handles:first-child span:first-child"],
+  ["problem=cube-3x3x3&from=F", '[data-move="R"]'],
+]) {
+  pageTest(`a double click on ${control} is one move`, link, async (tab) => {
+    await tab.says(".message", "Your move.");
+    await tab.find(control).dblclick();
+    await tab.settlesAt("1");
+  });
+
+  pageTest(
+    `a double tap on ${control} is one move`,
+    link,
+    async (tab, page) => {
+      await tab.says(".message", "Your move.");
+      await touch(page, [await middleOf(tab.find(control))], 2);
+      await tab.settlesAt("1");
+    },
+    PHONE,
+  );
+}
+
+pageTest(
+  "a double click is one press of any button, but tapping on steps on",
+  SHIFT,
+  async (tab) => {
+    await tab.move("3", "1", "5", "2", "6", "1");
+    await tab.button("Undo").dblclick();
+    await tab.settlesAt("5");
+    await tab.button("Undo").click({ clickCount: 4 });
+    await tab.settlesAt("2");
+    await tab.button("Hints").dblclick();
+    await tab.says(".fewest strong", /^\d+$/);
+    await tab.settlesAt("2");
+    assert.equal(await tab.button("Hints").getAttribute("aria-pressed"), "true");
+    for (let runs = 0; runs < 2; runs++) {
+      await tab.find("[data-method=table] .run").dblclick();
+      await tab.says("[data-method=table] .length", /^\d+$/);
+    }
+  },
+);
+
+pageTest("a held key is one press", SHIFT, async (tab, page) => {
+  await tab.says(".message", "Your move.");
+  await hold(page, "1");
+  await tab.find('[data-move="2"]').focus();
+  await hold(page, "Enter");
+  await tab.button("Tile 1, row 1, column 2").focus();
+  await hold(page, "ArrowRight");
+  await tab.settlesAt("3");
+  await hold(page, "u");
+  await tab.settlesAt("2");
+});
+
+pageTest("a key means its own move, legal or not", "problem=bridge", async (tab, page) => {
+  await tab.move("P1+P5");
+  await tab.settlesAt("1");
+  // P1 could go back, but 10 is P5 and P10, of whom only one has the flashlight.
+  await page.keyboard.type("10");
+  await tab.says(".message", /^Illegal move: P5\+P10/);
+  await page.keyboard.type("1");
+  await tab.settlesAt("2");
+});
+
+pageTest("a minus waits only a moment, and for its own numbers", SHIFT, async (tab, page) => {
+  await tab.says(".message", "Your move.");
+  await page.keyboard.type("-3-");
+  await sleep(2500);
+  await page.keyboard.type("1");
+  await tab.shows("0163452789");
+  await tab.settlesAt("1");
+});
+
+pageTest("keys turn a Pyraminx's tips", "problem=pyraminx&from=u r' L", async (tab, page) => {
+  await tab.says(".message", "Your move.");
+  for (const key of ["Shift+L", ".", "r", ".", "Shift+U"]) await page.keyboard.press(key);
+  await tab.says(".message", /^You win in 3 moves/);
+});
+
+pageTest(
+  "a swipe from the painter's net paints nothing",
+  "problem=cube-3x3x3",
+  async (tab, page) => {
+    await tab.press("Paint the stickers", "Clear");
+    const net = tab.find(".painter svg");
+    const [start, blank] = [await middleOf(net.locator(".facelet").nth(22)), /F: \?{9}/];
+    await eventually(() => net.getAttribute("aria-label"), blank);
+    for (const [right, down] of [
+      [25, 0],
+      [0, -25],
+    ]) {
+      const along = (steps) => ({ x: start.x + right * steps, y: start.y + down * steps });
+      await touch(page, [0, 1, 2, 3, 3, 3].map(along));
+    }
+    assert.match(await net.getAttribute("aria-label"), blank);
+    await touch(page, [await middleOf(net.locator(".facelet").nth(22))]);
+    await eventually(() => net.getAttribute("aria-label"), /F: \?{4}W\?{4}/);
+  },
+  PHONE,
+);
