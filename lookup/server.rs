@@ -40,9 +40,10 @@ const ASSETS: &[(&str, &str, &str)] = &assets![
     "text/html": "index.html";
     "image/svg+xml": "icon.svg";
     "text/css": "page.css" "game.css" "scenes.css";
-    "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "gestures.js" "grid.js"
-        "jugs.js" "keys.js" "moves.js" "net.js" "opener.js" "painter.js" "player.js" "scene.js" "setup.js" "solid.js" "solvers.js"
-        "storage.js" "tiles.js" "transport.js";
+    "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "gestures.js"
+        "grid.js" "history.js" "jugs.js" "keys.js" "link.js" "moves.js" "net.js" "opener.js"
+        "painter.js" "player.js" "scene.js" "session.js" "setup.js" "solid.js" "solvers.js"
+        "status.js" "storage.js" "tiles.js" "transport.js";
 ];
 
 type Response = hyper::Response<Either<Full<Bytes>, Channel<Bytes>>>;

@@ -72,7 +72,7 @@ async function run(idle, request, onProgress, signal) {
       if (line.status === "searching") return onProgress?.(line);
       signal?.removeEventListener("abort", end);
       idle.splice(0, 1, worker).forEach((spare) => spare.terminate());
-      if (line.error) reject(new Error(line.error));
+      if (line.error) reject(new Error(line.error, { cause: line.facelets }));
       else resolve(line);
     };
     worker.postMessage(request);

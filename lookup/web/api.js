@@ -18,6 +18,7 @@ import { ask } from "./transport.js";
  * @typedef {object} Problem
  * @property {string} name
  * @property {string} id
+ * @property {string} title
  * @property {string} rules
  * @property {string | null} start
  * @property {{name: string, label: string, key: string, words: string}[]} moves
@@ -25,6 +26,9 @@ import { ask } from "./transport.js";
  * @property {number[] | null} depths
  * @property {string[]} heuristics
  * @property {string | null} cost_unit
+ *
+ * @typedef {{from?: string, notation?: string, moves: string[], hints: boolean,
+ *   mover: "person" | "solver"}} Play
  *
  * @typedef {object} Position
  * @property {string} from
@@ -75,11 +79,12 @@ export async function open(problem) {
 }
 
 /**
- * @param {{problem: string, from?: string, moves: string[], hints: boolean}} game
+ * @param {string} problem
+ * @param {Play} game
  * @returns {Promise<Position>}
  */
-export async function play(game) {
-  return ask("play", game);
+export async function play(problem, game) {
+  return ask("play", { problem, ...game });
 }
 
 /**

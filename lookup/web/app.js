@@ -4,18 +4,9 @@ import * as api from "./api.js";
 import { find, html, sentence } from "./dom.js";
 import { Game } from "./game.js";
 import { watchGestures } from "./gestures.js";
+import { readLink } from "./link.js";
 import { watchOpener } from "./opener.js";
 import { recall, remember } from "./storage.js";
-
-/** @type {Record<string, string>} */
-const TITLES = {
-  "shift-2x5": "Shift 2×5",
-  eight: "8-puzzle",
-  "slide-4x4": "15-puzzle",
-  "cube-3x3x3": "Cube",
-  bridge: "Bridge",
-  jugs: "Jugs",
-};
 
 /** @typedef {{game: Game, tab: HTMLElement, title: string}} Page */
 
@@ -30,7 +21,11 @@ let visits = 0;
 const reopened = () => recall("opened", []);
 
 function saveAddress() {
-  history.replaceState(null, "", `#${pages[current].game.link()}`);
+  try {
+    history.replaceState(null, "", pages[current].game.link());
+  } catch {
+    // Browsers refuse a very long address, or very many changes. The storage has the game still.
+  }
 }
 
 /** @param {number} chosen */
@@ -45,28 +40,28 @@ function select(chosen) {
   find(document, ".failure").textContent = "";
 }
 
-/** @param {number} chosen */
-async function visit(chosen) {
-  const own = ++visits;
-  select(chosen);
-  if ((await pages[chosen].game.isLoaded()) && own === visits) saveAddress();
-}
-
 /**
  * The address is left as it is until its position has loaded, so a failure loses nothing.
- * @param {URLSearchParams} link
+ * @param {number} chosen
+ * @param {import("./link.js").LinkedGame} [linked]
  */
-async function follow(link) {
-  const [own, id] = [++visits, link.get("problem")];
+async function visit(chosen, linked) {
+  const own = ++visits;
+  select(chosen);
+  if ((await pages[chosen].game.open(linked)) && own === visits) saveAddress();
+}
+
+async function followAddress() {
+  const [own, { problem, game }] = [++visits, readLink(location.hash)];
   try {
-    const at = id === null ? current : await pageOf(id);
+    const at = problem === null ? current : await pageOf(problem);
     if (own !== visits) return;
-    select(at);
+    visit(at, game);
     pages[at].game.focus();
-    if ((await pages[at].game.restore(link)) && own === visits) saveAddress();
   } catch (fault) {
     if (own !== visits) return;
     select(current);
+    pages[current].game.open();
     find(document, ".failure").textContent = sentence(fault, "that link does not work");
   }
 }
@@ -76,7 +71,8 @@ async function follow(link) {
  * @returns {Promise<number>} its tab, which is added if need be
  */
 async function pageOf(id) {
-  const placeOf = (/** @type {string} */ id) => pages.findIndex(({ game }) => game.id === id);
+  const placeOf = (/** @type {string} */ id) =>
+    pages.findIndex(({ game }) => game.problem.id === id);
   if (placeOf(id) >= 0) return placeOf(id);
   const problem = await api.open(id);
   if (placeOf(problem.id) < 0) {
@@ -91,10 +87,12 @@ async function pageOf(id) {
  * @param {api.Problem} problem
  * @returns {string} a title that no other tab has
  */
-function titleOf({ name }) {
-  const usual = TITLES[name] ?? name;
-  const namesakes = pages.filter(({ game }) => game.name === name).length;
-  return namesakes === 0 ? usual : `${usual} (${namesakes + 1})`;
+function titleOf({ title }) {
+  let unique = title;
+  for (let number = 2; pages.some((page) => page.title === unique); number++) {
+    unique = `${title} (${number})`;
+  }
+  return unique;
 }
 
 /**
@@ -108,7 +106,7 @@ function closePage(page) {
   page.tab.remove();
   remember(
     "opened",
-    reopened().filter((id) => id !== page.game.id),
+    reopened().filter((id) => id !== page.game.problem.id),
   );
   visit(Math.min(at, pages.length - 1));
   pages[current].tab.focus();
@@ -120,14 +118,15 @@ function closePage(page) {
  */
 function addPage(problem, canClose) {
   const [number, title] = [pagesMade++, titleOf(problem)];
-  const game = new Game(problem, title, () => pages[current] === page && saveAddress());
+  const game = new Game(problem, () => pages[current] === page && saveAddress());
   const tab = html("button", { role: "tab", id: `tab-${number}` }, title);
   const page = { game, tab, title };
-  find(game.element, ".close-tab").hidden = !canClose;
-  find(game.element, ".close-tab").onclick = () => closePage(page);
-  game.element.id = `game-${number}`;
-  game.element.setAttribute("aria-labelledby", tab.id);
-  tab.setAttribute("aria-controls", game.element.id);
+  find(game.panel, ".title").textContent = title;
+  find(game.panel, ".close-tab").hidden = !canClose;
+  find(game.panel, ".close-tab").onclick = () => closePage(page);
+  game.panel.id = `game-${number}`;
+  game.panel.setAttribute("aria-labelledby", tab.id);
+  tab.setAttribute("aria-controls", game.panel.id);
   tab.onclick = (event) => {
     visit(pages.indexOf(page));
     // From the keyboard the arrows go on choosing tabs. After a click they move tiles.
@@ -142,17 +141,16 @@ function addPage(problem, canClose) {
     pages[current].tab.focus();
   };
   find(document, "[role=tablist]").append(tab);
-  find(document, "main").append(game.element);
+  find(document, "main").append(game.panel);
   pages.push(page);
 }
-
-const linkInAddress = () => new URLSearchParams(location.hash.slice(1));
 
 async function load() {
   (await api.problems()).forEach((problem) => addPage(problem, false));
   for (const id of reopened()) await pageOf(id).catch(() => {});
-  follow(linkInAddress());
-  addEventListener("hashchange", () => follow(linkInAddress()));
+  followAddress();
+  addEventListener("hashchange", followAddress);
+  addEventListener("pagehide", () => pages[current].game.session.save());
 }
 
 watchGestures((event) => pages[current]?.game.press(event) ?? false);

@@ -29,7 +29,6 @@ export class MoveKeys {
 
   /** @returns {string} how the turns of a solid are typed */
   get help() {
-    if (!this.#isSolid) return "";
     const ways = [
       "A move's letter makes it, and with Shift makes it backwards.",
       this.#begins("2") && "A 2 before the letter makes half a turn.",

@@ -65,6 +65,15 @@ export class Net {
 }
 
 /**
+ * @param {(number | null)[]} sides for each facelet, the side whose colour it shows
+ * @param {number[]} scheme each side's place in the palette
+ * @returns {(number | null)[]} each facelet's place in the palette
+ */
+export function inColours(sides, scheme) {
+  return sides.map((side) => (side === null ? null : scheme[side]));
+}
+
+/**
  * @param {{name: string}} colour
  * @returns {string}
  */

@@ -1,122 +1,154 @@
 /** A net whose stickers the user colours, with a pointer or with the keys. */
 
-import { html, sentence } from "./dom.js";
-import { letterOf, Net } from "./net.js";
+import { find, html } from "./dom.js";
+import * as history from "./history.js";
+import { inColours, letterOf, Net } from "./net.js";
 
 /** @type {Record<string, import("./net.js").Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const HELP =
-  "Hold it with the middle side facing you, and the top one up. Choose a colour and touch " +
-  "stickers, or type the colours' letters. The arrow keys move on.";
 
 export class Painter {
+  isOpen = false;
+  #tab;
   #layout;
   #net;
-  /** @type {(number | null)[]} */
-  #colours = [];
-  /** The colours on offer, as places in the palette. @type {number[]} */
+  /**
+   * The colours on offer, as places in the palette.
+   * @type {number[]}
+   */
   #scheme = [];
   #brush = 0;
+  /** The facelet that a key colours next. */
   #cursor = 0;
-  #palette = html("div", { class: "palette row", role: "group", "aria-label": "Colours" });
-  #message = html("p", { class: "setup-message", role: "status" });
-  #place = html("p", { class: "note", "aria-live": "polite" });
 
   /**
+   * @param {import("./game.js").Tab} tab
    * @param {import("./api.js").NetLayout} layout
-   * @param {(stickers: string) => Promise<void>} solve
-   * @param {() => void} close
+   * @param {() => void} solve solves the board on show
    */
-  constructor(layout, solve, close) {
+  constructor(tab, layout, solve) {
+    const { panel } = (this.#tab = tab);
     this.#layout = layout;
     this.#net = new Net(layout);
     this.#net.element.tabIndex = 0;
     this.#net.facelets.forEach((facelet, at) => {
-      facelet.onclick = () => this.#paint(at, this.#brush, at);
+      facelet.onclick = () => this.#dab(at, this.#brush, at);
     });
-    const [done, clear, cancel] = ["Solve this", "Clear", "Cancel"].map((name) =>
-      html("button", {}, name),
-    );
-    done.className = "primary";
-    done.onclick = () => this.#finish(solve, close);
-    clear.onclick = () => this.#fill(this.#colours.map(() => null));
-    cancel.onclick = close;
-    const parts = [
-      this.#net.element,
-      this.#palette,
-      html("div", { class: "row" }, done, clear, cancel),
-    ];
-    const notes = [this.#message, this.#place, html("p", { class: "note" }, HELP)];
-    this.element = html("div", { class: "painter" }, ...parts, ...notes);
-    this.element.onkeydown = (event) => {
-      // While this is open, no key may make a move.
-      event.stopPropagation();
-      if (!event.ctrlKey && !event.metaKey && this.#press(event.key)) event.preventDefault();
-    };
+    panel.classList.add("solid");
+    find(panel, ".painter").append(this.#net.element);
+    find(panel, ".paint").onclick = () => this.#open();
+    find(panel, ".solve").onclick = solve;
+    find(panel, ".clear").onclick = () => this.#clear();
+    find(panel, ".cancel").onclick = () => tab.act((now) => history.paint(now, null));
+    find(panel, ".done").onclick = async () =>
+      (await tab.act((now) => this.#finish(now))) && solve();
   }
 
   /**
-   * @param {(number | null)[]} colours
-   * @param {number[]} scheme
+   * @param {history.Painting | null} painting
+   * @param {import("./api.js").Position} position the board beneath, whose colours are offered
    */
-  open(colours, scheme) {
+  show(painting, { colours }) {
+    const [{ panel }, wasOpen] = [this.#tab, this.isOpen];
+    this.isOpen = painting !== null;
+    panel.classList.toggle("painting", this.isOpen);
+    // These would act on a board that cannot be seen.
+    for (const part of panel.querySelectorAll("[data-on-board]")) {
+      part.toggleAttribute("inert", this.isOpen);
+    }
+    if (wasOpen && !this.isOpen) this.#tab.focus();
+    if (!painting) return;
+    if (!wasOpen) this.#offer(colours ?? []);
+    this.#net.show(painting);
+    this.#net.mark("faulty");
+    this.#scheme.forEach((colour, at) => {
+      const count = painting.filter((painted) => painted === colour).length;
+      find(find(panel, ".palette").children[at], "small").textContent = `${count}`;
+    });
+    this.#moveCursor(this.#cursor);
+  }
+
+  /** @param {unknown} fault a refusal, which may name the facelets that caused it */
+  markFault(fault) {
+    if (fault instanceof Error && Array.isArray(fault.cause)) this.#net.mark("faulty", fault.cause);
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key meant something
+   */
+  press({ key }) {
+    const { palette, facelets } = this.#layout;
+    const colour = this.#scheme.find((colour) => letterOf(palette[colour]) === key.toUpperCase());
+    const next = (this.#cursor + 1) % facelets.length;
+    if (colour !== undefined) this.#dab(this.#cursor, colour, next);
+    else if (key === "Backspace") this.#moveCursor(Math.max(this.#cursor - 1, 0));
+    else if (ARROWS[key]) this.#moveCursor(this.#neighbour(ARROWS[key]));
+    else return false;
+    return true;
+  }
+
+  #open() {
+    this.#tab.act((now) => {
+      const { picture = [], colours } = this.#tab.session.position ?? {};
+      const sides = /** @type {(number | null)[]} */ (picture);
+      return colours ? history.paint(now, inColours(sides, colours)) : now;
+    });
+  }
+
+  #clear() {
+    const blank = this.#layout.facelets.map(() => null);
+    this.#cursor = 0;
+    this.#tab.act((now) => history.paint(now, blank));
+  }
+
+  /** @param {number[]} scheme */
+  #offer(scheme) {
     this.#scheme = scheme;
-    this.#brush = scheme[0];
     const buttons = scheme.map((colour) => {
       const { name, rgb } = this.#layout.palette[colour];
-      const button = html("button", { "aria-label": name });
+      const button = html("button", { "aria-label": name }, letterOf({ name }), html("small"));
       button.style.background = `rgb(${rgb})`;
-      button.onclick = () => this.#paint(-1, colour, this.#cursor);
+      button.onclick = () => this.#takeBrush(colour);
       return button;
     });
-    this.#palette.replaceChildren(...buttons);
-    this.#fill(colours);
+    find(this.#tab.panel, ".palette").replaceChildren(...buttons);
+    this.#cursor = 0;
+    this.#takeBrush(scheme[0]);
     this.#net.element.focus({ preventScroll: true });
   }
 
-  /** @param {(number | null)[]} colours */
-  #fill(colours) {
-    this.#colours = [...colours];
-    this.#paint(-1, this.#brush, 0);
+  /** @param {number} colour */
+  #takeBrush(colour) {
+    this.#brush = colour;
+    const buttons = find(this.#tab.panel, ".palette").children;
+    this.#scheme.forEach((offered, at) => (buttons[at].ariaPressed = `${offered === colour}`));
   }
 
   /**
-   * @param {number} at the facelet to colour, or -1
+   * @param {number} at the facelet to colour
    * @param {number} colour
-   * @param {number} cursor the facelet that a key colours next
+   * @param {number} cursor
    */
-  #paint(at, colour, cursor) {
-    const { palette, facelets, sides } = this.#layout;
-    if (at >= 0) this.#colours[at] = colour;
-    this.#brush = colour;
+  #dab(at, colour, cursor) {
+    this.#takeBrush(colour);
     this.#cursor = cursor;
-    this.#net.show(this.#colours);
-    this.#net.facelets.forEach((facelet, at) => facelet.classList.toggle("cursor", at === cursor));
-    this.#scheme.forEach((offered, place) => {
-      const count = this.#colours.filter((painted) => painted === offered).length;
-      const button = this.#palette.children[place];
-      button.replaceChildren(letterOf(palette[offered]), html("small", {}, `${count}`));
-      button.ariaPressed = `${offered === colour}`;
+    this.#tab.act((now) => {
+      const painting = history
+        .own(now)
+        .painting?.map((old, place) => (place === at ? colour : old));
+      return history.paint(now, painting ?? null);
     });
+  }
+
+  /** @param {number} cursor */
+  #moveCursor(cursor) {
+    const { facelets, sides } = this.#layout;
     const { side } = facelets[cursor];
     const number = cursor - facelets.findIndex((facelet) => facelet.side === side) + 1;
-    this.#place.textContent = `Side ${sides[side]}, sticker ${number}.`;
-    this.#message.textContent = "";
-  }
-
-  /**
-   * @param {string} key
-   * @returns {boolean} whether it meant something
-   */
-  #press(key) {
-    const { palette, facelets } = this.#layout;
-    const colour = this.#scheme.find((colour) => letterOf(palette[colour]) === key.toUpperCase());
-    if (colour !== undefined)
-      this.#paint(this.#cursor, colour, (this.#cursor + 1) % facelets.length);
-    else if (key === "Backspace") this.#paint(-1, this.#brush, Math.max(this.#cursor - 1, 0));
-    else if (ARROWS[key]) this.#paint(-1, this.#brush, this.#neighbour(ARROWS[key]));
-    else return false;
-    return true;
+    this.#cursor = cursor;
+    this.#net.mark("cursor", [cursor]);
+    this.#tab.status.say(`Side ${sides[side]}, sticker ${number}.`, "quiet");
   }
 
   /**
@@ -135,20 +167,16 @@ export class Painter {
   }
 
   /**
-   * @param {(stickers: string) => Promise<void>} solve
-   * @param {() => void} close
+   * The action that starts a game from the painting.
+   * @param {history.History} now
+   * @returns {Promise<history.History>}
    */
-  async #finish(solve, close) {
-    const { palette, sides } = this.#layout;
-    try {
-      const names = this.#colours.map((colour) => {
-        if (colour === null) throw new Error("some stickers have no colour yet");
-        return palette[colour].name;
-      });
-      await solve(`${sides.join("")}: ${names.join(" ")}`);
-      close();
-    } catch (fault) {
-      this.#message.textContent = sentence(fault);
-    }
+  async #finish(now) {
+    const [{ palette, sides }, { painting }] = [this.#layout, history.own(now)];
+    if (!painting) return now;
+    const blank = [...painting.keys()].filter((at) => painting[at] === null);
+    if (blank.length > 0) throw new Error("some stickers have no colour yet", { cause: blank });
+    const names = painting.map((colour) => palette[colour ?? 0].name);
+    return this.#tab.session.begin(now, `${sides.join("")}: ${names.join(" ")}`);
   }
 }

@@ -1,157 +1,180 @@
 /** The controls that step through a solution, or play it. Nothing here grows with its length. */
 
-import { find, grouped, html, setAvailable } from "./dom.js";
+import { counted, find, grouped, html, setAvailable } from "./dom.js";
+import * as history from "./history.js";
 import { recall, remember } from "./storage.js";
+
+/**
+ * Applies an action without stopping the player, and says whether it was done.
+ * @typedef {(action: import("./session.js").Action, milliseconds?: number, isRacing?: boolean)
+ *   => Promise<boolean>} Send
+ */
 
 /** Moves a second. */
 const SPEEDS = [1, 2, 5, 20, 100, 1000, 10_000];
+/** Above this speed, hints could not be read. */
+const READABLE_SPEED = 5;
 /** Until a speed is chosen, it is the lowest, but for the first, that ends within this. */
 const PATIENCE_SECONDS = 60;
-const STEP_MILLISECONDS = 220;
+const LONGEST_ANIMATION = 220;
 /** Shorter animations would only flicker. */
 const SHORTEST_ANIMATION = 40;
 const MOVES_IN_STRIP = 81;
 
 export class Player {
-  /** How many of the solution's moves are made. */
-  step = 0;
-  /** @type {string[]} */
-  #moves = [];
-  /** @type {number | undefined} */
-  #timer;
+  #tab;
+  #send;
   #element;
-  #labels;
-  #onStep;
   /** @type {HTMLInputElement} */
   #slider;
   /** @type {HTMLSelectElement} */
   #speed;
+  /** @type {history.Playback | null} */
+  #playback = null;
+  /**
+   * Stands for the present spell of playing, so that an earlier one knows that it has ended.
+   * @type {object | undefined}
+   */
+  #spell;
+  /**
+   * Where the slider has been dragged, while the board has yet to follow.
+   * @type {number | undefined}
+   */
+  #draggedTo;
 
   /**
-   * @param {HTMLElement} panel
-   * @param {import("./api.js").Problem["moves"]} moves
-   * @param {(milliseconds: number) => void} onStep
+   * @param {import("./game.js").Tab} tab
+   * @param {Send} send
    */
-  constructor(panel, moves, onStep) {
+  constructor(tab, send) {
+    const { panel } = (this.#tab = tab);
+    this.#send = send;
     this.#element = find(panel, ".player");
-    this.#labels = new Map(moves.map(({ name, label }) => [name, label]));
-    this.#onStep = onStep;
     this.#slider = find(panel, ".slider");
     this.#speed = find(panel, ".speed");
     this.#speed.append(...SPEEDS.map((value) => html("option", { value }, `${grouped(value)}/s`)));
     this.#speed.onchange = () => remember("speed", this.#speed.value);
-    this.#slider.oninput = () => this.stepBy(this.#slider.valueAsNumber - this.step);
-    find(panel, ".back").onclick = () => this.stepBy(-1);
-    find(panel, ".step").onclick = () => this.stepBy(1);
+    this.#slider.oninput = () => this.#followSlider();
+    find(panel, ".back").onclick = () => this.#stepBy(-1);
+    find(panel, ".step").onclick = () => this.#stepBy(1);
     find(panel, ".play").onclick = () => (this.isPlaying ? this.pause() : this.play());
+    find(panel, ".take-over").onclick = () => tab.act(history.takeOver).then(() => tab.focus());
+    find(panel, ".close").onclick = () => tab.act(history.close).then(() => tab.focus());
   }
 
   get isPlaying() {
-    return this.#timer !== undefined;
-  }
-
-  /** Whether it plays too fast for hints to be read. */
-  get isRacing() {
-    return this.isPlaying && Number(this.#speed.value) > 5;
+    return this.#spell !== undefined;
   }
 
   /**
-   * @param {string} title
-   * @param {string[]} moves
-   * @param {number} step
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key stepped through a solution
    */
-  open(title, moves, step) {
-    this.#stop();
-    this.#moves = moves;
-    this.#slider.max = `${moves.length}`;
-    const comfortable = SPEEDS.slice(1).find((speed) => moves.length <= speed * PATIENCE_SECONDS);
-    this.#speed.value = recall("speed", `${comfortable ?? SPEEDS.at(-1)}`);
-    find(this.#element, ".method").textContent = title;
-    this.#element.hidden = false;
-    this.#seek(step, STEP_MILLISECONDS);
+  press({ key }) {
+    const moves = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (!moves || !this.#playback) return false;
+    this.#stepBy(moves);
+    return true;
   }
 
-  close() {
-    this.#stop();
-    this.#element.hidden = true;
-  }
-
-  /** @param {number} moves */
-  stepBy(moves) {
-    this.#stop();
-    this.#seek(this.step + moves, Math.abs(moves) === 1 ? STEP_MILLISECONDS : 0);
-  }
-
-  /** The board, its hints and the address then catch up with the step. */
-  pause() {
-    if (this.isPlaying) this.stepBy(0);
-  }
-
-  /**
-   * Stops at the step that is on show, since the next could not be had.
-   * @param {number} step
-   */
-  halt(step) {
-    this.#stop();
-    if (!this.#element.hidden) this.#showStep(step);
-  }
-
-  #stop() {
-    if (this.#timer !== undefined) cancelAnimationFrame(this.#timer);
-    this.#timer = undefined;
-    find(this.#element, ".play").textContent = "Play";
-  }
-
-  play() {
-    if (this.step === this.#moves.length) this.#seek(0, 0);
+  /** Each step waits for its board, so the player can never run ahead of what is on show. */
+  async play() {
+    const spell = (this.#spell = {});
     find(this.#element, ".play").textContent = "Pause";
-    let [owed, before] = [0.5, performance.now()];
-    const tick = () => {
+    let isGoing = await this.#send((now) => (isAtEnd(now) ? history.seek(now, 0) : now), 0);
+    for (let [owed, before] = [0.5, performance.now()]; isGoing;) {
+      await new Promise(requestAnimationFrame);
+      if (this.#spell !== spell) return;
       const [speed, now] = [Number(this.#speed.value), performance.now()];
       // A hidden window gets no frames, and must not skip ahead when it is shown again.
       owed += (Math.min(now - before, 250) * speed) / 1000;
       before = now;
-      this.#timer = requestAnimationFrame(tick);
-      if (owed < 1) return;
-      const [step, pace] = [this.step + Math.floor(owed), Math.min(STEP_MILLISECONDS, 900 / speed)];
-      owed %= 1;
-      if (step >= this.#moves.length) this.#stop();
-      this.#seek(step, pace < SHORTEST_ANIMATION ? 0 : pace);
-    };
-    tick();
+      if (owed < 1) continue;
+      const [moves, pace] = [Math.floor(owed), Math.min(LONGEST_ANIMATION, 900 / speed)];
+      owed -= moves;
+      isGoing = await this.#send(
+        (now) => history.advance(now, moves),
+        pace < SHORTEST_ANIMATION ? 0 : pace,
+        speed > READABLE_SPEED,
+      );
+      if (this.#spell === spell && isAtEnd(this.#tab.session.history)) return this.pause();
+    }
+    if (this.#spell === spell) this.stop();
+  }
+
+  /** Stops, and lets the hints, the address and the storage catch up. */
+  pause() {
+    if (this.isPlaying) this.#tab.act((now) => now);
+  }
+
+  stop() {
+    this.#spell = undefined;
+    find(this.#element, ".play").textContent = "Play";
+  }
+
+  /** @param {history.Playback | null} playback */
+  show(playback) {
+    const isAnother = playback?.line !== this.#playback?.line;
+    this.#playback = playback;
+    this.#element.hidden = !playback;
+    if (!playback) return;
+    const { title, line, first, step } = playback;
+    const length = line.length - first;
+    if (isAnother) {
+      const comfortable = SPEEDS.slice(1).find((speed) => length <= speed * PATIENCE_SECONDS);
+      this.#speed.value = recall("speed", `${comfortable ?? SPEEDS.at(-1)}`);
+    }
+    const place = `${grouped(step)} of ${counted(length, "move")} made`;
+    find(this.#element, ".method").textContent = title;
+    find(this.#element, ".place").textContent = place;
+    this.#slider.max = `${length}`;
+    this.#slider.value = `${this.#draggedTo ?? step}`;
+    this.#slider.ariaValueText = place;
+    setAvailable(find(this.#element, ".back"), step > 0);
+    setAvailable(find(this.#element, ".step"), step < length);
+    // A finished game leaves nothing to take over.
+    setAvailable(find(this.#element, ".take-over"), step < length);
+    this.#showStrip(playback);
+  }
+
+  /** @param {number} moves */
+  #stepBy(moves) {
+    this.#tab.act((now) => history.pause(history.advance(now, moves)));
+  }
+
+  /** A drag outruns the server, so only the slider's latest place is asked about. */
+  async #followSlider() {
+    const isQueued = this.#draggedTo !== undefined;
+    this.#draggedTo = this.#slider.valueAsNumber;
+    if (isQueued) return;
+    for (let asked, isDone = true; isDone && asked !== this.#draggedTo;) {
+      const step = (asked = this.#draggedTo);
+      isDone = await this.#tab.act((now) => history.seek(now, step), 0);
+    }
+    this.#draggedTo = undefined;
+    this.show(this.#playback);
   }
 
   /**
-   * @param {number} wanted
-   * @param {number} milliseconds
+   * Marks the move that comes next, as the board's arrows and words do.
+   * @param {history.Playback} playback
    */
-  #seek(wanted, milliseconds) {
-    this.#showStep(wanted);
-    this.#onStep(milliseconds);
-  }
-
-  /** @param {number} wanted */
-  #showStep(wanted) {
-    const moves = this.#moves;
-    const step = (this.step = Math.max(0, Math.min(wanted, moves.length)));
-    const made = step > 0 ? `: ${this.#labels.get(moves[step - 1])}` : "";
-    const place = `move ${grouped(step)} of ${grouped(moves.length)}${made}`;
-    find(this.#element, ".place").textContent = place;
-    this.#slider.value = `${step}`;
-    this.#slider.ariaValueText = place;
-    setAvailable(find(this.#element, ".back"), step > 0);
-    setAvailable(find(this.#element, ".step"), step < moves.length);
-    this.#showStrip();
-  }
-
-  #showStrip() {
-    const [moves, strip] = [this.#moves, find(this.#element, ".strip")];
-    const centred = this.step - Math.ceil(MOVES_IN_STRIP / 2);
-    const first = Math.max(0, Math.min(centred, moves.length - MOVES_IN_STRIP));
-    const chips = moves.slice(first, first + MOVES_IN_STRIP).map((name) => html("li", {}, name));
+  #showStrip({ line, first, step }) {
+    const [next, strip] = [first + step, find(this.#element, ".strip")];
+    const centred = next - Math.floor(MOVES_IN_STRIP / 2);
+    const start = Math.max(first, Math.min(centred, line.length - MOVES_IN_STRIP));
+    const chips = line.slice(start, start + MOVES_IN_STRIP).map((name) => html("li", {}, name));
     strip.replaceChildren(...chips);
-    const last = chips[this.step - first - 1];
-    last?.setAttribute("aria-current", "step");
-    strip.scrollLeft = last ? last.offsetLeft - strip.clientWidth / 2 : 0;
+    chips[next - start]?.setAttribute("aria-current", "step");
+    const inView = chips[next - start] ?? chips.at(-1);
+    strip.scrollLeft = (inView?.offsetLeft ?? 0) - strip.clientWidth / 2;
   }
+}
+
+/**
+ * @param {history.History} now
+ * @returns {boolean}
+ */
+function isAtEnd({ playback }) {
+  return !playback || playback.first + playback.step === playback.line.length;
 }

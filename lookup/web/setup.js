@@ -1,7 +1,9 @@
 /** The ways to start from another position, and the link to this one. */
 
 import * as api from "./api.js";
-import { find, html, sentence } from "./dom.js";
+import { find, html } from "./dom.js";
+import * as history from "./history.js";
+import { linkTo } from "./link.js";
 
 /** Without a complete table no depth is known, so a board is dealt by this many random moves. */
 const WALKS = [3, 5, 8, 12, 20, 40];
@@ -10,21 +12,16 @@ const GENTLE_BOARDS = 50_000;
 
 export class Setup {
   #problem;
-  #message;
   #usual;
   /** @type {HTMLSelectElement} */
   #depth;
   /** @type {HTMLInputElement} */
   #typed;
 
-  /**
-   * @param {HTMLElement} panel
-   * @param {api.Problem} problem
-   * @param {(from: string) => Promise<void>} begin
-   */
-  constructor(panel, problem, begin) {
-    const { start, depths, scene } = (this.#problem = problem);
-    this.#message = find(panel, ".setup-message");
+  /** @param {import("./game.js").Tab} tab */
+  constructor(tab) {
+    const { panel, session } = tab;
+    const { id, start, depths, scene } = (this.#problem = tab.problem);
     this.#typed = find(panel, ".typed input");
     this.#usual = find(panel, ".usual");
     if (scene.kind === "net") find(panel, ".typed span").textContent = "Scramble or position";
@@ -39,18 +36,21 @@ export class Setup {
       : "Random moves of a scramble";
     find(panel, ".scramble").hidden = find(panel, ".deal").hidden =
       scene.kind === "bridge" || scene.kind === "jugs";
-    find(panel, ".deal").onclick = this.#handler(async () => begin(await this.#scramble()));
-    find(panel, ".typed").onsubmit = this.#handler(async () => {
-      await begin(this.#typed.value);
+    find(panel, ".deal").onclick = () =>
+      tab.act(async (now) => session.begin(now, await this.#scramble()));
+    this.#usual.onclick = () => tab.act((now) => session.begin(now, start ?? ""));
+    find(panel, ".typed").onsubmit = async (event) => {
+      event.preventDefault();
+      const typed = this.#typed.value;
+      if (!(await tab.act((now) => session.begin(now, typed)))) return;
       this.#typed.value = "";
-    });
-    this.#usual.onclick = this.#handler(() => begin(start ?? ""));
-    find(panel, ".link").onclick = this.#handler(async () => {
-      await navigator.clipboard.writeText(location.href).catch(() => {
-        throw new Error("the browser would not copy it; the address bar has the same link");
-      });
-      this.#say("Copied. The link restores this position and its moves.", "won");
-    });
+      tab.focus();
+    };
+    find(panel, ".link").onclick = async () => {
+      const link = new URL(linkTo(id, history.shown(session.history)), location.href);
+      await navigator.clipboard.writeText(link.href);
+      tab.status.say("Copied. The link restores this position and its moves.", "won");
+    };
   }
 
   /** @returns {Promise<string>} the start of a new game */
@@ -62,34 +62,12 @@ export class Setup {
   show({ from, state }) {
     this.#typed.placeholder = state;
     this.#usual.hidden = this.#problem.start === null || this.#problem.start === from;
-    this.#say("", "playing");
   }
 
   /** @returns {Promise<string>} */
   #scramble() {
     const [{ id, depths }, moves] = [this.#problem, Number(this.#depth.value) || undefined];
     return api.scramble({ problem: id, [depths ? "depth" : "walk"]: moves });
-  }
-
-  /**
-   * @param {() => Promise<void>} action
-   * @returns {(event: Event) => void}
-   */
-  #handler(action) {
-    return (event) => {
-      event.preventDefault();
-      action().catch((fault) => this.#say(sentence(fault), "refused"));
-    };
-  }
-
-  /**
-   * @param {string} text
-   * @param {string} mood
-   */
-  #say(text, mood) {
-    this.#message.textContent = text;
-    this.#message.dataset.mood = mood;
-    if (text) this.#message.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -2,6 +2,7 @@
 
 import * as api from "./api.js";
 import { counted, find, fromTemplate, grouped, html, sentence } from "./dom.js";
+import * as history from "./history.js";
 
 /**
  * A position to solve, and where to show a solution of it.
@@ -35,11 +36,12 @@ export class Solvers {
   #solvers;
 
   /**
-   * @param {HTMLElement} panel
-   * @param {api.Problem} problem
-   * @param {() => Promise<Question | undefined>} question
+   * @param {import("./game.js").Tab} tab
+   * @param {() => void} play plays the solution on show
    */
-  constructor(panel, { id, heuristics, cost_unit, depths }, question) {
+  constructor(tab, play) {
+    const { panel, session } = tab;
+    const { id, heuristics, cost_unit, depths } = tab.problem;
     /** @type {HTMLSelectElement[]} */
     const [repeats, heuristic] = [find(panel, ".repeats"), find(panel, ".heuristic select")];
     heuristic.append(...heuristics.map((name) => html("option", {}, name)));
@@ -47,9 +49,16 @@ export class Solvers {
 
     /** @type {Ask} */
     const ask = async ({ method, isInformed, isDeepening }) => {
-      const asked = await question();
-      if (!asked) return undefined;
-      this.keepOnly(asked);
+      if (!(await tab.act((now) => now))) return undefined;
+      const then = session.history;
+      const { from, moves } = history.shown(then);
+      /** @type {Question["show"]} */
+      const show = async (title, solution, isAskedFor) => {
+        if (!isAskedFor && session.history !== then) return;
+        const isShown = await tab.act((now) => history.watch(now, title, moves, solution));
+        if (isShown && isAskedFor) play();
+      };
+      const asked = { from, moves, show };
       const search = {
         ...{ problem: id, from: asked.from, moves: asked.moves, method, states: false },
         repeats: (!isDeepening && repeats.value) || undefined,
@@ -66,14 +75,14 @@ export class Solvers {
 
   /**
    * Clears the results, unless they are about this start.
-   * @param {{from: string}} position
+   * @param {string} from
    */
-  keepOnly({ from }) {
-    if (from !== this.#start) this.clear();
+  show(from) {
+    if (from !== this.#start) this.cancel();
     this.#start = from;
   }
 
-  clear() {
+  cancel() {
     this.#solvers.forEach((solver) => solver.clear());
   }
 

@@ -13,20 +13,20 @@ pageTest(
   CUBE,
   async (tab, page) => {
     await tab.press("Paint the stickers", "Clear", "Solve this");
-    await tab.says(".painter .setup-message", /no colour yet/);
+    await tab.says(".message", /no colour yet/);
     await tab.find(".painter svg").focus();
     await page.keyboard.type(TURNED.replaceAll(" ", ""));
     await tab.press("white");
     await tab.find(".painter .facelet").first().click();
     await tab.press("Solve this");
-    await tab.says(".painter .setup-message", /white appears 10 times/i);
+    await tab.says(".message", /white appears 10 times/i);
     await tab.press("yellow");
     await tab.find(".painter .facelet").first().click();
     await tab.press("Solve this");
     await tab.says(".next", "Next: R'");
-    assert((await tab.find(".solid .arrows path").count()) > 0);
+    assert((await tab.find(".unfolded .arrows path").count()) > 0);
     await tab.press("Step");
-    await tab.says(".message", /^You win in 1 move/);
+    await tab.says(".message", /^Solved in 1 move/);
     await page.reload();
     await tab.shows(/^U: YYYYYYYYY, R: GGGGGGGGG, F: RRRRRRRRR/);
   },
@@ -49,19 +49,53 @@ pageTest(
   async (tab) => {
     await tab.press("Quick");
     await tab.says("[data-method=quick] .outcome", /at least \d+ moves/);
-    await tab.says(".place", /^move 0 of (1[789]|2[0-3])$/);
+    await tab.says(".place", /^0 of (1[789]|2[0-3]) moves/);
     await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
-    await tab.says(".message", /^You win/);
+    await tab.says(".message", /^Solved in/);
   },
 );
 
-serverTest("a cube cannot be painted before its colours have come", CUBE, async (tab, page) => {
+serverTest("the painter waits for the cube's colours", CUBE, async (tab, page) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
   await page.route("**/api/play", (route) => held.then(() => route.continue()));
   await page.reload();
-  assert(await tab.panel.getByRole("button", { name: "Paint the stickers" }).isDisabled());
+  await tab.press("Paint the stickers");
+  assert(!(await tab.find(".painter").isVisible()));
   release();
-  await tab.press("Paint the stickers", "Clear", "Solve this");
-  await tab.says(".painter .setup-message", /no colour yet/);
+  await tab.press("Clear", "Solve this");
+  await tab.says(".message", /no colour yet/);
+});
+
+pageTest("a painting outlasts a reload, Cancel and Scramble", CUBE, async (tab, page) => {
+  const painted = (expected) =>
+    eventually(() => tab.find(".painter svg").getAttribute("aria-label"), expected);
+  const stickers = TURNED.replaceAll(" ", "");
+  await tab.press("Paint the stickers", "Clear");
+  await page.keyboard.type(stickers.slice(0, 20));
+  await painted(/F: RR\?/);
+  await page.reload();
+  await painted(/^U: YYRYYRYYR, R: GGGGGGGGG, F: RR\?/);
+  await tab.press("Cancel", "Undo");
+  await tab.find(".painter svg").waitFor();
+  await page.keyboard.type(stickers);
+  await tab.press("Solve this");
+  await tab.says(".next", "Next: R'");
+  await tab.press("Scramble", "Undo");
+  await tab.shows(/^U: YYRYYRYYR, R: GGGGGGGGG, F: RRWRRWRRW/);
+});
+
+pageTest("nothing acts on the board beneath the painter", `${CUBE}&from=R`, async (tab, page) => {
+  await tab.press("Paint the stickers");
+  await tab.find(".painter svg").waitFor();
+  const address = page.url();
+  for (const control of ['[data-move="U"]', ".deal", "[data-method=quick] .run"]) {
+    await tab.find(control).click({ force: true });
+  }
+  await page.keyboard.type("uf");
+  await tab.press("Cancel");
+  await tab.find(".unfolded").waitFor();
+  await tab.settlesAt("0");
+  assert.equal(page.url(), address);
+  assert(!(await tab.find(".player").isVisible()));
 });

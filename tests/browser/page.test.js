@@ -48,7 +48,7 @@ const PROBLEMS = [
 async function playThrough(tab) {
   await tab.find(".speed").selectOption("1000");
   await tab.press("Play");
-  await tab.says(".message", /^You win in/);
+  await tab.says(".message", /^Solved in/);
 }
 
 for (const { link, start, byHand, afterOne, goal, illegal, bfs, dfs } of PROBLEMS) {
@@ -72,7 +72,7 @@ for (const { link, start, byHand, afterOne, goal, illegal, bfs, dfs } of PROBLEM
   pageTest(`${link}: solve both ways, step and play through`, link, async (tab) => {
     await tab.shows(start);
     await tab.press("Breadth-first");
-    await tab.says(".place", `move 0 of ${byHand.length}`);
+    await tab.says(".place", new RegExp(`^0 of ${byHand.length} move`));
     await tab.press("Step");
     await tab.shows(afterOne);
     await tab.press("Back");
@@ -158,7 +158,7 @@ pageTest("a typed board is read, and typed text stays text", "problem=eight", as
   await tab.shows("123456780");
   await tab.says(".message", /cannot be solved.*parity/);
   await type("<hr> 1 2 3 4 5 6 7 0");
-  await tab.says(".setup-message", /^“<hr>” is not a tile/);
+  await tab.says(".message", /^“<hr>” is not a tile/);
   assert.equal(await tab.find("hr").count(), 0);
   await tab.press("Usual start");
   await tab.shows("283164705");
@@ -189,10 +189,10 @@ pageTest("a bad link says so", "problem=eight&from=12", async (tab) => {
 pageTest("a solution can be paused, sought and taken over", "problem=eight", async (tab) => {
   await tab.shows("283164705");
   await tab.press("Depth-first", "Play");
-  await tab.says(".place", /^move [1-9]/);
+  await tab.says(".place", /^[1-9]/);
   await tab.press("Pause");
   await tab.find(".slider").fill("4484");
-  await tab.says(".place", /^move 4,484 of 4,485/);
+  await tab.says(".place", /^4,484 of 4,485/);
   await tab.press("Take over", "Hints");
   await tab.says(".fewest strong", "1");
   await tab.says(".count", "4,484");

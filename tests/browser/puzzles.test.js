@@ -20,13 +20,13 @@ pageTest("the first click has something to watch", "", async (tab, page) => {
   for (const name of ["Shift", "15-puzzle"]) {
     await page.getByRole("tab", { name }).click();
     await tab.press("Breadth-first");
-    await tab.says(".place", /^move 0 of/);
+    await tab.says(".place", /^0 of/);
   }
 });
 
 pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, page) => {
   await open(page, "Open puzzle", { name: "slide-2x3", goal: "AAB;BC_" });
-  await tab.says(".title", "slide-2x3");
+  await tab.says(".title", "Sliding 2×3: to AABBC0");
   await tab.panel.getByLabel("Position").fill("AAB/B_C");
   await page.keyboard.press("Enter");
   await tab.shows("AABB0C");
@@ -36,9 +36,9 @@ pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, 
   await open(page, "Open jugs", {});
   await tab.shows("X: 8 of 8, Y: 0 of 5, Z: 0 of 3");
   await tab.press("Breadth-first");
-  await tab.says(".place", "move 0 of 7");
+  await tab.says(".place", "0 of 7 moves made");
   await page.reload();
-  await page.getByRole("tab", { name: "slide-2x3" }).click();
+  await page.getByRole("tab", { name: "Sliding 2×3" }).click();
   await tab.says(".count", "1");
 
   await open(page, "Open puzzle", { name: "data/rings.toml" });
@@ -48,7 +48,7 @@ pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, 
 pageTest("twisted pieces and ragged rows are drawn", "problem=burnt-8&from=", async (tab, page) => {
   await tab.says(".message", /^That link/);
   await tab.press("Table");
-  await tab.says(".place", /^move 0 of/);
+  await tab.says(".place", /^0 of/);
   await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
   await tab.says(".message", /That is optimal/);
   assert.equal(await tab.find(".stage .tile.home").count(), 8);
@@ -146,8 +146,8 @@ for (const [width, height] of [
       await eventually(() => isOnScreen(tab.find(".stage")), true);
       await tab.panel.getByLabel("Position").fill("12");
       await tab.press("Set");
-      await tab.says(".setup-message", /2 tiles/);
-      assert(await isOnScreen(tab.find(".setup-message")));
+      await tab.says(".message", /2 tiles/);
+      assert(await isOnScreen(tab.find(".message")));
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     },
     phone,

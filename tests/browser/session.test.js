@@ -24,7 +24,7 @@ pageTest("a refused click or an arrow wipes nothing", "problem=eight", async (ta
   await tab.press("Tile 3, row 1, column 3");
   await tab.says(".message", /^Illegal move/);
   await page.keyboard.press("ArrowRight");
-  await tab.says(".place", /^move 2 of 5/);
+  await tab.says(".place", /^2 of 5/);
   await tab.reports("bfs", ["5", "139", "38"]);
 });
 
@@ -41,7 +41,7 @@ serverTest(
     await tab.press("Depth-first", "Table", "Step", "Step");
     resolve();
     await tab.reports("dfs", ["4,485", "13,127", "4,022"]);
-    await tab.says(".heading", /^Table move 2 of 5/);
+    await tab.says(".heading", /^Table 2 of 5/);
   },
 );
 
@@ -49,12 +49,12 @@ pageTest("solvers and links use the board on show", "problem=eight", async (tab,
   await tab.press("Table", "Step", "Step");
   await eventually(() => addressOf(page).get("moves"), "6,8");
   await tab.press("A*");
-  await tab.says(".heading", /^A\* move 0 of 3/);
+  await tab.says(".heading", /^A\* 0 of 3/);
   await tab.find(".speed").selectOption("20");
   await tab.press("Close");
   await tab.shows("283164705");
   await tab.press("Table");
-  await tab.says(".place", "move 0 of 5");
+  await tab.says(".place", "0 of 5 moves made");
   assert.equal(await tab.find(".speed").inputValue(), "20");
 });
 
@@ -67,7 +67,7 @@ pageTest("hints and solutions never repeat a position", SHIFT, async (tab) => {
   await tab.press("Reset");
   await tab.move("3");
   await tab.press("Table", "Play");
-  await tab.says(".message", /^You win/);
+  await tab.says(".message", /^Solved in/);
 });
 
 pageTest("a reload keeps every tab's game and its hints", "problem=jugs", async (tab, page) => {
@@ -155,14 +155,14 @@ pageTest(
 
 pageTest("Close keeps every move that was made by hand", "problem=eight", async (tab) => {
   await tab.press("Table");
-  await tab.says(".place", "move 0 of 5");
+  await tab.says(".place", "0 of 5 moves made");
   await tab.move("6");
   await tab.press("Step", "Close");
   await tab.shows("283104765");
   await tab.move("4");
   await tab.says(".count", "2");
   await tab.find("[data-method=table] .watch").click();
-  await tab.says(".message", /^You win/);
+  await tab.says(".message", /^Solved in/);
   await tab.press("Close");
   await tab.shows("283140765");
 });
@@ -171,7 +171,7 @@ pageTest("a playback's place outlasts a reload", "problem=eight", async (tab, pa
   await tab.press("Table", "Step", "Step");
   await eventually(() => addressOf(page).get("moves"), "6,8");
   await page.reload();
-  await tab.says(".heading", /^Table move 2 of 5/);
+  await tab.says(".heading", /^Table 2 of 5/);
   await tab.press("Close");
   await tab.shows("283164705");
 });
@@ -182,7 +182,7 @@ pageTest("a link leaves a way back to the game", "problem=eight", async (tab, pa
   await page.goto(`${url}#problem=eight&from=123840765`);
   await tab.shows("123840765");
   await page.reload();
-  await tab.press("Back to the game that the link replaced");
+  await tab.press("Undo");
   await tab.shows("283104765");
 });
 
@@ -191,7 +191,7 @@ pageTest("an opened tab can be closed for good", "problem=lrx-4", async (tab, pa
   await eventually(() => addressOf(page).get("problem") === "lrx-4", false);
   await page.reload();
   await tab.says(".message", "Your move.");
-  assert.equal(await page.getByRole("tab", { name: "lrx-4" }).count(), 0);
+  assert.equal(await page.getByRole("tab", { name: "LRX" }).count(), 0);
 });
 
 pageTest(
@@ -228,10 +228,122 @@ serverTest(
   async (tab, page) => {
     await tab.press("Depth-first", "Play");
     await page.route("**/api/play", (route) => route.abort());
-    await tab.says(".message", /server does not answer/);
+    await tab.says(".message", new RegExp(`does not answer.*--port ${new URL(url).port}`));
     await tab.says(".play", "Play");
+    await page.unroute("**/api/play");
+    await tab.press("Close");
+    await tab.says(".message", "Your move.");
   },
 );
+
+serverTest("a playback waits for a server that is held up", "problem=eight", async (tab, page) => {
+  await tab.press("Depth-first", "Play");
+  await tab.says(".place", /^[1-9]/);
+  const [held, asked] = [gate(), gate()];
+  await page.route("**/api/play", (route) => {
+    asked.resolve();
+    held.promise.then(() => route.continue().catch(() => {}));
+  });
+  await asked.promise;
+  await sleep(500);
+  const count = await tab.find(".count").textContent();
+  assert.equal(await tab.find(".place").textContent(), `${count} of 4,485 moves made`);
+  held.resolve();
+  await eventually(async () => (await tab.find(".count").textContent()) !== count, true);
+});
+
+const SIX_MOVES = ["7", "1", "2", "8", "3", "4"];
+
+for (const [name, leave] of [
+  ["Take over", (tab) => tab.press("Take over")],
+  ["a move by hand", (tab) => tab.move("2").then(() => tab.press("Close"))],
+  ["two undos", (tab) => tab.press("Undo", "Undo")],
+]) {
+  pageTest(`Undo has the player's moves after Watch and ${name}`, "problem=eight", async (tab) => {
+    await tab.press("Breadth-first");
+    await tab.says(".place", /^0 of 5/);
+    await tab.move(...SIX_MOVES);
+    await tab.settlesAt("6");
+    await tab.press("Watch", "Pause");
+    await tab.find(".slider").fill("2");
+    await tab.shows("203184765");
+    await leave(tab);
+    await tab.settlesAt({ "Take over": "2", "a move by hand": "3", "two undos": "0" }[name]);
+    for (const count of name === "a move by hand" ? ["2", "6"] : ["6"]) {
+      await tab.press("Undo");
+      await tab.settlesAt(count);
+    }
+    await tab.shows("834260175");
+  });
+}
+
+pageTest("Close does not bring undone moves back", "problem=eight", async (tab) => {
+  await tab.press("Table");
+  await tab.says(".place", /^0 of 5/);
+  await tab.move("6", "8", "2");
+  await tab.press("Undo", "Undo");
+  await tab.says(".place", /^1 of 5/);
+  await tab.press("Close");
+  await tab.settlesAt("1");
+});
+
+pageTest(
+  "a reload during autoplay keeps its place, and the games before",
+  "problem=eight",
+  async (tab, page) => {
+    await tab.move("6", "4");
+    await tab.settlesAt("2");
+    await page.goto(`${url}#problem=eight&from=283164705`);
+    await tab.settlesAt("0");
+    await tab.press("Depth-first", "Play");
+    await tab.says(".count", /^\d\d/);
+    const reached = Number(await tab.find(".count").textContent());
+    await page.reload();
+    await tab.says(".message", /^Next: slide tile/);
+    assert(Number(await tab.find(".count").textContent()) >= reached);
+    await tab.press("Close", "Undo");
+    await tab.shows("283140765");
+  },
+);
+
+pageTest("what Back leaves can be had again", "problem=eight&from=283164705", async (tab, page) => {
+  await tab.shows("283164705");
+  for (const from of ["123840765", "023184765"]) {
+    await page.goto(`${url}#problem=eight&from=${from}`);
+    await tab.shows(from);
+  }
+  await tab.move("2", "3");
+  await tab.shows("230184765");
+  for (const from of ["123840765", "283164705"]) {
+    await page.goBack();
+    await tab.shows(from);
+  }
+  await tab.press("Undo", "Undo");
+  await tab.shows("230184765");
+  await tab.press("Redo");
+  await tab.shows("123840765");
+});
+
+pageTest("Scramble and Reset can be undone, after a reload too", SHIFT, async (tab, page) => {
+  await tab.move("3", "1");
+  await tab.press("Reset", "Scramble");
+  await eventually(() => addressOf(page).get("from") === "1634052789", false);
+  await page.reload();
+  await tab.press("Undo");
+  await tab.shows("1634052789");
+  await tab.press("Undo");
+  await tab.shows("0563412789");
+  await tab.settlesAt("2");
+});
+
+pageTest("a game of 195,000 moves opens, and outlasts a reload", "", async (tab, page) => {
+  await tab.says(".message", "Your move.");
+  await page.evaluate(() => (location.hash = `problem=eight&moves=${Array(195_001).fill(6)}`));
+  await tab.settlesAt("195,001");
+  await page.reload();
+  await tab.settlesAt("195,001");
+  await tab.shows("283104765");
+});
 
 function gate() {
   let resolve;
