@@ -1,18 +1,13 @@
-/** The solvers, side by side. Every run's figures stay until the start changes. */
+/** The solvers, side by side: a row for each method's latest run, and one for each earlier run. */
 
 import * as api from "./api.js";
-import { counted, find, fromTemplate, grouped, html, sentence } from "./dom.js";
+import { find, fromTemplate, grouped, html, sentence } from "./dom.js";
 import * as history from "./history.js";
+import { outcomeOf, Runs } from "./runs.js";
 
 /**
- * A position to solve, and where to show a solution of it.
- * @typedef {object} Question
- * @property {string} from
- * @property {string[]} moves
- * @property {(title: string, moves: string[], isAskedFor: boolean) => void} show
- *
+ * @typedef {import("./runs.js").Run} Run
  * @typedef {{method: string, title: string, isInformed?: boolean, isDeepening?: boolean}} Method
- * @typedef {(method: Method) => Promise<[Question, api.Search] | undefined>} Ask
  */
 
 /** @type {Method[]} */
@@ -32,204 +27,179 @@ const OF_PUZZLES = ["table", "quick"];
 const NOTHING = "–";
 
 export class Solvers {
+  #tab;
+  #play;
+  #runs;
   #start = "";
-  #solvers;
+  /** @type {Map<Method, HTMLElement>} */
+  #rows = new Map();
+  /**
+   * For each method that is searching, the way to stop it.
+   * @type {Map<Method, AbortController>}
+   */
+  #searching = new Map();
 
   /**
    * @param {import("./game.js").Tab} tab
    * @param {() => void} play plays the solution on show
    */
   constructor(tab, play) {
-    const { panel, session } = tab;
-    const { id, heuristics, cost_unit, depths } = tab.problem;
-    /** @type {HTMLSelectElement[]} */
-    const [repeats, heuristic] = [find(panel, ".repeats"), find(panel, ".heuristic select")];
-    heuristic.append(...heuristics.map((name) => html("option", {}, name)));
+    const { panel, problem } = (this.#tab = tab);
+    const { id, heuristics, depths } = problem;
+    this.#play = play;
+    this.#runs = new Runs(id);
+    find(panel, ".heuristic select").append(...heuristics.map((name) => html("option", {}, name)));
     find(panel, ".heuristic").hidden = heuristics.length === 0;
 
-    /** @type {Ask} */
-    const ask = async ({ method, isInformed, isDeepening }) => {
-      if (!(await tab.act((now) => now))) return undefined;
-      const then = session.history;
-      const { from, moves } = history.shown(then);
-      /** @type {Question["show"]} */
-      const show = async (title, solution, isAskedFor) => {
-        if (!isAskedFor && session.history !== then) return;
-        const isShown = await tab.act((now) => history.watch(now, title, moves, solution));
-        if (isShown && isAskedFor) play();
-      };
-      const asked = { from, moves, show };
-      const search = {
-        ...{ problem: id, from: asked.from, moves: asked.moves, method, states: false },
-        repeats: (!isDeepening && repeats.value) || undefined,
-        heuristic: (isInformed && heuristic.value) || undefined,
-      };
-      return [asked, search];
-    };
     // With the complete table, the shortest solution is quick too.
     const unused = heuristics.length === 0 ? OF_PUZZLES : depths ? ["quick"] : [];
-    const offered = METHODS.filter(({ method }) => !unused.includes(method));
-    this.#solvers = offered.map((method) => new Solver(method, cost_unit, ask));
-    find(panel, ".solvers").append(...this.#solvers.map(({ element }) => element));
+    for (const method of METHODS.filter(({ method }) => !unused.includes(method))) {
+      const row = fromTemplate("solver");
+      row.dataset.method = method.method;
+      row.ariaLabel = method.title;
+      find(row, ".run").onclick = () =>
+        this.#searching.has(method) ? this.#searching.get(method)?.abort() : this.#run(method);
+      this.#rows.set(method, row);
+    }
+    find(panel, ".solvers").append(...this.#rows.values());
+    this.#showRows();
   }
 
-  /**
-   * Clears the results, unless they are about this start.
-   * @param {string} from
-   */
-  show(from) {
-    if (from !== this.#start) this.cancel();
-    this.#start = from;
+  /** @param {string} start that of the game on show. Searches from any other are cancelled. */
+  show(start) {
+    if (start === this.#start) return;
+    this.#start = start;
+    this.cancel();
+    this.#showRows();
   }
 
+  /** Hanging up is what tells the server to stop. */
   cancel() {
-    this.#solvers.forEach((solver) => solver.clear());
+    this.#searching.forEach((search) => search.abort());
   }
 
+  /** Solves the board on show by the quickest method. */
   solveSoon() {
-    this.#solvers.at(-1)?.run();
+    const method = [...this.#rows.keys()].at(-1);
+    if (method) this.#run(method);
   }
-}
 
-class Solver {
-  element = fromTemplate("solver");
-  #costUnit;
-  #ask;
-  /** @type {AbortController | undefined} */
-  #running;
-  /**
-   * Its earlier runs, by name.
-   * @type {Map<string, HTMLElement>}
-   */
-  #earlier = new Map();
+  /** @param {Method} method */
+  async #run(method) {
+    const { session, status, problem } = this.#tab;
+    // Any moves that are still on their way come first.
+    if (!(await this.#tab.act((now) => now)) || !session.position) return;
+    this.#searching.get(method)?.abort();
+    const [asked, control] = [session.history, new AbortController()];
+    const search = this.#searchOf(method, session.position);
+    const run = this.#runs.begin(search, method.title, session.position.state);
+    const showProgress = (/** @type {api.Report} */ report) => {
+      run.report = report;
+      const row = this.#rows.get(method);
+      if (row && !control.signal.aborted) showFigures(row, run);
+    };
+    this.#searching.set(method, control);
+    this.#showRows();
+    status.say(`${method.title} is searching…`, "quiet");
+
+    let outcome;
+    try {
+      run.report = await api.solve(search, showProgress, control.signal);
+      outcome = outcomeOf(run.report, search, problem.cost_unit);
+    } catch (fault) {
+      outcome = control.signal.aborted ? "Cancelled." : sentence(fault);
+    }
+    const isLatest = this.#searching.get(method) === control;
+    if (isLatest) this.#searching.delete(method);
+    this.#runs.end(run, outcome);
+    this.#showRows();
+    // A search that ends late leaves alone whatever the player has gone on to.
+    if (!isLatest || session.history !== asked) return;
+    if (!run.report?.moves?.length) return status.say(outcome, "refused");
+    this.#tab.act((now) => (now === asked ? watching(now, run) : now));
+  }
 
   /**
    * @param {Method} method
-   * @param {string | null} costUnit
-   * @param {Ask} ask
+   * @param {api.Position} position
+   * @returns {api.Search}
    */
-  constructor(method, costUnit, ask) {
-    this.method = method;
-    this.#costUnit = costUnit;
-    this.#ask = ask;
-    this.element.dataset.method = method.method;
-    this.element.ariaLabel = method.title;
-    find(this.element, ".run").onclick = () =>
-      this.#running ? this.#end("Cancelled.") : this.run();
-    this.clear();
-  }
-
-  clear() {
-    this.#reset("");
-    this.#earlier.forEach((row) => row.remove());
-    this.#earlier.clear();
-  }
-
-  /** @param {string} name that of the run that begins */
-  #reset(name) {
-    this.#end("");
-    this.#showFigures(undefined);
-    find(this.element, ".name").textContent = name;
-    find(this.element, ".watch").hidden = true;
-  }
-
-  /**
-   * Keeps the last run in a row of its own, unless the next one is the same again.
-   * @param {string} next
-   */
-  #keepLastRun(next) {
-    this.#earlier.get(next)?.remove();
-    const name = find(this.element, ".name").textContent;
-    if (!name || name === next) return;
-    const row = /** @type {HTMLElement} */ (this.element.cloneNode(true));
-    delete row.dataset.method;
-    row.ariaLabel = name;
-    find(row, ".run").replaceWith(html("span", { class: "note" }, "Earlier"));
-    find(row, ".watch").onclick = find(this.element, ".watch").onclick;
-    this.#earlier.set(name, row);
-    this.element.after(row);
-  }
-
-  async run() {
-    const asked = await this.#ask(this.method);
-    if (!asked) return;
-    const { heuristic, repeats, moves } = asked[1];
-    const details = [
-      heuristic,
-      repeats && `repeats: ${repeats}`,
-      moves.length > 0 &&
-        `after ${moves.length > 6 ? counted(moves.length, "move") : moves.join(" ")}`,
-    ];
-    const name = [this.method.title, ...details.filter(Boolean)].join(", ");
-    this.#keepLastRun(name);
-    this.#reset(name);
-    const [[question, search], { signal }] = [asked, (this.#running = new AbortController())];
-    find(this.element, ".run").textContent = "Cancel";
-    find(this.element, "progress").hidden = false;
-    try {
-      const report = await api.solve(search, (progress) => this.#showFigures(progress), signal);
-      if (!signal.aborted) this.#showResult(report, question, search);
-    } catch (fault) {
-      if (!signal.aborted) this.#end(sentence(fault));
-    }
-  }
-
-  /**
-   * Hanging up is what tells the server to stop.
-   * @param {string} outcome
-   */
-  #end(outcome) {
-    this.#running?.abort();
-    this.#running = undefined;
-    find(this.element, ".run").textContent = this.method.title;
-    find(this.element, "progress").hidden = true;
-    find(this.element, ".outcome").textContent = outcome;
-  }
-
-  /**
-   * @param {api.Report} report
-   * @param {Question} question
-   * @param {api.Search} search
-   */
-  #showResult(report, question, search) {
-    const { status, reason, moves, cost } = report;
-    this.#showFigures(report);
-    if (status === "unsolvable") return this.#end(`No solution: ${reason}.`);
-    if (status === "gave up") {
-      const couldDrop = ["bfs", "dfs"].includes(search.method) && search.repeats !== "seen";
-      const advice = couldDrop ? "Set Repeats to “drop any seen before”" : "Try another method";
-      return this.#end(`Gave up: ${reason}. ${advice}, or scramble less.`);
-    }
-    if (!moves) return this.#end("Too long to watch.");
-    if (moves.length === 0) return this.#end("Already solved.");
-    const verdict = report.at_least
-      ? `It may not be the shortest, which has at least ${report.at_least} moves.`
-      : "It is a shortest one.";
-    const price = this.#costUnit ? `It takes ${cost} ${this.#costUnit}.` : "";
-    this.#end(search.method === "quick" ? verdict : price);
-    const watch = find(this.element, ".watch");
-    watch.hidden = false;
-    watch.onclick = () => question.show(this.method.title, moves, true);
-    question.show(this.method.title, moves, false);
-  }
-
-  /** @param {api.Report | undefined} report */
-  #showFigures(report) {
-    const search = OF_PUZZLES.includes(this.method.method) ? undefined : report;
-    const figures = {
-      length: report?.length,
-      operations: search?.deque_ops,
-      peak: search?.max_deque,
-      expanded: search?.expanded,
+  #searchOf({ method, isInformed, isDeepening }, { from, moves }) {
+    const { panel, problem } = this.#tab;
+    /** @type {HTMLSelectElement[]} */
+    const [repeats, heuristic] = [find(panel, ".repeats"), find(panel, ".heuristic select")];
+    const dropsRepeats = !isDeepening && !OF_PUZZLES.includes(method);
+    return {
+      ...{ problem: problem.id, from, moves, method, states: false },
+      repeats: (dropsRepeats && repeats.value) || undefined,
+      heuristic: (isInformed && heuristic.value) || undefined,
     };
-    for (const [name, figure] of Object.entries(figures)) {
-      const text = typeof figure === "number" ? grouped(figure) : NOTHING;
-      find(this.element, `.${name}`).textContent = text;
-    }
-    if (report?.at_least && !report.length)
-      find(this.element, ".length").textContent = `${report.at_least}+`;
-    find(this.element, ".time").textContent = report ? duration(report.seconds) : NOTHING;
   }
+
+  #showRows() {
+    const earlier = new Set(this.#runs.from(this.#start));
+    for (const [method, row] of this.#rows) {
+      const latest = [...earlier].find(({ search }) => search.method === method.method);
+      if (latest) earlier.delete(latest);
+      find(row, ".run").textContent = this.#searching.has(method) ? "Cancel" : method.title;
+      find(row, "progress").hidden = !this.#searching.has(method);
+      this.#showRun(row, latest);
+    }
+    const rows = [...earlier].map((run) => {
+      const row = fromTemplate("solver");
+      row.ariaLabel = run.name;
+      find(row, ".run").replaceWith(html("span", { class: "note" }, "Earlier"));
+      this.#showRun(row, run);
+      return row;
+    });
+    find(this.#tab.panel, ".earlier").replaceChildren(...rows);
+  }
+
+  /**
+   * @param {HTMLElement} row
+   * @param {Run} [run]
+   */
+  #showRun(row, run) {
+    const watch = find(row, ".watch");
+    showFigures(row, run);
+    find(row, ".name").textContent = run?.name ?? "";
+    find(row, ".outcome").textContent = run?.outcome ?? "";
+    find(row, ".about").title = run ? `${run.name}. ${run.outcome}` : "";
+    watch.hidden = !run?.report?.moves?.length;
+    watch.onclick = async () => {
+      if (run && (await this.#tab.act((now) => watching(now, run)))) this.#play();
+    };
+  }
+}
+
+/**
+ * @param {history.History} now
+ * @param {Run} run
+ * @returns {history.History} with the run's solution on show, unless the start has changed meanwhile
+ */
+function watching(now, { title, search, report }) {
+  if (history.own(now).from !== search.from) return now;
+  return history.watch(now, title, search.moves, report?.moves ?? []);
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {Run} [run]
+ */
+function showFigures(row, run) {
+  const report = run?.report;
+  const search = OF_PUZZLES.includes(run?.search.method ?? "") ? undefined : report;
+  const figures = {
+    length: report?.length,
+    operations: search?.deque_ops,
+    peak: search?.max_deque,
+    expanded: search?.expanded,
+  };
+  for (const [name, figure] of Object.entries(figures)) {
+    find(row, `.${name}`).textContent = typeof figure === "number" ? grouped(figure) : NOTHING;
+  }
+  if (report?.at_least && !report.length) find(row, ".length").textContent = `${report.at_least}+`;
+  find(row, ".time").textContent = report ? duration(report.seconds) : NOTHING;
 }
 
 /**

@@ -252,6 +252,40 @@ serverTest("a playback waits for a server that is held up", "problem=eight", asy
   await eventually(async () => (await tab.find(".count").textContent()) !== count, true);
 });
 
+pageTest(
+  "runs outlast a reload, and return with their start",
+  "problem=eight",
+  async (tab, page) => {
+    await tab.press("Breadth-first");
+    await tab.reports("bfs", ["5", "139", "38"]);
+    await tab.press("Scramble");
+    await tab.reports("bfs", ["–", "–", "–"]);
+    await page.reload();
+    await tab.press("Undo");
+    await tab.reports("bfs", ["5", "139", "38"]);
+    await tab.press("Watch");
+    await tab.says(".message", /^Solved in 5 moves/);
+  },
+);
+
+pageTest(
+  "runs after as many other moves do not replace each other",
+  "problem=eight",
+  async (tab) => {
+    const lengths = () => tab.find('.solver:has(.name:text("Table")) .length').allTextContents();
+    for (const [last, expected] of [
+      ["6", ["4"]],
+      ["7", ["6", "4"]],
+      ["6", ["4", "6"]],
+    ]) {
+      await tab.move(..."666666", last);
+      await tab.press("Table");
+      await eventually(lengths, expected);
+      await tab.press("Reset");
+    }
+  },
+);
+
 const SIX_MOVES = ["7", "1", "2", "8", "3", "4"];
 
 for (const [name, leave] of [
