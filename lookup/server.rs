@@ -39,7 +39,7 @@ macro_rules! assets {
 const ASSETS: &[(&str, &str, &str)] = &assets![
     "text/html": "index.html";
     "image/svg+xml": "icon.svg";
-    "text/css": "page.css" "game.css" "scenes.css";
+    "text/css": "page.css" "table.css" "cards.css" "scenes.css";
     "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "gestures.js"
         "grid.js" "history.js" "jugs.js" "keys.js" "link.js" "moves.js" "net.js" "opener.js"
         "painter.js" "player.js" "runs.js" "scene.js" "session.js" "setup.js" "solid.js" 

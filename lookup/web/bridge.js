@@ -3,6 +3,7 @@
 import { html, setAvailable, svg } from "./dom.js";
 
 const WIDTH = 600;
+const HEIGHT = 250;
 const BANK = 200;
 const GROUND = 170;
 const PLANKS = 11;
@@ -27,7 +28,7 @@ export function bridgeScene({ people, limit }, moves, onMove) {
   const used = svg("rect", { class: "used moving", width: 160, height: 8, rx: 4 });
   const element = svg(
     "svg",
-    { class: "bridge", viewBox: `0 0 ${WIDTH} 250`, role: "img" },
+    { class: "bridge", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" },
     ...landscape(),
     flashlight,
     ...figures,
@@ -63,6 +64,7 @@ export function bridgeScene({ people, limit }, moves, onMove) {
 
   return {
     element: html("div", { class: "crossing" }, element, alone),
+    shape: WIDTH / HEIGHT,
     help: "Tap two people to send them over, or one and then “Cross alone”. Numbers make moves.",
     show({ picture }, effects, milliseconds) {
       const { east, flashlight_east, minutes } = /** @type {import("./api.js").BridgePicture} */ (

@@ -64,6 +64,7 @@ export class Game {
     find(panel, ".rules").textContent = problem.rules;
     find(panel, ".goal").append(...(this.#scene.legend ?? []));
     find(panel, ".stage").prepend(this.#scene.element);
+    panel.style.setProperty("--shape", `${this.#scene.shape}`);
     const undoKey = this.#painter ? "Backspace" : "U or Backspace";
     find(panel, ".keys").textContent =
       `${this.#scene.help ?? this.#keys.help} ${undoKey} undoes, and with Shift redoes. H turns hints on.`;

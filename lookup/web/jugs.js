@@ -2,6 +2,7 @@
 
 import { svg } from "./dom.js";
 
+const HEIGHT = 250;
 const FLOOR = 205;
 const TALLEST = 168;
 const JUG_WIDTH = 110;
@@ -15,15 +16,17 @@ const MOST_MARKS = 12;
 export function jugsScene({ names, sizes, targets }) {
   const largest = Math.max(...sizes);
   const jugs = sizes.map((size, at) => jug(size, largest, targets, 80 + at * 200));
+  const width = 80 + 200 * sizes.length;
   const element = svg("svg", {
     class: "jugs",
-    viewBox: `0 0 ${80 + 200 * sizes.length} 250`,
+    viewBox: `0 0 ${width} ${HEIGHT}`,
     role: "img",
   });
   element.append(...jugs.map(({ drawing }) => drawing));
 
   return {
     element,
+    shape: width / HEIGHT,
     help: "Numbers make moves. A dashed line is an amount to measure.",
     show({ picture }, _, milliseconds) {
       const amounts = /** @type {number[]} */ (picture);

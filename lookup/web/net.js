@@ -27,6 +27,7 @@ export class Net {
     });
     const corners = layout.facelets.flatMap(({ outline }) => outline);
     const size = [0, 1].map((axis) => Math.max(...corners.map((at) => at[axis])) + 2 * MARGIN);
+    this.shape = size[0] / size[1];
     const attributes = { class: "net", role: "img", viewBox: `${-MARGIN} ${-MARGIN} ${size}` };
     this.element = svg("svg", attributes, ...this.facelets, this.#arrows);
   }

@@ -63,7 +63,7 @@ export class Painter {
     this.#net.mark("faulty");
     this.#scheme.forEach((colour, at) => {
       const count = painting.filter((painted) => painted === colour).length;
-      find(find(panel, ".palette").children[at], "small").textContent = `${count}`;
+      find(panel, ".palette").children[at].setAttribute("data-count", `${count}`);
     });
     this.#moveCursor(this.#cursor);
   }
@@ -107,7 +107,7 @@ export class Painter {
     this.#scheme = scheme;
     const buttons = scheme.map((colour) => {
       const { name, rgb } = this.#layout.palette[colour];
-      const button = html("button", { "aria-label": name }, letterOf({ name }), html("small"));
+      const button = html("button", { "aria-label": name }, name);
       button.style.background = `rgb(${rgb})`;
       button.onclick = () => this.#takeBrush(colour);
       return button;

@@ -11,8 +11,10 @@ import { TilesScene } from "./tiles.js";
  */
 
 /**
+ * `shape` is the drawing's width over its height.
  * @typedef {{
  *   element: Element,
+ *   shape: number,
  *   help?: string,
  *   legend?: Element[],
  *   show(position: import("./api.js").Position, effects: (string | null)[], milliseconds: number, next?: string): void,

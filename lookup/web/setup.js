@@ -1,7 +1,7 @@
 /** The ways to start from another position, and the link to this one. */
 
 import * as api from "./api.js";
-import { find, html } from "./dom.js";
+import { counted, find, html, setAvailable } from "./dom.js";
 import * as history from "./history.js";
 import { linkTo } from "./link.js";
 
@@ -28,14 +28,14 @@ export class Setup {
     this.#depth = find(panel, ".scramble select");
 
     const choices = depths ? [...depths.keys()].slice(1) : WALKS;
-    this.#depth.append(html("option", { value: "" }, "any"));
-    this.#depth.append(...choices.map((moves) => html("option", {}, `${moves}`)));
-    this.#depth.value = `${depths ? gentleDepth(depths) : scene.kind === "slide" ? 12 : 3}`;
-    find(panel, ".scramble span").textContent = depths
-      ? "Depth of a scramble"
-      : "Random moves of a scramble";
-    find(panel, ".scramble").hidden = find(panel, ".deal").hidden =
-      scene.kind === "bridge" || scene.kind === "jugs";
+    const inWords = (/** @type {number} */ moves) =>
+      depths ? `depth ${moves}` : counted(moves, "move");
+    this.#depth.append(html("option", { value: "" }, "random"));
+    this.#depth.append(...choices.map((value) => html("option", { value }, inWords(value))));
+    this.#depth.value = usualScramble(this.#problem);
+    this.#depth.ariaLabel = depths ? "Depth of a scramble" : "Random moves of a scramble";
+    find(panel, ".scramble").hidden = scene.kind === "bridge" || scene.kind === "jugs";
+    this.#usual.hidden = start === null;
     find(panel, ".deal").onclick = () =>
       tab.act(async (now) => session.begin(now, await this.#scramble()));
     this.#usual.onclick = () => tab.act((now) => session.begin(now, start ?? ""));
@@ -61,7 +61,7 @@ export class Setup {
   /** @param {api.Position} position */
   show({ from, state }) {
     this.#typed.placeholder = state;
-    this.#usual.hidden = this.#problem.start === null || this.#problem.start === from;
+    setAvailable(this.#usual, this.#problem.start !== from);
   }
 
   /** @returns {Promise<string>} */
@@ -69,6 +69,16 @@ export class Setup {
     const [{ id, depths }, moves] = [this.#problem, Number(this.#depth.value) || undefined];
     return api.scramble({ problem: id, [depths ? "depth" : "walk"]: moves });
   }
+}
+
+/**
+ * @param {api.Problem} problem
+ * @returns {string} the depth or the number of moves, or nothing for any board at all
+ */
+function usualScramble({ scene, depths }) {
+  // A cuber expects a well-mixed puzzle. The tiles are for searches that can be watched.
+  if (scene.kind === "net") return "";
+  return `${depths ? gentleDepth(depths) : scene.kind === "slide" ? 12 : 3}`;
 }
 
 /**

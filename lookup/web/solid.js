@@ -13,6 +13,7 @@ export function solidScene(layout, moves) {
   const nextName = html("strong", { class: "next" });
   return {
     element: html("div", { class: "unfolded" }, net.element, nextName),
+    shape: net.shape,
     legend: [goalNet.element, html("p", { class: "note" }, "The goal")],
     show({ picture, goal = [], colours, misplaced, twisted }, _effects, _milliseconds, next) {
       net.show(inColours(/** @type {(number | null)[]} */ (picture), colours ?? []));

@@ -2,6 +2,9 @@
 
 import { find, grouped, sentence } from "./dom.js";
 
+/** The message has a fixed height, so that nothing moves. A longer one is set in smaller type. */
+const MOST_LARGE_LETTERS = 105;
+
 export class Status {
   #panel;
   #words;
@@ -39,6 +42,6 @@ export class Status {
     // A screen reader would read the same words out again.
     if (message.textContent !== text) message.textContent = text;
     message.dataset.mood = mood;
-    if (mood === "refused") message.scrollIntoView({ block: "nearest" });
+    message.classList.toggle("long", text.length > MOST_LARGE_LETTERS);
   }
 }

@@ -54,11 +54,9 @@ export class TilesScene {
       ? [this.#rowHandles(-1), grid.element, this.#rowHandles(1)]
       : [grid.element];
     this.element = html("div", { class: `tiles ${layout.kind}` }, ...parts);
-    this.element.style.setProperty(
-      "--shape",
-      `${(grid.columns + (hasHandles ? 1 : 0)) / grid.rows}`,
-    );
-    this.element.style.setProperty("--across", `${grid.columns + (hasHandles ? 1 : 0)}`);
+    const across = grid.columns + (hasHandles ? 1 : 0);
+    this.shape = across / grid.rows;
+    this.element.style.setProperty("--across", `${across}`);
 
     const goal = new Grid(layout, "div");
     goal.show(layout.goal, 0);

@@ -1,32 +1,11 @@
-// One gesture does one thing. Touches go in where a touch screen's do, so Chromium itself decides
-// what is a tap and what is a swipe.
+// One gesture does one thing: a double click or tap, a held key, a swipe.
 
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { eventually, pageTest } from "./harness.js";
+import { eventually, middleOf, pageTest, touch } from "./harness.js";
 
 const SHIFT = "problem=shift-2x5&from=1634052789";
 const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
-
-async function middleOf(locator) {
-  await locator.scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await locator.boundingBox();
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
-/** Puts a finger down on the first point, draws it over the others, and lifts it; some times over. */
-async function touch(page, [first, ...path], times = 1) {
-  const screen = await page.context().newCDPSession(page);
-  // The events carry their own times, so a slow machine does not stretch a double tap.
-  let timestamp = Date.now() / 1000;
-  const send = (type, touchPoints) =>
-    screen.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (timestamp += 0.06) });
-  for (let done = 0; done < times; done++) {
-    await send("touchStart", [first]);
-    for (const point of path) await send("touchMove", [point]);
-    await send("touchEnd", []);
-  }
-}
 
 async function hold(page, key) {
   for (let repeats = 0; repeats < 6; repeats++) await page.keyboard.down(key);

@@ -145,3 +145,26 @@ export function pageTest(name, link, body, options = {}) {
 
 /** One that holds requests up on their way, which only the server's have. */
 export const serverTest = SITE ? () => {} : pageTest;
+
+export async function middleOf(locator) {
+  await locator.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/**
+ * Puts a finger down on the first point, draws it over the others, and lifts it; some times over.
+ * The touches go in where a touch screen's do, so Chromium itself tells a tap from a swipe.
+ */
+export async function touch(page, [first, ...path], times = 1) {
+  const screen = await page.context().newCDPSession(page);
+  // The events carry their own times, so a slow machine does not stretch a double tap.
+  let timestamp = Date.now() / 1000;
+  const send = (type, touchPoints) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (timestamp += 0.06) });
+  for (let done = 0; done < times; done++) {
+    await send("touchStart", [first]);
+    for (const point of path) await send("touchMove", [point]);
+    await send("touchEnd", []);
+  }
+}

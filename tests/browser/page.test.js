@@ -139,7 +139,7 @@ pageTest("hints give the distance, the way and the place on the chart", SHIFT, a
 
 pageTest("a scramble has the chosen depth, and Reset returns to it", SHIFT, async (tab) => {
   await tab.press("Hints");
-  await tab.panel.getByLabel("Depth").and(tab.find("select")).selectOption("13");
+  await tab.panel.getByLabel("Depth of a scramble").selectOption("13");
   await tab.press("Scramble");
   await tab.says(".fewest strong", "13");
   await tab.move("3");

@@ -1,12 +1,9 @@
-// Any puzzle, every search, and the page under hands and eyes.
+// Any puzzle, and every search.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { SITE, eventually, pageTest } from "./harness.js";
 
 const SHIFT = "problem=shift-2x5&from=1634052789";
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 async function open(page, button, fields) {
   await page.getByText("Open another puzzle").click();
@@ -115,85 +112,3 @@ pageTest(
   },
   { viewport: { width: 900, height: 400 } },
 );
-
-for (const [width, height] of [
-  [390, 844],
-  [320, 568],
-]) {
-  const phone = { viewport: { width, height }, hasTouch: true };
-  const isOnScreen = async (locator) => {
-    const box = await locator.boundingBox();
-    return box.y >= -1 && box.y + box.height <= height + 1;
-  };
-
-  pageTest(
-    `${width} px: what changes is on screen, and nothing jumps`,
-    SHIFT,
-    async (tab, page) => {
-      await tab.shows("1634052789");
-      const places = () =>
-        tab
-          .find(".moves button, .score button")
-          .evaluateAll((all) => all.map((one) => [one.offsetLeft, one.offsetTop]));
-      const before = await places();
-      await tab.press("Hints");
-      await tab.move(..."1313131313".split(""));
-      await tab.says(".count", "10");
-      assert.deepEqual(await places(), before);
-      assert((await tab.find('.stage [data-effect="closer"]').count()) > 0);
-
-      await tab.press("Scramble");
-      await eventually(() => isOnScreen(tab.find(".stage")), true);
-      await tab.panel.getByLabel("Position").fill("12");
-      await tab.press("Set");
-      await tab.says(".message", /2 tiles/);
-      assert(await isOnScreen(tab.find(".message")));
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-    },
-    phone,
-  );
-
-  pageTest(
-    `${width} px: people can be tapped, and the bridge fits with its buttons`,
-    "problem=bridge",
-    async (tab) => {
-      const tap = (name) => tab.find(".person").getByText(name, { exact: true }).tap();
-      await tab.shows(/East: nobody/);
-      await tap("P2");
-      await tap("P1");
-      await tab.shows(/East: P1, P2\./);
-      await tap("P1");
-      await tab.press("Cross alone");
-      await tab.shows(/East: P2\./);
-      const [stage, moves] = [
-        await tab.find(".stage").boundingBox(),
-        await tab.find(".moves").boundingBox(),
-      ];
-      assert(moves.y + moves.height - stage.y <= height);
-    },
-    phone,
-  );
-}
-
-for (const colorScheme of ["light", "dark"]) {
-  pageTest(
-    `axe finds nothing in any tab, in ${colorScheme} colours`,
-    "problem=cube-2x2x2",
-    async (tab, page) => {
-      await tab.says(".message", "Your move.");
-      await page.getByText("Open another puzzle").click();
-      await page.evaluate(AXE);
-      for (const name of await page.getByRole("tab").all()) {
-        await name.click();
-        await tab.press("Hints", "A*", "Step");
-        await tab.says(".count", "1");
-        const { violations } = await page.evaluate(() => globalThis.axe.run());
-        assert.deepEqual(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          [],
-        );
-      }
-    },
-    { colorScheme, reducedMotion: "reduce" },
-  );
-}

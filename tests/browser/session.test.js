@@ -41,7 +41,7 @@ serverTest(
     await tab.press("Depth-first", "Table", "Step", "Step");
     resolve();
     await tab.reports("dfs", ["4,485", "13,127", "4,022"]);
-    await tab.says(".heading", /^Table 2 of 5/);
+    await tab.says(".heading p", /^Table 2 of 5/);
   },
 );
 
@@ -49,7 +49,7 @@ pageTest("solvers and links use the board on show", "problem=eight", async (tab,
   await tab.press("Table", "Step", "Step");
   await eventually(() => addressOf(page).get("moves"), "6,8");
   await tab.press("A*");
-  await tab.says(".heading", /^A\* 0 of 3/);
+  await tab.says(".heading p", /^A\* 0 of 3/);
   await tab.find(".speed").selectOption("20");
   await tab.press("Close");
   await tab.shows("283164705");
@@ -171,7 +171,7 @@ pageTest("a playback's place outlasts a reload", "problem=eight", async (tab, pa
   await tab.press("Table", "Step", "Step");
   await eventually(() => addressOf(page).get("moves"), "6,8");
   await page.reload();
-  await tab.says(".heading", /^Table 2 of 5/);
+  await tab.says(".heading p", /^Table 2 of 5/);
   await tab.press("Close");
   await tab.shows("283164705");
 });
