@@ -15,6 +15,8 @@ import { ask } from "./transport.js";
  * @typedef {{east: boolean[], flashlight_east: boolean, minutes: number}} BridgePicture
  * @typedef {string[] | BridgePicture | (number | null)[]} Picture
  *
+ * @typedef {{name: string, title: string, goals: {name: string, title: string}[]}} ListedPuzzle
+ *
  * @typedef {object} Problem
  * @property {string} name
  * @property {string} id
@@ -68,6 +70,11 @@ import { ask } from "./transport.js";
 /** @returns {Promise<Problem[]>} */
 export async function problems() {
   return ask("problems");
+}
+
+/** @returns {Promise<ListedPuzzle[]>} */
+export async function puzzles() {
+  return ask("puzzles");
 }
 
 /**

@@ -155,11 +155,10 @@ async function load() {
 
 watchGestures((event) => pages[current]?.game.press(event) ?? false);
 const loaded = load();
-// The form is on show from the start, and would reload the page if nothing took its submission.
 watchOpener(async (id) => {
   await loaded;
   visit(await pageOf(id));
-  pages[current].game.focus();
+  return () => pages[current].game.focus();
 });
 await loaded.catch((fault) => (find(document, ".failure").textContent = sentence(fault)));
 find(document, ".loading").hidden = true;

@@ -137,6 +137,9 @@ for (const colorScheme of ["light", "dark"]) {
         await page.evaluate(() => scrollTo(0, 0));
         await check();
       }
+      await page.getByRole("button", { name: "Open another puzzle" }).click();
+      await page.getByRole("dialog").waitFor();
+      await check();
     },
     { colorScheme, reducedMotion: "reduce" },
   );

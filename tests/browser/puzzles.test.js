@@ -4,14 +4,45 @@ import assert from "node:assert/strict";
 import { SITE, eventually, pageTest } from "./harness.js";
 
 const SHIFT = "problem=shift-2x5&from=1634052789";
+const BY_NAME = "Another size, by name";
 
-async function open(page, button, fields) {
-  await page.getByText("Open another puzzle").click();
-  const form = page.locator("form", { has: page.getByRole("button", { name: button }) });
+async function open(page, choices, fields = {}) {
+  await page.getByRole("button", { name: "Open another puzzle" }).click();
+  const dialog = page.getByRole("dialog");
+  for (const [name, label] of Object.entries(choices))
+    await dialog.locator(`[name=${name}]`).selectOption({ label });
   for (const [name, value] of Object.entries(fields))
-    await form.locator(`[name=${name}]`).fill(value);
-  await form.getByRole("button").click();
+    await dialog.locator(`[name=${name}]`).fill(value);
+  await dialog.getByRole("button", { name: "Open" }).click();
 }
+
+pageTest("puzzles and goals are chosen from a list, and name their tabs", "", async (tab, page) => {
+  for (const [choices, title] of [
+    [{ puzzle: "24-puzzle" }, "24-puzzle"],
+    [{ puzzle: "Cube", goal: "cross" }, "Cube: cross"],
+    [{ puzzle: "Cube", goal: "first two layers (F2L)" }, "Cube: first two layers (F2L)"],
+    [{ puzzle: "Cube", goal: "cross" }, "Cube: cross"],
+  ]) {
+    await open(page, choices);
+    await tab.says(".title", title);
+    assert.equal(await page.getByRole("tab", { name: title, exact: true }).count(), 1);
+  }
+  await tab.says(".rules", /four edges of the bottom side/);
+  assert.equal(await tab.find(".scramble select").inputValue(), "");
+});
+
+pageTest("no two tabs have one name", "", async (tab, page) => {
+  const goTo = async (goal, title) => {
+    await page.evaluate((link) => (location.hash = link), `problem=cube-2x2x2;goal=${goal}`);
+    await tab.says(".title", title);
+  };
+  await tab.says(".message", "Your move.");
+  await goTo("UFR URB UBL ULF DRF DFL ? ?", "2×2×2 cube: own goal");
+  await goTo("UFR URB UBL ULF DRF ? DLB ?", "2×2×2 cube: own goal (2)");
+  await goTo("UFR URB UBL ULF DRF DFL ? ?", "2×2×2 cube: own goal");
+  await tab.press("Close this tab");
+  await goTo("UFR URB UBL ULF ? DFL DLB ?", "2×2×2 cube: own goal");
+});
 
 pageTest("the first click has something to watch", "", async (tab, page) => {
   for (const name of ["Shift", "15-puzzle"]) {
@@ -22,7 +53,11 @@ pageTest("the first click has something to watch", "", async (tab, page) => {
 });
 
 pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, page) => {
-  await open(page, "Open puzzle", { name: "slide-2x3", goal: "AAB;BC_" });
+  await open(
+    page,
+    { puzzle: BY_NAME, goal: "a board of your own" },
+    { name: "slide-2x3", board: "AAB;BC_" },
+  );
   await tab.says(".title", "Sliding 2×3: to AABBC0");
   await tab.panel.getByLabel("Position").fill("AAB/B_C");
   await page.keyboard.press("Enter");
@@ -30,7 +65,7 @@ pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, 
   await page.keyboard.press("ArrowLeft");
   await tab.says(".message", /^You win in 1 move/);
 
-  await open(page, "Open jugs", {});
+  await open(page, { puzzle: "Water jugs" });
   await tab.shows("X: 8 of 8, Y: 0 of 5, Z: 0 of 3");
   await tab.press("Breadth-first");
   await tab.says(".place", "0 of 7 moves made");
@@ -38,7 +73,7 @@ pageTest("any family, goal or jugs can be opened, and no file", "", async (tab, 
   await page.getByRole("tab", { name: "Sliding 2×3" }).click();
   await tab.says(".count", "1");
 
-  await open(page, "Open puzzle", { name: "data/rings.toml" });
+  await open(page, { puzzle: BY_NAME }, { name: "data/rings.toml" });
   await eventually(() => page.locator(".opener .setup-message").textContent(), /no such problem/);
 });
 
