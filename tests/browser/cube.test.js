@@ -33,9 +33,9 @@ pageTest(
 );
 
 pageTest("a pasted scramble is played, and U turns a side", CUBE, async (tab, page) => {
-  await tab.find(".typed input").fill("R U' // a comment");
+  await tab.find(".typed textarea").fill("R // a comment\r\nU' // another\n");
   await page.keyboard.press("Enter");
-  await eventually(() => tab.find(".typed input").inputValue(), "");
+  await eventually(() => tab.find(".typed textarea").inputValue(), "");
   await page.keyboard.type("uf");
   await tab.says(".count", "2");
   await page.keyboard.press("Backspace");

@@ -232,3 +232,18 @@ pageTest(
   },
   { viewport: { width: 360, height: 740 }, colorScheme: "dark", reducedMotion: "reduce" },
 );
+
+pageTest(
+  "moves that could be a board are played when that is asked for",
+  SHIFT,
+  async (tab, page) => {
+    await tab.panel.getByLabel("Position").fill("-1 -1 4");
+    await tab.press("Play as a scramble");
+    await tab.shows("2640153789");
+    await page.getByRole("tab", { name: "8-puzzle" }).click();
+    await tab.panel.getByLabel("Position").fill("U L");
+    await tab.panel.getByLabel("A scramble's moves").selectOption("blank");
+    await tab.press("Play as a scramble");
+    await tab.shows("013824765");
+  },
+);

@@ -84,7 +84,8 @@ pageTest("twisted pieces and ragged rows are drawn", "problem=burnt-8&from=", as
   await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
   await tab.says(".message", /That is optimal/);
   assert.equal(await tab.find(".stage .tile.home").count(), 8);
-  await tab.find(".typed input").fill(await tab.find(".typed input").getAttribute("placeholder"));
+  const example = await tab.find(".typed textarea").getAttribute("placeholder");
+  await tab.find(".typed textarea").fill(example.split("such as ")[1]);
   await tab.press("Set");
   await tab.says(".message", /already solved/);
 

@@ -383,3 +383,19 @@ function gate() {
   let resolve;
   return { promise: new Promise((open) => (resolve = open)), resolve };
 }
+
+pageTest(
+  "Copy link copies the board on show, with no clipboard API",
+  "problem=eight&moves=6,3",
+  async (tab, page) => {
+    await tab.says(".message", /^That link does not work/);
+    await page.evaluate(() => delete Navigator.prototype.clipboard);
+    await tab.press("Copy link");
+    await tab.says(".message", /^Copied/);
+    await tab.find(".typed textarea").press("ControlOrMeta+v");
+    assert.equal(
+      await tab.find(".typed textarea").inputValue(),
+      `${url}#problem=eight&from=283164705`,
+    );
+  },
+);
