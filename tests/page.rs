@@ -93,11 +93,25 @@ fn a_turn_is_drawn_as_one_arc_of_its_own_length_and_way() {
 
             let arrows: Vec<Vec<[f64; 2]>> =
                 serde_json::from_value(drawing["arrows"].clone()).unwrap();
-            let arcs = Vec::from_iter(arrows.iter().filter(|outline| outline.len() > 7));
-            let [arc] = arcs[..] else { panic!("{name} has {} arcs", arcs.len()) };
-            let rightwards = arc[arc.len() / 2][0] - arc[0][0];
-            assert_eq!(rightwards < 0.0, name.ends_with('\''), "{name}");
-            assert_eq!(rightwards > 1.35, name.ends_with('2'), "{name}");
+            let [arc] = &arrows[..] else { panic!("{name} has {} arrows", arrows.len()) };
+            let side = "URFDLB".find(&name[..1]).unwrap();
+            let corners = list(&opened["scene"]["facelets"])
+                .iter()
+                .filter(|facelet| facelet["side"] == side)
+                .flat_map(|facelet| list(&facelet["outline"]));
+            let count = f64::from(4 * width * width);
+            let [x, y] = [0, 1].map(|axis| {
+                corners.clone().map(|corner| corner[axis].as_f64().unwrap()).sum::<f64>() / count
+            });
+            // The angles of the tail and the tip about the side's middle, clockwise from straight up.
+            let [tail, tip] =
+                [arc[0], arc[arc.len() / 2]].map(|at| (at[0] - x).atan2(y - at[1]).to_degrees());
+            let wanted = match &name[1..] {
+                "2" => 180.0,
+                "'" => -90.0,
+                _ => 90.0,
+            };
+            assert!((tip - tail - wanted).abs() < 15.0, "{name}: {tail} to {tip}");
         }
     }
 }
@@ -356,5 +370,23 @@ fn each_puzzle_and_goal_of_the_list_has_a_title_of_its_own() {
     for goal in list(&pocket["goals"]) {
         let opened = open(&format!("cube-2x2x2;goal={}", text(&goal["name"])));
         assert_eq!(opened["title"], format!("2×2×2 cube: {}", text(&goal["title"])));
+    }
+}
+
+#[test]
+fn the_arcs_about_a_corner_curl_the_way_that_it_turns() {
+    for problem in ["skewb", "pyraminx"] {
+        let opened = open(problem);
+        for (turn, drawing) in list(&opened["moves"]).iter().zip(list(&opened["scene"]["turns"])) {
+            let arcs: Vec<Vec<[f64; 2]>> =
+                serde_json::from_value(drawing["arrows"].clone()).unwrap();
+            assert_eq!(arcs.len(), 3);
+            for arc in arcs {
+                // With y downwards, three points run clockwise if their cross product is positive.
+                let [a, b, c] = [arc[0], arc[4], arc[8]];
+                let cross = (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]);
+                assert_eq!(cross < 0.0, text(&turn["name"]).ends_with('\''), "{problem}: {turn}");
+            }
+        }
     }
 }
