@@ -171,8 +171,8 @@ export class Game {
       await this.#apply(action, milliseconds, isRacing);
       return true;
     } catch (fault) {
-      this.status.say(sentence(fault), "refused");
-      this.#painter?.markFault(fault);
+      const isMarked = this.#painter?.markFault(fault);
+      this.status.say(sentence(fault) + (isMarked ? " See the marks." : ""), "refused");
       return false;
     }
   }

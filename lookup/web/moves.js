@@ -1,6 +1,6 @@
 /** A button for each move, with its key and its hint. */
 
-import { find, html } from "./dom.js";
+import { find, html, sentence } from "./dom.js";
 
 export class MoveButtons {
   #buttons;
@@ -11,18 +11,25 @@ export class MoveButtons {
    * @param {(name: string) => void} onMove
    */
   constructor(panel, moves, onMove) {
-    this.#buttons = moves.map(({ name, label, key }) => {
-      // A cube's move is its own key, and needs no more words.
+    this.#buttons = moves.map(({ name, label, key, words }) => {
+      // A solid's move is known by its name, and its words would not fit.
       const isPlain = label === `Move ${key}` && /^\p{L}/u.test(key);
-      const words = html("span", {}, isPlain ? key : label, html("small", { class: "effect" }));
+      const text = html("span", {}, isPlain ? key : label, html("small", { class: "effect" }));
       const badge = html("kbd", { "aria-hidden": "true" }, key);
-      const button = html("button", { "data-move": name }, isPlain ? "" : badge, words);
+      const attributes = { "data-move": name, title: sentence(words) };
+      const button = html("button", attributes, isPlain ? "" : badge, text);
+      button.classList.toggle("plain", isPlain);
       button.onclick = () => onMove(name);
       return button;
     });
+    // The turns of one side stand together: R, R' and R2.
+    const sideOf = (/** @type {HTMLElement} */ button) =>
+      button.matches(".plain") ? button.dataset.move?.replace(/['\d]+$/, "") : button;
+    const sides = this.#buttons.map(sideOf);
+    const placeOf = (/** @type {HTMLElement} */ button) => sides.indexOf(sideOf(button));
     const longest = Math.max(6, ...moves.map(({ label }) => label.length));
     find(panel, ".moves").style.setProperty("--letters", `${Math.min(longest, 14)}`);
-    find(panel, ".moves").append(...this.#buttons);
+    find(panel, ".moves").append(...[...this.#buttons].sort((a, b) => placeOf(a) - placeOf(b)));
   }
 
   /**

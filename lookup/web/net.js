@@ -5,6 +5,10 @@ import { svg } from "./dom.js";
 /** @typedef {[x: number, y: number]} Point */
 
 const MARGIN = 0.15;
+/** The room above the net, for the label of its top side. */
+const HEADROOM = 0.3;
+const LABEL_HEIGHT = 0.44;
+const LETTER_WIDTH = 0.24;
 const RING_RADIUS = 0.34;
 
 export class Net {
@@ -27,9 +31,12 @@ export class Net {
     });
     const corners = layout.facelets.flatMap(({ outline }) => outline);
     const size = [0, 1].map((axis) => Math.max(...corners.map((at) => at[axis])) + 2 * MARGIN);
+    size[1] += HEADROOM;
     this.shape = size[0] / size[1];
-    const attributes = { class: "net", role: "img", viewBox: `${-MARGIN} ${-MARGIN} ${size}` };
-    this.element = svg("svg", attributes, ...this.facelets, this.#arrows);
+    const viewBox = `${-MARGIN} ${-MARGIN - HEADROOM} ${size}`;
+    const labels = layout.sides.map((_, side) => labelOf(layout, side));
+    const parts = [...this.facelets, ...labels, this.#arrows];
+    this.element = svg("svg", { class: "net", role: "img", viewBox }, ...parts);
   }
 
   /** @param {(number | null)[]} colours each facelet's place in the palette */
@@ -63,6 +70,33 @@ export class Net {
   mark(kind, marked = []) {
     this.facelets.forEach((facelet, at) => facelet.classList.toggle(kind, marked.includes(at)));
   }
+}
+
+/**
+ * @param {import("./api.js").NetLayout} layout
+ * @param {number} side
+ * @returns {string} such as "U top"
+ */
+export function nameOf({ sides, views }, side) {
+  return [sides[side], views[side].place].filter(Boolean).join(" ");
+}
+
+/**
+ * A side's name, on its upper edge. A triangle that stands on its base has it in the middle.
+ * @param {import("./api.js").NetLayout} layout
+ * @param {number} side
+ * @returns {SVGElement}
+ */
+function labelOf(layout, side) {
+  const own = layout.facelets.filter((facelet) => facelet.side === side);
+  const corners = own.flatMap(({ outline }) => outline);
+  const top = Math.min(...corners.map(([, y]) => y));
+  const hasUpperEdge = new Set(corners.filter(([, y]) => y === top).map(([x]) => x)).size > 1;
+  const [x, y] = [meanOf(corners, 0), hasUpperEdge ? top - MARGIN : meanOf(corners, 1)];
+  const name = nameOf(layout, side);
+  const [width, height] = [(name.length + 1) * LETTER_WIDTH, LABEL_HEIGHT];
+  const plate = svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: height / 2 });
+  return svg("g", { class: "side-label" }, plate, svg("text", { x, y }, name));
 }
 
 /**

@@ -1,11 +1,14 @@
 /** A net whose stickers the user colours, with a pointer or with the keys. */
 
-import { find, html } from "./dom.js";
+import { find, html, sentence } from "./dom.js";
 import * as history from "./history.js";
-import { inColours, letterOf, Net } from "./net.js";
+import { inColours, letterOf, nameOf, Net } from "./net.js";
 
 /** @type {Record<string, import("./net.js").Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const GREETING =
+  "Hold it with one side facing you: that is the front. Choose a colour, and touch stickers.";
 
 export class Painter {
   isOpen = false;
@@ -36,6 +39,9 @@ export class Painter {
     });
     panel.classList.add("solid");
     find(panel, ".painter").append(this.#net.element);
+    for (const { place, to_see } of layout.views.filter(({ to_see }) => to_see)) {
+      find(panel, ".guide ul").append(html("li", {}, sentence(to_see, `${place}`)));
+    }
     find(panel, ".paint").onclick = () => this.#open();
     find(panel, ".solve").onclick = solve;
     find(panel, ".clear").onclick = () => this.#clear();
@@ -66,11 +72,17 @@ export class Painter {
       find(panel, ".palette").children[at].setAttribute("data-count", `${count}`);
     });
     this.#moveCursor(this.#cursor);
+    if (!wasOpen) this.#tab.status.say(GREETING, "quiet");
   }
 
-  /** @param {unknown} fault a refusal, which may name the facelets that caused it */
+  /**
+   * @param {unknown} fault a refusal, which may name the facelets that caused it
+   * @returns {boolean} whether any are now marked in sight
+   */
   markFault(fault) {
-    if (fault instanceof Error && Array.isArray(fault.cause)) this.#net.mark("faulty", fault.cause);
+    const facelets = fault instanceof Error && Array.isArray(fault.cause) ? fault.cause : [];
+    this.#net.mark("faulty", facelets);
+    return this.isOpen && facelets.length > 0;
   }
 
   /**
@@ -143,12 +155,13 @@ export class Painter {
 
   /** @param {number} cursor */
   #moveCursor(cursor) {
-    const { facelets, sides } = this.#layout;
+    const { facelets, views } = this.#layout;
     const { side } = facelets[cursor];
     const number = cursor - facelets.findIndex((facelet) => facelet.side === side) + 1;
     this.#cursor = cursor;
     this.#net.mark("cursor", [cursor]);
-    this.#tab.status.say(`Side ${sides[side]}, sticker ${number}.`, "quiet");
+    const advice = views[side].to_see ? ` To see that side, ${views[side].to_see}.` : "";
+    this.#tab.status.say(`${nameOf(this.#layout, side)}, sticker ${number}.${advice}`, "quiet");
   }
 
   /**

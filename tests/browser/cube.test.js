@@ -99,3 +99,50 @@ pageTest("nothing acts on the board beneath the painter", `${CUBE}&from=R`, asyn
   assert.equal(page.url(), address);
   assert(!(await tab.find(".player").isVisible()));
 });
+
+pageTest(
+  "a painting mistake is marked, on sides that are labelled",
+  `${CUBE}&from=U U'`,
+  async (tab, page) => {
+    const faulty = () =>
+      tab
+        .find(".painter .facelet")
+        .evaluateAll((all) => [...all.keys()].filter((at) => all[at].matches(".faulty")));
+    await tab.press("Paint the stickers", "red");
+    assert.deepEqual(await tab.find(".painter .side-label").allTextContents(), [
+      "U top",
+      "R right",
+      "F front",
+      "D bottom",
+      "L left",
+      "B back",
+    ]);
+    await tab.find(".painter .facelet").nth(46).click();
+    await tab.says(".message", /^B back, sticker 2\. .*half way round, with the top still up/);
+    await tab.press("Solve this");
+    // The edge at UB now has the colours of the edge at UR.
+    await eventually(faulty, [1, 5, 10, 46]);
+    await page.keyboard.type("b");
+    await eventually(faulty, []);
+  },
+);
+
+pageTest(
+  "the net, the words and the player name one move",
+  `${CUBE}&from=x R2 D2 F`,
+  async (tab) => {
+    await tab.shows(/^U: GG.*, F: .{4}Y/);
+    await tab.press("Solve", "Step");
+    await tab.says(".next", "Next: D2");
+    await tab.says(".strip [aria-current]", "D2");
+    await tab.says(".message", "Next: turn the bottom side half a turn.");
+  },
+);
+
+pageTest("flipped edges have rings", `${CUBE};goal=eo&from=F`, async (tab) => {
+  await tab.says(".message", /Rings mark flipped/);
+  assert.equal(await tab.find(".stage .twisted").count(), 8);
+  await tab.move("F");
+  await tab.says(".message", /^You win/);
+  assert.equal(await tab.find(".stage .twisted").count(), 0);
+});
