@@ -42,7 +42,7 @@ const ASSETS: &[(&str, &str, &str)] = &assets![
     "text/css": "page.css" "table.css" "cards.css" "scenes.css";
     "text/javascript": "api.js" "app.js" "bridge.js" "chart.js" "dom.js" "game.js" "gestures.js"
         "grid.js" "history.js" "jugs.js" "keys.js" "link.js" "moves.js" "net.js" "opener.js"
-        "painter.js" "player.js" "runs.js" "scene.js" "session.js" "setup.js" "solid.js" 
+        "painter.js" "player.js" "runs.js" "scene.js" "session.js" "setup.js" "solid.js"
         "solvers.js" "status.js" "storage.js" "tiles.js" "transport.js";
 ];
 
