@@ -160,5 +160,6 @@ watchOpener(async (id) => {
   visit(await pageOf(id));
   return () => pages[current].game.focus();
 });
-await loaded.catch((fault) => (find(document, ".failure").textContent = sentence(fault)));
-find(document, ".loading").hidden = true;
+loaded
+  .catch((fault) => (find(document, ".failure").textContent = sentence(fault)))
+  .finally(() => (find(document, ".loading").hidden = true));
