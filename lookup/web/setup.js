@@ -47,6 +47,8 @@ export class Setup {
     this.#usual.onclick = () => tab.act((now) => session.begin(now, start ?? ""));
     find(panel, ".link").onclick = () => this.#copyLink();
 
+    // People come to a solid with a scramble in hand, and to the others for the searches.
+    if (scene.kind === "net") find(panel, ".solving").before(find(panel, ".setup"));
     this.#typed.ariaLabel = isPuzzle ? "Position or scramble" : "Position";
     find(panel, "[value=scramble]").hidden = !isPuzzle;
     find(panel, "[name=notation]").hidden = scene.kind !== "slide";

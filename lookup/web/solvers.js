@@ -162,7 +162,9 @@ export class Solvers {
   #showRun(row, run) {
     const watch = find(row, ".watch");
     showFigures(row, run);
-    find(row, ".name").textContent = run?.name ?? "";
+    // The method's own button has said its title already.
+    const isNamed = run && (run.name !== run.title || !row.dataset.method);
+    find(row, ".name").textContent = isNamed ? run.name : "";
     find(row, ".outcome").textContent = run?.outcome ?? "";
     find(row, ".about").title = run ? `${run.name}. ${run.outcome}` : "";
     watch.hidden = !run?.report?.moves?.length;
