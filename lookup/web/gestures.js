@@ -13,6 +13,7 @@ const DOUBLE_TAP_PIXELS = 16;
 export function watchGestures(onKey) {
   dropDoubleClicks();
   dropHeldKeys(onKey);
+  undoSwipedSliders();
 }
 
 function dropDoubleClicks() {
@@ -65,6 +66,23 @@ function dropHeldKeys(onKey) {
     if (!isTyping && !isShortcut && !event.defaultPrevented && onKey(event)) event.preventDefault();
     wasTaken = event.defaultPrevented;
   });
+}
+
+/** A slider jumps to a finger at once, before the browser knows that the finger is scrolling. */
+function undoSwipedSliders() {
+  /** @type {(() => void) | undefined} */
+  let putBack;
+  const notePlace = (/** @type {PointerEvent} */ { target }) => {
+    putBack = undefined;
+    if (!(target instanceof HTMLInputElement && target.type === "range")) return;
+    const { value } = target;
+    putBack = () => {
+      target.value = value;
+      target.dispatchEvent(new Event("input"));
+    };
+  };
+  addEventListener("pointerdown", notePlace, { capture: true });
+  addEventListener("pointercancel", () => putBack?.(), { capture: true });
 }
 
 /**

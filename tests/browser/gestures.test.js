@@ -116,3 +116,24 @@ pageTest(
   },
   PHONE,
 );
+
+pageTest(
+  "a swipe across the player's slider seeks, and one away from it does not",
+  "problem=eight",
+  async (tab, page) => {
+    await tab.press("Depth-first");
+    await tab.says(".place", /^0 of/);
+    const { x, y } = await middleOf(tab.find(".slider"));
+    await touch(
+      page,
+      [0, 1, 2, 3, 3, 3].map((steps) => ({ x, y: y - 25 * steps })),
+    );
+    await tab.settlesAt("0");
+    await touch(
+      page,
+      [0, 1, 2, 3, 3, 3].map((steps) => ({ x: x + 25 * steps, y })),
+    );
+    await tab.says(".count", /^3,\d+$/);
+  },
+  PHONE,
+);
