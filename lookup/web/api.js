@@ -1,4 +1,4 @@
-/** The requests, which `docs/games.md` describes. */
+/** The requests, which `docs/page.md` describes. */
 
 import { ask } from "./transport.js";
 

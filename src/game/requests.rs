@@ -1,4 +1,4 @@
-//! The page's requests, as JSON in and JSON out. `docs/games.md` lists them.
+//! The page's requests, as JSON in and JSON out. `docs/page.md` lists them.
 //!
 //! No game is kept between requests: each carries the start and the moves so far.
 
