@@ -286,7 +286,8 @@ fn the_page_reads_the_scrambles_of_the_command_line_and_no_mistyped_board_as_one
         let error = play("cube-3x3x3", from).err().unwrap().to_string();
         assert!(error.contains(cause), "{from}: {error}");
     }
-    assert!(play("shift-2x5", "1 4").is_err());
+    let error = play("shift-2x5", "1 4").unwrap_err().to_string();
+    assert!(error.starts_with("2 tiles") && error.ends_with("play them as a scramble"), "{error}");
     assert_eq!(play("shift-2x5", "scramble: -1 4").unwrap()["state"], "1634052789");
     let slides = json!({ "problem": "slide-2x3", "from": "scramble: U L", "notation": "blank" });
     assert_eq!(ask(&games, Route::Play, slides).unwrap()["state"], "102453");

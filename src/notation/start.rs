@@ -62,6 +62,11 @@ impl Start<Board> {
                 ..Self::plain(board, text.to_owned())
             }),
             Err(error) if is_meant_as_moves(puzzle, text, &error) => scrambled(text),
+            Err(error)
+                if puzzle.scramble(text, notation).is_ok_and(|played| !played.moves.is_empty()) =>
+            {
+                Err(Error::input(format!("{error}; if these are moves, play them as a scramble")))
+            }
             Err(error) => Err(error.into()),
         }
     }
@@ -75,7 +80,7 @@ fn is_meant_as_moves(puzzle: &Puzzle, text: &str, error: &BoardError) -> bool {
         .as_bytes()
         .array_windows()
         .any(|[letter, digit]| letter.is_ascii_alphabetic() && digit.is_ascii_digit());
-    // Lists of tiles have quotation marks, and a prime is known from those by having no twin.
+    // A word that begins with a mark like a prime is a tile in quotation marks, as in `['UF']`.
     let has_a_prime = text.split_whitespace().any(|word| {
         word.contains(PRIMES) && !word.trim_start_matches(['[', '(', '{']).starts_with(PRIMES)
     });
