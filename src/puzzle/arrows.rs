@@ -23,7 +23,7 @@ const ARC_SEGMENTS: usize = 12;
 const UPWARDS: f64 = -PI / 2.0;
 const ROUNDING: f64 = 1e-6;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct TurnDrawing {
     /// The outline of each arrow.
     pub arrows: Vec<Vec<Point>>,
@@ -37,56 +37,33 @@ impl TurnDrawing {
     /// A turn of a side is an arc as long as the turn. A turn about a corner is a short arc on each
     /// side that meets there. Only a move that is neither, such as a slice, has straight arrows.
     pub fn new(net: &Net, cells: &Cells, effect: &Permutation) -> Self {
-        let mut drawing = Self::default();
-        let [mut arcs, mut near_arrows, mut far_arrows] = [const { Vec::new() }; 3];
-        for side in 0..net.sides.len() {
-            let own = || (0..).zip(&net.facelets).filter(|(_, facelet)| facelet.side == side);
-            let middle = mean(own().map(|(_, facelet)| facelet.centre()));
-            let reach = own().map(|(_, facelet)| distance(facelet.centre(), middle));
-            let reach = reach.fold(0.0, f64::max);
-            let journeys = Vec::from_iter(own().filter_map(|(at, from)| {
-                let destination = Some(effect.destination(from.sticker?));
-                let to = net.facelet_of(destination.filter(|_| destination != from.sticker)?)?;
-                Some(Journey { at, from, to })
-            }));
-            if let Some(sweep) = spin(middle, &journeys) {
-                arcs.push(arc(middle, LEAST_RADIUS.max(0.8 * reach), UPWARDS, sweep));
-                drawing.turning.extend(own().map(|(at, _)| at));
-                continue;
-            }
-            let cell = |facelet: &Facelet| facelet.sticker.map(|sticker| cells.cell_of(sticker));
-            let pivots =
-                || journeys.iter().filter(|journey| cell(journey.from) == cell(journey.to));
-            drawing.turning.extend(journeys.iter().map(|journey| journey.at));
-            drawing.pivots.extend(pivots().map(|pivot| pivot.at));
-            if let Some(pivot) = pivots().next() {
-                // The pieces that this side shares with the next lie along the edge between the two.
-                let is_on_the_edge = |facelet: &&Facelet| {
-                    let is_its_neighbour = |other: &Facelet| {
-                        other.side == pivot.to.side && cell(other) == cell(facelet)
-                    };
-                    net.facelets.iter().any(is_its_neighbour)
-                };
-                let edge = own().map(|(_, facelet)| facelet).filter(is_on_the_edge);
-                let corners = pivots().flat_map(|pivot| pivot.from.outline.iter().copied());
-                arcs.extend(arc_about_corner(corners, middle, mean(edge.map(Facelet::centre))));
-            }
-            let (staying, leaving): (Vec<_>, Vec<_>) =
-                journeys.iter().partition(|journey| journey.to.side == side);
-            near_arrows
-                .extend(staying.iter().map(|one| straight(one.from.centre(), one.to.centre())));
-            if !leaving.is_empty() {
-                let from = mean(leaving.iter().map(|journey| journey.from.centre()));
-                let to = mean(leaving.iter().map(|journey| journey.to.centre()));
-                let is_near = distance(from, to) < 2.0 * reach + 1.0;
-                if is_near { &mut near_arrows } else { &mut far_arrows }.push(straight(from, to));
-            }
-        }
+        let sides =
+            Vec::from_iter((0..net.sides.len()).map(|side| MovingSide::new(net, side, effect)));
+        let arcs = sides.iter().filter_map(|side| side.arc(net, cells));
+        let straight = |reach: fn(&MovingSide) -> f64| {
+            Vec::from_iter(sides.iter().flat_map(|side| side.straight_arrows(reach(side))))
+        };
         // An arrow across the net is hard to follow, and is drawn only for want of another.
-        let best = [arcs, near_arrows, far_arrows].into_iter().find(|arrows| !arrows.is_empty());
-        drawing.arrows = best.unwrap_or_default();
-        drawing
+        let kinds = [
+            arcs.collect(),
+            straight(|side| side.distance_to_a_neighbour()),
+            straight(|_| f64::INFINITY),
+        ];
+        let pivots = sides.iter().flat_map(|side| side.pivots(cells)).map(|journey| journey.at);
+        Self {
+            arrows: kinds.into_iter().find(|arrows| !arrows.is_empty()).unwrap_or_default(),
+            turning: sides.iter().flat_map(MovingSide::turning).collect(),
+            pivots: pivots.collect(),
+        }
     }
+}
+
+/// One side of a net, and what a move does to its stickers.
+struct MovingSide<'a> {
+    /// Each with its number in the net.
+    facelets: Vec<(usize, &'a Facelet)>,
+    middle: Point,
+    journeys: Vec<Journey<'a>>,
 }
 
 /// Where a move takes the sticker of the facelet numbered `at`.
@@ -96,25 +73,89 @@ struct Journey<'a> {
     to: &'a Facelet,
 }
 
-/// The angle by which a side spins about its middle, if that is all that its stickers do.
-fn spin(middle: Point, journeys: &[Journey]) -> Option<f64> {
-    let angle = |one: &Journey| angle_at(middle, one.from.centre(), one.to.centre());
-    let first = angle(journeys.first()?);
-    let agrees =
-        |one: &Journey| one.to.side == one.from.side && (angle(one) - first).abs() < ROUNDING;
-    journeys.iter().all(agrees).then_some(first)
+impl<'a> MovingSide<'a> {
+    fn new(net: &'a Net, side: usize, effect: &Permutation) -> Self {
+        let all = net.facelets.iter().enumerate();
+        let facelets = Vec::from_iter(all.filter(|(_, facelet)| facelet.side == side));
+        let journey = |&(at, from): &(usize, &'a Facelet)| {
+            let to = net.facelet_of(effect.destination(from.sticker?))?;
+            (to.sticker != from.sticker).then_some(Journey { at, from, to })
+        };
+        let journeys = facelets.iter().filter_map(journey).collect();
+        Self {
+            middle: mean(facelets.iter().map(|(_, facelet)| facelet.centre())),
+            facelets,
+            journeys,
+        }
+    }
+
+    /// The distance from its middle to the middle of its farthest facelet.
+    fn radius(&self) -> f64 {
+        let distances = self.facelets.iter().map(|(_, own)| distance(own.centre(), self.middle));
+        distances.fold(0.0, f64::max)
+    }
+
+    /// About the distance from its middle to that of a side that it touches in the net.
+    fn distance_to_a_neighbour(&self) -> f64 {
+        2.0 * self.radius() + 1.0
+    }
+
+    /// The angle by which it spins about its middle, if that is all that its stickers do.
+    fn spin(&self) -> Option<f64> {
+        let angle = |one: &Journey| angle_at(self.middle, one.from.centre(), one.to.centre());
+        let first = angle(self.journeys.first()?);
+        let agrees =
+            |one: &Journey| one.to.side == one.from.side && (angle(one) - first).abs() < ROUNDING;
+        self.journeys.iter().all(agrees).then_some(first)
+    }
+
+    /// The centre of a side that spins turns with it, though its sticker goes nowhere.
+    fn turning(&self) -> Vec<usize> {
+        match self.spin() {
+            Some(_) => self.facelets.iter().map(|&(at, _)| at).collect(),
+            None => self.journeys.iter().map(|journey| journey.at).collect(),
+        }
+    }
+
+    fn pivots(&self, cells: &Cells) -> impl Iterator<Item = &Journey<'a>> {
+        self.journeys.iter().filter(|one| are_on_one_piece(cells, one.from, one.to))
+    }
+
+    fn arc(&self, net: &Net, cells: &Cells) -> Option<Vec<Point>> {
+        if let Some(sweep) = self.spin() {
+            return Some(arc(self.middle, LEAST_RADIUS.max(0.8 * self.radius()), UPWARDS, sweep));
+        }
+        let outlines = self.pivots(cells).flat_map(|pivot| pivot.from.outline.iter().copied());
+        let corner = outlines
+            .max_by(|&a, &b| distance(a, self.middle).total_cmp(&distance(b, self.middle)))?;
+        // The stickers leave over the edge with the next side, along which lie the pieces of both.
+        let next_side = self.pivots(cells).next()?.to.side;
+        let is_on_that_edge = |own: &&Facelet| {
+            let mut on_next_side = net.facelets.iter().filter(|other| other.side == next_side);
+            on_next_side.any(|other| are_on_one_piece(cells, own, other))
+        };
+        let edge = self.facelets.iter().map(|&(_, own)| own).filter(is_on_that_edge);
+        let way = angle_at(corner, self.middle, mean(edge.map(Facelet::centre))).signum();
+        Some(arc(corner, CORNER_RADIUS, bearing(corner, self.middle), way * CORNER_SWEEP))
+    }
+
+    /// An arrow for each sticker that stays on it, and one for all that leave, unless that is too long.
+    fn straight_arrows(&self, longest: f64) -> Vec<Vec<Point>> {
+        let (staying, leaving): (Vec<_>, Vec<_>) =
+            self.journeys.iter().partition(|one| one.to.side == one.from.side);
+        let mut ends =
+            Vec::from_iter(staying.iter().map(|one| (one.from.centre(), one.to.centre())));
+        if !leaving.is_empty() {
+            let from = mean(leaving.iter().map(|one| one.from.centre()));
+            let to = mean(leaving.iter().map(|one| one.to.centre()));
+            ends.extend((distance(from, to) < longest).then_some((from, to)));
+        }
+        ends.into_iter().map(|(from, to)| straight(from, to)).collect()
+    }
 }
 
-/// An arc across a side, about whichever of some points is the side's own corner. It leads towards
-/// a point on the edge over which the stickers leave.
-fn arc_about_corner(
-    points: impl Iterator<Item = Point>,
-    middle: Point,
-    edge: Point,
-) -> Option<Vec<Point>> {
-    let corner = points.max_by(|&a, &b| distance(a, middle).total_cmp(&distance(b, middle)))?;
-    let sweep = CORNER_SWEEP * angle_at(corner, middle, edge).signum();
-    Some(arc(corner, CORNER_RADIUS, bearing(corner, middle), sweep))
+fn are_on_one_piece(cells: &Cells, one: &Facelet, other: &Facelet) -> bool {
+    one.sticker.zip(other.sticker).is_some_and(|(a, b)| cells.cell_of(a) == cells.cell_of(b))
 }
 
 /// An arrow along a circle, which is half way where it has this bearing from the circle's centre.
