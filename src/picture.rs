@@ -182,15 +182,15 @@ fn stickers(
     let Some(next) = panel.next else { return };
     let effect = &puzzle.rules()[next.index()].permutation;
     let turn = TurnDrawing::new(net, &puzzle.data().cells, effect);
-    for arrow in &turn.arrows {
-        let _ = writeln!(svg, r##"<path d="M{}z" stroke="#fff"/>"##, points(arrow));
-    }
     for &pivot in &turn.pivots {
         let outline = points(&net.facelets[pivot].outline);
         let _ = writeln!(
             svg,
-            r##"<path d="M{outline}z" fill="none" stroke="#000" stroke-width="3"/>"##
+            r##"<path d="M{outline}z" fill="none" stroke="#000" stroke-width="2"/>"##
         );
+    }
+    for arrow in &turn.arrows {
+        let _ = writeln!(svg, r##"<path d="M{}z" stroke="#fff"/>"##, points(arrow));
     }
 }
 
