@@ -281,6 +281,10 @@ fn the_page_reads_the_scrambles_of_the_command_line_and_no_mistyped_board_as_one
         (&solved[1..], "53 stickers"),
         (&solved[14..], "tile"),
         ("UF UR UB UL DF DR DB DL FR FL BR UFR URB UBL ULF DRF DFL DLB DBR", "19 tiles"),
+        ("UF UR UB UL DF DR DB DL FR FL BR BL", "12 tiles"),
+        ("UF1 UR1 UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR", "UF1"),
+        (&Cube::solved(2).facelets(), "24 tiles"),
+        (&solved.replacen("RR", "R2", 1), "54 tiles"),
         ("R U Q", "`Q` is not a move"),
     ] {
         let error = play("cube-3x3x3", from).err().unwrap().to_string();

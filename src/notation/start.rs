@@ -75,23 +75,44 @@ impl Start<Board> {
 /// Whether a text that is no board is a scramble, and not a mistyped board. The stickers of a cube
 /// are written with the letters of its moves, so being a valid scramble is not enough.
 fn is_meant_as_moves(puzzle: &Puzzle, text: &str, error: &BoardError) -> bool {
-    let is_a_scramble = || puzzle.scramble(text, Notation::Name).is_ok();
-    let has_a_count = text
-        .as_bytes()
-        .array_windows()
-        .any(|[letter, digit]| letter.is_ascii_alphabetic() && digit.is_ascii_digit());
-    // A word that begins with a mark like a prime is a tile in quotation marks, as in `['UF']`.
-    let has_a_prime = text.split_whitespace().any(|word| {
-        word.contains(PRIMES) && !word.trim_start_matches(['[', '(', '{']).starts_with(PRIMES)
-    });
-    // Two slashes begin a comment, or the address of a link.
-    let has_marks_of_moves = has_a_count || has_a_prime || text.contains("//");
-    match &puzzle.extras().net {
-        _ if puzzle.with_moves_noticed(text, error.clone()) == BoardError::Moves => true,
-        Some(net) => {
-            let signs = text.chars().filter(|c| c.is_alphanumeric()).count();
-            has_marks_of_moves || (1..net.facelets.len() / 2).contains(&signs)
-        }
-        None => has_marks_of_moves && !puzzle.slides() && is_a_scramble(),
+    /// Fewer than the stickers of a cube's side.
+    const MOST_LETTERS_BETWEEN_MARKS: usize = 8;
+    const MOST_BARE_LETTERS: usize = 3;
+
+    if puzzle.with_moves_noticed(text, error.clone()) == BoardError::Moves {
+        return true;
     }
+    // Two slashes begin a comment, or the address of a link.
+    let has_prose = text.contains("//");
+    let Some(net) = &puzzle.extras().net else {
+        let is_a_scramble = || puzzle.scramble(text, Notation::Name).is_ok();
+        return (has_prose || has_a_prime_or_a_count(text)) && !puzzle.slides() && is_a_scramble();
+    };
+    let runs = || text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty());
+    let letters = || runs().map(|run| run.chars().count());
+    let longest = letters().max().unwrap_or(0);
+    let is_a_piece = |run: &&str| {
+        run.len() > 1 && puzzle.whole().tile_set().label_number(run.as_bytes()).is_some()
+    };
+    let pieces = runs().filter(is_a_piece).count();
+    if has_prose {
+        true
+    } else if pieces > 2 && 2 * pieces > runs().count() {
+        false
+    } else if has_a_prime_or_a_count(text) {
+        longest <= MOST_LETTERS_BETWEEN_MARKS
+    } else {
+        (1..=MOST_BARE_LETTERS).contains(&longest)
+            && 2 * letters().sum::<usize>() < net.facelets.len()
+    }
+}
+
+fn has_a_prime_or_a_count(text: &str) -> bool {
+    let is_a_count =
+        |[letter, digit]: &[u8; 2]| letter.is_ascii_alphabetic() && digit.is_ascii_digit();
+    // A word that begins with a mark like a prime is a tile in quotation marks, as in `['UF']`.
+    let has_a_prime = |word: &str| {
+        word.contains(PRIMES) && !word.trim_start_matches(['[', '(', '{']).starts_with(PRIMES)
+    };
+    text.as_bytes().array_windows().any(is_a_count) || text.split_whitespace().any(has_a_prime)
 }
