@@ -363,6 +363,9 @@ fn puzzles_open_by_their_usual_names_and_are_called_after_their_goals() {
         let opened = open(asked);
         assert_eq!((text(&opened["id"]), text(&opened["title"])), (id, title));
     }
+    for size in ["3x3", "8"] {
+        assert!(ask(&Catalogue::new(Vec::new()), Route::Open, json!({ "problem": size })).is_err());
+    }
 }
 
 #[test]

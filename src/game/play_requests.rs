@@ -52,7 +52,10 @@ pub(super) fn open(
 fn describe(Entry { id, game }: &Entry, control: Control) -> Result<Value, Error> {
     with_game!(game, |game| {
         let (labels, keys, words) = (game.labels(), game.keys(), game.instructions());
-        let describe_move = |(step, name): (usize, String)| json!({ "name": name, "label": labels[step], "key": keys[step], "words": words[step] });
+        let describe_move = |(step, name): (usize, String)| {
+            let (label, key, words) = (&labels[step], &keys[step], &words[step]);
+            json!({ "name": name, "label": label, "key": key, "words": words })
+        };
         let depths = game.table(control)?.map(|table| table.depths());
         let heuristics = game.heuristics(control);
         Ok(json!({

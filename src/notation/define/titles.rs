@@ -20,8 +20,11 @@ pub(crate) fn usual_puzzle_called(text: &str) -> Option<&'static str> {
     let has_the_word = |(name, title): &(&str, String)| {
         plain(title).split(' ').chain(name.split('-')).any(|word| word == wanted)
     };
-    let found = menu().find(|(_, title)| plain(title) == wanted);
-    found.or_else(|| menu().find(has_the_word)).map(|(name, _)| name)
+    // A size such as "3x3" fits several puzzles that have nothing else in common.
+    let is_a_size = wanted.starts_with(|c: char| c.is_ascii_digit());
+    let is_ambiguous = is_a_size && menu().filter(has_the_word).count() > 1;
+    let by_word = menu().find(has_the_word).filter(|_| !is_ambiguous);
+    menu().find(|(_, title)| plain(title) == wanted).or(by_word).map(|(name, _)| name)
 }
 
 impl NamedGoal {
