@@ -51,8 +51,9 @@ async function visit(chosen, linked) {
   if ((await pages[chosen].game.open(linked)) && own === visits) saveAddress();
 }
 
-async function followAddress() {
-  const [own, { problem, game }] = [++visits, readLink(location.hash)];
+/** @param {string} address */
+async function follow(address) {
+  const [own, { problem, game }] = [++visits, readLink(new URL(address).hash)];
   try {
     const at = problem === null ? current : await pageOf(problem);
     if (own !== visits) return;
@@ -148,8 +149,9 @@ function addPage(problem, canClose) {
 async function load() {
   (await api.problems()).forEach((problem) => addPage(problem, false));
   for (const id of reopened()) await pageOf(id).catch(() => {});
-  followAddress();
-  addEventListener("hashchange", followAddress);
+  follow(location.href);
+  // An answer that comes before this event does can write the address over the new link.
+  addEventListener("hashchange", ({ newURL }) => follow(newURL));
   addEventListener("pagehide", () => pages[current].game.session.save());
 }
 

@@ -399,3 +399,17 @@ pageTest(
     );
   },
 );
+
+pageTest(
+  "a link is followed, though the address is written just after it",
+  "problem=eight",
+  async (tab, page) => {
+    await tab.shows("283164705");
+    await page.evaluate(() => {
+      const written = location.hash;
+      location.hash = "problem=eight&from=123840765";
+      history.replaceState(null, "", written);
+    });
+    await tab.shows("123840765");
+  },
+);
