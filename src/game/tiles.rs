@@ -184,7 +184,7 @@ impl Game for TileGame {
 
     fn stickers(&self, start: &Start<Board>, steps: &[usize]) -> Option<Stickers> {
         let (puzzle, mut in_hand) = (self.puzzle(), start.in_hand.clone()?);
-        let owner = if puzzle.owns(&in_hand.board) { puzzle } else { puzzle.whole() };
+        let owner = puzzle.owner_of(&in_hand.board);
         let mut board = start.state;
         for &step in steps {
             let made = self.problem.puzzle_move(&board, step)?;

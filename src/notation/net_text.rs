@@ -15,7 +15,7 @@ impl Puzzle {
     /// For each facelet, the side whose colour it shows, unless the goal has forgotten that.
     pub(crate) fn sides_shown(&self, net: &Net, board: &Board) -> Vec<Option<usize>> {
         // The whole puzzle's goal is the one in which each piece is on its own colours.
-        let puzzle = if self.whole().owns(board) { self.whole() } else { self };
+        let puzzle = self.owner_of(board);
         let whole = self.whole().tile_set();
         let cells = &self.data().cells;
         let tiles = puzzle.tile_set();

@@ -30,8 +30,7 @@ impl Start<Board> {
         let Some((in_hand, net)) = start.in_hand.as_ref().zip(puzzle.extras().net.as_ref()) else {
             return Ok(Self { text: puzzle.format_board(&start.state), ..start });
         };
-        let whole = puzzle.whole();
-        let owner = if whole.owns(&in_hand.board) { whole } else { puzzle };
+        let owner = puzzle.owner_of(&in_hand.board);
         let letter = |side: Option<usize>| COLOURS[in_hand.colours[side?]].0.chars().next();
         let letters = puzzle.sides_shown(net, &in_hand.board).into_iter().map(letter);
         let in_colours = letters.collect::<Option<String>>().map(|text| text.to_uppercase());

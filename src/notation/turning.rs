@@ -120,8 +120,6 @@ impl<'a> Turning<'a> {
             return self.puzzle.permuted(start, &self.effect);
         };
         // Only a board with all its pieces can rename them for the new holding.
-        let whole = self.puzzle.whole();
-        let owner = if whole.owns(start) { whole } else { self.puzzle };
-        owner.after_rotating(start, &self.effect, rotation)
+        self.puzzle.owner_of(start).after_rotating(start, &self.effect, rotation)
     }
 }

@@ -63,6 +63,11 @@ impl Puzzle {
         })
     }
 
+    /// The [`whole`](Self::whole) puzzle if a board has all its pieces, and otherwise this one.
+    pub(crate) fn owner_of(&self, board: &Board) -> &Self {
+        if self.whole().owns(board) { self.whole() } else { self }
+    }
+
     /// What this puzzle's goal sees of a board of the [`whole`](Self::whole) puzzle. A piece keeps
     /// its name if the goal has that, and else is what the goal has on its cell, or `?`.
     pub fn projected(&self, board: &Board) -> Option<Board> {
