@@ -129,11 +129,12 @@ impl Game for TileGame {
 
     fn rules(&self) -> String {
         if self.puzzle().has_stickers() {
-            let is_whole = self.puzzle().extras().whole_goal.is_none();
-            let meaning = self.puzzle().named_goal().and_then(|goal| goal.meaning);
-            let otherwise =
-                if is_whole { "each side has one colour" } else { "it looks like the goal" };
-            let goal = meaning.unwrap_or(otherwise);
+            let goal = if self.puzzle().extras().whole_goal.is_none() {
+                "each side has one colour"
+            } else {
+                let meaning = self.puzzle().named_goal().and_then(|goal| goal.meaning);
+                meaning.unwrap_or("it looks like the goal")
+            };
             return format!(
                 "Turn the puzzle until {goal}. A move is clockwise as you face it, and ' is anticlockwise."
             );

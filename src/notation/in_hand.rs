@@ -19,8 +19,9 @@ pub(crate) struct InHand {
 impl InHand {
     /// The solid that a text describes. `board` is what the puzzle has read from that text.
     pub(super) fn written(puzzle: &Puzzle, text: &str, board: &Board) -> Option<Self> {
-        let whole = puzzle.whole();
         let coloured = puzzle.coloured_as(text);
+        let net = coloured.extras().net.as_ref()?;
+        let whole = puzzle.whole();
         // Stickers give their own colours. Pieces do so by lying where a rotation has put them.
         let rotation = match whole.parse_tiles(text) {
             Ok(pieces) if whole.positions(&pieces) == Err(Unsolvable::Stranded) => {
@@ -32,7 +33,7 @@ impl InHand {
         Some(Self {
             board: whole.parse_board(text).ok().filter(is_the_same).unwrap_or(*board),
             goal: puzzle.goal(),
-            colours: colours_after(coloured.extras().net.as_ref()?, rotation),
+            colours: colours_after(net, rotation),
         })
     }
 
