@@ -41,15 +41,16 @@ impl InHand {
     pub(super) fn scrambled(puzzle: &Puzzle, scramble: &Turning) -> Option<Self> {
         let (whole, goal) = (puzzle.whole(), puzzle.goal());
         let net = puzzle.extras().net.as_ref()?;
-        // A scramble starts from the goal. The solved puzzle is one that shows any partial goal.
-        let is_a_pattern = whole.owns(&goal);
-        let start = if is_a_pattern { goal } else { whole.goal() };
+        // A scramble starts from the goal. A partial goal is no real puzzle, so the solved puzzle,
+        // which meets every such goal, stands in for it.
+        let is_goal_whole = whole.owns(&goal);
+        let start = if is_goal_whole { goal } else { whole.goal() };
         let board = whole.permuted(&start, scramble.effect());
         let held_anew = scramble.new_holding().and_then(|rotation| {
-            let turned_pattern = || whole.renamed_for(&rotation, &whole.permuted(&goal, &rotation));
+            let turned_goal = || whole.renamed_for(&rotation, &whole.permuted(&goal, &rotation));
             Some(Self {
                 board: whole.renamed_for(&rotation, &board)?,
-                goal: if is_a_pattern { turned_pattern()? } else { goal },
+                goal: if is_goal_whole { turned_goal()? } else { goal },
                 colours: colours_after(net, Some(&rotation)),
             })
         });

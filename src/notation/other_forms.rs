@@ -77,7 +77,8 @@ impl Puzzle {
                 of_sides.or_else(|| scheme.iter().map(|word| colour_written(word)).collect())?;
             for ((side, written), colour) in net.sides.iter_mut().zip(scheme).zip(colours) {
                 side.colour = colour;
-                // Another side's letter would pass for this side's name, so a colour's alone is kept.
+                // Only a colour's own initial becomes the side's letter. A top side that was printed
+                // as `F` would be taken for the front.
                 if COLOURS[colour].0.starts_with(&written.to_lowercase()) && !is_by_sides {
                     side.letter = written.chars().next()?.to_ascii_uppercase();
                 }
