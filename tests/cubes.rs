@@ -3,17 +3,11 @@
 use fastrand::Rng;
 use permtable::{Control, Definition, Notation, Oracle, Puzzle, Shelf, Table};
 
-use crate::sticker_model::Cube;
+use crate::sticker_model::{Cube, after};
 use crate::support::{Run, Sandbox};
 
 fn cube(sandbox: &Sandbox, command: &str, arguments: &[&str]) -> Run {
     Run::of(sandbox.command(&format!("lookup {command} -p cube-3x3x3")).args(arguments))
-}
-
-fn after(width: i32, moves: &str) -> Cube {
-    let mut model = Cube::solved(width);
-    model.play(moves);
-    model
 }
 
 #[test]

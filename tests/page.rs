@@ -5,7 +5,7 @@ use permtable::Control;
 use permtable::game::{Catalogue, Route, refusal};
 use serde_json::{Value, json};
 
-use crate::sticker_model::Cube;
+use crate::sticker_model::{Cube, after};
 
 fn ask(games: &Catalogue, route: Route, request: Value) -> Result<Value, permtable::Error> {
     route.answer(request.to_string().as_bytes(), games, Control::default(), &|_| ())
@@ -21,12 +21,6 @@ fn list(value: &Value) -> &[Value] {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
-}
-
-fn after(width: i32, moves: &str) -> Cube {
-    let mut model = Cube::solved(width);
-    model.play(moves);
-    model
 }
 
 #[test]

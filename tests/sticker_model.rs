@@ -19,6 +19,13 @@ pub struct Cube {
     stickers: Vec<(Vector, char)>,
 }
 
+/// A solved cube of this width, after some moves.
+pub fn after(width: i32, moves: &str) -> Cube {
+    let mut model = Cube::solved(width);
+    model.play(moves);
+    model
+}
+
 fn dot(a: Vector, b: Vector) -> i32 {
     (0..3).map(|axis| a[axis] * b[axis]).sum()
 }
