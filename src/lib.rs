@@ -35,6 +35,7 @@ mod error;
 #[doc(hidden)]
 pub mod game;
 mod generate;
+mod group;
 mod index;
 pub mod input;
 mod memory;

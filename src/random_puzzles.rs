@@ -2,12 +2,10 @@
 
 use fastrand::Rng;
 
+use crate::group::{Cells, MAX_CELLS, MAX_STICKERS};
 use crate::index::Graph;
 use crate::notation::Definition;
-use crate::puzzle::{
-    Board, Cells, Extras, MAX_CELLS, MAX_MOVES, MAX_STICKERS, Metric, Piece, Puzzle, PuzzleData,
-    Rule,
-};
+use crate::puzzle::{Board, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule};
 
 /// A few sets of pieces, some with twists, some alike, and among many cells that barely move.
 pub fn random_puzzle(random: &mut Rng) -> Puzzle {

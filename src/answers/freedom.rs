@@ -8,10 +8,11 @@ use super::listing::Listing;
 use super::nearest::nearest;
 use super::oracle::Oracle;
 use crate::error::Error;
+use crate::group::Permutation;
 use crate::notation::Notation;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Holding, Move, Permutation, Puzzle, Rule};
+use crate::puzzle::{Board, Holding, Move, Puzzle, Rule};
 use crate::text::quoted;
 
 /// What a solution may do at no cost, before and after its moves.

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::oracle::Oracle;
 use crate::error::Error;
+use crate::group::Permutation;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Permutation};
+use crate::puzzle::{Board, Move};
 
 /// A walk down every move after which the oracle still has a solution within the moves left.
 ///

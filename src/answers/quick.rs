@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::lazy::Lazy;
 use crate::error::Error;
+use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME};
-use crate::puzzle::{Board, Move, Positions, Puzzle};
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::quick::{Beam, Incumbent, TwoPhase, Widening, WordChain, take_shortcuts};
 
 /// A board whose bound is this near its best solution is likely to be solved perfectly.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::bits::{self, bits_of};
-use crate::puzzle::MAX_CELLS;
+use crate::group::MAX_CELLS;
 
 /// `CHOOSE[k][n]` is the number of ways to choose `k` things from `n`.
 static CHOOSE: [[u64; MAX_CELLS + 1]; MAX_CELLS + 1] = {

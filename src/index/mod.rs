@@ -16,7 +16,7 @@ mod sifting;
 mod two_colours;
 mod vector;
 
-use crate::puzzle::MAX_CELLS;
+use crate::group::MAX_CELLS;
 use crate::simd::Lane;
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
 pub(crate) use cosets::{CosetLinks, Cosets, Stickers, View, reordered};

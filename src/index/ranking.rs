@@ -11,7 +11,7 @@ use super::layout::{Class, Orbit, Twists};
 use super::regions::Regions;
 use super::{Places, lane_of, vector};
 use crate::bits::{self, bits_of};
-use crate::puzzle::{Cells, MAX_CELLS};
+use crate::group::{Cells, MAX_CELLS};
 use crate::simd::{LANE, Lane, RankWeights, Renaming, Simd, renaming};
 
 /// An orbit's digits.

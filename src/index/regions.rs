@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use super::combinations;
 use crate::bits::{self, bits_of};
 use crate::error::Error;
+use crate::group::MAX_CELLS;
 use crate::memory::Zeroed;
-use crate::puzzle::{MAX_CELLS, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::simd::{CACHE_LINE, Simd};
 
 /// Every run works the regions out afresh, so they must be few beside a table's entries.

@@ -1,7 +1,8 @@
 //! Numbers the elements of a group, with no waste, by sifting them down its chain of stabilisers.
 
 use super::Places;
-use crate::puzzle::{Permutation, Puzzle};
+use crate::group::Permutation;
+use crate::puzzle::Puzzle;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
 /// The mixed-radix number of a group's element, with a digit for each link of the chain.

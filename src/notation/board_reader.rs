@@ -3,9 +3,8 @@
 use super::board_syntax::{self, is_blank, letter, number, words_of};
 use super::stickers::piece_kind;
 use crate::error::BoardError;
-use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK, check_label,
-};
+use crate::group::MAX_CELLS;
+use crate::puzzle::{ANY_LABEL, BLANK_LABEL, Board, NO_FACE, Puzzle, TWIST_MARK, check_label};
 use crate::text::{counted, is_digits, quoted};
 
 type Faces = [u8; MAX_CELLS];

@@ -3,7 +3,8 @@
 use super::board_tidying::{tidied, with_a_blank};
 use super::define::resized;
 use crate::error::BoardError;
-use crate::puzzle::{BLANK_LABEL, MAX_CELLS};
+use crate::group::MAX_CELLS;
+use crate::puzzle::BLANK_LABEL;
 use crate::text::{counted, is_digits, scientific};
 
 const MAX_BYTES: usize = 4096;

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::BoardError;
-use crate::puzzle::{Board, Permutation, Piece, Puzzle};
+use crate::group::Permutation;
+use crate::puzzle::{Board, Piece, Puzzle};
 use crate::text::{json_fault, printable, quoted};
 
 /// What another tool says of one set: each cell's piece, counted from 0, and its twist.

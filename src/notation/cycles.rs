@@ -2,7 +2,8 @@
 
 use super::move_names::Notation;
 use crate::error::Error;
-use crate::puzzle::{Permutation, Puzzle};
+use crate::group::Permutation;
+use crate::puzzle::Puzzle;
 
 /// What a sequence does, whatever the board.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,8 @@
 use std::fmt;
 
 use super::move_names::{Notation, opposite};
-use crate::puzzle::{Board, Move, Permutation, Puzzle};
+use crate::group::Permutation;
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::text::counted;
 
 const ORDINALS: [&str; 10] =

@@ -4,7 +4,8 @@
 //! has forgotten which colour is on top; and under a partial goal it has forgotten whole pieces.
 
 use super::turning::Turning;
-use crate::puzzle::{Board, Net, Permutation, Puzzle, Unsolvable};
+use crate::group::Permutation;
+use crate::puzzle::{Board, Net, Puzzle, Unsolvable};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct InHand {

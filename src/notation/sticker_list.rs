@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::error::BoardError;
+use crate::group::Cells;
 use crate::puzzle::{
-    ANY_LABEL, Board, Cells, NO_FACE, Piece, Puzzle, PuzzleData, StickerList, check_label,
+    ANY_LABEL, Board, NO_FACE, Piece, Puzzle, PuzzleData, StickerList, check_label,
 };
 use crate::text::{move_list, quoted};
 

@@ -3,7 +3,8 @@
 use super::lexicon::is_rotation;
 use super::move_names::Illegal;
 use super::moves::{MAX_MOVES_PLAYED, Played};
-use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Permutation, Puzzle, Rule};
+use crate::group::Permutation;
+use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Puzzle, Rule};
 use crate::text::quoted;
 
 const SLICES_AND_ROTATIONS: &str =

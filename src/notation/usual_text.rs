@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::puzzle::{Board, MAX_CELLS, NO_FACE, Puzzle, TWIST_MARK, Tiles, census};
+use crate::group::MAX_CELLS;
+use crate::puzzle::{Board, NO_FACE, Puzzle, TWIST_MARK, Tiles, census};
 use crate::simd::{Instructions, Lane, Simd, with_simd};
 
 impl Puzzle {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::heuristics::{Estimator, Heuristic};
 use super::{Problem, Report, Search, Statistics};
 use crate::error::Error;
+use crate::group::MAX_CELLS;
 use crate::notation::Notation;
-use crate::puzzle::{Board, MAX_CELLS, Move, Puzzle, Rule, position_of};
+use crate::puzzle::{Board, Move, Puzzle, Rule, position_of};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 

@@ -4,9 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use serde::Serialize;
 
-use super::cells::Cells;
 use super::net::{Facelet, Net, mean};
-use super::permutation::Permutation;
+use crate::group::{Cells, Permutation};
 
 /// A place in the net's picture. The second number grows downwards, so angles grow clockwise.
 type Point = [f64; 2];

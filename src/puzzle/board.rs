@@ -1,6 +1,6 @@
 //! Boards and moves. They mean nothing without their puzzle.
 
-use super::cells::MAX_CELLS;
+use crate::group::MAX_CELLS;
 
 /// Fills a board past its last cell, and marks a word that is no tile.
 pub(crate) const NO_FACE: u8 = 0xff;

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::cells::{Cells, MAX_CELLS};
-use super::permutation::Permutation;
 use crate::error::Error;
+use crate::group::{Cells, MAX_CELLS, Permutation};
 use crate::text::quoted;
 
 /// A move's number fits a byte, with one value left over for "no solution".

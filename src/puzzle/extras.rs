@@ -3,7 +3,7 @@
 
 use super::data::{Piece, Rule};
 use super::net::Net;
-use super::permutation::Permutation;
+use crate::group::Permutation;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {

@@ -8,13 +8,12 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
-use super::chain::{Chain, Positions};
 use super::data::{PuzzleData, Rule};
 use super::invariants::Invariants;
-use super::permutation::Permutation;
 use super::tiles::Tiles;
 use super::unsolvable::Unsolvable;
 use crate::bits::bits_of;
+use crate::group::{Chain, Permutation, Positions};
 
 #[derive(Debug)]
 pub(crate) struct Group {

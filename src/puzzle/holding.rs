@@ -14,9 +14,9 @@ use super::board::{Board, NO_FACE};
 use super::data::{PuzzleData, Rule};
 use super::extras::Extras;
 use super::model::{Holding, Puzzle};
-use super::permutation::Permutation;
 use super::tiles::ANY_LABEL;
 use crate::bits::bits_of;
+use crate::group::Permutation;
 
 /// More than any solid has. It bounds the work for rotations that are not what they claim.
 pub(crate) const MOST_HOLDINGS: usize = 120;

@@ -1,9 +1,8 @@
 //! What no move can change, as far as a glance at the moves shows. It shrinks the index.
 
-use super::cells::MAX_CELLS;
 use super::data::PuzzleData;
-use super::permutation::is_odd;
 use crate::bits;
+use crate::group::{MAX_CELLS, is_odd};
 
 #[derive(Debug)]
 pub(crate) struct Invariants {

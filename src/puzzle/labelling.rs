@@ -11,10 +11,9 @@ use std::sync::OnceLock;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::board::Board;
-use super::chain::{Chain, Positions};
 use super::model::Puzzle;
-use super::permutation::Permutation;
 use crate::error::Error;
+use crate::group::{Chain, Permutation, Positions};
 
 /// What each sticker looks like.
 type Colours = Vec<u8>;

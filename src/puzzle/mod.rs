@@ -3,8 +3,6 @@
 mod alone;
 mod arrows;
 mod board;
-mod cells;
-mod chain;
 mod data;
 mod extras;
 mod group;
@@ -14,7 +12,6 @@ mod labelling;
 mod meet;
 mod model;
 mod net;
-mod permutation;
 mod positions;
 mod projection;
 mod relabel;
@@ -27,10 +24,6 @@ mod unsolvable;
 pub(crate) use arrows::TurnDrawing;
 pub use board::{Board, Move};
 pub(crate) use board::{NO_FACE, position_of};
-#[cfg(test)]
-pub(crate) use cells::MAX_STICKERS;
-pub(crate) use cells::{Cells, MAX_CELLS, check_cell_count};
-pub(crate) use chain::Positions;
 pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
@@ -40,7 +33,6 @@ pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub(crate) use model::Holding;
 pub use model::Puzzle;
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
-pub(crate) use permutation::{Permutation, invert, is_odd};
 pub(crate) use projection::{Colour, Projection};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{

@@ -8,9 +8,9 @@ use super::data::{Metric, PuzzleData, Rule};
 use super::extras::Extras;
 use super::group::Group;
 use super::invariants::Invariants;
-use super::permutation::Permutation;
 use super::tiles::Tiles;
 use crate::error::BoardError;
+use crate::group::Permutation;
 
 /// A permutation puzzle of up to 64 cells. It is cheap to clone.
 ///

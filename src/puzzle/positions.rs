@@ -1,12 +1,10 @@
 //! Between a board, which says what is on each cell, and positions, which say where each piece is.
 
 use super::board::Board;
-use super::cells::MAX_CELLS;
-use super::chain::Positions;
 use super::model::Puzzle;
-use super::permutation::{Permutation, is_odd};
 use super::unsolvable::Unsolvable;
 use crate::bits::bits_of;
+use crate::group::{MAX_CELLS, Permutation, Positions, is_odd};
 use crate::simd::Renaming;
 
 impl Puzzle {

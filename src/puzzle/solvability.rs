@@ -1,13 +1,12 @@
 //! Which boards can be solved, and how many there are, with no table.
 
 use super::board::Board;
-use super::chain::Positions;
 use super::data::Rule;
 use super::model::Puzzle;
-use super::permutation::is_odd;
 use super::unsolvable::Unsolvable;
 use crate::bits::{self, bits_of};
 use crate::error::Error;
+use crate::group::{Positions, is_odd};
 
 impl Puzzle {
     /// Why a board has no solution, or `None` if it has one. It needs no table.

@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::model::Puzzle;
-use super::permutation::Permutation;
 use crate::bits::{bits_of, set_of};
+use crate::group::Permutation;
 use crate::simd::{Renaming, renaming};
 
 const MOST_SYMMETRIES: usize = 256;

@@ -5,9 +5,9 @@
 //! tile and its face all have one number.
 
 use super::board::{Board, NO_FACE};
-use super::cells::MAX_CELLS;
 use super::data::PuzzleData;
 use crate::bits::{self, bits_of};
+use crate::group::MAX_CELLS;
 use crate::simd::Lane;
 use crate::text::{is_digits, quoted};
 

@@ -11,9 +11,10 @@ use super::incumbent::Incumbent;
 use super::moves::Moves;
 use crate::clock;
 use crate::error::Error;
+use crate::group::Positions;
 use crate::memory::{self, Zeroed};
 use crate::progress::Control;
-use crate::puzzle::{Move, Positions, Puzzle};
+use crate::puzzle::{Move, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{Instructions, Simd, with_simd};
 

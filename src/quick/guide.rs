@@ -5,8 +5,9 @@ use super::moves::Moves;
 use super::slides::Slides;
 use super::sums::{Known, Sums};
 use crate::error::Error;
+use crate::group::{MAX_CELLS, Positions};
 use crate::progress::Control;
-use crate::puzzle::{MAX_CELLS, Positions, Puzzle};
+use crate::puzzle::Puzzle;
 
 pub(super) enum Guide {
     Slides(Box<Slides>),

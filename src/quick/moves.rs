@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::puzzle::{Positions, Puzzle};
+use crate::group::Positions;
+use crate::puzzle::Puzzle;
 use crate::search::Automaton;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 

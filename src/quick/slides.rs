@@ -4,7 +4,8 @@
 //! cost. So a far tile counts for more than its distance, as does one that is far from the blank's home.
 
 use crate::bits::{bits_of, set_of};
-use crate::puzzle::{MAX_CELLS, Positions, Puzzle};
+use crate::group::{MAX_CELLS, Positions};
+use crate::puzzle::Puzzle;
 
 /// What one step of a tile counts. The weights are those that did best on random 7x7 boards.
 const STEP: usize = 8;

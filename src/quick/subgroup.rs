@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::bits::{self, bits_of, set_of};
+use crate::group::Permutation;
 use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
-use crate::puzzle::{Colour, Move, Permutation, Projection, Puzzle};
+use crate::puzzle::{Colour, Move, Projection, Puzzle};
 use crate::search::Automaton;
 
 const MOST_ORBITS: usize = 4;

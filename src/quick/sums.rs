@@ -6,9 +6,10 @@ use super::moves::Moves;
 use super::windows::{self, Family, MOST_WINDOWS};
 use crate::bits::bits_of;
 use crate::error::Error;
+use crate::group::{MAX_CELLS, Positions};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{MAX_CELLS, Positions, Puzzle, Symmetry};
+use crate::puzzle::{Puzzle, Symmetry};
 
 const WINDOW: usize = 4;
 /// The edges of all tables together: about a tenth of a second's work.

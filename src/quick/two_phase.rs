@@ -12,10 +12,11 @@ use super::subgroup::Subgroup;
 use crate::bits::bits_of;
 use crate::error::Error;
 use crate::generate::Distances;
+use crate::group::{Permutation, Positions};
 use crate::index::{Cosets, Stickers, View};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Move, Permutation, Positions, Puzzle, Rule, Symmetry};
+use crate::puzzle::{Move, Puzzle, Rule, Symmetry};
 use crate::search::Automaton;
 use crate::simd::{Instructions, with_simd};
 

@@ -12,9 +12,10 @@ use rustc_hash::FxHashSet;
 use super::words::{Alphabet, Word, blank_way};
 use crate::bits::{self, bits_of};
 use crate::error::Error;
+use crate::group::{Permutation, Positions};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Permutation, Positions, Puzzle};
+use crate::puzzle::{Board, Move, Puzzle};
 
 /// The short words from which the chain starts, and by which its pieces are put in order.
 const SHORT_WORDS: usize = 6000;

@@ -5,7 +5,8 @@
 
 use std::collections::VecDeque;
 
-use crate::puzzle::{Move, Permutation, Puzzle};
+use crate::group::Permutation;
+use crate::puzzle::{Move, Puzzle};
 
 /// Multiples of a generator up to this one are recognised among the moves.
 const MOST_MULTIPLE: usize = 128;

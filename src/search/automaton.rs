@@ -8,7 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::bits;
-use crate::puzzle::{Positions, Puzzle};
+use crate::group::Positions;
+use crate::puzzle::Puzzle;
 use crate::simd::portable::Portable;
 use crate::simd::{Renaming, Simd};
 

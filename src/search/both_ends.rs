@@ -13,8 +13,9 @@ use super::automaton::Automaton;
 use super::descent::{Observer, TICK};
 use crate::bits::{self, bits_of};
 use crate::error::Error;
+use crate::group::Permutation;
 use crate::index::{Cosets, Stickers, View};
-use crate::puzzle::{Move, Permutation};
+use crate::puzzle::Move;
 use crate::simd::{Instructions, Simd, with_simd};
 use crate::table::Reduced;
 

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::group::Positions;
 use crate::index::ANY_LANES;
-use crate::puzzle::Positions;
 
 /// The values that a node has room for, if it is wide and if it is plain.
 pub(super) const MOST_VALUES: usize = 24;

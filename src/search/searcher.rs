@@ -12,8 +12,9 @@ use super::node::Node;
 use super::round::Round;
 use super::tasks::{Budget, RoundState, Task};
 use crate::error::Error;
+use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
-use crate::puzzle::{Board, Move, Positions};
+use crate::puzzle::{Board, Move};
 use crate::simd::{Instructions, LANE, Renaming};
 use crate::table::{Patterns, Reduced};
 

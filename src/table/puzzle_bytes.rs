@@ -2,9 +2,8 @@
 
 use super::fields::{Fields, unknown};
 use crate::error::TableFault;
-use crate::puzzle::{
-    Cells, Extras, Metric, Piece, Puzzle, PuzzleData, Rule, StickerList, fingerprint,
-};
+use crate::group::Cells;
+use crate::puzzle::{Extras, Metric, Piece, Puzzle, PuzzleData, Rule, StickerList, fingerprint};
 
 const NO_BLANK: u8 = 0xff;
 /// Added to the metric's code by the long form, so that readers of the short one refuse it by name.

@@ -7,8 +7,9 @@ use super::header::Header;
 use super::packing::{PAGE_ENTRIES, Packing};
 use super::pages::Entries;
 use crate::error::{Error, TableFault};
+use crate::group::Permutation;
 use crate::index::Cosets;
-use crate::puzzle::{Colour, Permutation, Projection};
+use crate::puzzle::{Colour, Projection};
 
 /// The header's codes for this index and this encoding.
 pub(super) const INDEX: u8 = 6;

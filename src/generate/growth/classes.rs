@@ -2,7 +2,8 @@
 //!
 //! A board is held as the *look* of each sticker: the first sticker of the goal that looks the same.
 
-use crate::puzzle::{Cells, Permutation, Puzzle, Symmetry, invert};
+use crate::group::{Cells, Permutation, invert};
+use crate::puzzle::{Puzzle, Symmetry};
 use crate::simd::{Renaming, renaming};
 
 pub(super) type Looks = Renaming;

@@ -2,7 +2,8 @@
 
 use super::Stickers;
 use crate::bits::{self, bits_of};
-use crate::puzzle::{Cells, Colour, Projection, Puzzle};
+use crate::group::Cells;
+use crate::puzzle::{Colour, Projection, Puzzle};
 use crate::simd::{LanePair, Simd};
 
 const KEY_BITS: usize = 32;

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Cosets, Stickers};
 use crate::bits::bits_of;
-use crate::puzzle::Permutation;
+use crate::group::Permutation;
 use crate::simd::{Instructions, with_simd};
 
 /// Where one block of a class goes.

@@ -15,7 +15,8 @@ use self::digits::{Digit, Orbit};
 pub(crate) use self::links::CosetLinks;
 pub(crate) use self::reorder::reordered;
 use crate::bits::set_of;
-use crate::puzzle::{Permutation, Projection, Puzzle, Symmetry};
+use crate::group::Permutation;
+use crate::puzzle::{Projection, Puzzle, Symmetry};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, LanePair, Simd};
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::{Graph, Half, IndexKind, LegalMoves, Numbering, inverse};
 use crate::bits::bits_of;
+use crate::group::{Cells, MAX_CELLS, invert, is_odd};
 use crate::index::layout::{self, pair_two_tiles};
 use crate::index::ranking::Ranking;
 use crate::index::regions::SlideGrid;
 use crate::index::sifting::Sifting;
-use crate::puzzle::{Cells, Colour, MAX_CELLS, Projection, Puzzle, invert, is_odd};
+use crate::puzzle::{Colour, Projection, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Renaming, renaming};
 

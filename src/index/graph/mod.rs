@@ -11,7 +11,8 @@ use super::regions::SlideGrid;
 use super::sifting::Sifting;
 use super::{Places, lane_of};
 use crate::bits::{self, bits_of};
-use crate::puzzle::{Board, MAX_CELLS, Move, Positions, Puzzle, invert, is_odd};
+use crate::group::{MAX_CELLS, Positions, invert, is_odd};
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 
 /// How vertices are numbered. The values are those of a table's header.

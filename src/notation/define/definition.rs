@@ -2,12 +2,13 @@
 
 use super::pieces::Stickered;
 use crate::error::Error;
+use crate::group::{Cells, MAX_CELLS, Permutation};
 use crate::notation::board_syntax::{is_blank, words_of};
 use crate::notation::lexicon::{Lexicon, Token};
 use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Cells, Extras, MAX_CELLS, MAX_MOVES, Metric, Permutation, Piece,
-    Puzzle, PuzzleData, Rule, TWIST_MARK, check_label,
+    ANY_LABEL, BLANK_LABEL, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule, TWIST_MARK,
+    check_label,
 };
 use crate::text::{move_list, quoted};
 

@@ -2,9 +2,8 @@
 
 use super::definition::Definition;
 use super::solids;
-use crate::puzzle::{
-    Cells, Extras, MAX_CELLS, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
-};
+use crate::group::{Cells, MAX_CELLS, Permutation, check_cell_count};
+use crate::puzzle::{Extras, Metric, Piece, PuzzleData, Rule};
 use crate::text::{counted, quoted};
 
 pub(super) struct Family {

@@ -4,9 +4,8 @@
 //! orbit, such stickers are the piece's twists. Across orbits, they are *layers* of one sticker.
 
 use super::definition::Definition;
-use crate::puzzle::{
-    Cells, MAX_CELLS, Permutation, Rule, StickerList, check_move_count, check_move_name,
-};
+use crate::group::{Cells, MAX_CELLS, Permutation};
+use crate::puzzle::{Rule, StickerList, check_move_count, check_move_name};
 use crate::text::quoted;
 
 /// More than any puzzle of 64 pieces is likely to have. It bounds the work on a file.

@@ -1,11 +1,10 @@
 //! A definition's rotations and aliases, and what it takes to search with them.
 
 use super::definition::Definition;
+use crate::group::{Cells, Permutation};
 use crate::notation::lexicon::Lexicon;
 use crate::notation::sequence::{self, Fault, Style};
-use crate::puzzle::{
-    Alias, Cells, MOST_HOLDINGS, Permutation, Piece, Rule, check_move_name, holdings,
-};
+use crate::puzzle::{Alias, MOST_HOLDINGS, Piece, Rule, check_move_name, holdings};
 use crate::text::quoted;
 
 const LONGEST_ALIAS: usize = 100;

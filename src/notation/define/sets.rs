@@ -3,12 +3,10 @@
 
 use super::definition::{Definition, multiples_of};
 use crate::error::Error;
+use crate::group::{Cells, Permutation, check_cell_count};
 use crate::notation::lexicon::{Lexicon, is_rotation};
 use crate::notation::sequence::{self, Fault, Style};
-use crate::puzzle::{
-    Cells, Extras, Metric, Permutation, Piece, PuzzleData, Rule, check_cell_count,
-    check_move_count, check_move_name,
-};
+use crate::puzzle::{Extras, Metric, Piece, PuzzleData, Rule, check_move_count, check_move_name};
 use crate::text::quoted;
 
 /// Bounds the work of resolving sequences that refer to each other.

@@ -6,10 +6,8 @@ use toml::de::{DeTable, DeValue as Value};
 use super::definition::Definition;
 use super::toml_solids::TABLES;
 use crate::error::Error;
-use crate::puzzle::{
-    Cells, Permutation, Rule, TWIST_MARK, check_cell_count, check_move_count, check_move_name,
-    check_puzzle_name,
-};
+use crate::group::{Cells, Permutation, check_cell_count};
+use crate::puzzle::{Rule, TWIST_MARK, check_move_count, check_move_name, check_puzzle_name};
 use crate::text::quoted;
 
 const FIELDS: [&str; 12] = [

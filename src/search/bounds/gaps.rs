@@ -3,7 +3,8 @@
 //! Take the stickers as one row. A *gap* lies between two that are neighbours in the goal and not
 //! on the board. Every gap must be mended, and one move can mend only as many as it can make.
 
-use crate::puzzle::{MAX_CELLS, Puzzle};
+use crate::group::MAX_CELLS;
+use crate::puzzle::Puzzle;
 
 /// With more, the bound is too weak to be worth its time.
 const MOST_MENDED: usize = 2;
