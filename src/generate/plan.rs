@@ -3,7 +3,8 @@
 //! Pieces that get in each other's way give the best bounds, so patterns are compact patches.
 
 use super::method::Method;
-use crate::bits::{self, bits_of};
+use crate::bits::bits_of;
+use crate::group::Orbit;
 use crate::index::{Cosets, SlideGrid, least_entries};
 use crate::puzzle::{Projection, Puzzle, Symmetry};
 use crate::table::{MOST_PATTERNS, PatternSet};
@@ -229,13 +230,8 @@ fn neighbours_kept(grid: &SlideGrid, set: &PatternSet) -> u32 {
 fn steps_between(grid: &SlideGrid) -> Vec<Vec<usize>> {
     let cells = grid.neighbours.len();
     let from = |start: usize| {
-        let mut steps = vec![0; cells];
-        let mut reached = 1 << start;
-        for _ in 0..cells {
-            bits_of(bits::first(cells) & !reached).for_each(|cell| steps[cell] += 1);
-            reached = bits_of(reached).fold(reached, |all, cell| all | grid.neighbours[cell]);
-        }
-        steps
+        let reached = Orbit::of([start], cells, |&cell| bits_of(grid.neighbours[cell]));
+        (0..cells).map(|cell| reached.distance(&cell).unwrap_or(cells)).collect()
     };
     (0..cells).map(from).collect()
 }

@@ -2,10 +2,12 @@
 
 mod cells;
 mod chain;
+mod orbit;
 mod permutation;
 
 #[cfg(test)]
 pub(crate) use cells::MAX_STICKERS;
 pub(crate) use cells::{Cells, MAX_CELLS, check_cell_count};
 pub(crate) use chain::{Chain, Positions};
+pub(crate) use orbit::Orbit;
 pub(crate) use permutation::{Permutation, invert, is_odd};

@@ -2,9 +2,8 @@
 //!
 //! The textbook's Manhattan distance, and the bound of a beam, are both made of this.
 
-use std::collections::VecDeque;
-
 use super::model::Puzzle;
+use crate::group::Orbit;
 
 impl Puzzle {
     /// For each sticker, the fewest moves that take this piece from it to where it looks at home.
@@ -12,21 +11,11 @@ impl Puzzle {
     pub(crate) fn distances_alone(&self, piece: usize) -> [u8; 256] {
         let stickers = 0..self.data().cells.sticker_count() as u8;
         let is_blank = self.data().blank() >> piece & 1 == 1;
-        let mut waiting = VecDeque::from_iter(
-            stickers.filter(|&sticker| is_blank || self.looks_home(piece, sticker)),
-        );
-        let mut distances = [None; 256];
-        waiting.iter().for_each(|&home| distances[usize::from(home)] = Some(0));
-        while let Some(sticker) = waiting.pop_front() {
-            let farther = distances[usize::from(sticker)].map(|distance| distance + 1);
-            for before in self.rules().iter().map(|rule| rule.permutation.source(sticker)) {
-                if distances[usize::from(before)].is_none() {
-                    distances[usize::from(before)] = farther;
-                    waiting.push_back(before);
-                }
-            }
-        }
-        distances.map(Option::unwrap_or_default)
+        let homes = stickers.filter(|&sticker| is_blank || self.looks_home(piece, sticker));
+        let sources =
+            |&sticker: &u8| self.rules().iter().map(move |rule| rule.permutation.source(sticker));
+        let orbit = Orbit::of(homes, usize::MAX, sources);
+        std::array::from_fn(|sticker| orbit.distance(&(sticker as u8)).unwrap_or(0) as u8)
     }
 
     /// For each move, the cells that it changes.

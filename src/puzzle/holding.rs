@@ -16,7 +16,7 @@ use super::extras::Extras;
 use super::model::{Holding, Puzzle};
 use super::tiles::ANY_LABEL;
 use crate::bits::bits_of;
-use crate::group::Permutation;
+use crate::group::{Orbit, Permutation};
 
 /// More than any solid has. It bounds the work for rotations that are not what they claim.
 pub(crate) const MOST_HOLDINGS: usize = 120;
@@ -29,21 +29,17 @@ pub(crate) fn holdings(extras: &Extras, stickers: usize) -> Vec<Holding> {
             turns.push((format!("{}{suffix}", rule.name), rule.permutation.power(times)));
         }
     }
-    let mut all = vec![Holding { names: Vec::new(), rotation: Permutation::identity(stickers) }];
-    let mut done = 0;
-    while done < all.len() && all.len() <= MOST_HOLDINGS {
-        for (name, turn) in &turns {
-            let rotation = all[done].rotation.then(turn);
-            if all.iter().all(|known| known.rotation != rotation) {
-                all.push(Holding {
-                    names: [&all[done].names[..], std::slice::from_ref(name)].concat(),
-                    rotation,
-                });
-            }
+    let turned =
+        |rotation: &Permutation| Vec::from_iter(turns.iter().map(|(_, turn)| rotation.then(turn)));
+    let rotations = Orbit::of([Permutation::identity(stickers)], MOST_HOLDINGS + 1, turned);
+    let holding = |rotation: &Permutation| {
+        let word = rotations.word(rotation).unwrap_or_default();
+        Holding {
+            names: word.into_iter().map(|turn| turns[turn].0.clone()).collect(),
+            rotation: rotation.clone(),
         }
-        done += 1;
-    }
-    all
+    };
+    rotations.points().map(holding).collect()
 }
 
 impl Puzzle {

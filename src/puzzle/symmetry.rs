@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::model::Puzzle;
 use crate::bits::{bits_of, set_of};
-use crate::group::Permutation;
+use crate::group::{Orbit, Permutation};
 use crate::simd::{Renaming, renaming};
 
 const MOST_SYMMETRIES: usize = 256;
@@ -123,16 +123,14 @@ fn closure(generators: Vec<Symmetry>) -> Vec<Symmetry> {
             continue;
         }
         taken.push(&generator.stickers);
-        let order = group.len();
-        let mut done = 0;
-        while done < group.len() && group.len() <= MOST_SYMMETRIES {
-            let element = group[done].clone();
-            group.extend(taken.iter().map(|generator| element.then(generator)));
-            done += 1;
-        }
-        if group.len() > MOST_SYMMETRIES {
-            group.truncate(order);
+        let products = |element: &Permutation| {
+            Vec::from_iter(taken.iter().map(|generator| element.then(generator)))
+        };
+        let larger = Orbit::of(group.iter().cloned(), MOST_SYMMETRIES + 1, products);
+        if larger.len() > MOST_SYMMETRIES {
             taken.pop();
+        } else {
+            group.extend(larger.points().cloned());
         }
     }
     // Those that were found come first, in their order, since that decides among equal views.

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::bits::{self, bits_of, set_of};
-use crate::group::Permutation;
+use crate::group::{Orbit, Permutation};
 use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
 use crate::puzzle::{Colour, Move, Projection, Puzzle};
@@ -24,7 +24,7 @@ pub(super) struct Subgroup {
     /// For each turn, those that are worth trying next.
     followers: Box<[u64; 256]>,
     /// The smallest comes first.
-    orbits: Vec<Orbit>,
+    orbits: Vec<Coordinate>,
     /// For each orbit, the distance of each pair of its coordinate and its partner's.
     tables: Vec<Vec<u8>>,
     /// The number of values of the first orbit, if that is the partner of all; else 1.
@@ -40,7 +40,8 @@ struct Turn {
     moves: Vec<Move>,
 }
 
-struct Orbit {
+/// The order of the pieces of one orbit.
+struct Coordinate {
     /// The first sticker of each cell.
     stickers: Vec<u8>,
     /// For each sticker, the place of its cell among those.
@@ -57,13 +58,10 @@ impl Subgroup {
         let source = |cell, generator: &Permutation| {
             cells.cell_of(generator.source(cells.first_sticker(cell)))
         };
-        let spread = |set: u64, _| {
-            set | set_of(
-                bits_of(set).flat_map(|cell| generators.iter().map(move |g| source(cell, g))),
-            )
-        };
         let colour = |cell: usize| {
-            let pieces = (0..cells.len()).fold(1 << cell, spread);
+            let sources =
+                |&cell: &usize| generators.iter().map(move |generator| source(cell, generator));
+            let pieces = set_of(Orbit::of([cell], usize::MAX, sources).points().copied());
             (pieces.trailing_zeros() as usize == cell)
                 .then(|| Colour { pieces, modulus: cells.twists()[cell] })
         };
@@ -79,8 +77,10 @@ impl Subgroup {
     pub fn new(puzzle: &Puzzle, projection: &Projection) -> Option<Self> {
         let turns = turns(puzzle)?;
         let colours = moving_colours(projection)?;
-        let orbits: Vec<Orbit> =
-            colours.par_iter().map(|colour| Orbit::new(puzzle, colour.pieces, &turns)).collect();
+        let orbits: Vec<Coordinate> = colours
+            .par_iter()
+            .map(|colour| Coordinate::new(puzzle, colour.pieces, &turns))
+            .collect();
         let [least, most] =
             [&orbits[0], orbits.last()?].map(|orbit| orbit.after.len() / turns.len());
         let partners = if orbits.len() > 1 && least * most <= MOST_ENTRIES { least } else { 1 };
@@ -203,7 +203,7 @@ fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
     multiples.into_iter().map(|effect| Some(Turn { moves: spelt(&effect)?, effect })).collect()
 }
 
-impl Orbit {
+impl Coordinate {
     fn new(puzzle: &Puzzle, pieces: u64, turns: &[Turn]) -> Self {
         let cells = &puzzle.data().cells;
         let stickers = Vec::from_iter(bits_of(pieces).map(|cell| cells.first_sticker(cell)));
@@ -234,7 +234,7 @@ impl Orbit {
 }
 
 /// A breadth-first search of the pairs of two orbits' coordinates.
-fn distances(orbit: &Orbit, partner: &Orbit, partners: usize, turns: usize) -> Vec<u8> {
+fn distances(orbit: &Coordinate, partner: &Coordinate, partners: usize, turns: usize) -> Vec<u8> {
     let mut distances = vec![UNREACHED; orbit.after.len() / turns * partners];
     let mut level = vec![[0u16; 2]];
     let mut depth = 0;

@@ -1,9 +1,10 @@
 //! Chooses the *windows* that guide a beam: small, overlapping sets of neighbouring pieces.
 
-use crate::bits::{self, bits_of, set_of};
-use crate::puzzle::{Puzzle, Symmetry};
+use crate::bits::{self, bits_of};
 
 use super::moves::Moves;
+use crate::group::Orbit;
+use crate::puzzle::{Puzzle, Symmetry};
 
 /// A set of them fits a `u128`.
 pub(super) const MOST_WINDOWS: usize = 128;
@@ -107,13 +108,8 @@ fn distances(puzzle: &Puzzle, moves: &Moves) -> Vec<Vec<usize>> {
             .for_each(|other| join(cell, other));
     }
     let from = |cell: usize| {
-        let wider = |&ball: &u64| {
-            Some(ball | set_of(bits_of(ball).flat_map(|cell| bits_of(neighbours[cell]))))
-        };
-        let balls = Vec::from_iter(std::iter::successors(Some(1 << cell), wider).take(count));
-        (0..count)
-            .map(|other| balls.iter().take_while(|&ball| ball >> other & 1 == 0).count())
-            .collect()
+        let reached = Orbit::of([cell], count, |&cell| bits_of(neighbours[cell]));
+        (0..count).map(|other| reached.distance(&other).unwrap_or(count)).collect()
     };
     (0..count).map(from).collect()
 }
