@@ -30,6 +30,7 @@
 mod answers;
 mod bits;
 mod clock;
+mod compact;
 mod encoding;
 mod error;
 #[doc(hidden)]

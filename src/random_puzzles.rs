@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use crate::compact::Compact;
 use crate::group::{Cells, MAX_CELLS, MAX_STICKERS};
 use crate::index::Graph;
 use crate::notation::Definition;
@@ -82,7 +83,7 @@ pub fn random_puzzle(random: &mut Rng) -> Puzzle {
         rules,
     };
     let puzzle = Puzzle::from_data(data, Default::default()).unwrap();
-    if Graph::new(&puzzle).len() <= 60_000 { puzzle } else { random_puzzle(random) }
+    if Graph::new(&compact(&puzzle)).len() <= 60_000 { puzzle } else { random_puzzle(random) }
 }
 
 pub fn random_sliding_puzzle(random: &mut Rng) -> Puzzle {
@@ -190,4 +191,9 @@ pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
         rules,
     };
     Puzzle::from_data(data, Default::default()).unwrap()
+}
+
+/// The compact form of a puzzle that is known to have one.
+pub fn compact(puzzle: &Puzzle) -> Compact {
+    Compact::of(puzzle)
 }

@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::lazy::Lazy;
+use crate::compact::Compact;
 use crate::error::Error;
 use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
@@ -186,7 +187,7 @@ impl Effort<'_> {
         }
         self.sift_before_tables()?;
         if let Some(Some(two_phase)) =
-            self.made(&tables.two_phase, |control| TwoPhase::new(puzzle, control))?
+            self.made(&tables.two_phase, |control| TwoPhase::new(&Compact::of(puzzle), control))?
         {
             self.prove(two_phase.at_least(&self.positions));
             // A first solution takes it a millisecond, which is worth more than the deadline.
@@ -196,7 +197,9 @@ impl Effort<'_> {
             two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
             return Ok(());
         }
-        let Some(beam) = self.made(&tables.beam, |control| Beam::new(puzzle, control))? else {
+        let Some(beam) =
+            self.made(&tables.beam, |control| Beam::new(&Compact::of(puzzle), control))?
+        else {
             return self.sift(control);
         };
         self.prove(beam.at_least(&self.positions));

@@ -89,7 +89,7 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
             random_puzzle(&mut random)
         };
         let table = Table::build(&puzzle).unwrap();
-        let beam = Beam::new(&puzzle, control).unwrap();
+        let beam = Beam::new(&crate::random_puzzles::compact(&puzzle), control).unwrap();
         let mut chain = WordChain::new(&puzzle);
         while !chain.is_complete() {
             chain.improve(control);

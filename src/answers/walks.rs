@@ -1,5 +1,6 @@
 //! Random walks from the goal.
 
+use crate::compact::Compact;
 use crate::puzzle::{Board, Move, Puzzle};
 use crate::search::Automaton;
 
@@ -20,7 +21,8 @@ impl Puzzle {
         length: usize,
         seed: u64,
     ) -> impl Iterator<Item = Vec<Board>> + use<> {
-        let automaton = Automaton::new(self, &Vec::from_iter(self.renamings()), SEQUENCES, true);
+        let compact = Compact::of(self);
+        let automaton = Automaton::new(&compact, compact.renamings(), SEQUENCES, true);
         let puzzle = self.clone();
         let mut random = fastrand::Rng::with_seed(seed);
         std::iter::repeat_with(move || {

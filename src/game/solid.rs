@@ -57,7 +57,7 @@ impl Stickers {
             let is_in_place = tiles.label(face) == tiles.label(wanted);
             self.misplaced.extend((!is_in_place).then_some(at));
             // A piece that has one home is neither flipped nor twisted until it is there.
-            let is_one_of_several = tiles.tile(face).homes.count_ones() > 1;
+            let is_one_of_several = tiles.tile(face).homes.len() > 1;
             let twist = tiles.twist(face);
             let shows_the_twist = cells.twists()[cell] == 2 || cells.twist_of(sticker) == twist;
             if (is_in_place || is_one_of_several) && twist != tiles.twist(wanted) && shows_the_twist

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::method::Method;
 use super::output::{Placement, produce};
+use crate::compact::Compact;
 use crate::error::Error;
 use crate::index::Graph;
 use crate::memory;
@@ -47,7 +48,7 @@ impl<'a> Builder<'a> {
     /// Prepares to build. Nothing large is allocated yet.
     pub fn new(puzzle: &'a Puzzle) -> Self {
         Self {
-            graph: Graph::new(puzzle),
+            graph: Graph::new(&Compact::of(puzzle)),
             is_plain: false,
             instructions: Instructions::best(),
             memory_limit: None,

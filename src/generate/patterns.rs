@@ -7,6 +7,7 @@ use super::method::Method;
 use super::output::{Placement, produce};
 use super::plan;
 use crate::bits::{bits_of, set_of};
+use crate::compact::Compact;
 use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
@@ -42,7 +43,7 @@ impl<'a> PatternBuilder<'a> {
 
     /// Chooses patterns whose entries and checksums take at most this many bytes.
     pub fn within(puzzle: &Puzzle, bytes: u64) -> Self {
-        Self { size: Some(bytes), ..Self::of(plan::choose(puzzle, bytes)) }
+        Self { size: Some(bytes), ..Self::of(plan::choose(&Compact::of(puzzle), bytes)) }
     }
 
     /// Takes the patterns by their tiles: `"1 2 5 6"`, or `"UF,UR,UB"`. Where sets of pieces share
@@ -58,7 +59,7 @@ impl<'a> PatternBuilder<'a> {
         };
         let kept: Result<Vec<u64>, String> =
             patterns.iter().map(|pattern| pieces(pattern.as_ref())).collect();
-        kept.and_then(|kept| PatternSet::empty(puzzle).with(&kept))
+        kept.and_then(|kept| PatternSet::empty(&Compact::of(puzzle)).with(&kept))
             .map(Self::of)
             .map_err(Error::definition)
     }
@@ -76,8 +77,9 @@ impl<'a> PatternBuilder<'a> {
     /// A size at which tables would be stronger than those of `bytes`, if the memory for it is free.
     #[doc(hidden)]
     pub fn next_size(puzzle: &Puzzle, bytes: u64) -> Option<u64> {
-        let named =
-            Vec::from_iter(plan::named(puzzle).iter().map(|set| set.packing().body_bytes()));
+        let named = Vec::from_iter(
+            plan::named(&Compact::of(puzzle)).iter().map(|set| set.packing().body_bytes()),
+        );
         let next = if named.is_empty() {
             Some((8 * bytes).max(Self::USUAL_SIZE))
         } else {

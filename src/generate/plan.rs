@@ -4,9 +4,10 @@
 
 use super::method::Method;
 use crate::bits::bits_of;
+use crate::compact::{Compact, Projection};
 use crate::group::Orbit;
 use crate::index::{Cosets, SlideGrid, least_entries};
-use crate::puzzle::{Projection, Puzzle, Symmetry};
+use crate::puzzle::Symmetry;
 use crate::table::{MOST_PATTERNS, PatternSet};
 
 /// A pattern that fills its size may take this many times as much memory to build.
@@ -18,7 +19,7 @@ const MOST_MAXIMISED: usize = 6;
 const SHUFFLES: usize = 40;
 
 /// The largest of the definition's own patterns that fits, or else patterns of a few pieces each.
-pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
+pub(super) fn choose(puzzle: &Compact, bytes: u64) -> PatternSet {
     const WORTH_ASKING: u64 = 1 << 20;
     let named = if bytes < WORTH_ASKING { Vec::new() } else { named(puzzle) };
     let fitting = named.into_iter().filter(|set| set.packing().body_bytes() <= bytes);
@@ -26,7 +27,7 @@ pub(super) fn choose(puzzle: &Puzzle, bytes: u64) -> PatternSet {
 }
 
 /// The definition's own patterns.
-pub(super) fn named(puzzle: &Puzzle) -> Vec<PatternSet> {
+pub(super) fn named(puzzle: &Compact) -> Vec<PatternSet> {
     let goals = &puzzle.extras().patterns;
     let symmetries = if goals.is_empty() { Vec::new() } else { Symmetry::all(puzzle) };
     let reduced = goals
@@ -35,7 +36,7 @@ pub(super) fn named(puzzle: &Puzzle) -> Vec<PatternSet> {
     reduced.map(PatternSet::of_cosets).collect()
 }
 
-pub(super) fn unreduced(puzzle: &Puzzle, bytes: u64) -> PatternSet {
+pub(super) fn unreduced(puzzle: &Compact, bytes: u64) -> PatternSet {
     let planner = Planner {
         empty: PatternSet::empty(puzzle),
         goal: Projection::of_goal(puzzle),
@@ -50,9 +51,9 @@ pub(super) fn unreduced(puzzle: &Puzzle, bytes: u64) -> PatternSet {
 }
 
 /// The sets of interchangeable pieces, which a pattern keeps or forgets together. The blank is none.
-fn kinds(puzzle: &Puzzle) -> Vec<u64> {
+fn kinds(puzzle: &Compact) -> Vec<u64> {
     let colours = Projection::of_goal(puzzle).colours.into_iter().map(|colour| colour.pieces);
-    let mut kinds: Vec<u64> = colours.filter(|&kind| kind != puzzle.data().blank()).collect();
+    let mut kinds: Vec<u64> = colours.filter(|&kind| kind != puzzle.blank()).collect();
     kinds.sort_by_key(|kind| kind.trailing_zeros() as usize);
     kinds
 }
@@ -116,7 +117,7 @@ impl Planner {
         self.fitting(&sets(&parts), bytes).filter(|_| !parts.is_empty())?;
 
         // The blank's home goes with the last part, which is the smallest.
-        let blank = self.empty.puzzle.data().blank();
+        let blank = self.empty.puzzle.blank();
         let steps = steps_between(grid);
         let last = parts.len() - 1;
         let spread = |parts: &[Vec<u64>], at: usize| {
@@ -166,7 +167,7 @@ impl Planner {
     fn maximised(&self, bytes: u64) -> Option<PatternSet> {
         let puzzle = &self.empty.puzzle;
         let symmetries = Symmetry::all(puzzle);
-        let moves = Vec::from_iter(puzzle.supports());
+        let moves = puzzle.changed_cells();
         let still = !moves.iter().fold(0, |all, cells| all | cells);
         (1..=MOST_MAXIMISED as u64).find_map(|shares| {
             let mut patterns = Vec::new();
@@ -179,7 +180,7 @@ impl Planner {
                     let kept = self.grow(kind, seen, still, &moves, bytes / shares);
                     seen = symmetries
                         .iter()
-                        .fold(seen, |seen, symmetry| seen | symmetry.cells(puzzle, kept));
+                        .fold(seen, |seen, symmetry| seen | puzzle.image(symmetry, kept));
                     patterns.push(kept);
                 }
             }
@@ -191,8 +192,7 @@ impl Planner {
     /// seen, then those that share most moves with the ones kept.
     fn grow(&self, mut kept: u64, seen: u64, mut ruled_out: u64, moves: &[u64], bytes: u64) -> u64 {
         loop {
-            let orbits = bits_of(kept)
-                .fold(0, |all, cell| all | self.empty.puzzle.invariants().orbit_of(cell));
+            let orbits = bits_of(kept).fold(0, |all, cell| all | self.empty.puzzle.orbit_of(cell));
             let priority = |&&kind: &&u64| {
                 let shared: u32 = moves
                     .iter()
@@ -223,7 +223,7 @@ fn neighbours_kept(grid: &SlideGrid, set: &PatternSet) -> u32 {
     let within = |pieces: u64| {
         bits_of(pieces).map(|cell| (grid.neighbours[cell] & pieces).count_ones()).sum::<u32>()
     };
-    set.projections().map(|pattern| within(pattern.pieces() & !set.puzzle.data().blank())).sum()
+    set.projections().map(|pattern| within(pattern.pieces() & !set.puzzle.blank())).sum()
 }
 
 /// The fewest slides from each cell to each other.

@@ -11,7 +11,7 @@ use crate::index::Graph;
 use crate::notation::Definition;
 use crate::progress::Control;
 use crate::puzzle::{Board, Metric, Puzzle};
-use crate::random_puzzles::{any_board, random_puzzle, random_sliding_puzzle};
+use crate::random_puzzles::{any_board, compact, random_puzzle, random_sliding_puzzle};
 use crate::simd::Instructions;
 use crate::table::{Solutions, Table};
 
@@ -225,7 +225,7 @@ fn the_block_search_needs_at_most_a_byte_a_permutation() {
     {
         let permutations: u64 = (1..=puzzle.cells() as u64).product();
         assert!(
-            Method::for_moves(&Graph::new(&puzzle)).memory() <= permutations,
+            Method::for_moves(&Graph::new(&compact(&puzzle))).memory() <= permutations,
             "{}",
             puzzle.name()
         );

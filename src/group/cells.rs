@@ -3,11 +3,10 @@
 //! A cell whose piece can lie in `n` ways has `n` stickers. So one byte says both where a piece is
 //! and how it is twisted, and a move is no more than a permutation of the stickers.
 
+use super::cell_set::{CellSet, MAX_CELLS};
+use super::orbit::Orbit;
 use super::permutation::Permutation;
-use crate::bits::set_of;
 
-/// A set of cells fits a `u64`.
-pub(crate) const MAX_CELLS: usize = 64;
 /// A sticker's number fits a byte, with one value left over for "none".
 pub(crate) const MAX_STICKERS: usize = 255;
 
@@ -114,11 +113,35 @@ impl Cells {
     }
 
     /// The cells whose pieces a permutation moves or twists.
-    pub fn support(&self, permutation: &Permutation) -> u64 {
+    pub fn support(&self, permutation: &Permutation) -> CellSet {
         let is_changed = |&cell: &usize| {
             permutation.source(self.first_sticker(cell)) != self.first_sticker(cell)
         };
-        set_of((0..self.len()).filter(is_changed))
+        (0..self.len()).filter(is_changed).collect()
+    }
+
+    /// The cell whose piece a permutation brings to this one.
+    #[inline]
+    pub fn source(&self, permutation: &Permutation, cell: usize) -> usize {
+        self.cell_of(permutation.source(self.first_sticker(cell)))
+    }
+
+    /// The sets of cells that pieces never leave under these generators, by their first cell.
+    pub fn orbits<'a>(
+        &self,
+        generators: impl Iterator<Item = &'a Permutation> + Clone,
+    ) -> Vec<CellSet> {
+        let mut orbits = Vec::new();
+        let mut left = CellSet::from_iter(0..self.len());
+        while let Some(first) = left.first() {
+            let sources = |&cell: &usize| {
+                generators.clone().map(move |generator| self.source(generator, cell))
+            };
+            let orbit = Orbit::of([first], left.len(), sources).points().copied().collect();
+            orbits.push(orbit);
+            left = left - orbit;
+        }
+        orbits
     }
 
     /// The reverse of [`permutation`](Self::permutation): each cell's source and turn.

@@ -6,7 +6,8 @@
 //!
 //! Here a [`Permutation`] is a function: `source` takes a sticker to its image.
 
-use super::cells::{Cells, MAX_CELLS};
+use super::cell_set::MAX_CELLS;
+use super::cells::Cells;
 use super::permutation::Permutation;
 
 /// For each piece, named by its cell in the goal, the sticker that it is on. It stands for the one

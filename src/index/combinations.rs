@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use crate::bits::{self, bits_of};
-use crate::group::MAX_CELLS;
+use crate::compact::COMPACT_CELLS;
 
 /// `CHOOSE[k][n]` is the number of ways to choose `k` things from `n`.
-static CHOOSE: [[u64; MAX_CELLS + 1]; MAX_CELLS + 1] = {
-    let mut table = [[0; MAX_CELLS + 1]; MAX_CELLS + 1];
-    table[0] = [1; MAX_CELLS + 1];
+static CHOOSE: [[u64; COMPACT_CELLS + 1]; COMPACT_CELLS + 1] = {
+    let mut table = [[0; COMPACT_CELLS + 1]; COMPACT_CELLS + 1];
+    table[0] = [1; COMPACT_CELLS + 1];
     let mut at = 0;
-    while at < MAX_CELLS * MAX_CELLS {
-        let (k, n) = (at / MAX_CELLS, at % MAX_CELLS);
+    while at < COMPACT_CELLS * COMPACT_CELLS {
+        let (k, n) = (at / COMPACT_CELLS, at % COMPACT_CELLS);
         table[k + 1][n + 1] = table[k + 1][n] + table[k][n];
         at += 1;
     }

@@ -2,7 +2,7 @@
 
 use super::combinations::choose;
 use crate::bits::bits_of;
-use crate::puzzle::{Colour, Projection, Puzzle};
+use crate::compact::{Colour, Compact, Projection};
 
 /// Cells that tiles never leave, and those of their tiles that the index keeps.
 pub(super) struct Orbit {
@@ -34,20 +34,20 @@ pub(super) enum Twists {
 }
 
 /// A projection's orbits, in the index's order.
-pub(super) fn orbits(puzzle: &Puzzle, projection: &Projection) -> Vec<Orbit> {
-    let blank = puzzle.data().blank();
+pub(super) fn orbits(puzzle: &Compact, projection: &Projection) -> Vec<Orbit> {
+    let blank = puzzle.blank();
     let orbit = |&cells: &u64| {
         let mut classes: Vec<Colour> = projection.within(cells).collect();
         classes.sort_by_key(|class| (class.pieces != blank, class.modulus, class.size() == 1));
         Orbit { cells, twists: twists(puzzle, cells, &classes), classes }
     };
-    let mut orbits: Vec<Orbit> = puzzle.invariants().orbits.iter().map(orbit).collect();
+    let mut orbits: Vec<Orbit> = puzzle.orbits().iter().map(orbit).collect();
     // The block search needs many distinct tiles at the end.
     orbits.sort_by_key(|orbit| orbit.classes.iter().filter(|class| class.size() == 1).count());
     orbits
 }
 
-fn twists(puzzle: &Puzzle, cells: u64, classes: &[Colour]) -> Twists {
+fn twists(puzzle: &Compact, cells: u64, classes: &[Colour]) -> Twists {
     let data = puzzle.data();
     let Some(modulus) =
         classes.last().map(|class| usize::from(class.modulus)).filter(|&modulus| modulus > 1)
@@ -87,9 +87,9 @@ pub(super) fn pair_two_tiles(sizes: &mut [Vec<usize>], blanks: usize) -> Option<
 }
 
 /// The ways to place a projection's colours: a quick lower bound on the entries of its table.
-pub(crate) fn least_entries(puzzle: &Puzzle, projection: &Projection) -> u64 {
+pub(crate) fn least_entries(puzzle: &Compact, projection: &Projection) -> u64 {
     let mut entries = 1u64;
-    for &orbit in &puzzle.invariants().orbits {
+    for &orbit in puzzle.orbits() {
         let mut free = orbit.count_ones() as usize;
         for colour in projection.within(orbit) {
             entries = entries.saturating_mul(choose(free, colour.size()));

@@ -16,7 +16,7 @@ mod sifting;
 mod two_colours;
 mod vector;
 
-use crate::group::MAX_CELLS;
+use crate::compact::COMPACT_CELLS;
 use crate::simd::Lane;
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
 pub(crate) use cosets::{CosetLinks, Cosets, Stickers, View, reordered};
@@ -28,7 +28,7 @@ pub(crate) use two_colours::TwoColours;
 
 /// For each slot (a piece), the sticker that it is on. Without twists that is its place (a cell).
 /// Bytes past the last slot mean nothing.
-pub(crate) type Places = [u8; MAX_CELLS];
+pub(crate) type Places = [u8; COMPACT_CELLS];
 
 /// All that there is of a vertex of up to 16 cells.
 #[inline(always)]

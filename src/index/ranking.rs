@@ -11,7 +11,8 @@ use super::layout::{Class, Orbit, Twists};
 use super::regions::Regions;
 use super::{Places, lane_of, vector};
 use crate::bits::{self, bits_of};
-use crate::group::{Cells, MAX_CELLS};
+use crate::compact::COMPACT_CELLS;
+use crate::group::Cells;
 use crate::simd::{LANE, Lane, RankWeights, Renaming, Simd, renaming};
 
 /// An orbit's digits.
@@ -32,7 +33,7 @@ pub(super) struct TwistDigits {
     modulus: u64,
     pub twist_of: Renaming,
     /// By the order of their cells. 0 for one that follows from the sum.
-    pub weights: [u64; MAX_CELLS],
+    pub weights: [u64; COMPACT_CELLS],
     sum: Option<usize>,
 }
 
@@ -204,7 +205,7 @@ impl Ranking {
             for &sticker in stickers {
                 let position = (cells & (self.bit_of(sticker) - 1)).count_ones() as usize;
                 rank += u64::from(digits.twist_of[usize::from(sticker)])
-                    * digits.weights[position % MAX_CELLS];
+                    * digits.weights[position % COMPACT_CELLS];
             }
         }
         rank
@@ -262,7 +263,7 @@ impl Ranking {
             let stickers = &mut places[digits.slots.clone()];
             let cells = stickers.iter().fold(0, |cells, &sticker| cells | self.bit_of(sticker));
             let twist = |&weight: &u64| rank.checked_div(weight).unwrap_or(0) % digits.modulus;
-            let mut twists = [0; MAX_CELLS];
+            let mut twists = [0; COMPACT_CELLS];
             twists
                 .iter_mut()
                 .zip(&digits.weights[..stickers.len()])
@@ -292,7 +293,7 @@ impl TwistDigits {
                 (0..places.sticker_count())
                     .map(|sticker| places.twist_of(sticker as u8) as u8 % modulus),
             ),
-            weights: [0; MAX_CELLS],
+            weights: [0; COMPACT_CELLS],
             sum: if let Twists::Sum(sum) = twists { Some(sum) } else { None },
         }
     }

@@ -4,10 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use super::combinations;
 use crate::bits::{self, bits_of};
+use crate::compact::{COMPACT_CELLS, Compact};
 use crate::error::Error;
-use crate::group::MAX_CELLS;
 use crate::memory::Zeroed;
-use crate::puzzle::Puzzle;
 use crate::simd::{CACHE_LINE, Simd};
 
 /// Every run works the regions out afresh, so they must be few beside a table's entries.
@@ -18,7 +17,7 @@ const MOST_BYTES: u64 = 64 << 20;
 pub(crate) struct SlideGrid {
     pub neighbours: Vec<u64>,
     /// By the blank's cell after and before, a move that takes it there.
-    pub slides: Vec<[u8; MAX_CELLS]>,
+    pub slides: Vec<[u8; COMPACT_CELLS]>,
     /// The dark squares of a chessboard: every move goes from one colour to the other.
     pub dark: u64,
     /// Patterns of one size share their regions.
@@ -27,13 +26,13 @@ pub(crate) struct SlideGrid {
 
 impl SlideGrid {
     /// `None` for any other puzzle. The bounds of its patterns cannot be added.
-    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+    pub fn of(puzzle: &Compact) -> Option<Self> {
         let home = puzzle.data().blank_cell?;
         let mut neighbours = vec![0u64; puzzle.cells()];
-        let mut slides = vec![[0; MAX_CELLS]; puzzle.cells()];
+        let mut slides = vec![[0; COMPACT_CELLS]; puzzle.cells()];
         for (step, rule) in puzzle.moves().zip(puzzle.rules()) {
             let (from, to) = (rule.blank_cell, rule.blank_after());
-            let moved = puzzle.data().cells.support(&rule.permutation).count_ones();
+            let moved = puzzle.data().cells.support(&rule.permutation).len();
             puzzle.inverse(step).filter(|_| moved == 2 && from != to)?;
             neighbours[usize::from(from)] |= 1 << to;
             slides[usize::from(to)][usize::from(from)] = step.0;

@@ -1,8 +1,8 @@
 //! Numbers the elements of a group, with no waste, by sifting them down its chain of stabilisers.
 
 use super::Places;
+use crate::compact::Compact;
 use crate::group::Permutation;
-use crate::puzzle::Puzzle;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
 /// The mixed-radix number of a group's element, with a digit for each link of the chain.
@@ -27,7 +27,7 @@ struct Digit {
 }
 
 impl Sifting {
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn new(puzzle: &Compact) -> Self {
         let chain = puzzle.group().moves.clone().canonical();
         let stickers = puzzle.data().cells.sticker_count();
         let table = |element: &Permutation| renaming(element.sources().iter().copied());

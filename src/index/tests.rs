@@ -1,14 +1,16 @@
 //! Ranks agree with their definitions, on every set of instructions.
 
 use super::{ANY_LANES, BranchlessRank, Graph, SlideGrid};
+use crate::compact::Projection;
 use crate::notation::Definition;
-use crate::puzzle::{Projection, Puzzle};
+use crate::puzzle::Puzzle;
+use crate::random_puzzles::compact;
 use crate::simd::portable::Portable;
 use crate::simd::{Instructions, with_simd};
 
 #[test]
 fn distinct_tiles_have_their_lehmer_rank() {
-    let puzzle = Puzzle::named("pancake-11").unwrap();
+    let puzzle = compact(&Puzzle::named("pancake-11").unwrap());
     let graph = Graph::new(&puzzle);
     for board in puzzle.random_boards(1).take(200) {
         let cells: Vec<usize> = (0..11).map(|tile| board.cell_of(tile)).collect();
@@ -34,12 +36,12 @@ fn every_rank_has_a_board_of_its_own() {
         named("shift-2x4").goal("AABB/CCCD").unwrap(),
         named("cube-3x3x3").moves("U2,R2,F2").unwrap(),
     ] {
-        let puzzle = definition.build().unwrap();
+        let puzzle = compact(&definition.build().unwrap());
         let graph = Graph::new(&puzzle);
         let boards = (0..graph.len()).map(|rank| graph.board(graph.unrank(Portable, rank)));
         let ranks =
             boards.map(|board| graph.rank(Portable, &graph.places(Portable, &board).unwrap()));
-        assert!(ranks.eq(0..graph.len()), "{puzzle}");
+        assert!(ranks.eq(0..graph.len()), "{}", puzzle.name());
     }
 }
 
@@ -48,7 +50,7 @@ fn the_branchless_rank_of_a_pattern_is_its_rank() {
     for (name, pieces) in
         [("slide-4x4", 0b11_0011), ("shift-5x5", 0b1111_1110), ("cube-3x3x3", 0b11_0000_0001_0110)]
     {
-        let puzzle = Puzzle::named(name).unwrap();
+        let puzzle = compact(&Puzzle::named(name).unwrap());
         let projection = Projection::of_goal(&puzzle).keeping(pieces).unwrap();
         let graph =
             Graph::pattern(&puzzle, &projection, SlideGrid::of(&puzzle).map(Into::into).as_ref())

@@ -122,8 +122,8 @@ impl Puzzle {
                 .all
                 .iter()
                 .zip(found)
-                .map(|(tile, found)| tile.homes.count_ones().saturating_sub(found.into()))
-                .sum::<u32>()
+                .map(|(tile, found)| tile.homes.len().saturating_sub(found.into()))
+                .sum::<usize>()
         };
         let (spelling, faces) =
             readings.iter().min_by_key(|(_, faces)| lacking(faces)).expect("its own was tried");
@@ -140,8 +140,8 @@ impl Puzzle {
         {
             let counts = tiles.counts(&self.faces(&words, Spelling::Own, &[]));
             let lacking = tiles.all.iter().zip(counts).flat_map(|(tile, count)| {
-                let lacks = tile.homes.count_ones().saturating_sub(count.into());
-                std::iter::repeat_n(tile.first_face, lacks as usize)
+                let lacks = tile.homes.len().saturating_sub(count.into());
+                std::iter::repeat_n(tile.first_face, lacks)
             });
             if let [face] = Vec::from_iter(lacking)[..] {
                 let is_blank = Some(face) == tiles.blank;
@@ -279,7 +279,7 @@ impl Puzzle {
         }
         let mut missing = Vec::new();
         for (tile, found) in tiles.all.iter().zip(tiles.counts(faces)) {
-            match (u32::from(found), tile.homes.count_ones()) {
+            match (usize::from(found), tile.homes.len()) {
                 (found, wanted) if found == wanted => {}
                 (0, _) => missing.push(name(tile.label)),
                 (2, 1) => faults.push(format!("{} appears twice", name(tile.label))),

@@ -32,8 +32,7 @@ impl Puzzle {
         let cells = &self.data().cells;
         let (rows, columns) = (self.rows().len(), self.rows()[0]);
         let support = cells.support(effect);
-        let (first, tiles) =
-            (support.trailing_zeros() as usize, 64 - support.leading_zeros() as usize);
+        let (first, tiles) = (support.first()?, support.iter().last()? + 1);
         let (row, column) = (first / columns, first % columns);
         // How far the move rotates a line of cells, the shorter way round, if it does no more.
         let rotation = |line: Vec<usize>| {
@@ -41,7 +40,7 @@ impl Puzzle {
             let by = 1 + notch.powers().position(|power| power == *effect)?;
             Some(by as isize - if 2 * by > line.len() { line.len() as isize } else { 0 })
         };
-        if support == 0 || self.rows().iter().any(|&length| length != columns) {
+        if self.rows().iter().any(|&length| length != columns) {
             return None;
         }
         let ways = usize::from(self.orientations()[0]);
@@ -110,7 +109,7 @@ impl Puzzle {
             return self.gesture(step).map(|gesture| gesture.to_string());
         }
         let way = way_in_words(opposite(rule.name.chars().next()?));
-        let pushes = self.data().cells.support(&rule.permutation).count_ones() > 2;
+        let pushes = self.data().cells.support(&rule.permutation).len() > 2;
         Some(format!(
             "slide tile {name} {way}{}",
             if pushes { ", with those in its way" } else { "" }

@@ -1,6 +1,5 @@
 //! A solid puzzle's stickers as text: a facelet string, or a net.
 
-use crate::bits::bits_of;
 use crate::puzzle::{Board, COLOURS, Net, Puzzle};
 
 /// Stands for a sticker whose colour the goal has forgotten.
@@ -25,19 +24,18 @@ impl Puzzle {
             let named = whole
                 .label_number(tiles.label(face).as_bytes())
                 .and_then(|label| whole.tile_on(cells.cell_of(sticker), label));
-            let mut sides =
-                bits_of(named.map_or(tile.homes, |named| named.homes)).flat_map(|home| {
-                    let ways = usize::from(cells.twists()[home]);
-                    let at_home = if named.is_some() {
-                        whole.twist(whole.goal.faces[home])
-                    } else {
-                        tiles.twist(tiles.goal.faces[home])
-                    };
-                    let twist = cells.twist_of(sticker) + at_home + ways - tiles.twist(face);
-                    (0..ways)
-                        .step_by(tile.modulus.into())
-                        .map(move |unseen| net.side_of(cells.sticker(home, twist + unseen)))
-                });
+            let mut sides = named.map_or(tile.homes, |named| named.homes).iter().flat_map(|home| {
+                let ways = usize::from(cells.twists()[home]);
+                let at_home = if named.is_some() {
+                    whole.twist(whole.goal.faces[home])
+                } else {
+                    tiles.twist(tiles.goal.faces[home])
+                };
+                let twist = cells.twist_of(sticker) + at_home + ways - tiles.twist(face);
+                (0..ways)
+                    .step_by(tile.modulus.into())
+                    .map(move |unseen| net.side_of(cells.sticker(home, twist + unseen)))
+            });
             let first = sides.next()??;
             sides.all(|side| side == Some(first)).then_some(first)
         };

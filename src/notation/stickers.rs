@@ -307,7 +307,7 @@ impl Written {
         let mut faults = Vec::new();
         for (cell, face) in faces[..puzzle.cells()].iter_mut().enumerate() {
             let twists = 0..usize::from(cells.twists()[cell]);
-            let in_orbit = |home: &usize| puzzle.invariants().orbit_of(cell) >> home & 1 == 1;
+            let in_orbit = |home: &usize| puzzle.invariants().orbit_of(cell).contains(*home);
             // On the Pyraminx a tip has its centre's colours, so a cell's own orbit comes first.
             let homes = (0..puzzle.cells())
                 .filter(in_orbit)

@@ -92,7 +92,7 @@ impl Estimator {
             for face in
                 cells().map(|cell| board.faces[cell]).filter(|&face| Some(face) != tiles.blank)
             {
-                let home = tiles.tile(face).homes.trailing_zeros() as usize;
+                let home = tiles.tile(face).homes.first().unwrap_or(0);
                 if cells().any(|cell| cell == home) {
                     let extended = ends[..longest].partition_point(|&end| end < home);
                     ends[extended] = home;
@@ -116,7 +116,7 @@ fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<[u8; 256]> {
     let mut counts = vec![[0; 256]; puzzle.cells()];
     for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
         let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
-        let piece = tile.homes.trailing_zeros() as usize;
+        let piece = tile.homes.first().unwrap_or(0);
         let steps = puzzle.distances_alone(piece);
         // A face that stands for several twists takes the least of theirs.
         let mut stickers: Vec<u8> = (0..cells.sticker_count() as u8).collect();

@@ -92,11 +92,6 @@ pub(crate) struct PuzzleData {
 }
 
 impl PuzzleData {
-    /// The blank as a set of pieces, which is empty if there is none.
-    pub fn blank(&self) -> u64 {
-        self.blank_cell.map_or(0, |cell| 1 << cell)
-    }
-
     /// The cell on which a move leaves the blank, or 0 if the puzzle has none.
     pub fn blank_after(&self, rule: &Rule) -> u8 {
         self.blank_cell.map_or(0, |_| rule.blank_after())

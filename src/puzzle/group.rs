@@ -12,8 +12,7 @@ use super::data::{PuzzleData, Rule};
 use super::invariants::Invariants;
 use super::tiles::Tiles;
 use super::unsolvable::Unsolvable;
-use crate::bits::bits_of;
-use crate::group::{Chain, Permutation, Positions};
+use crate::group::{CellSet, Chain, Permutation, Positions};
 
 #[derive(Debug)]
 pub(crate) struct Group {
@@ -22,7 +21,7 @@ pub(crate) struct Group {
     /// The group of G and S, unless S is trivial.
     widened: Option<Chain>,
     /// The cells of the orbits in which no twist counts. G leaves those twists out.
-    flat: u64,
+    flat: CellSet,
     /// For each cell that the blank can reach, one way to take it there from home.
     pub blank_paths: Vec<Option<Permutation>>,
     /// The number of solvable boards, if [`allows`](Self::allows) allows no others.
@@ -37,10 +36,11 @@ impl Group {
         let cells = &data.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
-        orbits.sort_by_key(|orbit| orbit.count_ones());
-        let order: Vec<usize> = orbits.iter().copied().flat_map(bits_of).collect();
-        let is_flat = |orbit: &&u64| bits_of(**orbit).all(|cell| data.goal[cell].modulus == 1);
-        let flat = orbits.iter().filter(is_flat).fold(0, |all, orbit| all | orbit);
+        orbits.sort_by_key(|orbit| orbit.len());
+        let order: Vec<usize> = orbits.iter().flat_map(CellSet::iter).collect();
+        let is_flat = |orbit: &&CellSet| orbit.iter().all(|cell| data.goal[cell].modulus == 1);
+        let flat =
+            orbits.iter().filter(is_flat).fold(CellSet::default(), |all, &orbit| all | orbit);
 
         let blank_paths = blank_paths(data);
         let generators = generators(data, &blank_paths, flat);
@@ -120,7 +120,7 @@ fn blank_paths(data: &PuzzleData) -> Vec<Option<Permutation>> {
 fn generators(
     data: &PuzzleData,
     blank_paths: &[Option<Permutation>],
-    flat: u64,
+    flat: CellSet,
 ) -> Vec<Permutation> {
     let generator = |rule: &Rule| {
         if data.blank_cell.is_some() {
@@ -133,9 +133,9 @@ fn generators(
     data.rules.iter().filter_map(generator).filter(|element| !element.is_identity()).collect()
 }
 
-fn without_twists(data: &PuzzleData, effect: &Permutation, flat: u64) -> Permutation {
+fn without_twists(data: &PuzzleData, effect: &Permutation, flat: CellSet) -> Permutation {
     let (sources, mut turns): (Vec<u8>, Vec<u8>) = data.cells.sources_and_turns(effect).unzip();
-    bits_of(flat).for_each(|cell| turns[cell] = 0);
+    flat.iter().for_each(|cell| turns[cell] = 0);
     data.cells.permutation(&sources, &turns).expect("it moves the pieces as `effect` does")
 }
 
@@ -143,8 +143,8 @@ fn without_twists(data: &PuzzleData, effect: &Permutation, flat: u64) -> Permuta
 fn unseen_changes(
     data: &PuzzleData,
     tiles: &Tiles,
-    orbits: &[u64],
-    flat: u64,
+    orbits: &[CellSet],
+    flat: CellSet,
 ) -> (Vec<Permutation>, Vec<usize>) {
     let cells = &data.cells;
     let mut changes = Vec::new();
@@ -160,9 +160,9 @@ fn unseen_changes(
         factors.push(factor);
     };
     for alike in
-        orbits.iter().flat_map(|orbit| tiles.all.iter().map(move |tile| tile.homes & orbit))
+        orbits.iter().flat_map(|&orbit| tiles.all.iter().map(move |tile| tile.homes & orbit))
     {
-        for (count, (a, b)) in (2..).zip(bits_of(alike).zip(bits_of(alike).skip(1))) {
+        for (count, (a, b)) in (2..).zip(alike.iter().zip(alike.iter().skip(1))) {
             let ways = usize::from(cells.twists()[a]);
             let [twist_a, twist_b] = [a, b].map(|cell| usize::from(data.goal[cell].twist));
             let turn = |to: usize, from: usize| ((to + ways - from) % ways) as u8;
@@ -170,7 +170,7 @@ fn unseen_changes(
         }
     }
     for (cell, (piece, &ways)) in data.goal.iter().zip(cells.twists()).enumerate() {
-        if piece.modulus < ways && flat >> cell & 1 == 0 {
+        if piece.modulus < ways && !flat.contains(cell) {
             add(&[(cell, cell, piece.modulus)], usize::from(ways / piece.modulus));
         }
     }

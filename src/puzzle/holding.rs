@@ -15,7 +15,6 @@ use super::data::{PuzzleData, Rule};
 use super::extras::Extras;
 use super::model::{Holding, Puzzle};
 use super::tiles::ANY_LABEL;
-use crate::bits::bits_of;
 use crate::group::{Orbit, Permutation};
 
 /// More than any solid has. It bounds the work for rotations that are not what they claim.
@@ -75,7 +74,7 @@ impl Puzzle {
         let mut faces = [NO_FACE; _];
         for (cell, &face) in board.faces[..self.cells()].iter().enumerate() {
             let named = |label: &str| own.tile_on(cell, own.label_number(label.as_bytes())?);
-            let home = bits_of(whole.tile(face).homes).next()?;
+            let home = whole.tile(face).homes.first()?;
             let on_home = Some(own.goal.faces[home])
                 .filter(|&face| whole.label_number(own.label(face).as_bytes()).is_none());
             faces[cell] = match (named(whole.label(face)), on_home) {

@@ -1,13 +1,12 @@
 //! What no move can change, as far as a glance at the moves shows. It shrinks the index.
 
 use super::data::PuzzleData;
-use crate::bits;
-use crate::group::{MAX_CELLS, is_odd};
+use crate::group::{CellSet, MAX_CELLS, is_odd};
 
 #[derive(Debug)]
 pub(crate) struct Invariants {
     /// The sets of cells that tiles never leave, by their first cell.
-    pub orbits: Vec<u64>,
+    pub orbits: Vec<CellSet>,
     /// For each cell of the blank, whether a solvable board is an odd permutation of the goal.
     /// `None` if the moves can give either. Without a blank, only the first element counts.
     pub parities: Option<[bool; MAX_CELLS]>,
@@ -18,27 +17,16 @@ impl Invariants {
         Self { orbits: orbits(data), parities: parities(data) }
     }
 
-    pub fn orbit_of(&self, cell: usize) -> u64 {
-        self.orbits.iter().copied().find(|orbit| orbit >> cell & 1 == 1).unwrap_or(0)
+    pub fn orbit_of(&self, cell: usize) -> CellSet {
+        self.orbits.iter().copied().find(|orbit| orbit.contains(cell)).unwrap_or_default()
     }
 }
 
-fn orbits(data: &PuzzleData) -> Vec<u64> {
-    let cells = data.cells.len();
-    if data.blank_cell.is_some() {
-        return vec![bits::first(cells)];
+fn orbits(data: &PuzzleData) -> Vec<CellSet> {
+    match data.blank_cell {
+        Some(_) => vec![(0..data.cells.len()).collect()],
+        None => data.cells.orbits(data.rules.iter().map(|rule| &rule.permutation)),
     }
-    let mut orbit_of: Vec<u64> = (0..cells).map(|cell| 1 << cell).collect();
-    for rule in &data.rules {
-        for (cell, (source, _)) in data.cells.sources_and_turns(&rule.permutation).enumerate() {
-            let joined = orbit_of[cell] | orbit_of[usize::from(source)];
-            if joined != orbit_of[cell] {
-                bits::bits_of(joined).for_each(|member| orbit_of[member] = joined);
-            }
-        }
-    }
-    let firsts = (0..cells).filter(|&cell| orbit_of[cell].trailing_zeros() as usize == cell);
-    firsts.map(|first| orbit_of[first]).collect()
 }
 
 fn parities(data: &PuzzleData) -> Option<[bool; MAX_CELLS]> {

@@ -13,7 +13,6 @@ mod meet;
 mod model;
 mod net;
 mod positions;
-mod projection;
 mod relabel;
 mod solvability;
 mod subtrees;
@@ -33,7 +32,6 @@ pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub(crate) use model::Holding;
 pub use model::Puzzle;
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
-pub(crate) use projection::{Colour, Projection};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{
     ANY_LABEL, BLANK_LABEL, TWIST_MARK, Tiles, census, check_label, fingerprint,

@@ -3,9 +3,7 @@
 use super::board::Board;
 use super::model::Puzzle;
 use super::unsolvable::Unsolvable;
-use crate::bits::bits_of;
-use crate::group::{MAX_CELLS, Permutation, Positions, is_odd};
-use crate::simd::Renaming;
+use crate::group::{CellSet, MAX_CELLS, Permutation, Positions, is_odd};
 
 impl Puzzle {
     /// Where a board has each piece, unless a glance shows it unsolvable. Equal tiles are taken
@@ -17,16 +15,16 @@ impl Puzzle {
         let tiles = self.tile_set();
         let cells = &self.data().cells;
         let mut positions = [0; MAX_CELLS];
-        let mut unplaced = u64::MAX;
+        let mut placed = CellSet::default();
         let mut are_distinct = true;
         for &orbit in &self.invariants().orbits {
-            for cell in bits_of(orbit) {
+            for cell in orbit.iter() {
                 let face = board.faces[cell];
                 let homes = tiles.tile(face).homes & orbit;
-                let piece = bits_of(homes & unplaced).next().ok_or(Unsolvable::Stranded)?;
+                let piece = (homes - placed).first().ok_or(Unsolvable::Stranded)?;
                 positions[piece] = cells.sticker(cell, tiles.twist(face));
-                unplaced ^= 1 << piece;
-                are_distinct &= homes.is_power_of_two();
+                placed.insert(piece);
+                are_distinct &= homes.len() == 1;
             }
         }
         let is_odd = || {
@@ -42,11 +40,6 @@ impl Puzzle {
 
     pub(crate) fn goal_positions(&self) -> Positions {
         self.data().goal_positions()
-    }
-
-    /// For each move, what it does to [`Positions`]: the sticker that it takes each one to.
-    pub(crate) fn renamings(&self) -> impl Iterator<Item = Renaming> {
-        self.rules().iter().map(|rule| rule.permutation.renaming())
     }
 
     /// The function that takes each sticker of the goal to where these positions have it.

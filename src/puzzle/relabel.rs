@@ -4,8 +4,8 @@ use super::board::Board;
 use super::data::{Piece, PuzzleData};
 use super::extras::Extras;
 use super::model::Puzzle;
-use crate::bits::{self, bits_of};
 use crate::error::Error;
+use crate::group::CellSet;
 
 impl Puzzle {
     /// The board that the same moves take to this puzzle's goal as take `board` to `goal`.
@@ -20,12 +20,12 @@ impl Puzzle {
         }
         let mut renamed = *board;
         // Sets may share labels, and each has its own renaming. Distinct pieces may change orbits.
-        let all = [bits::first(self.cells())];
+        let all = [CellSet::from_iter(0..self.cells())];
         for &orbit in if self.has_distinct_pieces() { &all[..] } else { &self.invariants().orbits }
         {
             let mut new_face = [None; 256];
             let mut old_face = [None; 256];
-            for cell in bits_of(orbit) {
+            for cell in orbit.iter() {
                 for by in 0..usize::from(self.orientations()[cell]) {
                     let [old, new] = [goal, &own].map(|board| tiles.turned(board.faces[cell], by));
                     if *new_face[usize::from(old)].get_or_insert(new) != new
@@ -35,7 +35,7 @@ impl Puzzle {
                     }
                 }
             }
-            for cell in bits_of(orbit) {
+            for cell in orbit.iter() {
                 renamed.faces[cell] = new_face[usize::from(board.faces[cell])]?;
             }
         }

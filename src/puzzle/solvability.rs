@@ -4,9 +4,8 @@ use super::board::Board;
 use super::data::Rule;
 use super::model::Puzzle;
 use super::unsolvable::Unsolvable;
-use crate::bits::{self, bits_of};
 use crate::error::Error;
-use crate::group::{Positions, is_odd};
+use crate::group::{CellSet, Positions, is_odd};
 
 impl Puzzle {
     /// Why a board has no solution, or `None` if it has one. It needs no table.
@@ -121,15 +120,15 @@ impl Puzzle {
     }
 
     /// Among the orbits and the whole board, those of distinct pieces on which every move is odd, or every move even.
-    fn sets_that_moves_make(&self, odd: bool) -> impl Iterator<Item = u64> {
+    fn sets_that_moves_make(&self, odd: bool) -> impl Iterator<Item = CellSet> {
         let cells = &self.data().cells;
         let orbits = &self.invariants().orbits;
-        let is_distinct = move |set: u64| {
+        let is_distinct = move |set: CellSet| {
             orbits.iter().all(|orbit| {
-                self.tile_set().all.iter().all(|tile| (tile.homes & orbit & set).count_ones() < 2)
+                self.tile_set().all.iter().all(|tile| (tile.homes & *orbit & set).len() < 2)
             })
         };
-        orbits.iter().copied().chain([bits::first(self.cells())]).filter(move |&set| {
+        orbits.iter().copied().chain([(0..self.cells()).collect()]).filter(move |&set| {
             let agrees = |rule: &Rule| {
                 self.is_odd_in(set, |cell| rule.permutation.source(cells.first_sticker(cell)))
                     == odd
@@ -138,7 +137,7 @@ impl Puzzle {
         })
     }
 
-    fn is_odd_in(&self, set: u64, sticker_of: impl Fn(usize) -> u8) -> bool {
-        is_odd(bits_of(set).map(|cell| self.data().cells.cell_of(sticker_of(cell)) as u8))
+    fn is_odd_in(&self, set: CellSet, sticker_of: impl Fn(usize) -> u8) -> bool {
+        is_odd(set.iter().map(|cell| self.data().cells.cell_of(sticker_of(cell)) as u8))
     }
 }

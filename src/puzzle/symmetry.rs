@@ -4,10 +4,9 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use super::data::PuzzleData;
 use super::model::Puzzle;
-use crate::bits::{bits_of, set_of};
-use crate::group::{Orbit, Permutation};
-use crate::simd::{Renaming, renaming};
+use crate::group::{Cells, Orbit, Permutation};
 
 const MOST_SYMMETRIES: usize = 256;
 /// Bounds the search by its steps and not by time, so that it finds the same on any machine.
@@ -38,8 +37,7 @@ impl Symmetry {
         let look = |sticker: u8| {
             let (cell, twist) = (cells.cell_of(sticker), cells.twist_of(sticker));
             let face = tiles.goal.faces[cell];
-            let first_alike =
-                (tiles.tile(face).homes & puzzle.invariants().orbit_of(cell)).trailing_zeros();
+            let first_alike = (tiles.tile(face).homes & puzzle.invariants().orbit_of(cell)).first();
             (cell, first_alike, tiles.turned(face, usize::from(cells.twists()[cell]) - twist))
         };
         let looks: Vec<_> = (0..images.len() as u8)
@@ -62,28 +60,25 @@ impl Symmetry {
         Self { stickers: Permutation::identity(puzzle.data().cells.sticker_count()) }
     }
 
-    /// The cells that these cells are renamed to.
-    pub fn cells(&self, puzzle: &Puzzle, set: u64) -> u64 {
-        let cells = &puzzle.data().cells;
-        set_of(
-            bits_of(set).map(|cell| cells.cell_of(self.stickers.source(cells.first_sticker(cell)))),
-        )
+    /// The cell to which it takes this one.
+    pub fn cell(&self, cells: &Cells, cell: usize) -> usize {
+        cells.source(&self.stickers, cell)
     }
 
-    /// Which piece of a board stands for this one when the board is seen through the symmetry, and
-    /// for each sticker that it may be on, where this one is then seen.
+    /// How to find one piece of a board's conjugate without making the conjugate.
     ///
-    /// A board is a function g from the goal's stickers. With a symmetry s, it is seen as s⁻¹gs.
-    pub fn stand_in(&self, puzzle: &Puzzle, piece: usize) -> (usize, Renaming) {
-        let cells = &puzzle.data().cells;
-        let goal = puzzle.goal_positions();
+    /// A board is a function g from the goal's stickers, and its conjugate by a symmetry s is s⁻¹gs.
+    /// So the conjugate's `piece` lies at s⁻¹ of wherever the board has the piece s(`piece`). This
+    /// gives that other piece; and for each sticker that the other may be on, where `piece` then is.
+    pub fn conjugate_piece(&self, data: &PuzzleData, piece: usize) -> (usize, Vec<u8>) {
+        let cells = &data.cells;
         let back = self.stickers.inverse();
-        let image = self.stickers.source(goal[piece]);
+        let image = self.stickers.source(cells.sticker(piece, data.goal[piece].twist.into()));
         let other = cells.cell_of(image);
-        let turn = cells.twist_of(image) + usize::from(cells.twists()[other])
-            - cells.twist_of(goal[other]);
-        let seen = |sticker: u8| back.source(cells.turned(sticker, turn));
-        (other, renaming((0..cells.sticker_count() as u8).map(seen)))
+        let turn =
+            cells.twist_of(image) + usize::from(cells.twists()[other] - data.goal[other].twist);
+        let conjugate = |sticker: u8| back.source(cells.turned(sticker, turn));
+        (other, (0..cells.sticker_count() as u8).map(conjugate).collect())
     }
 
     /// The first of each set that takes the moves to the same moves. Those also do the same to

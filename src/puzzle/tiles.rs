@@ -6,8 +6,7 @@
 
 use super::board::{Board, NO_FACE};
 use super::data::PuzzleData;
-use crate::bits::{self, bits_of};
-use crate::group::MAX_CELLS;
+use crate::group::{CellSet, MAX_CELLS};
 use crate::simd::Lane;
 use crate::text::{is_digits, quoted};
 
@@ -25,7 +24,7 @@ pub(crate) struct Tile {
     pub modulus: u8,
     pub first_face: u8,
     /// The cells that hold it in the goal.
-    pub homes: u64,
+    pub homes: CellSet,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +36,7 @@ pub(crate) struct Tiles {
     pub goal: Board,
     pub blank: Option<u8>,
     /// For each cell, its number of twists, and the cells of its row.
-    pub cells: Vec<(u8, u64)>,
+    pub cells: Vec<(u8, CellSet)>,
     pub label_of_byte: [u8; 256],
     /// Set if a board is at most 16 bytes, a byte a tile: those bytes, and the goal's [`census`].
     pub compact: Option<(Lane, u64)>,
@@ -54,7 +53,7 @@ impl Tiles {
         let mut cells = Vec::new();
         let mut start = 0;
         for &length in &data.rows {
-            let row = bits::first(length) << start;
+            let row = CellSet::from_iter(start..start + length);
             cells.extend(data.cells.twists()[start..][..length].iter().map(|&ways| (ways, row)));
             start += length;
         }
@@ -70,15 +69,21 @@ impl Tiles {
                 ));
             } else if all
                 .iter()
-                .any(|t| is_namesake(t) && t.modulus != modulus && t.homes & row != 0)
+                .any(|t| is_namesake(t) && t.modulus != modulus && t.homes.meets(row))
             {
                 return Err(format!(
                     "the twist of one {name} is ignored, and that of another is not"
                 ));
             }
             match all.iter_mut().find(|tile| is_namesake(tile) && tile.modulus == modulus) {
-                Some(tile) => tile.homes |= 1 << cell,
-                None => all.push(Tile { label, ways, modulus, first_face: 0, homes: 1 << cell }),
+                Some(tile) => tile.homes.insert(cell),
+                None => all.push(Tile {
+                    label,
+                    ways,
+                    modulus,
+                    first_face: 0,
+                    homes: [cell].into_iter().collect(),
+                }),
             }
         }
         all.sort();
@@ -89,11 +94,11 @@ impl Tiles {
         for (number, tile) in (0..).zip(&mut all) {
             tile.first_face = faces.len() as u8;
             faces.extend((0..tile.modulus).map(|twist| (number, twist)));
-            for cell in bits_of(tile.homes) {
+            for cell in tile.homes.iter() {
                 goal[cell] = tile.first_face + data.goal[cell].twist;
             }
             identity.extend(labels[usize::from(tile.label)].bytes());
-            identity.extend([0, tile.ways, tile.modulus, tile.homes.count_ones() as u8]);
+            identity.extend([0, tile.ways, tile.modulus, tile.homes.len() as u8]);
         }
         let goal = Board { faces: goal, fingerprint: fingerprint(&identity) };
 
@@ -162,10 +167,10 @@ impl Tiles {
             self.all[usize::from(label)..].iter().take_while(|tile| tile.label <= label);
         let mut fitting = from_label.filter(|tile| (tile.label, tile.ways) == (label, ways));
         let first = fitting.next()?;
-        Some(if first.homes & row != 0 {
+        Some(if first.homes.meets(row) {
             first
         } else {
-            fitting.find(|tile| tile.homes & row != 0).unwrap_or(first)
+            fitting.find(|tile| tile.homes.meets(row)).unwrap_or(first)
         })
     }
 
@@ -182,7 +187,7 @@ impl Tiles {
     pub fn board(&self, faces: [u8; MAX_CELLS]) -> Option<Board> {
         let counts = self.counts(&faces[..self.cells.len()]);
         let is_whole =
-            self.all.iter().zip(counts).all(|(tile, n)| tile.homes.count_ones() == u32::from(n));
+            self.all.iter().zip(counts).all(|(tile, n)| tile.homes.len() == usize::from(n));
         is_whole.then_some(Board { faces, ..self.goal })
     }
 }

@@ -10,11 +10,11 @@ use super::guide::{Guide, Parent};
 use super::incumbent::Incumbent;
 use super::moves::Moves;
 use crate::clock;
+use crate::compact::{BytePositions, Compact};
 use crate::error::Error;
-use crate::group::Positions;
 use crate::memory::{self, Zeroed};
 use crate::progress::Control;
-use crate::puzzle::{Move, Puzzle};
+use crate::puzzle::Move;
 use crate::simd::portable::Portable;
 use crate::simd::{Instructions, Simd, with_simd};
 
@@ -91,12 +91,12 @@ impl Link {
 
 #[derive(Clone, Copy)]
 struct Node {
-    positions: Positions,
+    positions: BytePositions,
     child: Child,
 }
 
 impl Beam {
-    pub fn new(puzzle: &Puzzle, control: Control) -> Result<Self, Error> {
+    pub fn new(puzzle: &Compact, control: Control) -> Result<Self, Error> {
         let moves = Moves::new(puzzle);
         let (guide, ball) =
             rayon::join(|| Guide::new(puzzle, &moves, control), || ball(puzzle, &moves, control));
@@ -112,14 +112,14 @@ impl Beam {
         ball as u64 + self.moves.bytes_held() + self.guide.bytes_held()
     }
 
-    pub fn at_least(&self, positions: &Positions) -> usize {
+    pub fn at_least(&self, positions: &BytePositions) -> usize {
         self.guide.at_least(&self.moves, positions)
     }
 
     /// Runs ever wider beams, the last of which is made to fit the time that is left.
     pub fn improve(
         &self,
-        start: &Positions,
+        start: &BytePositions,
         widening: &mut Widening,
         incumbent: &Incumbent,
         control: Control,
@@ -155,7 +155,7 @@ impl Beam {
     /// One beam. Gives the depth that it came to, or `None` if it was stopped.
     fn run(
         &self,
-        start: &Positions,
+        start: &BytePositions,
         width: usize,
         widening: &mut Widening,
         incumbent: &Incumbent,
@@ -296,8 +296,9 @@ impl Beam {
         nodes
     }
 
-    fn way_home(&self, mut positions: Positions) -> Vec<Move> {
-        let distance = |positions: &Positions| self.ball.get(&self.moves.hash(positions)).copied();
+    fn way_home(&self, mut positions: BytePositions) -> Vec<Move> {
+        let distance =
+            |positions: &BytePositions| self.ball.get(&self.moves.hash(positions)).copied();
         let length = distance(&positions).unwrap_or(0);
         let step = |left: u8| {
             let is_nearer = |&step: &usize| {
@@ -322,11 +323,11 @@ fn way_to(history: &[Vec<Link>], mut at: usize) -> Vec<Move> {
 
 /// The boards nearest the goal, and the farthest of those.
 fn ball(
-    puzzle: &Puzzle,
+    puzzle: &Compact,
     moves: &Moves,
     control: Control,
-) -> Result<(FxHashMap<u64, u8>, Vec<Positions>), Error> {
-    let mut rim = vec![puzzle.goal_positions()];
+) -> Result<(FxHashMap<u64, u8>, Vec<BytePositions>), Error> {
+    let mut rim = vec![puzzle.home()];
     let mut ball = FxHashMap::from_iter([(moves.hash(&rim[0]), 0)]);
     for depth in 1..u8::MAX {
         if ball.len() * moves.degree() > BALL_WORK / 2 {

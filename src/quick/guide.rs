@@ -4,10 +4,9 @@
 use super::moves::Moves;
 use super::slides::Slides;
 use super::sums::{Known, Sums};
+use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
 use crate::error::Error;
-use crate::group::{MAX_CELLS, Positions};
 use crate::progress::Control;
-use crate::puzzle::Puzzle;
 
 pub(super) enum Guide {
     Slides(Box<Slides>),
@@ -16,13 +15,13 @@ pub(super) enum Guide {
 
 /// A board whose children are being scored.
 pub(super) struct Parent<'a> {
-    positions: &'a Positions,
-    piece_on: [u8; MAX_CELLS],
+    positions: &'a BytePositions,
+    piece_on: [u8; COMPACT_CELLS],
     known: Known,
 }
 
 impl Guide {
-    pub fn new(puzzle: &Puzzle, moves: &Moves, control: Control) -> Result<Self, Error> {
+    pub fn new(puzzle: &Compact, moves: &Moves, control: Control) -> Result<Self, Error> {
         Ok(if puzzle.slides() {
             Self::Slides(Box::new(Slides::new(puzzle)))
         } else {
@@ -38,14 +37,14 @@ impl Guide {
     }
 
     /// A true lower bound.
-    pub fn at_least(&self, moves: &Moves, positions: &Positions) -> usize {
+    pub fn at_least(&self, moves: &Moves, positions: &BytePositions) -> usize {
         match self {
             Self::Slides(_) => moves.at_least(positions),
             Self::Sums(sums) => moves.at_least(positions).max(sums.farthest(positions)),
         }
     }
 
-    pub fn score(&self, moves: &Moves, positions: &Positions) -> i32 {
+    pub fn score(&self, moves: &Moves, positions: &BytePositions) -> i32 {
         match self {
             Self::Slides(slides) => slides.score(&Parent::new(moves, positions).piece_on),
             Self::Sums(sums) => sums.score(positions),
@@ -54,7 +53,7 @@ impl Guide {
 
     /// What a move adds to the score. Only the pieces on `support` have changed.
     #[inline(always)]
-    pub fn change(&self, parent: &mut Parent, child: &Positions, support: u64) -> i32 {
+    pub fn change(&self, parent: &mut Parent, child: &BytePositions, support: u64) -> i32 {
         let Parent { positions, piece_on, known } = parent;
         match self {
             Self::Slides(slides) => slides.change(piece_on, child, support),
@@ -65,10 +64,10 @@ impl Guide {
 
 impl<'a> Parent<'a> {
     #[inline(always)]
-    pub fn new(moves: &Moves, positions: &'a Positions) -> Self {
-        let mut piece_on = [0; MAX_CELLS];
+    pub fn new(moves: &Moves, positions: &'a BytePositions) -> Self {
+        let mut piece_on = [0; COMPACT_CELLS];
         for (piece, &sticker) in (0..).zip(&positions[..moves.pieces]) {
-            piece_on[usize::from(moves.cell_of[usize::from(sticker)]) % MAX_CELLS] = piece;
+            piece_on[usize::from(moves.cell_of[usize::from(sticker)]) % COMPACT_CELLS] = piece;
         }
         Self { positions, piece_on, known: Known::nothing() }
     }

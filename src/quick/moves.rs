@@ -1,9 +1,8 @@
-//! A puzzle's moves as a beam makes them: on [`Positions`], with a hash of how those look.
+//! A puzzle's moves as a beam makes them: on [`BytePositions`], with a hash of how those look.
 
 use std::ops::Range;
 
-use crate::group::Positions;
-use crate::puzzle::Puzzle;
+use crate::compact::{BytePositions, Compact};
 use crate::search::Automaton;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
@@ -30,12 +29,12 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn new(puzzle: &Compact) -> Self {
         let cells = &puzzle.data().cells;
         let rules = puzzle.rules();
         let tiles = puzzle.tile_set();
         let blank_after = |step: usize| puzzle.data().blank_after(&rules[step]);
-        let renamings = Vec::from_iter(puzzle.renamings());
+        let renamings = puzzle.renamings().to_vec();
         let mut may_follow = vec![[false; 256]; rules.len()];
         for (first, allowed) in Automaton::new(puzzle, &renamings, 0, true).pairs() {
             allowed.for_each(|next| may_follow[first][next] = true);
@@ -58,7 +57,7 @@ impl Moves {
                 .iter()
                 .map(|rule| renaming(rule.permutation.sources().iter().copied()))
                 .collect(),
-            supports: puzzle.supports().collect(),
+            supports: puzzle.changed_cells(),
             most_shifted: puzzle.most_shifted(),
             cell_of: renaming(
                 (0..cells.sticker_count() as u8).map(|sticker| cells.cell_of(sticker) as u8),
@@ -80,12 +79,12 @@ impl Moves {
     }
 
     #[inline(always)]
-    fn blank_cell(&self, positions: &Positions) -> usize {
+    fn blank_cell(&self, positions: &BytePositions) -> usize {
         self.blank.map_or(0, |blank| positions[blank].into())
     }
 
     #[inline(always)]
-    pub fn legal(&self, positions: &Positions) -> Range<usize> {
+    pub fn legal(&self, positions: &BytePositions) -> Range<usize> {
         self.legal[self.blank_cell(positions)].clone()
     }
 
@@ -95,22 +94,22 @@ impl Moves {
     }
 
     #[inline(always)]
-    pub fn incoming(&self, positions: &Positions) -> &[usize] {
+    pub fn incoming(&self, positions: &BytePositions) -> &[usize] {
         &self.incoming[self.blank_cell(positions)]
     }
 
     #[inline(always)]
-    pub fn after(&self, simd: impl Simd, positions: &Positions, step: usize) -> Positions {
+    pub fn after(&self, simd: impl Simd, positions: &BytePositions, step: usize) -> BytePositions {
         simd.rename(&self.renamings[step], self.lanes, positions, self.pieces)
     }
 
     #[inline(always)]
-    pub fn before(&self, simd: impl Simd, positions: &Positions, step: usize) -> Positions {
+    pub fn before(&self, simd: impl Simd, positions: &BytePositions, step: usize) -> BytePositions {
         simd.rename(&self.undoings[step], self.lanes, positions, self.pieces)
     }
 
     /// A lower bound: the pieces' own distances, shared among the most that one move shifts.
-    pub fn at_least(&self, positions: &Positions) -> usize {
+    pub fn at_least(&self, positions: &BytePositions) -> usize {
         let own = self
             .alone
             .iter()
@@ -121,7 +120,7 @@ impl Moves {
 
     /// It is the same for all positions that look alike.
     #[inline(always)]
-    pub fn hash(&self, positions: &Positions) -> u64 {
+    pub fn hash(&self, positions: &BytePositions) -> u64 {
         self.keys
             .iter()
             .zip(positions)

@@ -4,8 +4,7 @@
 //! cost. So a far tile counts for more than its distance, as does one that is far from the blank's home.
 
 use crate::bits::{bits_of, set_of};
-use crate::group::{MAX_CELLS, Positions};
-use crate::puzzle::Puzzle;
+use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
 
 /// What one step of a tile counts. The weights are those that did best on random 7x7 boards.
 const STEP: usize = 8;
@@ -17,17 +16,17 @@ type Line = Option<u8>;
 
 pub(super) struct Slides {
     /// For each piece and cell, what the piece counts there.
-    terms: Vec<[i32; MAX_CELLS]>,
+    terms: Vec<[i32; COMPACT_CELLS]>,
     /// For each cell, its row and its column.
     lines: Vec<[u8; 2]>,
     /// For each piece, those of its home.
-    homes: [[Line; 2]; MAX_CELLS],
+    homes: [[Line; 2]; COMPACT_CELLS],
     /// For each cell, the other cells of its row and of its column.
     others: Vec<[u64; 2]>,
 }
 
 impl Slides {
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn new(puzzle: &Compact) -> Self {
         let cells = puzzle.cells();
         let width = puzzle.rows()[0];
         let tiles = puzzle.tile_set();
@@ -47,7 +46,7 @@ impl Slides {
         };
         let homes_of = |piece: usize| {
             if piece < cells && piece != blank {
-                tiles.tile(tiles.goal.faces[piece]).homes
+                set_of(tiles.tile(tiles.goal.faces[piece]).homes.iter())
             } else {
                 0
             }
@@ -77,19 +76,25 @@ impl Slides {
 
     /// The tiles that this one would have to pass in its own row or column, if it were on `cell`.
     #[inline(always)]
-    fn conflicts(&self, piece_on: &[u8; MAX_CELLS], piece: usize, cell: usize, axis: usize) -> i32 {
+    fn conflicts(
+        &self,
+        piece_on: &[u8; COMPACT_CELLS],
+        piece: usize,
+        cell: usize,
+        axis: usize,
+    ) -> i32 {
         let line = Some(self.lines[cell][axis]);
         if self.homes[piece][axis] != line {
             return 0;
         }
         let is_in_the_way = |other_cell: usize| {
-            let other = usize::from(piece_on[other_cell]) % MAX_CELLS;
+            let other = usize::from(piece_on[other_cell]) % COMPACT_CELLS;
             i32::from((self.homes[other][axis] == line) & ((other < piece) != (other_cell < cell)))
         };
         bits_of(self.others[cell][axis]).map(is_in_the_way).sum()
     }
 
-    pub fn score(&self, piece_on: &[u8; MAX_CELLS]) -> i32 {
+    pub fn score(&self, piece_on: &[u8; COMPACT_CELLS]) -> i32 {
         let own = |cell: usize| {
             let piece = usize::from(piece_on[cell]);
             // Both tiles of a conflict count it.
@@ -101,11 +106,16 @@ impl Slides {
     }
 
     #[inline(always)]
-    pub fn change(&self, piece_on: &[u8; MAX_CELLS], child: &Positions, support: u64) -> i32 {
+    pub fn change(
+        &self,
+        piece_on: &[u8; COMPACT_CELLS],
+        child: &BytePositions,
+        support: u64,
+    ) -> i32 {
         let mut change = 0;
         for from in bits_of(support) {
-            let piece = usize::from(piece_on[from]) % MAX_CELLS;
-            let to = usize::from(child[piece]) % MAX_CELLS;
+            let piece = usize::from(piece_on[from]) % COMPACT_CELLS;
+            let to = usize::from(child[piece]) % COMPACT_CELLS;
             // Along the line that it slides in, a tile passes no other.
             let axis = usize::from(self.lines[from][0] == self.lines[to][0]);
             let conflicts = self.conflicts(piece_on, piece, to, axis)

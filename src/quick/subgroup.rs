@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::bits::{self, bits_of, set_of};
+use crate::compact::{Colour, Compact, Projection};
 use crate::group::{Orbit, Permutation};
 use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
-use crate::puzzle::{Colour, Move, Projection, Puzzle};
+use crate::puzzle::Move;
 use crate::search::Automaton;
 
 const MOST_ORBITS: usize = 4;
@@ -52,7 +53,7 @@ struct Coordinate {
 
 impl Subgroup {
     /// Colours the pieces by their orbits under the subgroup. Its goal is the subgroup.
-    pub fn projection(puzzle: &Puzzle) -> Projection {
+    pub fn projection(puzzle: &Compact) -> Projection {
         let cells = &puzzle.data().cells;
         let generators = &puzzle.extras().subgroup;
         let source = |cell, generator: &Permutation| {
@@ -69,12 +70,12 @@ impl Subgroup {
     }
 
     /// Whether it is of this kind, and the puzzle's moves make its generators.
-    pub fn is_usable(puzzle: &Puzzle, projection: &Projection) -> bool {
+    pub fn is_usable(puzzle: &Compact, projection: &Projection) -> bool {
         turns(puzzle).is_some() && moving_colours(projection).is_some()
     }
 
     /// `None` unless it [is usable](Self::is_usable).
-    pub fn new(puzzle: &Puzzle, projection: &Projection) -> Option<Self> {
+    pub fn new(puzzle: &Compact, projection: &Projection) -> Option<Self> {
         let turns = turns(puzzle)?;
         let colours = moving_colours(projection)?;
         let orbits: Vec<Coordinate> = colours
@@ -180,7 +181,7 @@ fn moving_colours(projection: &Projection) -> Option<Vec<Colour>> {
     (colours.len() <= MOST_ORBITS && colours.last()?.size() <= MOST_PIECES).then_some(colours)
 }
 
-fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
+fn turns(puzzle: &Compact) -> Option<Vec<Turn>> {
     let generators = &puzzle.extras().subgroup;
     let cells = &puzzle.data().cells;
     if generators.iter().any(|turn| cells.sources_and_turns(turn).any(|(_, twist)| twist > 0)) {
@@ -204,7 +205,7 @@ fn turns(puzzle: &Puzzle) -> Option<Vec<Turn>> {
 }
 
 impl Coordinate {
-    fn new(puzzle: &Puzzle, pieces: u64, turns: &[Turn]) -> Self {
+    fn new(puzzle: &Compact, pieces: u64, turns: &[Turn]) -> Self {
         let cells = &puzzle.data().cells;
         let stickers = Vec::from_iter(bits_of(pieces).map(|cell| cells.first_sticker(cell)));
         let mut places = [0; 256];

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use super::moves::Moves;
 use super::windows::{self, Family, MOST_WINDOWS};
 use crate::bits::bits_of;
+use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
 use crate::error::Error;
-use crate::group::{MAX_CELLS, Positions};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Puzzle, Symmetry};
+use crate::puzzle::Symmetry;
 
 const WINDOW: usize = 4;
 /// The edges of all tables together: about a tenth of a second's work.
@@ -29,7 +29,7 @@ pub(super) struct Sums {
     distances: Vec<u8>,
     windows: Vec<Window>,
     /// For each piece, the windows that it is in.
-    windows_of: [u128; MAX_CELLS],
+    windows_of: [u128; COMPACT_CELLS],
     /// For each piece and sticker, what makes up for its being in more or fewer windows than others.
     balance: Vec<[i32; 256]>,
 }
@@ -53,7 +53,7 @@ impl Known {
 }
 
 impl Sums {
-    pub fn new(puzzle: &Puzzle, moves: &Moves, control: Control) -> Result<Self, Error> {
+    pub fn new(puzzle: &Compact, moves: &Moves, control: Control) -> Result<Self, Error> {
         let symmetries = Symmetry::all(puzzle);
         control.go_on()?;
         let is_affordable = |families: &Vec<Family>| {
@@ -75,12 +75,12 @@ impl Sums {
         let mut guide = Self {
             distances: Vec::new(),
             windows: Vec::new(),
-            windows_of: [0; MAX_CELLS],
+            windows_of: [0; COMPACT_CELLS],
             balance: Vec::new(),
         };
         for ((family, pattern), table) in families.iter().zip(&patterns).zip(tables) {
             for symmetry in &family.images {
-                for piece in bits_of(symmetry.cells(puzzle, family.pieces)) {
+                for piece in bits_of(puzzle.image(symmetry, family.pieces)) {
                     guide.windows_of[piece] |= 1 << guide.windows.len();
                 }
                 guide.windows.push(pattern.window(symmetry, guide.distances.len()));
@@ -104,24 +104,25 @@ impl Sums {
     }
 
     #[inline(always)]
-    fn value(&self, window: usize, positions: &Positions) -> u8 {
+    fn value(&self, window: usize, positions: &BytePositions) -> u8 {
         let Window { pieces, offsets } = &self.windows[window];
         let mut entry = 0;
         for slot in 0..WINDOW {
-            entry += offsets[slot][usize::from(positions[usize::from(pieces[slot]) % MAX_CELLS])];
+            entry +=
+                offsets[slot][usize::from(positions[usize::from(pieces[slot]) % COMPACT_CELLS])];
         }
         self.distances[entry as usize]
     }
 
     /// The greatest distance of any window, which is a lower bound.
-    pub fn farthest(&self, positions: &Positions) -> usize {
+    pub fn farthest(&self, positions: &BytePositions) -> usize {
         (0..self.windows.len())
             .map(|window| self.value(window, positions).into())
             .max()
             .unwrap_or(0)
     }
 
-    pub fn score(&self, positions: &Positions) -> i32 {
+    pub fn score(&self, positions: &BytePositions) -> i32 {
         let windows =
             (0..self.windows.len()).map(|window| i32::from(self.value(window, positions)));
         windows
@@ -137,16 +138,16 @@ impl Sums {
     #[inline(always)]
     pub fn change(
         &self,
-        parent: &Positions,
-        piece_on: &[u8; MAX_CELLS],
+        parent: &BytePositions,
+        piece_on: &[u8; COMPACT_CELLS],
         known: &mut Known,
-        child: &Positions,
+        child: &BytePositions,
         support: u64,
     ) -> i32 {
         let mut change = 0;
         let mut changed = 0;
         for cell in bits_of(support) {
-            let piece = usize::from(piece_on[cell]) % MAX_CELLS;
+            let piece = usize::from(piece_on[cell]) % COMPACT_CELLS;
             let terms = &self.balance[piece];
             change += terms[usize::from(child[piece])] - terms[usize::from(parent[piece])];
             changed |= self.windows_of[piece];
@@ -167,9 +168,9 @@ impl Sums {
 }
 
 /// The size of the table of these pieces: the product of the stickers that each can be on.
-fn entries(puzzle: &Puzzle, pieces: u64) -> u64 {
+fn entries(puzzle: &Compact, pieces: u64) -> u64 {
     let stickers = |piece: usize| {
-        let cells = puzzle.invariants().orbit_of(piece).count_ones();
+        let cells = puzzle.orbit_of(piece).count_ones();
         u64::from(cells) * u64::from(puzzle.orientations()[piece])
     };
     bits_of(pieces).map(stickers).product()
@@ -177,14 +178,14 @@ fn entries(puzzle: &Puzzle, pieces: u64) -> u64 {
 
 /// A few pieces, numbered by the sticker of each. That wastes entries, and takes no ranking.
 struct Pattern<'a> {
-    puzzle: &'a Puzzle,
+    puzzle: &'a Compact,
     pieces: Vec<usize>,
     offsets: [Offsets; WINDOW],
     entries: usize,
 }
 
 impl<'a> Pattern<'a> {
-    fn new(puzzle: &'a Puzzle, pieces: u64) -> Self {
+    fn new(puzzle: &'a Compact, pieces: u64) -> Self {
         let mut pattern = Self {
             puzzle,
             pieces: bits_of(pieces).collect(),
@@ -204,7 +205,7 @@ impl<'a> Pattern<'a> {
     /// Those that a piece can be on.
     fn stickers_of(&self, piece: usize) -> Vec<u8> {
         let cells = &self.puzzle.data().cells;
-        let orbit = self.puzzle.invariants().orbit_of(piece);
+        let orbit = self.puzzle.orbit_of(piece);
         (0..cells.sticker_count() as u8)
             .filter(|&sticker| orbit >> cells.cell_of(sticker) & 1 == 1)
             .collect()
@@ -271,7 +272,7 @@ impl<'a> Pattern<'a> {
     fn window(&self, symmetry: &Symmetry, start: usize) -> Window {
         let mut window = Window { pieces: [0; WINDOW], offsets: [[0; 256]; WINDOW] };
         for (slot, &piece) in self.pieces.iter().enumerate() {
-            let (other, seen) = symmetry.stand_in(self.puzzle, piece);
+            let (other, seen) = self.puzzle.conjugate_piece(symmetry, piece);
             window.pieces[slot] = other as u8;
             for sticker in self.stickers_of(other).into_iter().map(usize::from) {
                 window.offsets[slot][sticker] = self.offsets[slot][usize::from(seen[sticker])];

@@ -10,13 +10,14 @@ use rayon::prelude::*;
 use super::incumbent::Incumbent;
 use super::subgroup::Subgroup;
 use crate::bits::bits_of;
+use crate::compact::{BytePositions, Compact};
 use crate::error::Error;
 use crate::generate::Distances;
-use crate::group::{Permutation, Positions};
+use crate::group::Permutation;
 use crate::index::{Cosets, Stickers, View};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Move, Puzzle, Rule, Symmetry};
+use crate::puzzle::{Move, Rule, Symmetry};
 use crate::search::Automaton;
 use crate::simd::{Instructions, with_simd};
 
@@ -60,13 +61,13 @@ struct Walker<'a> {
 
 impl TwoPhase {
     /// Whether the puzzle and its subgroup are of the kind that two phases need.
-    pub fn suits(puzzle: &Puzzle) -> bool {
+    pub fn suits(puzzle: &Compact) -> bool {
         let projection = Subgroup::projection(puzzle);
         Subgroup::is_usable(puzzle, &projection) && Cosets::can_index(puzzle, &projection)
     }
 
     /// `None` unless the definition names a subgroup whose tables are of a kind and size to make.
-    pub fn new(puzzle: &Puzzle, control: Control) -> Result<Option<Self>, Error> {
+    pub fn new(puzzle: &Compact, control: Control) -> Result<Option<Self>, Error> {
         if !Self::suits(puzzle) {
             return Ok(None);
         }
@@ -89,7 +90,7 @@ impl TwoPhase {
             view: cosets.view(&cosets.symmetries[0]),
             distances: Distances::new(&cosets, instructions, control)?,
             moves: puzzle.rules().iter().map(|rule| Stickers::of(&rule.permutation)).collect(),
-            followers: Automaton::followers(puzzle, &Vec::from_iter(puzzle.renamings())),
+            followers: Automaton::followers(puzzle, puzzle.renamings()),
             ways: ways.flatten().collect(),
             cosets,
             subgroup,
@@ -101,7 +102,7 @@ impl TwoPhase {
     }
 
     /// The board as each way sees it, and its distance from the subgroup.
-    fn starts(&self, positions: &Positions) -> Vec<(&Way, Stickers, u8)> {
+    fn starts(&self, positions: &BytePositions) -> Vec<(&Way, Stickers, u8)> {
         let element = self.cosets.puzzle.element(positions);
         let boards = [element.inverse(), element];
         let seen = self.ways.iter().map(|way @ Way { symmetry, is_inverse, .. }| {
@@ -114,14 +115,14 @@ impl TwoPhase {
     }
 
     /// A lower bound on the whole solution.
-    pub fn at_least(&self, positions: &Positions) -> usize {
+    pub fn at_least(&self, positions: &BytePositions) -> usize {
         self.starts(positions).iter().map(|start| start.2.into()).max().unwrap_or(0)
     }
 
     /// Offers ever shorter solutions, of at most `most` moves.
     pub fn improve(
         &self,
-        positions: &Positions,
+        positions: &BytePositions,
         most: usize,
         incumbent: &Incumbent,
         control: Control,
@@ -157,7 +158,7 @@ impl TwoPhase {
 }
 
 impl Way {
-    fn new(puzzle: &Puzzle, symmetry: &Permutation, is_inverse: bool) -> Option<Self> {
+    fn new(puzzle: &Compact, symmetry: &Permutation, is_inverse: bool) -> Option<Self> {
         let real = |rule: &Rule| {
             let effect = rule.permutation.seen_through(&symmetry.inverse());
             puzzle.move_that(0, &if is_inverse { effect.inverse() } else { effect })

@@ -3,8 +3,9 @@
 use crate::bits::{self, bits_of};
 
 use super::moves::Moves;
+use crate::compact::Compact;
 use crate::group::Orbit;
-use crate::puzzle::{Puzzle, Symmetry};
+use crate::puzzle::Symmetry;
 
 /// A set of them fits a `u128`.
 pub(super) const MOST_WINDOWS: usize = 128;
@@ -21,7 +22,7 @@ pub(super) struct Family<'a> {
 
 /// Windows of `size` pieces.
 pub(super) fn choose<'a>(
-    puzzle: &Puzzle,
+    puzzle: &Compact,
     moves: &Moves,
     symmetries: &'a [Symmetry],
     size: usize,
@@ -69,7 +70,7 @@ pub(super) fn choose<'a>(
             continue;
         };
         let mut images = Vec::from_iter(
-            symmetries.iter().map(|symmetry| (symmetry.cells(puzzle, pieces), symmetry)),
+            symmetries.iter().map(|symmetry| (puzzle.image(symmetry, pieces), symmetry)),
         );
         images.retain(|&(image, _)| {
             let is_new = windows.len() < MOST_WINDOWS && !windows.contains(&image);
@@ -88,7 +89,7 @@ pub(super) fn choose<'a>(
 
 /// How far apart cells are. Two are neighbours if a move takes one to the other; or, in different
 /// orbits, if one never moves without the other.
-fn distances(puzzle: &Puzzle, moves: &Moves) -> Vec<Vec<usize>> {
+fn distances(puzzle: &Compact, moves: &Moves) -> Vec<Vec<usize>> {
     let cells = &puzzle.data().cells;
     let count = puzzle.cells();
     let mut neighbours = vec![0u64; count];
@@ -104,8 +105,7 @@ fn distances(puzzle: &Puzzle, moves: &Moves) -> Vec<Vec<usize>> {
     for cell in 0..count {
         let movers = moves.supports.iter().filter(|&&support| support >> cell & 1 == 1);
         let companions = movers.fold(bits::first(count), |all, support| all & support);
-        bits_of(companions & !puzzle.invariants().orbit_of(cell))
-            .for_each(|other| join(cell, other));
+        bits_of(companions & !puzzle.orbit_of(cell)).for_each(|other| join(cell, other));
     }
     let from = |cell: usize| {
         let reached = Orbit::of([cell], count, |&cell| bits_of(neighbours[cell]));

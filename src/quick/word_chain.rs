@@ -10,9 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::words::{Alphabet, Word, blank_way};
-use crate::bits::{self, bits_of};
 use crate::error::Error;
-use crate::group::{Permutation, Positions};
+use crate::group::{CellSet, Permutation, Positions};
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle};
@@ -368,19 +367,19 @@ fn piece_order(puzzle: &Puzzle, short: &[Word]) -> Vec<usize> {
     let support = |word: &Word| (cells.support(&word.effect), (word.cost as f64).powi(-3));
     let mut supports = Vec::from_iter(short.iter().map(support));
     let mut order = Vec::new();
-    let mut left = bits::first(cells.len());
+    let mut left = CellSet::from_iter(0..cells.len());
     loop {
         let weight = |&piece: &usize| {
             supports
                 .iter()
-                .filter(|(moved, _)| moved >> piece & 1 == 1)
+                .filter(|(moved, _)| moved.contains(piece))
                 .map(|(_, weight)| weight)
                 .sum::<f64>()
         };
-        let weighed = bits_of(left).map(|piece| (weight(&piece), piece));
+        let weighed = left.iter().map(|piece| (weight(&piece), piece));
         let Some((_, piece)) = weighed.min_by(|a, b| a.0.total_cmp(&b.0)) else { return order };
         order.push(piece);
-        left ^= 1 << piece;
-        supports.retain(|(moved, _)| moved >> piece & 1 == 0);
+        left.remove(piece);
+        supports.retain(|(moved, _)| !moved.contains(piece));
     }
 }

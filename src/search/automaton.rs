@@ -8,8 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::bits;
-use crate::group::Positions;
-use crate::puzzle::Puzzle;
+use crate::compact::{BytePositions, Compact};
 use crate::simd::portable::Portable;
 use crate::simd::{Renaming, Simd};
 
@@ -39,7 +38,7 @@ pub(crate) struct Automaton {
 struct Word {
     first_blank: u8,
     blank: u8,
-    effect: Positions,
+    effect: BytePositions,
     length: u32,
     /// The state of the word without its first move.
     rest: Option<u32>,
@@ -47,7 +46,7 @@ struct Word {
 
 impl Automaton {
     /// For each of up to 64 moves, those that may follow it. After any other number, all may.
-    pub fn followers(puzzle: &Puzzle, renamings: &[Renaming]) -> Box<[u64; 256]> {
+    pub fn followers(puzzle: &Compact, renamings: &[Renaming]) -> Box<[u64; 256]> {
         let mut followers = Box::new([bits::first(renamings.len()); 256]);
         for (first, allowed) in Self::new(puzzle, renamings, 0, false).pairs() {
             followers[first] = bits::set_of(allowed);
@@ -81,7 +80,7 @@ impl Automaton {
     }
     /// Looks at about `budget` sequences. With `keeps_ties`, every shortest solution is allowed.
     /// `renamings` are the puzzle's moves; or, if it has no blank, any others on its pieces.
-    pub fn new(puzzle: &Puzzle, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
+    pub fn new(puzzle: &Compact, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
         let roots = if puzzle.slides() { puzzle.cells() as u8 } else { 1 };
         let steps_from =
             |blank| if puzzle.slides() { puzzle.steps_from(blank) } else { 0..renamings.len() };
@@ -91,12 +90,12 @@ impl Automaton {
         let root = |blank| Word {
             first_blank: blank,
             blank,
-            effect: puzzle.goal_positions(),
+            effect: puzzle.home(),
             length: 0,
             rest: None,
         };
         let mut words: Vec<Word> = (0..roots).map(root).collect();
-        let mut shortest: FxHashMap<(u8, Positions), u32> =
+        let mut shortest: FxHashMap<(u8, BytePositions), u32> =
             words.iter().map(|word| ((word.blank, word.effect), 0)).collect();
         // For each state, the state after each of its moves.
         let mut nexts: Vec<Vec<u32>> = Vec::new();
@@ -151,11 +150,13 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::puzzle::Puzzle;
+    use crate::random_puzzles::compact;
 
     /// The boards that the allowed sequences of each length lead to from the goal.
     fn levels(puzzle: &Puzzle, keeps_ties: bool, lengths: usize) -> Vec<Vec<crate::Board>> {
-        let automaton =
-            Automaton::new(puzzle, &Vec::from_iter(puzzle.renamings()), 40_000, keeps_ties);
+        let compact = compact(puzzle);
+        let automaton = Automaton::new(&compact, compact.renamings(), 40_000, keeps_ties);
         let start = vec![(puzzle.blank_cell(&puzzle.goal()).unwrap_or(0), puzzle.goal())];
         let next = |level: &Vec<(usize, crate::Board)>| {
             let children = level.iter().flat_map(|&(state, board)| {

@@ -87,7 +87,7 @@ impl BothEnds {
         Self {
             instructions,
             moves: puzzle.rules().iter().map(|rule| both(&rule.permutation)).collect(),
-            followers: Automaton::followers(puzzle, &Vec::from_iter(puzzle.renamings())),
+            followers: Automaton::followers(puzzle, puzzle.renamings()),
             views: directions.map(|direction| cosets.view(direction)),
             within,
             kept: (0..puzzle.rules().len()).map(kept).collect(),

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::group::Positions;
+use crate::compact::BytePositions;
 use crate::index::ANY_LANES;
 
 /// The values that a node has room for, if it is wide and if it is plain.
@@ -18,7 +18,7 @@ pub(super) const EDGES_AT_ONCE: usize = 4;
 /// A layout of a node: how many pieces and values it has room for, and which rank goes with it.
 pub(super) trait NodeLayout: Copy + Send + Sync + 'static {
     const LANES: usize;
-    type Positions: Pod + Send + Sync + AsRef<[u8]> + AsMut<[u8]>;
+    type Bytes: Pod + Send + Sync + AsRef<[u8]> + AsMut<[u8]>;
     type Values: Pod + Send + Sync + AsRef<[u16]> + AsMut<[u16]>;
 }
 
@@ -33,13 +33,13 @@ pub(super) struct Plain<const LANES: usize>;
 
 impl NodeLayout for Wide {
     const LANES: usize = ANY_LANES;
-    type Positions = Positions;
+    type Bytes = BytePositions;
     type Values = [u16; MOST_VALUES];
 }
 
 impl<const LANES: usize> NodeLayout for Plain<LANES> {
     const LANES: usize = LANES;
-    type Positions = [u8; 32];
+    type Bytes = [u8; 32];
     type Values = [u16; FEW_VALUES];
 }
 
@@ -47,7 +47,7 @@ impl<const LANES: usize> NodeLayout for Plain<LANES> {
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct Node<W: NodeLayout = Wide> {
-    pub positions: W::Positions,
+    pub positions: W::Bytes,
     /// What the bounds keep of this board, to work out its children's from.
     pub values: W::Values,
     /// The move automaton's state after the path to this node.
@@ -61,7 +61,7 @@ pub(super) struct Node<W: NodeLayout = Wide> {
 impl<W: NodeLayout> Node<W> {
     /// Takes as many positions and values as there is room for.
     pub fn new(positions: &[u8], values: &[u16], state: u32) -> Self {
-        let mut own_positions = W::Positions::zeroed();
+        let mut own_positions = W::Bytes::zeroed();
         let mut own_values = W::Values::zeroed();
         own_positions
             .as_mut()

@@ -11,11 +11,11 @@ use super::descent::{self, Descent};
 use super::node::Node;
 use super::round::Round;
 use super::tasks::{Budget, RoundState, Task};
+use crate::compact::{BytePositions, Compact};
 use crate::error::Error;
-use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
 use crate::puzzle::{Board, Move};
-use crate::simd::{Instructions, LANE, Renaming};
+use crate::simd::Instructions;
 use crate::table::{Patterns, Reduced};
 
 /// Once a board has taken this many nodes, its rounds are shared among threads.
@@ -30,7 +30,6 @@ pub(crate) struct Searcher {
     bounds: Bounds,
     /// Set if the tables are reduced by symmetry. It then does the searching.
     both_ends: Option<BothEnds>,
-    renamings: Vec<Renaming>,
     looks_home: Vec<[bool; 256]>,
     /// For each of [`SEQUENCES`], one that drops ties and one that keeps them.
     automata: [[OnceLock<Automaton>; 2]; SEQUENCES.len()],
@@ -64,8 +63,12 @@ impl Searcher {
         &self.bounds.patterns
     }
 
+    fn puzzle(&self) -> &Compact {
+        &self.patterns().set.puzzle
+    }
+
     pub(super) fn on(instructions: Instructions, patterns: Patterns) -> Self {
-        let puzzle = &patterns.puzzle().clone();
+        let puzzle = &patterns.set.puzzle.clone();
         let cells = &puzzle.data().cells;
         let looks_home = |piece: usize| {
             std::array::from_fn(|sticker| {
@@ -75,7 +78,6 @@ impl Searcher {
         Self {
             both_ends: patterns.reduced().map(|table| BothEnds::new(table.cosets, instructions)),
             bounds: Bounds::new(patterns, instructions),
-            renamings: puzzle.renamings().collect(),
             looks_home: (0..puzzle.cells()).map(looks_home).collect(),
             automata: Default::default(),
             nodes: AtomicU64::new(0),
@@ -90,15 +92,13 @@ impl Searcher {
         }
         let mut limit = self.bounds.at_least(&root.positions, &root.values).max(at_least).max(1);
         let from_both_ends = match self.both_ends.as_ref().zip(self.patterns().reduced()) {
-            Some((ends, table)) => Some((
-                ends,
-                table,
-                ends.root(table, &self.patterns().puzzle().element(&root.positions))?,
-            )),
+            Some((ends, table)) => {
+                Some((ends, table, ends.root(table, &self.puzzle().element(&root.positions))?))
+            }
             None => None,
         };
         limit = limit.max(from_both_ends.map_or(0, |(.., root)| root.at_least()));
-        let parity = self.parity(&root.positions, self.patterns().puzzle().blank_cell(board));
+        let parity = self.parity(&root.positions, self.puzzle().blank_cell(board));
         let mut descent = descent::for_bounds(&self.bounds);
         loop {
             limit += parity.map_or(0, |parity| (limit + parity) % 2);
@@ -168,8 +168,8 @@ impl Searcher {
 
     /// `None` if some pattern cannot be brought home.
     fn root(&self, board: &Board) -> Result<Option<Node>, Error> {
-        let puzzle = self.patterns().puzzle();
-        let Ok(positions) = puzzle.positions(board) else { return Ok(None) };
+        let puzzle = self.puzzle();
+        let Some(positions) = puzzle.locate(board) else { return Ok(None) };
         let first_state = puzzle.blank_cell(board).unwrap_or(0) as u32;
         Ok(self
             .bounds
@@ -178,8 +178,8 @@ impl Searcher {
     }
 
     /// The length of every solution, modulo 2, where each move changes something that can be seen.
-    fn parity(&self, positions: &Positions, blank: Option<usize>) -> Option<usize> {
-        let puzzle = self.patterns().puzzle();
+    fn parity(&self, positions: &BytePositions, blank: Option<usize>) -> Option<usize> {
+        let puzzle = self.puzzle();
         match (&self.patterns().set.grid, blank) {
             (Some(grid), Some(blank)) => Some(usize::from(grid.dark >> blank & 1 == 0)),
             _ => puzzle.parity_of_solutions(positions).map(usize::from),
@@ -187,15 +187,15 @@ impl Searcher {
     }
 
     fn round(&self, keeps_ties: bool, limit: usize) -> Round<'_> {
-        let puzzle = self.patterns().puzzle();
+        let puzzle = self.puzzle();
         let size = SEQUENCES.partition_point(|&(nodes, _)| nodes <= self.nodes.load(Relaxed)) - 1;
         Round {
             bounds: &self.bounds,
             automaton: self.automata[size][usize::from(keeps_ties)].get_or_init(|| {
-                Automaton::new(puzzle, &self.renamings, SEQUENCES[size].1, keeps_ties)
+                Automaton::new(puzzle, puzzle.renamings(), SEQUENCES[size].1, keeps_ties)
             }),
-            renamings: &self.renamings,
-            lanes: puzzle.data().cells.sticker_count().div_ceil(LANE),
+            renamings: puzzle.renamings(),
+            lanes: puzzle.lanes(),
             looks_home: &self.looks_home,
             limit,
         }

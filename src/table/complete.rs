@@ -10,6 +10,7 @@ use super::pages::{Entries, Pages};
 use super::puzzle_bytes::file_stem;
 use super::stepper::Stepper;
 use super::storage::{Bytes, Storage};
+use crate::compact::Compact;
 use crate::error::{Error, TableFault};
 use crate::index::{Graph, IndexKind};
 use crate::puzzle::Puzzle;
@@ -97,7 +98,7 @@ impl Table {
             encoding: ENCODING_PACKED,
             packing: Packing::of(graph, reachable == graph.len()),
             figures: depths,
-            puzzle: graph.puzzle.clone(),
+            puzzle: Puzzle::clone(&graph.puzzle),
         }
     }
 
@@ -163,7 +164,7 @@ impl Table {
 }
 
 fn graph_of(header: &Header) -> Result<Graph, TableFault> {
-    let puzzle = &header.puzzle;
+    let puzzle = &Compact::of(&header.puzzle);
     let depths = &header.figures;
     if header.kind != Kind::BestMoves {
         return Err(TableFault::Mismatch {

@@ -12,9 +12,10 @@ use super::puzzle_bytes::file_stem;
 use super::reduced::{self, Reduced};
 use super::storage::Storage;
 use crate::bits::{self, bits_of};
+use crate::compact::{Compact, Projection};
 use crate::error::{Error, TableFault};
 use crate::index::{Cosets, Graph, IndexKind, Places, SlideGrid};
-use crate::puzzle::{Projection, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::simd::Simd;
 use crate::text::{counted, size};
 
@@ -69,7 +70,7 @@ impl Code {
 /// Which patterns a file has, and all that follows from that and its puzzle.
 #[derive(Clone)]
 pub(crate) struct PatternSet {
-    pub puzzle: Puzzle,
+    pub puzzle: Compact,
     /// Set if the patterns' distances add up. Otherwise the greatest counts.
     pub grid: Option<Arc<SlideGrid>>,
     pub code: Code,
@@ -80,7 +81,7 @@ pub(crate) struct PatternSet {
 }
 
 impl PatternSet {
-    pub fn empty(puzzle: &Puzzle) -> Self {
+    pub fn empty(puzzle: &Compact) -> Self {
         let grid = SlideGrid::of(puzzle).map(Arc::new);
         let code = match grid {
             Some(_) => Code::SecondBit,
@@ -102,8 +103,7 @@ impl PatternSet {
         let mut graphs = Vec::new();
         let mut used = 0;
         for &kept in patterns {
-            let projection =
-                goal.keeping(kept).filter(|_| kept != 0 && kept & puzzle.data().blank() == 0);
+            let projection = goal.keeping(kept).filter(|_| kept != 0 && kept & puzzle.blank() == 0);
             let projection = projection.ok_or(
                 "a pattern needs at least one tile, never the blank, and all or none of each kind",
             )?;
@@ -157,7 +157,7 @@ impl PatternSet {
                 encoding: reduced::ENCODING,
                 packing: self.packing(),
                 figures: reduced::figures(cosets, deepest[0]),
-                puzzle: self.puzzle.clone(),
+                puzzle: Puzzle::clone(&self.puzzle),
             };
         }
         Header {
@@ -170,7 +170,7 @@ impl PatternSet {
                 .zip(deepest)
                 .flat_map(|(projection, &deepest)| [projection.pieces(), deepest as u64])
                 .collect(),
-            puzzle: self.puzzle.clone(),
+            puzzle: Puzzle::clone(&self.puzzle),
         }
     }
 
@@ -188,7 +188,9 @@ impl PatternSet {
             let (kept, deepest): (Vec<u64>, Vec<usize>) = pairs
                 .map(|&[kept, deepest]| (kept, deepest.min(MOST_LEVELS as u64 - 1) as usize))
                 .unzip();
-            let set = Self::empty(&header.puzzle).with(&kept).map_err(TableFault::damaged)?;
+            let set = Self::empty(&Compact::of(&header.puzzle))
+                .with(&kept)
+                .map_err(TableFault::damaged)?;
             (set, deepest)
         };
         let expected = set.header(&deepest);

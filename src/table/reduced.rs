@@ -6,10 +6,10 @@
 use super::header::Header;
 use super::packing::{PAGE_ENTRIES, Packing};
 use super::pages::Entries;
+use crate::compact::{Colour, Compact, Projection};
 use crate::error::{Error, TableFault};
 use crate::group::Permutation;
 use crate::index::Cosets;
-use crate::puzzle::{Colour, Projection};
 
 /// The header's codes for this index and this encoding.
 pub(super) const INDEX: u8 = 6;
@@ -55,7 +55,7 @@ pub(super) fn read(header: &Header) -> Result<(Cosets, usize), TableFault> {
             .chunks(stickers)
             .map(|images| Permutation::from_sources(images).filter(|_| images.len() == stickers));
         let cosets = Cosets::new(
-            &header.puzzle,
+            &Compact::of(&header.puzzle),
             &Projection { colours: colours.collect() },
             symmetries.collect::<Option<_>>()?,
         )?;

@@ -2,8 +2,9 @@
 //!
 //! A board is held as the *look* of each sticker: the first sticker of the goal that looks the same.
 
+use crate::compact::Compact;
 use crate::group::{Cells, Permutation, invert};
-use crate::puzzle::{Puzzle, Symmetry};
+use crate::puzzle::Symmetry;
 use crate::simd::{Renaming, renaming};
 
 pub(super) type Looks = Renaming;
@@ -25,7 +26,7 @@ struct Opening {
 }
 
 pub(super) struct Classes {
-    puzzle: Puzzle,
+    puzzle: Compact,
     mirrors: Vec<Mirror>,
     /// They find a key's first digit without asking every mirror.
     openings: Vec<Opening>,
@@ -59,11 +60,11 @@ impl Opening {
 }
 
 impl Classes {
-    pub fn new(puzzle: &Puzzle, uses_symmetries: bool) -> Self {
+    pub fn new(puzzle: &Compact, uses_symmetries: bool) -> Self {
         let cells = &puzzle.data().cells;
         let colours = puzzle.sticker_colours(&puzzle.goal());
         let stickers = 0..cells.sticker_count() as u8;
-        let orbit = |sticker: u8| puzzle.invariants().orbit_of(cells.cell_of(sticker));
+        let orbit = |sticker: u8| puzzle.orbit_of(cells.cell_of(sticker));
         let are_alike = |a: u8, b: u8| {
             orbit(a) == orbit(b) && colours[usize::from(a)] == colours[usize::from(b)]
         };
@@ -112,7 +113,7 @@ impl Classes {
                 && stickers.clone().all(|own| goal[usize::from(own)] == own),
             cells: (0..cells.len()).map(cell).collect(),
             turned: renaming(stickers.clone().map(|own| goal[usize::from(cells.turned(own, 1))])),
-            undoings: blanks.zip(puzzle.renamings()).collect(),
+            undoings: blanks.zip(puzzle.renamings().iter().copied()).collect(),
             puzzle: puzzle.clone(),
             goal,
             is_two_way,

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use self::classes::Classes;
 use self::frontier::Frontier;
 use super::method::Method;
+use crate::compact::Compact;
 use crate::error::Error;
 use crate::index::Graph;
 use crate::memory;
@@ -73,7 +74,7 @@ impl Growth {
         control: Control,
         mut visit: impl FnMut(usize, u64) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
-        let graph = Graph::new(puzzle);
+        let graph = Graph::new(&Compact::of(puzzle));
         let method = Some(Method::new(&graph, 1))
             .filter(|method| memory::require("", method.memory(), None).is_ok());
         Self::by(puzzle, method, true, control.starting_now(), &mut visit)
@@ -95,7 +96,7 @@ impl Growth {
             if let ControlFlow::Break(limit) = tally.add(0, 1) {
                 return Ok(limit);
             }
-            let classes = Classes::new(puzzle, uses_symmetries);
+            let classes = Classes::new(&Compact::of(puzzle), uses_symmetries);
             let by_classes = match classes.key_bits() {
                 ..=64 => by_classes::<1>,
                 65..=128 => by_classes::<2>,

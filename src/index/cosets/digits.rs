@@ -2,8 +2,8 @@
 
 use super::Stickers;
 use crate::bits::{self, bits_of};
+use crate::compact::{Colour, Compact, Projection};
 use crate::group::Cells;
-use crate::puzzle::{Colour, Projection, Puzzle};
 use crate::simd::{LanePair, Simd};
 
 const KEY_BITS: usize = 32;
@@ -64,7 +64,7 @@ impl Digit {
 
 impl Orbit {
     /// `None` if its key would be too long, or the projection does not colour each piece once.
-    pub fn new(puzzle: &Puzzle, projection: &Projection, cells: u64) -> Option<Self> {
+    pub fn new(puzzle: &Compact, projection: &Projection, cells: u64) -> Option<Self> {
         let all_cells = puzzle.data().cells.clone();
         let ways = usize::from(all_cells.twists()[cells.trailing_zeros() as usize]);
         let colours = Vec::from_iter(projection.within(cells));

@@ -15,8 +15,9 @@ use self::digits::{Digit, Orbit};
 pub(crate) use self::links::CosetLinks;
 pub(crate) use self::reorder::reordered;
 use crate::bits::set_of;
+use crate::compact::{Compact, Projection};
 use crate::group::Permutation;
-use crate::puzzle::{Projection, Puzzle, Symmetry};
+use crate::puzzle::Symmetry;
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, LanePair, Simd};
 
@@ -76,7 +77,7 @@ pub(crate) struct View {
 
 /// The index of one projection.
 pub(crate) struct Cosets {
-    pub puzzle: Puzzle,
+    pub puzzle: Compact,
     pub projection: Projection,
     /// They keep the projection. The first is the identity.
     pub symmetries: Vec<Permutation>,
@@ -95,7 +96,7 @@ pub(crate) struct Cosets {
 
 impl Cosets {
     /// With all the symmetries that keep the projection.
-    pub fn of(puzzle: &Puzzle, projection: &Projection, all: &[Symmetry]) -> Option<Self> {
+    pub fn of(puzzle: &Compact, projection: &Projection, all: &[Symmetry]) -> Option<Self> {
         let goal = projection.looks(puzzle);
         let keeps = |symmetry: &&Permutation| {
             partition(&goal, symmetry) == partition(&goal, &all[0].stickers)
@@ -107,7 +108,7 @@ impl Cosets {
     /// `None` unless the puzzle and the projection are of the kind that this index is for, and
     /// these are symmetries of both.
     pub fn new(
-        puzzle: &Puzzle,
+        puzzle: &Compact,
         projection: &Projection,
         symmetries: Vec<Permutation>,
     ) -> Option<Self> {
@@ -117,13 +118,13 @@ impl Cosets {
     }
 
     /// Whether there is an index of this projection. That is far quicker to tell than to make it.
-    pub fn can_index(puzzle: &Puzzle, projection: &Projection) -> bool {
+    pub fn can_index(puzzle: &Compact, projection: &Projection) -> bool {
         let identity = Permutation::identity(puzzle.data().cells.sticker_count());
         Self::without_classes(puzzle, projection, vec![identity]).is_some()
     }
 
     fn without_classes(
-        puzzle: &Puzzle,
+        puzzle: &Compact,
         projection: &Projection,
         symmetries: Vec<Permutation>,
     ) -> Option<Self> {
@@ -140,7 +141,7 @@ impl Cosets {
         let fits = data.cells.sticker_count() <= LANES * LANE
             && puzzle.rules().len() <= 64
             && symmetries.len() <= MOST_SYMMETRIES;
-        let &[first, second] = &puzzle.invariants().orbits[..] else { return None };
+        let &[first, second] = puzzle.orbits() else { return None };
         if !(is_a_group && fits && symmetries.first()?.is_identity()) {
             return None;
         }
@@ -151,7 +152,7 @@ impl Cosets {
         let goal = projection.looks(puzzle);
         let keeps_all = |symmetry: &Permutation| {
             Symmetry::new(puzzle, symmetry.sources())
-                .is_some_and(|known| known.cells(puzzle, tail.cells) == tail.cells)
+                .is_some_and(|known| puzzle.image(&known, tail.cells) == tail.cells)
                 && partition(&goal, symmetry) == partition(&goal, &symmetries[0])
         };
         let middles = tail.colour_digit()?;

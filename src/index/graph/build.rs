@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::{Graph, Half, IndexKind, LegalMoves, Numbering, inverse};
 use crate::bits::bits_of;
-use crate::group::{Cells, MAX_CELLS, invert, is_odd};
+use crate::compact::{COMPACT_CELLS, Colour, Compact, Projection};
+use crate::group::{Cells, invert, is_odd};
 use crate::index::layout::{self, pair_two_tiles};
 use crate::index::ranking::Ranking;
 use crate::index::regions::SlideGrid;
 use crate::index::sifting::Sifting;
-use crate::puzzle::{Colour, Projection, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Renaming, renaming};
 
@@ -19,7 +19,7 @@ const SMALL_INDEX: u64 = 1 << 16;
 
 impl Graph {
     /// The graph of a new complete table.
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn new(puzzle: &Compact) -> Self {
         let ranked = Self::ranked(puzzle);
         let has_twists = puzzle.data().cells.have_twists();
         if puzzle.slides() || !has_twists && ranked.len() <= SMALL_INDEX {
@@ -37,13 +37,13 @@ impl Graph {
     }
 
     /// Numbers all arrangements that a glance at the moves does not rule out.
-    pub fn ranked(puzzle: &Puzzle) -> Self {
+    pub fn ranked(puzzle: &Compact) -> Self {
         Self::arranging(puzzle, &Projection::of_goal(puzzle), IndexKind::Whole, None)
             .expect("only regions can be too many")
     }
 
     /// Numbers the elements of the puzzle's group, if each is a board of its own.
-    pub fn sifted(puzzle: &Puzzle) -> Option<Self> {
+    pub fn sifted(puzzle: &Compact) -> Option<Self> {
         (!puzzle.slides() && puzzle.group().is_regular()).then(|| {
             let numbering = Numbering::Sifted(Box::new(Sifting::new(puzzle)));
             let pieces = (0..puzzle.cells() as u8).collect();
@@ -53,7 +53,7 @@ impl Graph {
 
     /// The graph of a projection, with any blank. `None` if it leaves the blank too many regions to list.
     pub fn pattern(
-        puzzle: &Puzzle,
+        puzzle: &Compact,
         projection: &Projection,
         grid: Option<&Arc<SlideGrid>>,
     ) -> Option<Self> {
@@ -63,12 +63,12 @@ impl Graph {
         let mut with_blank = projection.clone();
         with_blank
             .colours
-            .extend(puzzle.slides().then(|| Colour { pieces: puzzle.data().blank(), modulus: 1 }));
+            .extend(puzzle.slides().then(|| Colour { pieces: puzzle.blank(), modulus: 1 }));
         Self::arranging(puzzle, &with_blank, IndexKind::Pattern, None)
     }
 
     fn arranging(
-        puzzle: &Puzzle,
+        puzzle: &Compact,
         projection: &Projection,
         kind: IndexKind,
         grid: Option<&Arc<SlideGrid>>,
@@ -136,7 +136,7 @@ impl Graph {
     }
 
     fn assemble(
-        puzzle: &Puzzle,
+        puzzle: &Compact,
         kind: IndexKind,
         numbering: Numbering,
         pieces: Vec<u8>,
@@ -144,7 +144,7 @@ impl Graph {
     ) -> Self {
         let own_stickers = inverse(&puzzle_stickers);
         let rules = puzzle.rules();
-        let renamings = puzzle.renamings().map(|moved| {
+        let renamings = puzzle.renamings().iter().map(|moved| {
             puzzle_stickers.map(|sticker| own_stickers[usize::from(moved[usize::from(sticker)])])
         });
         let legal_moves = |cell: usize| {
@@ -159,20 +159,20 @@ impl Graph {
             puzzle: puzzle.clone(),
             kind,
             numbering,
-            goal: [0; MAX_CELLS],
+            goal: [0; COMPACT_CELLS],
             goal_rank: 0,
             pieces,
             renamings: renamings.collect(),
             own_stickers,
             puzzle_stickers,
-            lanes: puzzle.data().cells.sticker_count().div_ceil(LANE),
+            lanes: puzzle.lanes(),
             blank_moves: rules.iter().map(|rule| (rule.blank_cell, rule.blank_after())).collect(),
             legal_moves: array::from_fn(legal_moves),
             grid: None,
             slot_of_tile: None,
             half: None,
         };
-        graph.goal = graph.vertex(&puzzle.goal_positions());
+        graph.goal = graph.vertex(&puzzle.home());
         if graph.len() < u64::MAX {
             graph.goal_rank = graph.rank(Portable, &graph.goal);
         }

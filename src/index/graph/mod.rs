@@ -11,8 +11,9 @@ use super::regions::SlideGrid;
 use super::sifting::Sifting;
 use super::{Places, lane_of};
 use crate::bits::{self, bits_of};
-use crate::group::{MAX_CELLS, Positions, invert, is_odd};
-use crate::puzzle::{Board, Move, Puzzle};
+use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
+use crate::group::{invert, is_odd};
+use crate::puzzle::{Board, Move};
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 
 /// How vertices are numbered. The values are those of a table's header.
@@ -57,7 +58,7 @@ pub(super) enum Numbering {
 /// The boards of a puzzle or a projection, with their numbers and their moves. None is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
-    pub puzzle: Puzzle,
+    pub puzzle: Compact,
     pub kind: IndexKind,
     pub(super) numbering: Numbering,
     pub goal: Places,
@@ -74,7 +75,7 @@ pub(crate) struct Graph {
     /// For each move, the blank's place before and after.
     blank_moves: Vec<(u8, u8)>,
     /// By the place of slot 0: the blank, if there is one.
-    legal_moves: [LegalMoves; MAX_CELLS],
+    legal_moves: [LegalMoves; COMPACT_CELLS],
     pub grid: Option<Arc<SlideGrid>>,
     /// A shortcut for a narrow graph of one orbit, in which no tile repeats.
     slot_of_tile: Option<Lane>,
@@ -86,7 +87,7 @@ pub(crate) struct Graph {
 struct Half {
     first_slot: usize,
     /// Whether the places of a solvable board are an odd permutation, by the place of slot 0.
-    odd: [bool; MAX_CELLS],
+    odd: [bool; COMPACT_CELLS],
 }
 
 /// A move as seen from the board that it leads to.
@@ -145,7 +146,7 @@ impl Graph {
         }
     }
 
-    fn vertex(&self, positions: &Positions) -> Places {
+    fn vertex(&self, positions: &BytePositions) -> Places {
         let sticker = |&piece: &u8| self.own_stickers[usize::from(positions[usize::from(piece)])];
         array::from_fn(|slot| self.pieces.get(slot).map_or(slot as u8, sticker))
     }
@@ -157,7 +158,7 @@ impl Graph {
         if self.is_narrow() {
             return self.locate(board, &mut places.as_chunks_mut().0[0]).then_some(places);
         }
-        places = self.vertex(&self.puzzle.positions(board).ok()?);
+        places = self.vertex(&self.puzzle.locate(board)?);
         // Digits that follow from the others are not in the rank, and may be wrong in the board.
         (self.board(self.unrank(simd, self.rank(simd, &places))) == *board).then_some(places)
     }
@@ -169,9 +170,9 @@ impl Graph {
         let Some(slot_of_tile) = &self.slot_of_tile else {
             return self
                 .puzzle
-                .positions(board)
+                .locate(board)
                 .map(|positions| *places = lane_of(&self.vertex(&positions)))
-                .is_ok();
+                .is_some();
         };
         for (place, &tile) in (0..).zip(&board.faces[..self.pieces.len().min(LANE)]) {
             places[usize::from(slot_of_tile[usize::from(tile) % LANE]) % LANE] = place;
@@ -186,17 +187,17 @@ impl Graph {
         {
             places.swap(half.first_slot, half.first_slot + 1);
         }
-        let mut positions = [0; MAX_CELLS];
+        let mut positions = [0; COMPACT_CELLS];
         for (&piece, sticker) in self.pieces.iter().zip(places) {
             positions[usize::from(piece)] = self.puzzle_stickers[usize::from(sticker)];
         }
-        self.puzzle.board_with(&positions)
+        self.puzzle.board_at(&positions)
     }
 
     /// The moves of a complete table's vertex, given the place of its slot 0.
     #[inline(always)]
     pub fn legal_moves(&self, first_place: u8) -> LegalMoves {
-        self.legal_moves[usize::from(first_place) % MAX_CELLS]
+        self.legal_moves[usize::from(first_place) % COMPACT_CELLS]
     }
 
     /// Lists the moves that are a vertex's edges. They depend on which cells are taken, and on
@@ -268,7 +269,7 @@ impl Graph {
 
     /// The moves that lead to a vertex, by the place of its blank. Without one, all are in the first.
     pub fn incoming_moves(&self) -> Vec<Vec<IncomingMove>> {
-        let mut incoming_moves = vec![Vec::new(); MAX_CELLS];
+        let mut incoming_moves = vec![Vec::new(); COMPACT_CELLS];
         for (step, (&(from, to), renaming)) in
             self.blank_moves.iter().zip(&self.renamings).enumerate()
         {
@@ -308,7 +309,7 @@ impl Graph {
 impl Half {
     #[inline(always)]
     fn holds(&self, places: &[u8]) -> bool {
-        is_odd(places.iter().copied()) == self.odd[usize::from(places[0]) % MAX_CELLS]
+        is_odd(places.iter().copied()) == self.odd[usize::from(places[0]) % COMPACT_CELLS]
     }
 }
 

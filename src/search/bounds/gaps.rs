@@ -3,8 +3,7 @@
 //! Take the stickers as one row. A *gap* lies between two that are neighbours in the goal and not
 //! on the board. Every gap must be mended, and one move can mend only as many as it can make.
 
-use crate::group::MAX_CELLS;
-use crate::puzzle::Puzzle;
+use crate::compact::{COMPACT_CELLS, Compact};
 
 /// With more, the bound is too weak to be worth its time.
 const MOST_MENDED: usize = 2;
@@ -29,7 +28,7 @@ pub(in crate::search) fn move_bit(step: usize) -> u64 {
 
 impl Gaps {
     /// `None` unless the moves are many and each keeps most neighbours together, as reversals do.
-    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+    pub fn of(puzzle: &Compact) -> Option<Self> {
         let data = puzzle.data();
         let ways = puzzle.orientations()[0];
         let is_a_row = ways <= 2
@@ -55,9 +54,10 @@ impl Gaps {
                 mended: 0,
                 joiners: Vec::new(),
             };
-            let made = puzzle.renamings().map(|moved| {
-                gaps.count(&puzzle.goal_positions().map(|sticker| moved[usize::from(sticker)]))
-            });
+            let made = puzzle
+                .renamings()
+                .iter()
+                .map(|moved| gaps.count(&puzzle.home().map(|sticker| moved[usize::from(sticker)])));
             gaps.mended = made.max()?;
             (1..=MOST_MENDED).contains(&gaps.mended).then_some(gaps)
         };
@@ -69,10 +69,10 @@ impl Gaps {
     }
 
     /// Stickers are counted from 1 here, so that a sentinel can stand at each end of the row.
-    fn with_joiners(mut self, puzzle: &Puzzle) -> Self {
+    fn with_joiners(mut self, puzzle: &Compact) -> Self {
         let width = self.width();
         self.joiners = vec![0; width * width];
-        for (step, moved) in puzzle.renamings().enumerate() {
+        for (step, moved) in puzzle.renamings().iter().enumerate() {
             let mut sources = Vec::from_iter(0..width);
             (1..width - 1)
                 .for_each(|sticker| sources[usize::from(moved[sticker - 1]) + 1] = sticker);
@@ -114,7 +114,7 @@ impl Gaps {
     #[inline(always)]
     fn count(&self, positions: &[u8]) -> usize {
         // A loop of a fixed length becomes a few vector instructions.
-        let mut row = [0; MAX_CELLS + 1];
+        let mut row = [0; COMPACT_CELLS + 1];
         row[..positions.len()].copy_from_slice(positions);
         let mut between = 0u8;
         for piece in 0..positions.len() {

@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 
 use super::gaps::Gaps;
 use crate::bits::bits_of;
+use crate::compact::{BytePositions, COMPACT_CELLS};
 use crate::error::Error;
-use crate::group::{MAX_CELLS, Positions};
 use crate::index::{ANY_LANES, BranchlessRank, PendingRegion, Places};
 use crate::puzzle::Symmetry;
 use crate::search::node::{FEW_VALUES, MOST_VALUES, NodeLayout};
@@ -50,7 +50,7 @@ pub(in crate::search) struct Bounds {
     pub views: usize,
     pub probes: Vec<Probe>,
     /// By view, and then by the piece that slid.
-    lookups: Box<[[Lookup; MAX_CELLS]; 64]>,
+    lookups: Box<[[Lookup; COMPACT_CELLS]; 64]>,
     /// The lanes of every probe's plain rank, if all have one and a node needs few values.
     pub plain_lanes: usize,
 }
@@ -67,11 +67,11 @@ impl Bounds {
     /// piece does not matter. Views are counted modulo [`MOST_PROBES`].
     #[inline(always)]
     pub fn lookup(&self, view: u32, piece: u8) -> Lookup {
-        self.lookups[view as usize % 64][usize::from(piece) % MAX_CELLS]
+        self.lookups[view as usize % 64][usize::from(piece) % COMPACT_CELLS]
     }
 
     /// A board's values, from nothing. `None` if some pattern of it cannot be brought home.
-    pub fn values(&self, positions: &Positions) -> Result<Option<[u16; MOST_VALUES]>, Error> {
+    pub fn values(&self, positions: &BytePositions) -> Result<Option<[u16; MOST_VALUES]>, Error> {
         let patterns: Vec<_> = self.patterns.patterns().collect();
         let mut values = [0u16; MOST_VALUES];
         for probe in &self.probes {
@@ -87,7 +87,7 @@ impl Bounds {
     }
 
     /// The fewest moves that a board with these values can need.
-    pub fn at_least(&self, positions: &Positions, values: &[u16]) -> usize {
+    pub fn at_least(&self, positions: &BytePositions, values: &[u16]) -> usize {
         let by_tables = values[..self.views].iter().copied().max().unwrap_or(0).into();
         self.gaps.as_ref().map_or(0, |gaps| gaps.at_least(positions)).max(by_tables)
     }
@@ -113,7 +113,7 @@ impl Bounds {
             for patterns in (0..count).step_by(together).map(|first| first..first + together) {
                 let seen = set.graphs[patterns.clone()]
                     .iter()
-                    .map(|(projection, _)| symmetry.cells(puzzle, projection.pieces()))
+                    .map(|(projection, _)| puzzle.image(symmetry, projection.pieces()))
                     .collect();
                 candidates.push(Candidate { symmetry, patterns, seen });
             }
@@ -155,7 +155,7 @@ impl Bounds {
         branchless: &[Option<BranchlessRank>],
     ) {
         let view = self.views as u8;
-        let mut by_piece = [Lookup { probe: NO_PROBE, view, term: view }; MAX_CELLS];
+        let mut by_piece = [Lookup { probe: NO_PROBE, view, term: view }; COMPACT_CELLS];
         for (pattern, &seen) in candidate.patterns.clone().zip(&candidate.seen) {
             let probe = self.probes.len() as u8;
             let (term, pieces) = match set.grid {
@@ -189,7 +189,7 @@ impl Probe {
     ) -> Self {
         let graph = &set.graphs[pattern].1;
         let slot = |&own: &u8| {
-            let (piece, seen) = symmetry.stand_in(&graph.puzzle, own.into());
+            let (piece, seen) = graph.puzzle.conjugate_piece(symmetry, own.into());
             (piece as u8, seen.map(|sticker| graph.own_stickers[usize::from(sticker)]))
         };
         let (pieces, renamings): (Vec<_>, Vec<_>) = graph.pieces.iter().map(slot).unzip();
@@ -200,7 +200,7 @@ impl Probe {
     /// The pattern's vertex for a board.
     #[inline(always)]
     pub fn look(&self, positions: &[u8]) -> Places {
-        let mut places = [0; MAX_CELLS];
+        let mut places = [0; COMPACT_CELLS];
         for ((place, &piece), renaming) in places.iter_mut().zip(&self.pieces).zip(&self.renamings)
         {
             *place = renaming[usize::from(positions[usize::from(piece)])];

@@ -3,7 +3,7 @@
 //! A goal with repeated tiles is one, and so is a pattern. A projected board is never farther from
 //! its goal than the board is from its own, so its distance is a lower bound.
 
-use super::model::Puzzle;
+use super::form::Compact;
 use crate::bits::{bits_of, set_of};
 
 /// Pieces that a projection does not tell apart. They share an orbit.
@@ -30,25 +30,28 @@ impl Colour {
 
 impl Projection {
     /// All that a puzzle's goal can see.
-    pub fn of_goal(puzzle: &Puzzle) -> Self {
+    pub fn of_goal(puzzle: &Compact) -> Self {
         let mut tiles: Vec<_> = puzzle.tile_set().all.iter().collect();
-        tiles.sort_by_key(|tile| tile.homes.trailing_zeros());
-        let orbits = &puzzle.invariants().orbits;
+        tiles.sort_by_key(|tile| tile.homes.first());
+        let orbits = puzzle.orbits();
         let in_orbits = tiles.into_iter().flat_map(|tile| {
-            orbits.iter().map(|orbit| Colour { pieces: tile.homes & orbit, modulus: tile.modulus })
+            orbits.iter().map(|orbit| Colour {
+                pieces: set_of(tile.homes.iter()) & orbit,
+                modulus: tile.modulus,
+            })
         });
         Self { colours: in_orbits.filter(|colour| colour.pieces != 0).collect() }
     }
 
     /// That of a goal written as words, one for each cell: equal words are one colour, and `+?`
     /// drops a twist.
-    pub fn of_words(puzzle: &Puzzle, goal: &str) -> Self {
+    pub fn of_words(puzzle: &Compact, goal: &str) -> Self {
         let words = Vec::from_iter(goal.split_whitespace().filter(|&word| word != "/"));
         let mut colours = Vec::new();
         for (cell, (word, &ways)) in words.iter().zip(puzzle.orientations()).enumerate() {
             let alike =
                 set_of((0..words.len().min(puzzle.cells())).filter(|&other| words[other] == *word));
-            let pieces = alike & puzzle.invariants().orbit_of(cell);
+            let pieces = alike & puzzle.orbit_of(cell);
             if pieces.trailing_zeros() as usize == cell {
                 colours
                     .push(Colour { pieces, modulus: if word.ends_with('?') { 1 } else { ways } });
@@ -58,7 +61,7 @@ impl Projection {
     }
 
     /// For each sticker of the goal, a number for how it looks.
-    pub fn looks(&self, puzzle: &Puzzle) -> Vec<u16> {
+    pub fn looks(&self, puzzle: &Compact) -> Vec<u16> {
         let cells = &puzzle.data().cells;
         let look = |sticker: u8| {
             let own = (1u16..)

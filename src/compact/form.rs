@@ -1,0 +1,98 @@
+//! A puzzle in bytes.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::bits::{bits_of, set_of};
+use crate::puzzle::{Board, Puzzle, Symmetry};
+use crate::simd::{LANE, Renaming, renaming};
+
+/// A set of this many cells fits a `u64`, and a byte for each fits a cache line.
+pub(crate) const COMPACT_CELLS: usize = 64;
+
+/// For each piece, the sticker that it is on. Bytes past the last piece mean nothing.
+pub(crate) type BytePositions = [u8; COMPACT_CELLS];
+
+/// A puzzle whose cells, stickers and moves can each be numbered by a byte. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub(crate) struct Compact(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    puzzle: Puzzle,
+    orbits: Vec<u64>,
+    renamings: Vec<Renaming>,
+}
+
+impl Deref for Compact {
+    type Target = Puzzle;
+
+    #[inline(always)]
+    fn deref(&self) -> &Puzzle {
+        &self.0.puzzle
+    }
+}
+
+impl Compact {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let orbits = puzzle.invariants().orbits.iter().map(|orbit| set_of(orbit.iter())).collect();
+        let renamings = puzzle.rules().iter().map(|rule| rule.permutation.renaming()).collect();
+        Self(Arc::new(Contents { puzzle: puzzle.clone(), orbits, renamings }))
+    }
+
+    /// For each move, the sticker that it takes each sticker to.
+    #[inline(always)]
+    pub fn renamings(&self) -> &[Renaming] {
+        &self.0.renamings
+    }
+
+    /// The lanes of a vector that its stickers fill.
+    pub fn lanes(&self) -> usize {
+        self.data().cells.sticker_count().div_ceil(LANE)
+    }
+
+    /// The sets of cells that tiles never leave, by their first cell.
+    pub fn orbits(&self) -> &[u64] {
+        &self.0.orbits
+    }
+
+    pub fn orbit_of(&self, cell: usize) -> u64 {
+        self.orbits().iter().copied().find(|orbit| orbit >> cell & 1 == 1).unwrap_or(0)
+    }
+
+    /// The blank as a set of pieces, which is empty if there is none.
+    pub fn blank(&self) -> u64 {
+        self.data().blank_cell.map_or(0, |cell| 1 << cell)
+    }
+
+    /// For each move, the cells that it changes.
+    pub fn changed_cells(&self) -> Vec<u64> {
+        self.supports().map(|support| set_of(support.iter())).collect()
+    }
+
+    /// The positions of the goal.
+    pub fn home(&self) -> BytePositions {
+        self.goal_positions()
+    }
+
+    /// Where a board has each piece, unless a glance shows that the board has no solution.
+    pub fn locate(&self, board: &Board) -> Option<BytePositions> {
+        self.positions(board).ok()
+    }
+
+    /// The reverse of [`locate`](Self::locate).
+    pub fn board_at(&self, positions: &BytePositions) -> Board {
+        self.board_with(positions)
+    }
+
+    /// The cells to which a symmetry takes these.
+    pub fn image(&self, symmetry: &Symmetry, cells: u64) -> u64 {
+        set_of(bits_of(cells).map(|cell| symmetry.cell(&self.data().cells, cell)))
+    }
+
+    /// [`Symmetry::conjugate_piece`], in bytes.
+    pub fn conjugate_piece(&self, symmetry: &Symmetry, piece: usize) -> (usize, Renaming) {
+        let (other, stickers) = symmetry.conjugate_piece(self.data(), piece);
+        (other, renaming(stickers))
+    }
+}
