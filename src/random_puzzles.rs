@@ -69,9 +69,8 @@ pub fn random_puzzle(random: &mut Rng) -> Puzzle {
             first += size;
         }
         let permutation = cells.permutation(&sources, &turns).unwrap();
-        rules
-            .extend(is_two_way.then(|| Rule::anywhere(format!("m{name}'"), permutation.inverse())));
-        rules.push(Rule::anywhere(format!("m{name}"), permutation));
+        rules.extend(is_two_way.then(|| Rule::new(format!("m{name}'"), permutation.inverse())));
+        rules.push(Rule::new(format!("m{name}"), permutation));
     }
     let data = PuzzleData {
         name: "random".to_owned(),
@@ -140,7 +139,7 @@ pub fn random_mirrored_puzzle(random: &mut Rng) -> Puzzle {
         blank_cell: None,
         rules: (0..)
             .zip(effects)
-            .map(|(name, effect)| Rule::anywhere(format!("m{name}"), effect))
+            .map(|(name, effect)| Rule::new(format!("m{name}"), effect))
             .collect(),
     };
     let pattern = format!("s {} u d d", "e ".repeat(usize::from(edges) - 1));
@@ -179,7 +178,7 @@ pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
             Some(last) if is_two_way && number % 2 == 1 => last.permutation.inverse(),
             _ => cells.permutation(&sources, &turns).unwrap(),
         };
-        rules.push(Rule::anywhere(format!("m{number}"), permutation));
+        rules.push(Rule::new(format!("m{number}"), permutation));
     }
     let data = PuzzleData {
         name: "limits".to_owned(),

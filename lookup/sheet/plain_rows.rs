@@ -34,8 +34,8 @@ impl Snippet {
 pub struct PlainRows<'a> {
     puzzle: &'a Puzzle,
     notation: Notation,
-    /// Each move's name and a comma, if the names are short and do not depend on the board. It has
-    /// room for every number, so that the hot loop checks no bounds.
+    /// Each move's name and a comma, if the names are few and short, and do not depend on the
+    /// board. It has room for every byte, so that the hot loop checks no bounds.
     listed_moves: Option<[Snippet; 256]>,
     /// What stands between a board and its moves, by their number.
     openings: Vec<Snippet>,
@@ -51,8 +51,8 @@ impl<'a> PlainRows<'a> {
         };
         let names_vary = puzzle.slides() && notation == Notation::Name;
         let listed_moves: Option<[Snippet; 256]> =
-            (puzzle.moves().map(listed).collect::<Option<Vec<_>>>())
-                .filter(|listed| !names_vary && !listed.is_empty())
+            (puzzle.moves().take(257).map(listed).collect::<Option<Vec<_>>>())
+                .filter(|listed| !names_vary && (1..=256).contains(&listed.len()))
                 .map(|listed| std::array::from_fn(|step| listed[step % listed.len()]));
         let widest = listed_moves.iter().flatten().map(|name| name.len()).max().unwrap_or(1);
         let openings = (0..(ROW_BYTES - 2 * size_of::<Snippet>()) / widest)
@@ -71,8 +71,9 @@ impl<'a> PlainRows<'a> {
         let start = out.len();
         out.extend_from_slice(&[0; ROW_BYTES]);
         let row = out.last_chunk_mut().expect("the row was just added");
-        let end =
-            moves.iter().fold(opening.put(row, 0), |at, step| listed[step.index()].put(row, at));
+        let end = moves
+            .iter()
+            .fold(opening.put(row, 0), |at, step| listed[step.index() % 256].put(row, at));
         let end = Snippet(*b"]\n\0\0\0\0\0\x02")
             .put(row, end - if moves.is_empty() { 0 } else { ", ".len() });
         out.truncate(start + end);

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use rustc_hash::FxHashMap;
-
 use super::oracle::Oracle;
 use crate::error::Error;
 use crate::group::Permutation;
@@ -18,8 +16,6 @@ use crate::puzzle::{Board, Move};
 pub(super) struct Listing<'a> {
     oracle: &'a Oracle,
     control: Control<'a>,
-    /// By the blank's cell and an effect, the fewest moves that have it, if two or fewer do.
-    short_effects: FxHashMap<(u8, Permutation), usize>,
     /// Whether solutions that differ only in the order of moves that commute are one.
     pub merges_orders: bool,
 }
@@ -28,21 +24,7 @@ pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Move]) -> ControlFlow<()>;
 
 impl<'a> Listing<'a> {
     pub fn new(oracle: &'a Oracle, control: Control<'a>) -> Self {
-        let puzzle = oracle.puzzle();
-        let mut short_effects = FxHashMap::default();
-        let mut add = |blank: u8, effect: Permutation, moves: usize| {
-            let known = short_effects.entry((blank, effect)).or_insert(moves);
-            *known = moves.min(*known);
-        };
-        for first in puzzle.rules() {
-            add(first.blank_cell, first.permutation.power(0), 0);
-            add(first.blank_cell, first.permutation.clone(), 1);
-            let may_follow = |blank: u8| !puzzle.slides() || blank == first.blank_after();
-            for second in puzzle.rules().iter().filter(|second| may_follow(second.blank_cell)) {
-                add(first.blank_cell, first.permutation.then(&second.permutation), 2);
-            }
-        }
-        Self { oracle, control: control.proved(0), short_effects, merges_orders: false }
+        Self { oracle, control: control.proved(0), merges_orders: false }
     }
 
     /// Visits the ways of just this length to any ending, in order. It is cancelled if the control stops.
@@ -73,7 +55,7 @@ impl<'a> Listing<'a> {
                     return Ok(ControlFlow::Break(()));
                 }
                 let goes_on = distance.is_some_and(|distance| distance > 0);
-                untried.push(puzzle.moves().take(if goes_on { usize::MAX } else { 0 }));
+                untried.push(puzzle.legal_moves(&here).take(if goes_on { usize::MAX } else { 0 }));
             }
             let next = untried[moves.len()].find_map(|step| {
                 let next = puzzle.apply(&here, step)?;
@@ -108,15 +90,25 @@ impl<'a> Listing<'a> {
                 .any(|earlier| earlier.index() > step.index())
     }
 
+    /// Whether fewer moves would do what this one does with the one or two before it.
     fn is_wasteful(&self, before: &[Move], step: Move) -> bool {
-        let rules = self.oracle.puzzle().rules();
-        let mut effect = rules[step.index()].permutation.clone();
-        before.iter().rev().zip(2..=3).any(|(earlier, moves)| {
-            let rule = &rules[earlier.index()];
-            effect = rule.permutation.then(&effect);
-            self.short_effects
-                .get(&(rule.blank_cell, effect.clone()))
-                .is_some_and(|&fewest| fewest < moves)
+        let moves = self.oracle.puzzle().move_set();
+        let needs_one_at_most = |blank: usize, effect: &Permutation| {
+            effect.is_identity() || moves.with_effect(blank, effect).is_some()
+        };
+        let needs_two_at_most = |blank: usize, effect: &Permutation| {
+            moves.legal(blank).map(Move::numbered).any(|first| {
+                needs_one_at_most(
+                    moves.blank_cells(first)[1],
+                    &moves.effect(first).inverse().then(effect),
+                )
+            })
+        };
+        let mut effect = moves.effect(step).into_owned();
+        before.iter().rev().zip(2..=3).any(|(&earlier, length)| {
+            let [blank, _] = moves.blank_cells(earlier);
+            effect = moves.effect(earlier).then(&effect);
+            needs_one_at_most(blank, &effect) || length == 3 && needs_two_at_most(blank, &effect)
         })
     }
 }

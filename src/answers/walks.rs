@@ -36,7 +36,7 @@ impl Puzzle {
                 // Drawn as 64 bits, so that a seed gives the same on any machine.
                 if let Some(next) = allowed.get(random.u64(..allowed.len().max(1) as u64) as usize)
                 {
-                    board = puzzle.apply(&board, Move(next.step)).unwrap_or(board);
+                    board = puzzle.apply(&board, Move::numbered(next.step)).unwrap_or(board);
                     allowed = automaton.after(next.state);
                 }
                 walk.push(board);

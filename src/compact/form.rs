@@ -36,7 +36,8 @@ impl Deref for Compact {
 impl Compact {
     pub fn of(puzzle: &Puzzle) -> Self {
         let orbits = puzzle.invariants().orbits.iter().map(|orbit| set_of(orbit.iter())).collect();
-        let renamings = puzzle.rules().iter().map(|rule| rule.permutation.renaming()).collect();
+        let renamings =
+            puzzle.moves().map(|step| puzzle.move_set().effect(step).renaming()).collect();
         Self(Arc::new(Contents { puzzle: puzzle.clone(), orbits, renamings }))
     }
 
@@ -67,7 +68,7 @@ impl Compact {
 
     /// For each move, the cells that it changes.
     pub fn changed_cells(&self) -> Vec<u64> {
-        self.supports().map(|support| set_of(support.iter())).collect()
+        self.moves().map(|step| set_of(self.move_set().support(step).iter())).collect()
     }
 
     /// The positions of the goal.

@@ -69,7 +69,8 @@ fn the_families_give_the_same_bytes_on_both_searches() {
 }
 
 fn textbook_depths(puzzle: &Puzzle) -> HashMap<Board, usize> {
-    let undoings: Vec<_> = puzzle.rules().iter().map(|rule| rule.permutation.inverse()).collect();
+    let undoings: Vec<_> =
+        puzzle.moves().map(|step| puzzle.move_set().effect(step).inverse()).collect();
     let mut depths = HashMap::from([(puzzle.goal(), 0)]);
     let mut queue = std::collections::VecDeque::from([puzzle.goal()]);
     while let Some(board) = queue.pop_front() {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::combinations;
-use crate::bits::{self, bits_of};
+use crate::bits;
 use crate::compact::{COMPACT_CELLS, Compact};
 use crate::error::Error;
 use crate::memory::Zeroed;
@@ -27,22 +27,17 @@ pub(crate) struct SlideGrid {
 impl SlideGrid {
     /// `None` for any other puzzle. The bounds of its patterns cannot be added.
     pub fn of(puzzle: &Compact) -> Option<Self> {
-        let home = puzzle.data().blank_cell?;
-        let mut neighbours = vec![0u64; puzzle.cells()];
+        let graph = puzzle.move_set().graph.as_ref()?;
+        let cells = 0..puzzle.cells();
         let mut slides = vec![[0; COMPACT_CELLS]; puzzle.cells()];
-        for (step, rule) in puzzle.moves().zip(puzzle.rules()) {
-            let (from, to) = (rule.blank_cell, rule.blank_after());
-            let moved = puzzle.data().cells.support(&rule.permutation).len();
-            puzzle.inverse(step).filter(|_| moved == 2 && from != to)?;
-            neighbours[usize::from(from)] |= 1 << to;
-            slides[usize::from(to)][usize::from(from)] = step.0;
+        for (step, slide) in graph.slides().iter().enumerate() {
+            slides[slide.to()][slide.from()] = (slide.tiles() == 1).then_some(step as u8)?;
         }
-        let beside = |cells: u64| bits_of(cells).fold(0, |all, cell| all | neighbours[cell]);
-        let dark = (0..puzzle.cells()).fold(1 << home, |dark, _| dark | beside(beside(dark)));
-        (dark ^ beside(dark) == bits::first(puzzle.cells())).then(|| Self {
-            neighbours,
+        let is_odd = puzzle.invariants().parities.as_ref()?;
+        Some(Self {
+            neighbours: cells.clone().map(|cell| bits::set_of(graph.neighbours(cell))).collect(),
             slides,
-            dark,
+            dark: bits::set_of(cells.filter(|&cell| !is_odd[cell])),
             known: Mutex::default(),
         })
     }

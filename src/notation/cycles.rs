@@ -45,11 +45,7 @@ impl Puzzle {
         if let Some(message) = fault {
             return Err(Error::Move { message });
         }
-        let nothing = Permutation::identity(self.data().cells.sticker_count());
-        let effect = played
-            .moves
-            .iter()
-            .fold(nothing, |all, step| all.then(&self.rules()[step.index()].permutation));
+        let effect = self.move_set().product(&played.moves);
         let inverse = whole.scramble_names(&whole.goal(), &played.moves, notation)?;
         Ok(Effect { order: effect.order(), cycles: whole.cycles(&effect), inverse })
     }

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::move_names::{Notation, opposite};
+use super::move_names::Notation;
 use crate::group::Permutation;
 use crate::puzzle::{Board, Move, Puzzle};
 use crate::text::counted;
@@ -28,7 +28,7 @@ pub(crate) enum Gesture {
 
 impl Puzzle {
     pub(crate) fn gesture(&self, step: Move) -> Option<Gesture> {
-        let effect = &self.rules().get(step.index()).filter(|_| !self.slides())?.permutation;
+        let effect = &self.rules().get(step.index())?.permutation;
         let cells = &self.data().cells;
         let (rows, columns) = (self.rows().len(), self.rows()[0]);
         let support = cells.support(effect);
@@ -101,15 +101,16 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn move_in_words(&self, board: &Board, step: Move, notation: Notation) -> Option<String> {
-        let rule = self.rules().get(step.index())?;
-        let name = self.move_name(board, step, notation);
+        let name = (step.index() < self.move_set().len())
+            .then(|| self.move_name(board, step, notation))?;
         if !name.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) {
             return None;
-        } else if !self.slides() {
-            return self.gesture(step).map(|gesture| gesture.to_string());
         }
-        let way = way_in_words(opposite(rule.name.chars().next()?));
-        let pushes = self.data().cells.support(&rule.permutation).len() > 2;
+        let Some(slide) = self.move_set().slide(step) else {
+            return self.gesture(step).map(|gesture| gesture.to_string());
+        };
+        let way = way_in_words(slide.direction.opposite().letter().chars().next()?);
+        let pushes = slide.tiles() > 1;
         Some(format!(
             "slide tile {name} {way}{}",
             if pushes { ", with those in its way" } else { "" }
@@ -127,7 +128,7 @@ impl Puzzle {
             let words = self.move_in_words(&goal, step, Notation::Name)?;
             Some((self.move_name(&goal, step, Notation::Name).into_owned(), words))
         };
-        self.moves().filter_map(named).collect()
+        self.moves().filter(|_| !self.slides()).filter_map(named).collect()
     }
 }
 

@@ -81,14 +81,13 @@ impl Puzzle {
     /// # Panics
     /// If the move is another puzzle's, and this one has fewer moves.
     pub fn move_name(&self, board: &Board, step: Move, notation: Notation) -> Cow<'_, str> {
-        let rule = &self.rules()[step.index()];
-        match notation {
-            _ if !self.slides() => Cow::Borrowed(&rule.name),
-            Notation::Blank => Cow::Borrowed(&rule.name),
-            Notation::Name if self.names_moves_by_tile() => {
-                Cow::Borrowed(self.tile_set().label(board.face_on(rule.blank_after())))
+        let moves = self.move_set();
+        match (moves.slide(step), notation) {
+            (None, _) | (_, Notation::Blank) => moves.name(step),
+            (Some(slide), Notation::Name) if self.names_moves_by_tile() => {
+                Cow::Borrowed(self.tile_set().label(board.faces[slide.to()]))
             }
-            Notation::Name | Notation::Tile => rule.name.chars().map(opposite).collect(),
+            _ => moves.name(step).chars().map(opposite).collect(),
         }
     }
 
@@ -104,7 +103,7 @@ impl Puzzle {
         let boards = self.boards_along(board, solution)?;
         let undo = |(&step, after): (&Move, &Board)| match self.inverse(step) {
             Some(back) => self.move_name(after, back, notation).into_owned(),
-            None => format!("({})'", self.rules()[step.index()].name),
+            None => format!("({})'", self.move_set().name(step)),
         };
         Ok(solution.iter().zip(&boards[1..]).rev().map(undo).collect())
     }

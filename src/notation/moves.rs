@@ -65,7 +65,7 @@ impl Puzzle {
         // Slides and numbers are not written with commutators, and their lists are often joined.
         let has_letters =
             || self.rules().iter().any(|rule| rule.name.starts_with(char::is_alphabetic));
-        let style = if !self.slides() && has_letters() { Style::List } else { Style::Lists };
+        let style = if has_letters() { Style::List } else { Style::Lists };
         Ok(self.play_in(style, board, text, notation)?.0)
     }
 
@@ -240,9 +240,10 @@ impl Puzzle {
         for _ in 0..repeats {
             let board = played.end;
             let named = |step| self.move_name(&board, step, notation);
-            let Some((step, next)) = self.successors(&board).find(|&(step, _)| named(step) == name)
+            let step = self.legal_moves(&board).find(|&step| named(step) == name);
+            let Some((step, next)) = step.and_then(|step| Some((step, self.apply(&board, step)?)))
             else {
-                let legal = move_list(self.successors(&board).map(|(step, _)| named(step)));
+                let legal = move_list(self.legal_moves(&board).map(named));
                 let board = self.format_board(&board);
                 let reason = format!(
                     "{} cannot be played on {board}, where the moves are {legal}",

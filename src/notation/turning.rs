@@ -74,9 +74,9 @@ impl<'a> Turning<'a> {
         if let (Some((step, _)), 1) = (own, times) {
             return Some((step, 1));
         }
-        let at_once = || puzzle.move_that(0, effect).map(|step| (step, 1));
+        let at_once = || puzzle.move_set().with_effect(0, effect).map(|step| (step, 1));
         let in_steps = || {
-            let step = puzzle.move_that(0, &rule.permutation.power(times.signum()))?;
+            let step = puzzle.move_set().with_effect(0, &rule.permutation.power(times.signum()))?;
             Some((step, (times.unsigned_abs() as usize).min(MAX_MOVES_PLAYED + 1)))
         };
         let the_long_way = || {

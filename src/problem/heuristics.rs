@@ -57,7 +57,7 @@ impl Estimator {
         }
         let counts_to = |ending| Ok(counts(&puzzle.with_goal(ending)?, &heuristic));
         let counts = puzzle.endings().iter().map(counts_to).collect::<Result<_, Error>>()?;
-        let most_shifted = puzzle.most_shifted() as u64;
+        let most_shifted = puzzle.move_set().most_shifted() as u64;
         Ok(Self { puzzle: puzzle.clone(), heuristic, counts, most_shifted })
     }
 

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::heuristics::{Estimator, Heuristic};
 use super::{Problem, Report, Search, Statistics};
 use crate::error::Error;
-use crate::group::MAX_CELLS;
 use crate::notation::Notation;
-use crate::puzzle::{Board, Move, Puzzle, Rule, position_of};
+use crate::puzzle::{Board, Move, Puzzle, position_of};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 
@@ -27,40 +28,31 @@ pub struct TilePuzzle {
 /// How to find the puzzle's move for one of the problem's.
 #[derive(Clone, Debug)]
 enum Meaning {
-    /// For each move, the puzzle's move for each cell of the blank, or the one there is.
-    Fixed(Vec<[Option<Move>; MAX_CELLS]>),
-    /// Each move's tile, and the puzzle's move for each cell of the blank and of the tile.
-    ByTile(Vec<u8>, Box<[[Option<Move>; MAX_CELLS]; MAX_CELLS]>),
+    /// The moves are the puzzle's own.
+    Turns,
+    /// Each move is a direction and a number of tiles: for each cell of the blank, the slide.
+    Directions(Vec<Vec<Option<Move>>>),
+    /// Each move is a tile. The blank is the first tile, and has no move.
+    Tiles,
 }
 
 impl TilePuzzle {
     /// The problem of solving `start`, with moves named as in [`Notation::Name`].
     pub fn new(puzzle: Puzzle, start: Board) -> Self {
-        let goal = puzzle.goal();
-        let rules = puzzle.moves().zip(puzzle.rules());
-        let (names, meaning) = if puzzle.names_moves_by_tile() {
-            let mut by_cells = Box::new([[None; MAX_CELLS]; MAX_CELLS]);
-            for (step, rule) in rules {
-                let pushed = rule.permutation.destination(rule.blank_cell);
-                by_cells[usize::from(rule.blank_cell)][usize::from(pushed)] = Some(step);
-            }
-            // The blank is the first tile.
-            let names = puzzle.tile_set().labels[1..].to_vec();
-            let tiles = (1..puzzle.cells() as u8).collect();
-            (names, Meaning::ByTile(tiles, by_cells))
+        let (names, meaning) = if !puzzle.slides() {
+            (puzzle.rules().iter().map(|rule| rule.name.clone()).collect(), Meaning::Turns)
+        } else if puzzle.names_moves_by_tile() {
+            (puzzle.tile_set().labels[1..].to_vec(), Meaning::Tiles)
         } else {
-            let mut names = Vec::new();
-            let mut by_blank = Vec::new();
-            for (step, rule) in rules {
+            let goal = puzzle.goal();
+            let mut by_name = IndexMap::new();
+            for step in puzzle.moves() {
                 let name = puzzle.move_name(&goal, step, Notation::Name).into_owned();
-                let at = names.iter().position(|known| *known == name).unwrap_or_else(|| {
-                    names.push(name);
-                    by_blank.push([None; MAX_CELLS]);
-                    names.len() - 1
-                });
-                by_blank[at][usize::from(rule.blank_cell)] = Some(step);
+                let by_blank = by_name.entry(name).or_insert_with(|| vec![None; puzzle.cells()]);
+                by_blank[puzzle.move_set().blank_cells(step)[0]] = Some(step);
             }
-            (names, Meaning::Fixed(by_blank))
+            let (names, slides) = by_name.into_iter().unzip();
+            (names, Meaning::Directions(slides))
         };
         Self { puzzle, start, names, meaning, estimator: None }
     }
@@ -83,11 +75,14 @@ impl TilePuzzle {
 
     #[inline(always)]
     fn move_on<const N: usize>(&self, faces: &[u8; N], step: usize) -> Option<Move> {
-        let blank = self.puzzle.tile_set().blank.map_or(0, |blank| position_of(faces, blank));
+        let blank = || self.puzzle.tile_set().blank.map_or(0, |blank| position_of(faces, blank));
         match &self.meaning {
-            Meaning::Fixed(by_blank) => by_blank.get(step)?[blank],
-            Meaning::ByTile(tiles, by_cells) => {
-                by_cells[blank][position_of(faces, *tiles.get(step)?)]
+            _ if step >= self.names.len() => None,
+            Meaning::Turns => Some(Move::numbered(step)),
+            Meaning::Directions(slides) => slides[step][blank()],
+            Meaning::Tiles => {
+                let graph = self.puzzle.move_set().graph.as_ref()?;
+                graph.slide_between(blank(), position_of(faces, step as u8 + 1))
             }
         }
     }
@@ -132,15 +127,14 @@ impl Problem for TilePuzzle {
         if !is_narrow || !puzzle.has_one_ending() || !puzzle.owns(from) {
             return search.explore(self, from, observer);
         }
-        let sources = |rule: &Rule| {
-            std::array::from_fn(|cell| {
-                rule.permutation.sources().get(cell).copied().unwrap_or(cell as u8)
-            })
+        let sources = |step: Move| {
+            let effect = puzzle.move_set().effect(step);
+            std::array::from_fn(|cell| effect.sources().get(cell).copied().unwrap_or(cell as u8))
         };
         let narrow = Narrow {
             whole: self,
             goal: packed(&puzzle.goal()),
-            sources: puzzle.rules().iter().map(sources).collect(),
+            sources: puzzle.moves().map(sources).collect(),
         };
         search.explore(&narrow, &packed(from), observer)
     }

@@ -19,11 +19,6 @@ pub struct Board {
 }
 
 impl Board {
-    #[inline(always)]
-    pub(crate) fn face_on(&self, cell: u8) -> u8 {
-        self.faces[usize::from(cell) % MAX_CELLS]
-    }
-
     /// The first cell that shows `face`.
     #[inline]
     pub(crate) fn cell_of(&self, face: u8) -> usize {
@@ -47,12 +42,18 @@ pub(crate) fn position_of<const N: usize>(bytes: &[u8; N], byte: u8) -> usize {
 
 /// One of a puzzle's moves. [`Puzzle::move_names`](crate::Puzzle::move_names) names a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move(pub(crate) u8);
+pub struct Move(u32);
 
 impl Move {
     /// The move's place in [`Puzzle::moves`](crate::Puzzle::moves).
     #[inline]
     pub fn index(self) -> usize {
-        usize::from(self.0)
+        self.0 as usize
+    }
+
+    /// The move that has this [`index`](Self::index).
+    #[inline]
+    pub(crate) fn numbered(index: impl Into<usize>) -> Self {
+        Self(index.into() as u32)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
+
 use crate::error::Error;
 use crate::group::{Cells, MAX_CELLS, Permutation};
 use crate::text::quoted;
@@ -41,24 +43,16 @@ impl fmt::Display for Metric {
     }
 }
 
-/// What a move does.
+/// A turn: a move that can be made on any board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rule {
-    /// In a sliding puzzle, the way the blank goes.
     pub name: String,
-    /// The cell that the blank must be on; 0 in a puzzle without a blank.
-    pub blank_cell: u8,
     pub permutation: Permutation,
 }
 
 impl Rule {
-    pub fn anywhere(name: impl Into<String>, permutation: Permutation) -> Self {
-        Self { name: name.into(), blank_cell: 0, permutation }
-    }
-
-    /// Where the blank ends, in a sliding puzzle.
-    pub fn blank_after(&self) -> u8 {
-        self.permutation.destination(self.blank_cell)
+    pub fn new(name: impl Into<String>, permutation: Permutation) -> Self {
+        Self { name: name.into(), permutation }
     }
 }
 
@@ -85,18 +79,13 @@ pub(crate) struct PuzzleData {
     pub cells: Cells,
     /// In reading order.
     pub goal: Vec<Piece>,
-    /// The blank's cell in the goal.
-    pub blank_cell: Option<u8>,
-    /// In order of `blank_cell`.
+    /// The blank's cell in the goal, if tiles slide. The rows and the metric then give the moves.
+    pub blank_cell: Option<usize>,
+    /// The moves of any other puzzle.
     pub rules: Vec<Rule>,
 }
 
 impl PuzzleData {
-    /// The cell on which a move leaves the blank, or 0 if the puzzle has none.
-    pub fn blank_after(&self, rule: &Rule) -> u8 {
-        self.blank_cell.map_or(0, |_| rule.blank_after())
-    }
-
     /// The cells of this one's row.
     pub fn row_of(&self, cell: usize) -> std::ops::Range<usize> {
         let next = |row: std::ops::Range<usize>, length: &usize| {
@@ -121,20 +110,20 @@ impl PuzzleData {
             || self.goal.len() != cells
         {
             return Err(format!("the rows and the goal do not both have {cells} cells"));
-        } else if self.blank_cell.is_some() && self.cells.have_twists() {
-            return Err("a sliding puzzle cannot have twists".to_owned());
+        }
+        let is_a_grid =
+            self.rows.iter().all(|&row| row == self.rows[0]) && !self.cells.have_twists();
+        if self.blank_cell.is_some_and(|cell| cell >= cells || !is_a_grid || !self.rules.is_empty())
+        {
+            return Err(
+                "a sliding puzzle is a rectangle, with its blank on it and no twists".to_owned()
+            );
         }
         check_move_count(self.rules.len())?;
-        let blank_cells = if self.blank_cell.is_some() { cells } else { 1 };
-        for (at, rule) in self.rules.iter().enumerate() {
+        let mut names = FxHashSet::default();
+        for rule in &self.rules {
             check_move_name(&rule.name)?;
-            let earlier = &self.rules[..at];
-            if usize::from(rule.blank_cell) >= blank_cells
-                || earlier.last().is_some_and(|last| last.blank_cell > rule.blank_cell)
-            {
-                return Err(format!("move {} has the blank on an impossible cell", rule.name));
-            }
-            if earlier.iter().any(|e| e.blank_cell == rule.blank_cell && e.name == rule.name) {
+            if !names.insert(&rule.name) {
                 return Err(format!("two moves are named {}; rename one", rule.name));
             }
         }

@@ -8,8 +8,10 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
-use super::data::{PuzzleData, Rule};
+use super::board::Move;
+use super::data::PuzzleData;
 use super::invariants::Invariants;
+use super::move_set::MoveSet;
 use super::tiles::Tiles;
 use super::unsolvable::Unsolvable;
 use crate::group::{CellSet, Chain, Permutation, Positions};
@@ -32,7 +34,12 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub(crate) fn of(data: &PuzzleData, tiles: &Tiles, invariants: &Invariants) -> Self {
+    pub(crate) fn of(
+        data: &PuzzleData,
+        move_set: &MoveSet,
+        tiles: &Tiles,
+        invariants: &Invariants,
+    ) -> Self {
         let cells = &data.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
@@ -42,8 +49,8 @@ impl Group {
         let flat =
             orbits.iter().filter(is_flat).fold(CellSet::default(), |all, &orbit| all | orbit);
 
-        let blank_paths = blank_paths(data);
-        let generators = generators(data, &blank_paths, flat);
+        let blank_paths = blank_paths(data, move_set);
+        let generators = generators(data, move_set, &blank_paths, flat);
         let mut moves = Chain::trivial(cells, data.goal_positions(), &order);
         generators.iter().for_each(|generator| moves.add(generator.clone()));
 
@@ -96,19 +103,19 @@ impl Group {
     }
 }
 
-fn blank_paths(data: &PuzzleData) -> Vec<Option<Permutation>> {
+fn blank_paths(data: &PuzzleData, moves: &MoveSet) -> Vec<Option<Permutation>> {
     let stay = Some(Permutation::identity(data.cells.sticker_count()));
     let Some(home) = data.blank_cell else { return vec![stay] };
     let mut blank_paths = vec![None; data.cells.len()];
-    blank_paths[usize::from(home)] = stay;
+    blank_paths[home] = stay;
     let mut waiting = vec![home];
     while let Some(cell) = waiting.pop() {
-        for rule in data.rules.iter().filter(|rule| rule.blank_cell == cell) {
-            let end = rule.blank_after();
-            if blank_paths[usize::from(end)].is_none() {
-                blank_paths[usize::from(end)] = blank_paths[usize::from(cell)]
+        for step in moves.legal(cell).map(Move::numbered) {
+            let [_, end] = moves.blank_cells(step);
+            if blank_paths[end].is_none() {
+                blank_paths[end] = blank_paths[cell]
                     .as_ref()
-                    .map(|way: &Permutation| way.then(&rule.permutation));
+                    .map(|way: &Permutation| way.then(&moves.effect(step)));
                 waiting.push(end);
             }
         }
@@ -119,18 +126,19 @@ fn blank_paths(data: &PuzzleData) -> Vec<Option<Permutation>> {
 /// The moves, as round trips of the blank if there is one, and without twists on `flat` cells.
 fn generators(
     data: &PuzzleData,
+    moves: &MoveSet,
     blank_paths: &[Option<Permutation>],
     flat: CellSet,
 ) -> Vec<Permutation> {
-    let generator = |rule: &Rule| {
+    let generator = |step: Move| {
+        let effect = moves.effect(step);
         if data.blank_cell.is_some() {
-            let [there, back] = [rule.blank_cell, rule.blank_after()]
-                .map(|cell| blank_paths[usize::from(cell)].as_ref());
-            return Some(there?.then(&rule.permutation).then(&back?.inverse()));
+            let [there, back] = moves.blank_cells(step).map(|cell| blank_paths[cell].as_ref());
+            return Some(there?.then(&effect).then(&back?.inverse()));
         }
-        Some(without_twists(data, &rule.permutation, flat))
+        Some(without_twists(data, &effect, flat))
     };
-    data.rules.iter().filter_map(generator).filter(|element| !element.is_identity()).collect()
+    moves.all().filter_map(generator).filter(|element| !element.is_identity()).collect()
 }
 
 fn without_twists(data: &PuzzleData, effect: &Permutation, flat: CellSet) -> Permutation {

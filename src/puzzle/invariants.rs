@@ -1,20 +1,21 @@
 //! What no move can change, as far as a glance at the moves shows. It shrinks the index.
 
-use super::data::PuzzleData;
-use crate::group::{CellSet, MAX_CELLS, is_odd};
+use super::data::{PuzzleData, Rule};
+use super::move_set::MoveSet;
+use crate::group::{CellSet, Orbit, is_odd};
 
 #[derive(Debug)]
 pub(crate) struct Invariants {
     /// The sets of cells that tiles never leave, by their first cell.
     pub orbits: Vec<CellSet>,
     /// For each cell of the blank, whether a solvable board is an odd permutation of the goal.
-    /// `None` if the moves can give either. Without a blank, only the first element counts.
-    pub parities: Option<[bool; MAX_CELLS]>,
+    /// `None` if the moves can give either. Without a blank, there is one element.
+    pub parities: Option<Vec<bool>>,
 }
 
 impl Invariants {
-    pub(crate) fn of(data: &PuzzleData) -> Self {
-        Self { orbits: orbits(data), parities: parities(data) }
+    pub(crate) fn of(data: &PuzzleData, moves: &MoveSet) -> Self {
+        Self { orbits: orbits(data), parities: parities(data, moves) }
     }
 
     pub fn orbit_of(&self, cell: usize) -> CellSet {
@@ -29,20 +30,14 @@ fn orbits(data: &PuzzleData) -> Vec<CellSet> {
     }
 }
 
-fn parities(data: &PuzzleData) -> Option<[bool; MAX_CELLS]> {
-    let ends: Vec<u8> = data.rules.iter().map(|rule| data.blank_after(rule)).collect();
-    let mut odd = [None; MAX_CELLS];
-    let mut waiting = vec![(data.blank_cell.unwrap_or(0), false)];
-    while let Some((cell, parity)) = waiting.pop() {
-        match odd[usize::from(cell)].replace(parity) {
-            Some(known) if known == parity => continue,
-            Some(_) => return None,
-            None => {}
-        }
-        for (rule, _) in data.rules.iter().zip(&ends).filter(|&(_, &end)| end == cell) {
-            let sources = data.cells.sources_and_turns(&rule.permutation).map(|(source, _)| source);
-            waiting.push((rule.blank_cell, parity ^ is_odd(sources)));
-        }
-    }
-    Some(odd.map(|odd| odd.unwrap_or(false)))
+fn parities(data: &PuzzleData, moves: &MoveSet) -> Option<Vec<bool>> {
+    let Some((graph, home)) = moves.graph.as_ref().zip(data.blank_cell) else {
+        let is_even = |rule: &Rule| {
+            !is_odd(data.cells.sources_and_turns(&rule.permutation).map(|(source, _)| source))
+        };
+        return data.rules.iter().all(is_even).then(|| vec![false]);
+    };
+    // To slide one tile is one swap, and takes the blank to the other colour of a chessboard.
+    let walks = Orbit::of([home], usize::MAX, |&cell| graph.neighbours(cell));
+    (0..data.cells.len()).map(|cell| Some(walks.distance(&cell)? % 2 == 1)).collect()
 }

@@ -53,6 +53,7 @@ impl Puzzle {
         if self.is_solved(board) {
             return Ok(Some(0));
         }
+        let degree = self.move_set().degree();
         let backwards = self.reversed();
         let side = |boards: &[Board]| {
             let frontier = Vec::from_iter(boards.iter().map(&pack));
@@ -72,7 +73,7 @@ impl Puzzle {
                 if done % 1024 == 0 {
                     control.go_on()?;
                 }
-                near.make_room(self.rules().len())?;
+                near.make_room(degree)?;
                 for (_, next) in puzzle.successors(&unpack(key)) {
                     let next = pack(&next);
                     if far.seen.contains(&next) {
@@ -89,14 +90,8 @@ impl Puzzle {
     /// The puzzle whose moves each undo one of this one's.
     fn reversed(&self) -> Self {
         let mut data = self.data().clone();
-        for (number, rule) in data.rules.iter_mut().enumerate() {
-            if self.slides() {
-                rule.blank_cell = rule.blank_after();
-            }
-            rule.name = number.to_string();
-            rule.permutation = rule.permutation.inverse();
-        }
-        data.rules.sort_by_key(|rule| rule.blank_cell);
+        // The slides of a board undo each other already.
+        data.rules.iter_mut().for_each(|rule| rule.permutation = rule.permutation.inverse());
         Self::from_data(data, Default::default()).expect("reversing the moves breaks no rule")
     }
 }

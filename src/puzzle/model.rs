@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Move};
-use super::data::{Metric, PuzzleData, Rule};
+use super::data::{Metric, PuzzleData, Rule, check_move_count};
 use super::extras::Extras;
 use super::group::Group;
 use super::invariants::Invariants;
+use super::move_set::{Change, MoveSet};
 use super::tiles::Tiles;
 use crate::error::BoardError;
 use crate::group::Permutation;
@@ -30,8 +31,7 @@ pub struct Puzzle(Arc<Contents>);
 struct Contents {
     data: PuzzleData,
     tiles: Tiles,
-    /// For each move, the cells that it changes.
-    changes: Vec<Vec<Change>>,
+    moves: MoveSet,
     extras: Extras,
     invariants: Invariants,
     /// Worked out when first needed: a lookup in a table should not wait for it.
@@ -48,19 +48,6 @@ pub(crate) struct Holding {
     /// The fewest rotations that lead to it.
     pub names: Vec<String>,
     pub rotation: Permutation,
-}
-
-#[derive(Clone, Copy)]
-struct Change {
-    cell: u8,
-    source: u8,
-    turn: u8,
-}
-
-fn changes(data: &PuzzleData, permutation: &Permutation) -> Vec<Change> {
-    let all = (0..).zip(data.cells.sources_and_turns(permutation));
-    let changed = all.filter(|&(cell, (source, turn))| source != cell || turn > 0);
-    changed.map(|(cell, (source, turn))| Change { cell, source, turn }).collect()
 }
 
 /// Puzzles are equal if they have the same table.
@@ -83,12 +70,13 @@ impl Puzzle {
     pub(crate) fn from_data(data: PuzzleData, extras: Extras) -> Result<Self, String> {
         data.check()?;
         let tiles = Tiles::of(&data)?;
-        let invariants = Invariants::of(&data);
-        let changes = data.rules.iter().map(|rule| changes(&data, &rule.permutation)).collect();
+        let moves = MoveSet::of(&data);
+        check_move_count(moves.len())?;
+        let invariants = Invariants::of(&data, &moves);
         Ok(Self(Arc::new(Contents {
             data,
             tiles,
-            changes,
+            moves,
             extras,
             invariants,
             group: OnceLock::new(),
@@ -104,6 +92,12 @@ impl Puzzle {
         &self.0.data
     }
 
+    #[inline(always)]
+    pub(crate) fn move_set(&self) -> &MoveSet {
+        &self.0.moves
+    }
+
+    /// Its turns. A sliding puzzle has none.
     #[inline(always)]
     pub(crate) fn rules(&self) -> &[Rule] {
         &self.0.data.rules
@@ -140,7 +134,9 @@ impl Puzzle {
     }
 
     pub(crate) fn group(&self) -> &Group {
-        self.0.group.get_or_init(|| Group::of(self.data(), self.tile_set(), self.invariants()))
+        self.0.group.get_or_init(|| {
+            Group::of(self.data(), self.move_set(), self.tile_set(), self.invariants())
+        })
     }
 
     /// The puzzle's name, such as `shift-2x5`.
@@ -209,7 +205,7 @@ impl Puzzle {
 
     /// Every move. A sliding puzzle has separate moves for each cell of the blank.
     pub fn moves(&self) -> impl Iterator<Item = Move> + use<> {
-        (0..self.rules().len() as u8).map(Move)
+        self.move_set().all()
     }
 
     /// What a move does: for each cell, the cell whose tile arrives there and the twist that it
@@ -223,22 +219,15 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn permutation(&self, step: Move) -> Option<Vec<(usize, usize)>> {
-        let cells =
-            self.data().cells.sources_and_turns(&self.rules().get(step.index())?.permutation);
+        let effect =
+            (step.index() < self.move_set().len()).then(|| self.move_set().effect(step))?;
+        let cells = self.data().cells.sources_and_turns(&effect);
         Some(cells.map(|(source, turn)| (source.into(), turn.into())).collect())
     }
 
     /// The move that takes this one back, if there is one.
     pub fn inverse(&self, step: Move) -> Option<Move> {
-        let rule = self.rules().get(step.index())?;
-        self.move_that(self.data().blank_after(rule), &rule.permutation.inverse())
-    }
-
-    /// The numbers of the moves that can be made with the blank on this cell: 0, if there is none.
-    pub(crate) fn steps_from(&self, blank_cell: u8) -> std::ops::Range<usize> {
-        let rules = self.rules();
-        rules.partition_point(|rule| rule.blank_cell < blank_cell)
-            ..rules.partition_point(|rule| rule.blank_cell <= blank_cell)
+        self.move_set().inverse(step)
     }
 
     /// Whether a piece on this sticker looks as the goal does there.
@@ -249,47 +238,48 @@ impl Puzzle {
             == tiles.goal.faces[cells.cell_of(sticker)]
     }
 
-    pub(crate) fn has_all_inverses(&self) -> bool {
-        self.moves().all(|step| self.inverse(step).is_some())
-    }
-
-    /// The first move that has this effect with the blank on this cell.
-    pub(crate) fn move_that(&self, blank_cell: u8, effect: &Permutation) -> Option<Move> {
-        let mut rules = self.moves().zip(self.rules());
-        rules
-            .find(|(_, rule)| rule.blank_cell == blank_cell && rule.permutation == *effect)
-            .map(|(step, _)| step)
-    }
-
     /// The board after a move, or `None` if the move cannot be made on this board.
     #[inline]
     pub fn apply(&self, board: &Board, step: Move) -> Option<Board> {
-        let rule = self.rules().get(step.index())?;
-        let is_legal =
-            self.tile_set().blank.is_none_or(|blank| board.face_on(rule.blank_cell) == blank);
-        (is_legal && self.owns(board)).then(|| self.changed(board, &self.0.changes[step.index()]))
+        let moves = self.move_set();
+        let has_the_blank = |blank| board.faces[moves.blank_cells(step)[0]] == blank;
+        if step.index() >= moves.len()
+            || !self.owns(board)
+            || !self.tile_set().blank.is_none_or(has_the_blank)
+        {
+            return None;
+        }
+        let mut next = *board;
+        moves.each_change(step, |change| self.carry(board, &mut next, change));
+        Some(next)
     }
 
     /// The board after any permutation of its stickers that keeps pieces whole.
     pub(crate) fn permuted(&self, board: &Board, permutation: &Permutation) -> Board {
-        self.changed(board, &changes(self.data(), permutation))
-    }
-
-    #[inline]
-    fn changed(&self, board: &Board, changes: &[Change]) -> Board {
         let mut next = *board;
-        for &Change { cell, source, turn } in changes {
-            let face = board.face_on(source);
-            next.faces[usize::from(cell)] =
-                if turn == 0 { face } else { self.tile_set().turned(face, turn.into()) };
+        for change in Change::all(&self.data().cells, permutation) {
+            self.carry(board, &mut next, change);
         }
         next
     }
 
+    #[inline(always)]
+    fn carry(&self, before: &Board, after: &mut Board, change: Change) {
+        let face = before.faces[change.source()];
+        after.faces[change.cell()] =
+            if change.turn == 0 { face } else { self.tile_set().turned(face, change.turn.into()) };
+    }
+
+    /// The moves that can be made on a board, in order.
+    pub(crate) fn legal_moves(&self, board: &Board) -> impl Iterator<Item = Move> + use<> {
+        self.move_set().legal(self.blank_cell(board).unwrap_or(0)).map(Move::numbered)
+    }
+
     /// The moves that can be made on a board, in order, each with the board it leads to.
     pub fn successors(&self, board: &Board) -> impl Iterator<Item = (Move, Board)> {
+        let moves = self.owns(board).then(|| self.legal_moves(board));
         let board = *board;
-        self.moves().filter_map(move |step| Some((step, self.apply(&board, step)?)))
+        moves.into_iter().flatten().filter_map(move |step| Some((step, self.apply(&board, step)?)))
     }
 
     /// Whether the board holds the goal's tiles. One made by another puzzle may not.

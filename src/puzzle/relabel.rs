@@ -52,7 +52,7 @@ impl Puzzle {
         };
         let data = PuzzleData {
             goal: goal.faces[..self.cells()].iter().map(piece).collect(),
-            blank_cell: self.blank_cell(goal).map(|cell| cell as u8),
+            blank_cell: self.blank_cell(goal),
             ..self.data().clone()
         };
         // A list of stickers has the colours of the old goal.

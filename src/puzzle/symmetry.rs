@@ -27,11 +27,14 @@ impl Symmetry {
         let stickers =
             Permutation::from_sources(images).filter(|_| images.len() == cells.sticker_count())?;
         let back = stickers.inverse();
-        let keeps_moves = puzzle.rules().iter().all(|rule| {
-            let blank_cell = if puzzle.slides() { stickers.source(rule.blank_cell) } else { 0 };
-            puzzle.move_that(blank_cell, &stickers.then(&rule.permutation).then(&back)).is_some()
+        let moves = puzzle.move_set();
+        let keeps_moves = moves.all().all(|step| {
+            let blank_cell =
+                moves.slide(step).map_or(0, |slide| cells.source(&stickers, slide.from()));
+            moves.with_effect(blank_cell, &stickers.then(&moves.effect(step)).then(&back)).is_some()
         });
-        let keeps_blank = puzzle.data().blank_cell.is_none_or(|home| stickers.source(home) == home);
+        let keeps_blank =
+            puzzle.data().blank_cell.is_none_or(|home| cells.source(&stickers, home) == home);
 
         // Stickers of one cell must stay together, as must those that the goal makes look alike.
         let look = |sticker: u8| {
@@ -89,7 +92,8 @@ impl Symmetry {
     ) -> Vec<Permutation> {
         let mut distinct = indexmap::IndexMap::new();
         for symmetry in symmetries {
-            let images = puzzle.rules().iter().map(|rule| rule.permutation.seen_through(symmetry));
+            let images =
+                puzzle.moves().map(|step| puzzle.move_set().effect(step).seen_through(symmetry));
             distinct.entry(Vec::from_iter(images)).or_insert_with(|| symmetry.clone());
         }
         distinct.into_values().collect()
@@ -101,7 +105,7 @@ impl Symmetry {
         let stickers = puzzle.data().cells.sticker_count();
         let mut start = Partial { images: vec![UNKNOWN; stickers], pairs: Vec::new() };
         if let Some(home) = puzzle.data().blank_cell {
-            start.images[usize::from(home)] = home;
+            start.images[home] = home as u8;
         }
         finder.extend(&start);
         closure(finder.found)
@@ -146,7 +150,7 @@ struct Partial {
 struct Finder<'a> {
     puzzle: &'a Puzzle,
     /// The distinct effects of the moves, each with its cycles' lengths in order.
-    moves: Vec<(&'a Permutation, Vec<usize>)>,
+    moves: Vec<(Permutation, Vec<usize>)>,
     /// Renamings that pair the moves alike give the same bounds, so one of each is enough.
     pairings: FxHashSet<Vec<(usize, usize)>>,
     found: Vec<Symmetry>,
@@ -157,16 +161,15 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
-        let mut moves: Vec<(&Permutation, Vec<usize>)> = Vec::new();
-        for rule in puzzle.rules() {
-            if !rule.permutation.is_identity()
-                && moves.iter().all(|(known, _)| **known != rule.permutation)
-            {
-                let mut lengths: Vec<usize> = rule.permutation.cycle_lengths().collect();
-                lengths.sort_unstable();
-                moves.push((&rule.permutation, lengths));
-            }
-        }
+        let effects = puzzle.moves().map(|step| puzzle.move_set().effect(step).into_owned());
+        let with_lengths = |effect: Permutation| {
+            let mut lengths: Vec<usize> = effect.cycle_lengths().collect();
+            lengths.sort_unstable();
+            (effect, lengths)
+        };
+        let distinct =
+            IndexSet::<Permutation>::from_iter(effects.filter(|effect| !effect.is_identity()));
+        let moves = distinct.into_iter().map(with_lengths).collect();
         Self {
             puzzle,
             moves,
@@ -198,7 +201,7 @@ impl<'a> Finder<'a> {
         let mut unpaired =
             (0..self.moves.len()).filter(|&at| pairs.iter().all(|pair| pair.0 != at));
         let moved_by = |at: usize| {
-            let effect = self.moves[at].0;
+            let effect = &self.moves[at].0;
             stickers.clone().filter(move |&sticker| effect.source(sticker) != sticker)
         };
         let to_guess = unpaired.clone().next().and_then(|at| moved_by(at).next());

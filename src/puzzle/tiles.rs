@@ -102,10 +102,10 @@ impl Tiles {
         }
         let goal = Board { faces: goal, fingerprint: fingerprint(&identity) };
 
-        let blank = data.blank_cell.map(|cell| goal.face_on(cell));
+        let blank = data.blank_cell.map(|cell| goal.faces[cell]);
         if let Some(cell) = data.blank_cell {
             let blanks = (0..cells.len()).filter(|&at| data.goal[at].label == BLANK_LABEL);
-            if !blanks.eq([usize::from(cell)]) {
+            if !blanks.eq([cell]) {
                 return Err("a sliding puzzle's goal needs exactly one blank, written 0".to_owned());
             }
         }

@@ -306,16 +306,16 @@ impl Beam {
             };
             let step = self.moves.legal(&positions).find(is_nearer)?;
             positions = self.moves.after(Portable, &positions, step);
-            Some(Move(step as u8))
+            Some(Move::numbered(step))
         };
         (0..length).rev().map_while(step).collect()
     }
 }
 
 fn way_to(history: &[Vec<Link>], mut at: usize) -> Vec<Move> {
-    let mut moves = vec![Move(0); history.len()];
+    let mut moves = vec![Move::numbered(0u8); history.len()];
     for (step, links) in moves.iter_mut().zip(history).rev() {
-        *step = Move(links[at].step() as u8);
+        *step = Move::numbered(links[at].step());
         at = links[at].parent();
     }
     moves

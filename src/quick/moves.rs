@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::compact::{BytePositions, Compact};
+use crate::puzzle::Move;
 use crate::search::Automaton;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
@@ -31,11 +32,11 @@ pub(super) struct Moves {
 impl Moves {
     pub fn new(puzzle: &Compact) -> Self {
         let cells = &puzzle.data().cells;
-        let rules = puzzle.rules();
+        let moves = puzzle.move_set();
         let tiles = puzzle.tile_set();
-        let blank_after = |step: usize| puzzle.data().blank_after(&rules[step]);
+        let blank_after = |step: usize| moves.blank_cells(Move::numbered(step))[1] as u8;
         let renamings = puzzle.renamings().to_vec();
-        let mut may_follow = vec![[false; 256]; rules.len()];
+        let mut may_follow = vec![[false; 256]; moves.len()];
         for (first, allowed) in Automaton::new(puzzle, &renamings, 0, true).pairs() {
             allowed.for_each(|next| may_follow[first][next] = true);
         }
@@ -53,19 +54,19 @@ impl Moves {
             pieces: cells.len(),
             lanes: cells.sticker_count().div_ceil(LANE),
             renamings,
-            undoings: rules
-                .iter()
-                .map(|rule| renaming(rule.permutation.sources().iter().copied()))
+            undoings: moves
+                .all()
+                .map(|step| renaming(moves.effect(step).sources().iter().copied()))
                 .collect(),
             supports: puzzle.changed_cells(),
-            most_shifted: puzzle.most_shifted(),
+            most_shifted: puzzle.move_set().most_shifted(),
             cell_of: renaming(
                 (0..cells.sticker_count() as u8).map(|sticker| cells.cell_of(sticker) as u8),
             ),
-            blank: puzzle.data().blank_cell.map(usize::from),
-            legal: every_cell.clone().map(|cell| puzzle.steps_from(cell)).collect(),
+            blank: puzzle.data().blank_cell,
+            legal: every_cell.clone().map(|cell| moves.legal(cell.into())).collect(),
             incoming: every_cell
-                .map(|cell| (0..rules.len()).filter(|&step| blank_after(step) == cell).collect())
+                .map(|cell| (0..moves.len()).filter(|&step| blank_after(step) == cell).collect())
                 .collect(),
             may_follow,
             alone: (0..cells.len()).map(|piece| puzzle.distances_alone(piece)).collect(),

@@ -30,7 +30,7 @@ pub(crate) fn take_shortcuts(
     let mut met = IndexMap::with_hasher(FxBuildHasher);
     while at < moves.len() {
         met.clear();
-        met.insert(along[at], (0, Move(0), 0));
+        met.insert(along[at], (0, Move::numbered(0u8), 0));
         let wanted = if control.is_stopped() { 0 } else { boards };
         let mut expanded = 0;
         while expanded < met.len() && met.len() < wanted {

@@ -30,7 +30,7 @@ impl Slides {
         let cells = puzzle.cells();
         let width = puzzle.rows()[0];
         let tiles = puzzle.tile_set();
-        let blank = usize::from(puzzle.data().blank_cell.unwrap_or(0));
+        let blank = puzzle.data().blank_cell.unwrap_or(0);
         let lines =
             Vec::from_iter((0..cells).map(|cell| [(cell / width) as u8, (cell % width) as u8]));
         let apart = |a: usize, b: usize| {

@@ -195,7 +195,7 @@ fn turns(puzzle: &Compact) -> Option<Vec<Turn>> {
                 .find(|(_, rule)| rule.permutation.power(2) == *effect)
                 .map(|(step, _)| vec![step; 2])
         };
-        puzzle.move_that(0, effect).map(|step| vec![step]).or_else(twice)
+        puzzle.move_set().with_effect(0, effect).map(|step| vec![step]).or_else(twice)
     };
     let multiples = generators.iter().flat_map(|generator| generator.powers().take(65));
     // A file may list both a turn and its inverse, which have the same multiples.

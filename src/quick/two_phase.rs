@@ -161,7 +161,7 @@ impl Way {
     fn new(puzzle: &Compact, symmetry: &Permutation, is_inverse: bool) -> Option<Self> {
         let real = |rule: &Rule| {
             let effect = rule.permutation.seen_through(&symmetry.inverse());
-            puzzle.move_that(0, &if is_inverse { effect.inverse() } else { effect })
+            puzzle.move_set().with_effect(0, &if is_inverse { effect.inverse() } else { effect })
         };
         let real_moves = puzzle.rules().iter().map(real).collect::<Option<_>>()?;
         Some(Self { symmetry: symmetry.clone(), is_inverse, real_moves })
@@ -202,7 +202,7 @@ impl Walker<'_> {
         }
         for at in bits_of(wanted) {
             let (child, step, _) = self.children[first + at];
-            self.path.push(Move(step));
+            self.path.push(Move::numbered(step));
             self.descend(&child, followers[usize::from(step)], left)?;
             self.path.pop();
         }

@@ -221,7 +221,7 @@ impl WordChain {
         let puzzle = &self.puzzle;
         let blanks = puzzle.blank_cell(board).zip(puzzle.data().blank_cell);
         let Some(way) =
-            blanks.map_or(Some(Vec::new()), |(cell, home)| blank_way(puzzle, cell as u8, home))
+            blanks.map_or(Some(Vec::new()), |(cell, home)| blank_way(puzzle, cell, home))
         else {
             return Ok(None);
         };

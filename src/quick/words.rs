@@ -3,8 +3,6 @@
 //! A generator is a move; or, in a sliding puzzle, a round trip of the blank. A move that goes one
 //! way still has an inverse: the rest of its cycle.
 
-use std::collections::VecDeque;
-
 use crate::group::Permutation;
 use crate::puzzle::{Move, Puzzle};
 
@@ -69,11 +67,7 @@ impl Alphabet {
     pub fn new(puzzle: &Puzzle) -> Self {
         let stickers = puzzle.data().cells.sticker_count();
         let effect_of = |moves: &[Move]| {
-            let effects = moves.iter().map(|step| &puzzle.rules()[step.index()].permutation);
-            puzzle.group().element_of(
-                puzzle.data(),
-                &effects.fold(Permutation::identity(stickers), |all, next| all.then(next)),
-            )
+            puzzle.group().element_of(puzzle.data(), &puzzle.move_set().product(moves))
         };
         let mut generators: Vec<Generator> = Vec::new();
         for forwards in round_trips(puzzle) {
@@ -87,8 +81,10 @@ impl Alphabet {
                 continue;
             }
             let powers = effect.powers().take(if puzzle.slides() { 0 } else { MOST_MULTIPLE });
-            let multiples =
-                [None].into_iter().chain(powers.map(|power| puzzle.move_that(0, &power))).collect();
+            let multiples = [None]
+                .into_iter()
+                .chain(powers.map(|power| puzzle.move_set().with_effect(0, &power)))
+                .collect();
             let backwards = forwards.iter().rev().map(|&step| puzzle.inverse(step)).collect();
             generators.push(Generator {
                 order: effect.order(),
@@ -176,9 +172,8 @@ impl Alphabet {
 fn round_trips(puzzle: &Puzzle) -> Vec<Vec<Move>> {
     let trip = |step: Move| {
         let Some(home) = puzzle.data().blank_cell else { return Some(vec![step]) };
-        let rule = &puzzle.rules()[step.index()];
-        let there = blank_way(puzzle, home, rule.blank_cell)?;
-        Some([there, vec![step], blank_way(puzzle, rule.blank_after(), home)?].concat())
+        let [from, to] = puzzle.move_set().blank_cells(step);
+        Some([blank_way(puzzle, home, from)?, vec![step], blank_way(puzzle, to, home)?].concat())
     };
     let mut trips = Vec::from_iter(puzzle.moves().filter_map(trip));
     trips.sort_by_key(Vec::len);
@@ -186,20 +181,8 @@ fn round_trips(puzzle: &Puzzle) -> Vec<Vec<Move>> {
 }
 
 /// The fewest moves that take the blank from one cell to another.
-pub(super) fn blank_way(puzzle: &Puzzle, from: u8, to: u8) -> Option<Vec<Move>> {
-    let mut waiting = VecDeque::from([(from, Vec::new())]);
-    let mut seen = 1u64 << from;
-    loop {
-        let (cell, way) = waiting.pop_front()?;
-        if cell == to {
-            return Some(way);
-        }
-        for step in puzzle.steps_from(cell) {
-            let next = puzzle.rules()[step].blank_after();
-            if seen >> next & 1 == 0 {
-                seen |= 1 << next;
-                waiting.push_back((next, [&way[..], &[Move(step as u8)]].concat()));
-            }
-        }
-    }
+pub(super) fn blank_way(puzzle: &Puzzle, from: usize, to: usize) -> Option<Vec<Move>> {
+    let graph = puzzle.move_set().graph.as_ref()?;
+    let cells = [vec![from], graph.walk(from, to)].concat();
+    cells.array_windows().map(|&[from, to]| graph.slide_between(from, to)).collect()
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bits;
 use crate::compact::{BytePositions, Compact};
+use crate::puzzle::Move;
 use crate::simd::portable::Portable;
 use crate::simd::{Renaming, Simd};
 
@@ -82,10 +83,11 @@ impl Automaton {
     /// `renamings` are the puzzle's moves; or, if it has no blank, any others on its pieces.
     pub fn new(puzzle: &Compact, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
         let roots = if puzzle.slides() { puzzle.cells() as u8 } else { 1 };
-        let steps_from =
-            |blank| if puzzle.slides() { puzzle.steps_from(blank) } else { 0..renamings.len() };
-        let blank_after =
-            |step: usize| if puzzle.slides() { puzzle.rules()[step].blank_after() } else { 0 };
+        let moves = puzzle.move_set();
+        let steps_from = |blank: u8| {
+            if puzzle.slides() { moves.legal(blank.into()) } else { 0..renamings.len() }
+        };
+        let blank_after = |step: usize| moves.blank_cells(Move::numbered(step))[1] as u8;
 
         let root = |blank| Word {
             first_blank: blank,
@@ -162,7 +164,7 @@ mod tests {
             let children = level.iter().flat_map(|&(state, board)| {
                 let allowed = automaton.after(state as u32);
                 allowed.iter().map(move |to| {
-                    (to.state as usize, puzzle.apply(&board, crate::Move(to.step)).unwrap())
+                    (to.state as usize, puzzle.apply(&board, Move::numbered(to.step)).unwrap())
                 })
             });
             Some(children.collect())

@@ -141,7 +141,7 @@ impl Node {
     }
 
     fn last_move(&self) -> Move {
-        Move(self.state.last[0])
+        Move::numbered(self.state.last[0])
     }
 }
 

@@ -184,9 +184,9 @@ impl<W: NodeLayout> Descent for Levels<W> {
     }
 
     fn moves_to(&self, depth: usize, mut at: usize) -> Vec<Move> {
-        let mut moves = vec![Move(0); depth];
+        let mut moves = vec![Move::numbered(0u8); depth];
         for (step, level) in moves.iter_mut().zip(&self.levels[1..]).rev() {
-            *step = Move(level.nodes[at].step);
+            *step = Move::numbered(level.nodes[at].step);
             at = level.nodes[at].parent.into();
         }
         moves

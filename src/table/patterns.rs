@@ -85,7 +85,7 @@ impl PatternSet {
         let grid = SlideGrid::of(puzzle).map(Arc::new);
         let code = match grid {
             Some(_) => Code::SecondBit,
-            None if puzzle.has_all_inverses() => Code::ModThree,
+            None if puzzle.move_set().has_all_inverses() => Code::ModThree,
             None => Code::Whole,
         };
         Self { puzzle: puzzle.clone(), grid, code, graphs: Vec::new(), reduced: None }

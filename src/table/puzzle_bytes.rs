@@ -47,12 +47,13 @@ fn pieces_and_moves(puzzle: &Puzzle, added_code: u8) -> Vec<u8> {
         text(&mut out, &piece.label);
         out.extend([ways, piece.twist, piece.modulus].iter().filter(|_| is_long));
     }
-    out.extend([data.blank_cell.unwrap_or(NO_BLANK), data.rules.len() as u8]);
-    for rule in &data.rules {
-        text(&mut out, &rule.name);
-        out.push(rule.blank_cell);
+    let moves = puzzle.move_set();
+    out.extend([data.blank_cell.map_or(NO_BLANK, |cell| cell as u8), moves.len() as u8]);
+    for step in moves.all() {
+        text(&mut out, &moves.name(step));
+        out.push(moves.blank_cells(step)[0] as u8);
         let (sources, turns): (Vec<u8>, Vec<u8>) =
-            data.cells.sources_and_turns(&rule.permutation).unzip();
+            data.cells.sources_and_turns(&moves.effect(step)).unzip();
         out.extend(sources.iter().chain(turns.iter().filter(|_| is_long)));
     }
     out
@@ -76,25 +77,33 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
         goal.push(Piece { label, twist: twisting[1], modulus: twisting[2] });
     }
     let cells = Cells::new(twists).map_err(senseless)?;
-    let blank_cell = Some(fields.byte()?).filter(|&cell| cell != NO_BLANK);
-    let mut rules = Vec::new();
+    let blank_cell = Some(fields.byte()?).filter(|&cell| cell != NO_BLANK).map(usize::from);
+    // Each move, with the cell that the blank must be on.
+    let mut stored = Vec::new();
     for _ in 0..fields.byte()? {
         let name = fields.text()?;
         let blank_cell = fields.byte()?;
         let sources = fields.take(cells.len())?;
         let turns = fields.take(if is_long { cells.len() } else { 0 })?;
-        rules.push(Rule {
-            name,
-            blank_cell,
-            permutation: cells.permutation(sources, turns).map_err(senseless)?,
-        });
+        let effect = cells.permutation(sources, turns).map_err(senseless)?;
+        stored.push((Rule::new(name, effect), usize::from(blank_cell)));
     }
+    // A sliding puzzle's moves follow from its rows, and the stored ones need only agree with those.
+    let rules =
+        stored.iter().filter(|_| blank_cell.is_none()).map(|(rule, _)| rule.clone()).collect();
     let has_stickers = flags & WITH_STICKERS != 0;
     let sticker_list = has_stickers.then(|| read_stickers(fields, &cells)).transpose()?;
     let data = PuzzleData { name, metric, rows, cells, goal, blank_cell, rules };
     let puzzle = Puzzle::from_data(data, Extras { sticker_list, ..Extras::default() });
     let puzzle = puzzle.map_err(senseless)?;
+    let moves = puzzle.move_set();
+    let own = |step| {
+        (Rule::new(moves.name(step), moves.effect(step).into_owned()), moves.blank_cells(step)[0])
+    };
     match &puzzle.extras().sticker_list {
+        _ if !moves.all().map(own).eq(stored) => {
+            Err(senseless("its moves do not fit its blank".to_owned()))
+        }
         Some(list) if !list.describes(puzzle.data()) => {
             Err(senseless("its stickers do not make its pieces".to_owned()))
         }

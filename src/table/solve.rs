@@ -87,7 +87,7 @@ impl Table {
     fn solve_in_step(&self, boards: &[&Board], solutions: &mut Solutions) -> Result<(), Error> {
         let stride = self.diameter() + 1;
         let stepper = self.stepper.get_or_init(|| Box::new(Stepper::new(&self.graph)));
-        solutions.moves.resize(boards.len() * stride, Move(0));
+        solutions.moves.resize(boards.len() * stride, Move::numbered(0u8));
         solutions.spans.clear();
         for (boards, moves) in boards.chunks(WALKS).zip(solutions.moves.chunks_mut(WALKS * stride))
         {
@@ -182,13 +182,13 @@ impl Table {
             // Without a blank, an entry is its move's number.
             if self.puzzle().slides() {
                 for (code, places) in codes.iter_mut().zip(&places[..walking]) {
-                    *code = stepper.moves[usize::from(places[0]) % LANE][usize::from(*code)].0;
+                    *code = stepper.moves[usize::from(places[0]) % LANE][usize::from(*code)];
                 }
             }
             for ((places, &step), &number) in places[..walking].iter_mut().zip(&codes).zip(&numbers)
             {
                 *places = simd.pick(&stepper.renamings[usize::from(step)], places);
-                moves[usize::from(number) * stride + length] = Move(step);
+                moves[usize::from(number) * stride + length] = Move::numbered(step);
             }
         }
         for &number in &numbers[..walking] {

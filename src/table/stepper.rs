@@ -1,7 +1,6 @@
 //! The moves of a small puzzle, laid out for many walks in step.
 
 use crate::index::Graph;
-use crate::puzzle::Move;
 use crate::simd::{LANE, Lane};
 
 /// A narrow graph's moves as tables that any entry can index, so that a step has nothing to check.
@@ -9,15 +8,14 @@ use crate::simd::{LANE, Lane};
 /// An entry that is no move leaves the board as it is, and such a walk never arrives.
 pub(super) struct Stepper {
     /// By the place of slot 0, then by the entry.
-    pub moves: [[Move; 256]; LANE],
+    pub moves: [[u8; 256]; LANE],
     pub renamings: [Lane; 256],
 }
 
 impl Stepper {
     pub fn new(graph: &Graph) -> Self {
         let standing_still = std::array::from_fn(|place| place as u8);
-        let mut stepper =
-            Self { moves: [[Move(u8::MAX); 256]; LANE], renamings: [standing_still; 256] };
+        let mut stepper = Self { moves: [[u8::MAX; 256]; LANE], renamings: [standing_still; 256] };
         for (lane, renaming) in stepper.renamings.iter_mut().zip(&graph.renamings) {
             *lane = renaming.as_chunks().0[0];
         }
@@ -25,7 +23,7 @@ impl Stepper {
             moves
                 .iter_mut()
                 .zip(graph.legal_moves(place).moves())
-                .for_each(|(step, number)| *step = Move(number as u8));
+                .for_each(|(step, number)| *step = number as u8);
         }
         stepper
     }

@@ -97,8 +97,8 @@ impl Classes {
             let looks = looks_beside(cells.first_sticker(cell));
             (looks.len().next_power_of_two().ilog2(), looks)
         };
-        let is_two_way = puzzle.has_all_inverses();
-        let blanks = puzzle.rules().iter().map(|rule| puzzle.data().blank_after(rule));
+        let is_two_way = puzzle.move_set().has_all_inverses();
+        let blanks = puzzle.moves().map(|step| puzzle.move_set().blank_cells(step)[1] as u8);
         let distinct =
             Symmetry::distinct(puzzle, symmetries.iter().map(|symmetry| &symmetry.stickers));
         let mirrors = Vec::from_iter(distinct.iter().map(mirror));
@@ -126,8 +126,7 @@ impl Classes {
 
     /// No class has more neighbours.
     pub fn degree(&self) -> usize {
-        let most = (0..self.cells.len() as u8).map(|cell| self.puzzle.steps_from(cell).len()).max();
-        most.unwrap_or(0) * (1 + usize::from(self.has_inversion))
+        self.puzzle.move_set().degree() * (1 + usize::from(self.has_inversion))
     }
 
     /// The board, and its inverse if that is of its class.
@@ -142,9 +141,9 @@ impl Classes {
     /// Visits boards that have a move to one of this class: at least one of each such class.
     pub fn each_origin(&self, board: &Looks, mut visit: impl FnMut(&Looks)) {
         let (data, (sides, count)) = (self.puzzle.data(), self.sides(board));
-        let blank = data
-            .blank_cell
-            .map_or(0, |blank| board.iter().take_while(|&&look| look != blank).count() as u8);
+        let blank = data.blank_cell.map_or(0, |blank| {
+            board.iter().take_while(|&&look| usize::from(look) != blank).count() as u8
+        });
         let mut origin = *board;
         for side in &sides[..count] {
             for (_, undoing) in self.undoings.iter().filter(|(cell, _)| *cell == blank) {

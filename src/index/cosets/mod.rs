@@ -137,7 +137,7 @@ impl Cosets {
         let is_a_group = is_upright
             && puzzle.has_distinct_pieces()
             && !puzzle.slides()
-            && puzzle.has_all_inverses();
+            && puzzle.move_set().has_all_inverses();
         let fits = data.cells.sticker_count() <= LANES * LANE
             && puzzle.rules().len() <= 64
             && symmetries.len() <= MOST_SYMMETRIES;

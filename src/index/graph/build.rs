@@ -84,7 +84,7 @@ impl Graph {
         let puzzle_stickers = renaming(stickers);
 
         let classes = orbits.iter().flat_map(|orbit| &orbit.classes);
-        let region = grid.and(data.blank_cell);
+        let region = grid.and(data.blank_cell).map(|cell| cell as u8);
         let pieces = region
             .into_iter()
             .chain(classes.flat_map(|class| bits_of(class.pieces)).map(|cell| cell as u8))
@@ -96,6 +96,7 @@ impl Graph {
         let parities = puzzle
             .invariants()
             .parities
+            .as_ref()
             .filter(|_| kind == IndexKind::Whole && !places.have_twists());
         let paired =
             parities.and_then(|_| pair_two_tiles(&mut sizes, usize::from(puzzle.slides())));
@@ -118,19 +119,18 @@ impl Graph {
         graph.slot_of_tile = is_simple.then(|| {
             let mut slots = [0; LANE];
             invert(
-                &graph.pieces.iter().map(|&piece| puzzle.goal().face_on(piece)).collect::<Vec<_>>(),
+                &graph
+                    .pieces
+                    .iter()
+                    .map(|&piece| puzzle.goal().faces[usize::from(piece)])
+                    .collect::<Vec<_>>(),
                 &mut slots,
             );
             slots
         });
         graph.half = paired.zip(parities).map(|(first_slot, odd)| {
             let is_goal_odd = is_odd(graph.goal[..puzzle.cells()].iter().copied());
-            Half {
-                first_slot,
-                odd: array::from_fn(|cell| {
-                    odd[if puzzle.slides() { cell } else { 0 }] ^ is_goal_odd
-                }),
-            }
+            Half { first_slot, odd: array::from_fn(|cell| odd[cell % odd.len()] ^ is_goal_odd) }
         });
         Some(graph)
     }
@@ -143,17 +143,13 @@ impl Graph {
         puzzle_stickers: Renaming,
     ) -> Self {
         let own_stickers = inverse(&puzzle_stickers);
-        let rules = puzzle.rules();
+        let moves = puzzle.move_set();
         let renamings = puzzle.renamings().iter().map(|moved| {
             puzzle_stickers.map(|sticker| own_stickers[usize::from(moved[usize::from(sticker)])])
         });
         let legal_moves = |cell: usize| {
-            let cell = if puzzle.slides() { cell as u8 } else { 0 };
-            let first = rules.partition_point(|rule| rule.blank_cell < cell);
-            LegalMoves {
-                first: first as u8,
-                count: (rules.partition_point(|rule| rule.blank_cell <= cell) - first) as u8,
-            }
+            let legal = moves.legal(cell % puzzle.cells());
+            LegalMoves { first: legal.start as u8, count: legal.len() as u8 }
         };
         let mut graph = Self {
             puzzle: puzzle.clone(),
@@ -166,7 +162,10 @@ impl Graph {
             own_stickers,
             puzzle_stickers,
             lanes: puzzle.lanes(),
-            blank_moves: rules.iter().map(|rule| (rule.blank_cell, rule.blank_after())).collect(),
+            blank_moves: moves
+                .all()
+                .map(|step| moves.blank_cells(step).map(|cell| cell as u8).into())
+                .collect(),
             legal_moves: array::from_fn(legal_moves),
             grid: None,
             slot_of_tile: None,

@@ -44,7 +44,7 @@ impl LegalMoves {
 
     #[inline(always)]
     pub fn decode(self, code: u8) -> Option<Move> {
-        (code < self.count).then_some(Move(self.first.wrapping_add(code)))
+        (code < self.count).then_some(Move::numbered(self.first.wrapping_add(code)))
     }
 }
 

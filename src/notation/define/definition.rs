@@ -80,7 +80,7 @@ impl Definition {
                 Error::definition("a sliding puzzle's goal needs exactly one blank, written 0")
             })?;
             words[cell] = BLANK_LABEL.to_owned();
-            data.blank_cell = Some(cell as u8);
+            data.blank_cell = Some(cell);
         }
         let pieces = words.iter().zip(data.cells.twists()).map(|(word, &ways)| piece(word, ways));
         data.goal = pieces.collect::<Result<_, _>>().map_err(Error::definition)?;
@@ -173,7 +173,6 @@ impl Definition {
         let Self { mut data, multiples, extras, is_untouched } = self;
         if data.metric == Metric::Multi {
             data.rules.extend(multiples);
-            data.rules.sort_by_key(|rule| rule.blank_cell);
         }
         let puzzle = Puzzle::from_data(data, extras).map_err(Error::definition)?;
         if is_untouched {
@@ -202,7 +201,7 @@ impl Definition {
             if multiples.len() <= MAX_MOVES
                 && rules.iter().chain(&multiples).all(|rule| rule.permutation != power)
             {
-                multiples.push(Rule::anywhere(multiple_name(name, times), power));
+                multiples.push(Rule::new(multiple_name(name, times), power));
             }
         }
         let goal = labels
@@ -229,7 +228,7 @@ impl Puzzle {
     pub(crate) fn multiples_named(&self, name: &str) -> Result<Vec<Rule>, Error> {
         const MOST: usize = 16;
         let known = || self.rules().iter().chain(&self.extras().other_moves);
-        let base = known().find(|rule| rule.name == name.trim() && !self.slides());
+        let base = known().find(|rule| rule.name == name.trim());
         let base =
             base.filter(|base| base.permutation.powers().nth(MOST).is_none()).ok_or_else(|| {
                 Error::definition(format!(
@@ -241,7 +240,7 @@ impl Puzzle {
         let named = |(times, power): (i64, Permutation)| {
             let own = known().find(|rule| rule.permutation == power).cloned();
             let times = if times > 1 && power == base.permutation.inverse() { -1 } else { times };
-            own.unwrap_or_else(|| Rule::anywhere(multiple_name(&base.name, times), power))
+            own.unwrap_or_else(|| Rule::new(multiple_name(&base.name, times), power))
         };
         Ok((1..).zip(base.permutation.powers()).map(named).collect())
     }
@@ -266,7 +265,7 @@ fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule
             let rule = known.map(|at| all[at].clone()).unwrap_or_else(|| {
                 let times =
                     if power == inverse && times > 1 { -token.times } else { times * token.times };
-                Rule::anywhere(multiple_name(&base.name, times), power)
+                Rule::new(multiple_name(&base.name, times), power)
             });
             match kept.iter_mut().find(|(.., known)| known.permutation == rule.permutation) {
                 Some((was_step, ..)) => *was_step |= is_step,

@@ -172,26 +172,25 @@ fn shift(name: String, rows: usize, columns: usize) -> Definition {
     for (number, line) in (1..).zip(across.chain(down)) {
         let forwards = Permutation::cycle(cells, &line);
         if line.len() > 1 {
-            moves.push(Rule::anywhere(format!("{number}"), forwards.clone()));
+            moves.push(Rule::new(format!("{number}"), forwards.clone()));
         }
         if line.len() > 2 {
-            moves.push(Rule::anywhere(format!("-{number}"), forwards.inverse()));
+            moves.push(Rule::new(format!("-{number}"), forwards.inverse()));
         }
     }
     Definition::of_moves(name, vec![columns; rows], Cells::plain(cells), 0..cells, moves)
 }
 
 fn pancake(name: String, _: usize, tiles: usize) -> Definition {
-    let moves = (2..=tiles)
-        .map(|count| Rule::anywhere(count.to_string(), Permutation::reversal(tiles, count)));
+    let moves =
+        (2..=tiles).map(|count| Rule::new(count.to_string(), Permutation::reversal(tiles, count)));
     Definition::of_moves(name, vec![tiles], Cells::plain(tiles), 1..=tiles, moves.collect())
 }
 
 /// Reversing the two stickers of each pancake along with the stack turns each one over.
 fn burnt(name: String, _: usize, tiles: usize) -> Definition {
-    let moves = (1..=tiles).map(|count| {
-        Rule::anywhere(count.to_string(), Permutation::reversal(2 * tiles, 2 * count))
-    });
+    let moves = (1..=tiles)
+        .map(|count| Rule::new(count.to_string(), Permutation::reversal(2 * tiles, 2 * count)));
     let cells = Cells::new(vec![2; tiles]).expect("twice the most cells is within the limit");
     Definition::of_moves(name, vec![tiles], cells, 1..=tiles, moves.collect())
 }
@@ -201,7 +200,7 @@ fn ring(name: String, tiles: usize, flip: &str, flipped: usize) -> Definition {
     let right = Permutation::cycle(tiles, &(0..tiles).collect::<Vec<_>>());
     let moves =
         [("L", right.inverse()), ("R", right), (flip, Permutation::reversal(tiles, flipped))];
-    let moves = moves.map(|(name, permutation)| Rule::anywhere(name, permutation));
+    let moves = moves.map(|(name, permutation)| Rule::new(name, permutation));
     Definition::of_moves(name, vec![tiles], Cells::plain(tiles), 1..=tiles, moves.into())
 }
 
@@ -211,35 +210,11 @@ fn slide(name: String, rows: usize, columns: usize) -> Definition {
 }
 
 fn sliding(name: String, rows: usize, columns: usize, goal: &[usize]) -> Definition {
-    let mut rules = Vec::new();
-    let mut multiples = Vec::new();
-    for blank in 0..rows * columns {
-        let row = blank / columns;
-        let column = blank % columns;
-        let width = columns as isize;
-        let ways = [
-            ('U', row, -width),
-            ('D', rows - 1 - row, width),
-            ('L', column, -1),
-            ('R', columns - 1 - column, 1),
-        ];
-        for (letter, room, stride) in ways {
-            let mut line = vec![blank];
-            for distance in 1..=room {
-                line.insert(0, blank.wrapping_add_signed(stride * distance as isize));
-                let (list, name) = match distance {
-                    1 => (&mut rules, letter.to_string()),
-                    _ => (&mut multiples, format!("{letter}{distance}")),
-                };
-                let permutation = Permutation::cycle(goal.len(), &line);
-                list.push(Rule { name, blank_cell: blank as u8, permutation });
-            }
-        }
-    }
-    let blank_cell = goal.iter().position(|&tile| tile == 0).map(|cell| cell as u8);
+    let blank_cell = goal.iter().position(|&tile| tile == 0);
     let rows = vec![columns; rows];
     let cells = Cells::plain(goal.len());
     let goal = goal.iter().map(|tile| Piece::upright(tile, 1)).collect();
-    let data = PuzzleData { name, metric: Metric::Step, rows, cells, goal, blank_cell, rules };
-    Definition { data, multiples, extras: Extras::default(), is_untouched: false }
+    let data =
+        PuzzleData { name, metric: Metric::Step, rows, cells, goal, blank_cell, rules: Vec::new() };
+    Definition { data, multiples: Vec::new(), extras: Extras::default(), is_untouched: false }
 }

@@ -213,7 +213,7 @@ impl Stickered {
             let sources = Vec::from_iter(members.iter().map(|layers| own[sources[layers[0]]]));
             let effect = Permutation::from_sources(&sources)
                 .filter(|_| sources.len() == cells.sticker_count());
-            Ok(Rule::anywhere(name, effect.ok_or("a piece has more than 255 stickers")?))
+            Ok(Rule::new(name, effect.ok_or("a piece has more than 255 stickers")?))
         };
         let rules = self.moves.iter().map(rule).collect::<Result<_, String>>()?;
         Ok(Definition::of_moves(self.name.clone(), rows, cells.clone(), 0..cells.len(), rules))

@@ -75,7 +75,7 @@ impl Definition {
         if alias.parts.len() > LONGEST_ALIAS {
             return Err(format!("an alias may have at most {LONGEST_ALIAS} moves"));
         }
-        self.add_name(Rule::anywhere(name, alias.effect(self.data.cells.sticker_count())))?;
+        self.add_name(Rule::new(name, alias.effect(self.data.cells.sticker_count())))?;
         self.extras.aliases.push(alias);
         Ok(())
     }

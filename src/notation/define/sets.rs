@@ -96,7 +96,7 @@ impl Sets {
     ) -> Result<(), Error> {
         check_move_name(name).map_err(|fault| at(line, fault))?;
         let is_searched = !is_alias && !is_rotation(name);
-        self.turns.push(Turn { line, rule: Rule::anywhere(name, permutation), is_searched });
+        self.turns.push(Turn { line, rule: Rule::new(name, permutation), is_searched });
         Ok(())
     }
 
@@ -234,7 +234,7 @@ impl Turn {
             Multiple {
                 forwards,
                 is_step: distance == 1,
-                rule: Rule::anywhere(format!("{}{count}{prime}", self.rule.name), power),
+                rule: Rule::new(format!("{}{count}{prime}", self.rule.name), power),
             }
         };
         (1..).zip(powers).map(multiple).collect()

@@ -236,7 +236,7 @@ fn cube(
         let (sources, twists) = solid.effect(cycle, &|_| true);
         let rotation = cube.data.cells.permutation(&sources, &twists);
         rotation
-            .and_then(|rotation| cube.add_rotation(Rule::anywhere(name, rotation)))
+            .and_then(|rotation| cube.add_rotation(Rule::new(name, rotation)))
             .expect("a cube has 24 rotations");
     }
     // The pieces are in the order of cubing.js.

@@ -81,8 +81,8 @@ fn read(text: &str) -> Result<Definition, Error> {
                 .map_err(|fault| format!("move {name}: {fault}"))?;
             let backwards =
                 Some(forwards.inverse()).filter(|backwards| has_inverses && *backwards != forwards);
-            let inverse = backwards.map(|backwards| Rule::anywhere(format!("{name}'"), backwards));
-            for rule in [Rule::anywhere(name, forwards)].into_iter().chain(inverse) {
+            let inverse = backwards.map(|backwards| Rule::new(format!("{name}'"), backwards));
+            for rule in [Rule::new(name, forwards)].into_iter().chain(inverse) {
                 if moves.iter().any(|known| known.name == rule.name) {
                     return Err(format!(
                         "{} names both a move and an inverse; rename the move",

@@ -17,7 +17,7 @@ pub(super) const TABLES: [(&str, Entry); 4] =
 const MOST_FACELETS_ACROSS: usize = 100;
 
 fn rotation(definition: &mut Definition, name: &str, value: &Value) -> Result<(), String> {
-    definition.add_rotation(Rule::anywhere(name, permutation(value, &definition.data.cells)?))
+    definition.add_rotation(Rule::new(name, permutation(value, &definition.data.cells)?))
 }
 
 fn alias(definition: &mut Definition, name: &str, value: &Value) -> Result<(), String> {
