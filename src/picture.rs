@@ -25,7 +25,7 @@ const LETTER: usize = 11;
 
 /// One board.
 pub fn board(puzzle: &Puzzle, board: &Board) -> String {
-    panels(puzzle, None, &[Panel::of(*board, String::new())], 0)
+    panels(puzzle, None, &[Panel::of(board.clone(), String::new())], 0)
 }
 
 /// A board, and the board after each move, with the tiles that moved in grey.
@@ -55,8 +55,8 @@ pub fn algorithm(puzzle: &Puzzle, found: &Algorithm, notation: Notation) -> Resu
             (false, _, 0) => found.opening(),
             (false, ..) => format!("move {made}: {}", names[made - 1]),
         };
-        let before = made.checked_sub(1).map(|before| boards[before]);
-        Panel { before, next: moves.get(made).copied(), ..Panel::of(boards[made], caption) }
+        let before = made.checked_sub(1).map(|before| boards[before].clone());
+        Panel { before, next: moves.get(made).copied(), ..Panel::of(boards[made].clone(), caption) }
     };
     let all = Vec::from_iter((0..boards.len()).map(panel));
     Ok(panels(
@@ -73,7 +73,7 @@ pub fn exercises(puzzle: &Puzzle, boards: &[Board]) -> String {
     let numbered = boards
         .iter()
         .zip(1..)
-        .map(|(&board, number): (_, usize)| Panel::of(board, format!("{number}.")));
+        .map(|(board, number): (&Board, usize)| Panel::of(board.clone(), format!("{number}.")));
     panels(
         puzzle,
         Some(&format!("Solve each board of {}", puzzle.name())),
@@ -209,8 +209,8 @@ fn tiles(
         places.zip(puzzle.tiles(board).zip(puzzle.twists(board))).enumerate()
     {
         let is_blank = puzzle.blank_cell(board) == Some(cell);
-        let has_moved =
-            !is_blank && before.is_some_and(|before| before.faces[cell] != board.faces[cell]);
+        let has_moved = !is_blank
+            && before.as_ref().is_some_and(|before| before.faces[cell] != board.faces[cell]);
         let fill = if has_moved { "#ddd" } else { "#fff" };
         let _ = writeln!(
             svg,

@@ -41,7 +41,7 @@ pub fn random_puzzle(random: &mut Rng) -> Puzzle {
     let is_two_way = random.bool();
     let keeps_sums = random.bool();
     for name in 0..if random.u8(..12) == 0 { random.usize(14..=70) } else { random.usize(1..=4) } {
-        let mut sources = Vec::from_iter(0..cells.len() as u8);
+        let mut sources = Vec::from_iter(0..cells.len());
         let mut turns = vec![0; cells.len()];
         let mut first = 0;
         for (row, &size) in rows.iter().enumerate() {
@@ -62,7 +62,7 @@ pub fn random_puzzle(random: &mut Rng) -> Puzzle {
                 } else {
                     random.u8(..ways)
                 };
-                sources[to] = from as u8;
+                sources[to] = from;
                 turns[to] = turn;
                 sum = (sum + turn) % ways;
             }
@@ -116,7 +116,12 @@ pub fn random_mirrored_puzzle(random: &mut Rng) -> Puzzle {
     let cells = Cells::new([vec![2; edges.into()], vec![3; 3]].concat()).unwrap();
     let turning = |sign: u8, by: u8, corners: [u8; 3], turns: &[u8]| {
         let ring = (0..edges).map(|edge| (edge * sign + by) % edges);
-        cells.permutation(&Vec::from_iter(ring.chain(corners.map(|at| edges + at))), turns).unwrap()
+        cells
+            .permutation(
+                &Vec::from_iter(ring.chain(corners.map(|at| edges + at)).map(usize::from)),
+                turns,
+            )
+            .unwrap()
     };
     let mirror = turning(edges - 1, 0, [0, 2, 1], &[]);
     let mut effects = indexmap::IndexSet::new();
@@ -126,7 +131,7 @@ pub fn random_mirrored_puzzle(random: &mut Rng) -> Puzzle {
         let mut corners = [0, 1, 2];
         random.shuffle(&mut corners);
         let effect = turning(if by == 1 { 1 } else { edges - 1 }, by, corners, &turns);
-        for effect in [effect.seen_through(&mirror), effect] {
+        for effect in [effect.conjugate(&mirror), effect] {
             effects.extend([effect.inverse(), effect]);
         }
     }
@@ -171,7 +176,7 @@ pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
     let is_two_way = random.bool();
     let mut rules: Vec<Rule> = Vec::new();
     for number in 0..moves {
-        let mut sources = Vec::from_iter(0..pieces as u8);
+        let mut sources = Vec::from_iter(0..pieces);
         random.shuffle(&mut sources);
         let turns = Vec::from_iter((0..pieces).map(|_| random.u8(..ways)));
         let permutation = match rules.last() {

@@ -171,8 +171,11 @@ fn whatever_the_form_every_board_written_is_one_result_or_one_error() {
             .into_iter()
             .map(|(_, board)| board.ok())
             .collect();
-        let written: Vec<_> =
-            boards.iter().enumerate().map(|(at, board)| (at != spoilt).then_some(*board)).collect();
+        let written: Vec<_> = boards
+            .iter()
+            .enumerate()
+            .map(|(at, board)| (at != spoilt).then_some(board.clone()))
+            .collect();
         assert!(read == written, "{}", &text[..text.len().min(400)]);
     }
 }

@@ -42,7 +42,7 @@ fn solutions_of_any_notation_and_of_its_facelets_solve_a_model() {
             let played = puzzle.scramble(&scramble, Notation::Name).unwrap().end;
             let read = [facelets, format!("URFDLB: {colours}")]
                 .map(|text| puzzle.parse_board(&text).unwrap());
-            for board in [played, read[0], read[1]] {
+            for board in [played, read[0].clone(), read[1].clone()] {
                 let moves =
                     oracle.solve(&board, Control::default()).unwrap().solved().expect(&scramble);
                 let solution = puzzle.move_names(&board, &moves, Notation::Name).unwrap().join(" ");
@@ -67,7 +67,7 @@ fn every_way_to_show_a_board_reads_back() {
                 puzzle.kpattern(&board),
             ];
             for text in forms.into_iter().flatten() {
-                assert_eq!(puzzle.parse_board(&text), Ok(board), "{name}\n{text}");
+                assert_eq!(puzzle.parse_board(&text), Ok(board.clone()), "{name}\n{text}");
             }
         }
     }

@@ -279,7 +279,7 @@ fn the_proof_passes_no_entry_that_could_lengthen_a_solution() {
                 damaged.verify(Control::default()).is_err()
                     && distances
                         .keys()
-                        .filter(|&&board| board != puzzle.goal())
+                        .filter(|&board| *board != puzzle.goal())
                         .take(5)
                         .all(|board| damaged.solve(board, Control::default()).is_err())
             );

@@ -24,16 +24,16 @@ pub fn distances(puzzle: &Puzzle) -> HashMap<Board, usize> {
     let mut waiting = vec![puzzle.goal()];
     while let Some(board) = waiting.pop() {
         for (_, next) in puzzle.successors(&board) {
-            waiting.extend((!comes_from.contains_key(&next)).then_some(next));
-            comes_from.entry(next).or_default().push(board);
+            waiting.extend((!comes_from.contains_key(&next)).then(|| next.clone()));
+            comes_from.entry(next).or_default().push(board.clone());
         }
     }
     let (mut distances, mut level) = (HashMap::new(), vec![puzzle.goal()]);
     for distance in 0.. {
-        level.retain(|&board| {
-            !distances.contains_key(&board) && distances.insert(board, distance).is_none()
+        level.retain(|board| {
+            !distances.contains_key(board) && distances.insert(board.clone(), distance).is_none()
         });
-        level = level.iter().flat_map(|board| &comes_from[board]).copied().collect();
+        level = level.iter().flat_map(|board| &comes_from[board]).cloned().collect();
         if level.is_empty() {
             break;
         }
@@ -51,7 +51,7 @@ pub fn assert_optimal(table: &Table) {
         let moves = moves.unwrap();
         assert_eq!(table.solve(board).unwrap().unwrap(), moves);
         assert_eq!(moves.len(), length, "{}", puzzle.name());
-        let end = moves.iter().try_fold(*board, |board, &step| puzzle.apply(&board, step));
+        let end = moves.iter().try_fold(board.clone(), |board, &step| puzzle.apply(&board, step));
         assert_eq!(end, Some(puzzle.goal()));
     }
 }
@@ -111,7 +111,7 @@ pub fn records(
         let read = reader.next_chunk(&mut chunk, 100);
         let is_last = chunk.is_empty();
         all.extend(chunk.drain(..).map(|record| {
-            (record.line(), record.board().copied().map_err(|r| r.cause.to_string()))
+            (record.line(), record.board().cloned().map_err(|r| r.cause.to_string()))
         }));
         all.extend(read.err().map(|error| (u64::MAX, Err(error.to_string()))));
         if is_last {
@@ -136,7 +136,7 @@ pub fn batch_reader(bytes: &[u8]) {
     }
 
     // As a form, it has an answer to each exercise from every student, or is refused.
-    let key = [puzzle.goal(); 2];
+    let key = [puzzle.goal(), puzzle.goal()];
     let (mut settings, mut answers) = (Settings::new(puzzle), Vec::new());
     settings.key = Some(&key);
     let mut form = Reader::new(Source::stored("form", io::Cursor::new(bytes.to_vec())), settings);
@@ -277,7 +277,8 @@ pub fn table_reader(bytes: &[u8]) {
     let _ = table.solve_many(&boards, &mut Solutions::default());
     for board in &boards {
         if let Ok(Some(moves)) = table.solve(board) {
-            let end = moves.iter().try_fold(*board, |board, &step| puzzle.apply(&board, step));
+            let end =
+                moves.iter().try_fold(board.clone(), |board, &step| puzzle.apply(&board, step));
             assert_eq!(end, Some(puzzle.goal()));
         }
     }

@@ -67,7 +67,7 @@ fn a_file_of_mixed_forms_gives_its_boards_on_their_lines() {
             for _ in 0..random.usize(1..8) {
                 text += random.choice(["", "", "\n", "# a comment\n", " \t\n"]).unwrap();
                 let board = random_board(&puzzle, random);
-                expected.push((text.matches('\n').count() as u64 + 1, Ok(board)));
+                expected.push((text.matches('\n').count() as u64 + 1, Ok(board.clone())));
                 text += &(written(&puzzle, &board, random) + "\n");
             }
             let text = text.replace('\n', random.choice(["\n", "\r\n", "\r"]).unwrap());

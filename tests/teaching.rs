@@ -55,7 +55,7 @@ fn no_heuristic_overestimates_any_board() {
         for (board, distance) in distances(&puzzle) {
             assert!(
                 offered.iter().flatten().all(|problem| (u64::from(distance > 0)..=distance as u64)
-                    .contains(&problem.estimate(&board))),
+                    .contains(&problem.estimate(&board.clone()))),
                 "{puzzle}"
             );
         }
@@ -96,9 +96,13 @@ fn the_optimal_methods_match_the_table_and_better_heuristics_expand_less() {
             {
                 let report = search.run(&problem, &board);
                 let Outcome::Solved(steps) = report.outcome else { panic!("{search:?}") };
-                assert!(problem.is_solved(
-                    &steps.iter().fold(board, |board, &step| problem.apply(&board, step).unwrap())
-                ));
+                assert!(
+                    problem.is_solved(
+                        &steps.iter().fold(board.clone(), |board, &step| problem
+                            .apply(&board, step)
+                            .unwrap())
+                    )
+                );
                 assert!(steps.len() == depth || at == 4 && steps.len() > depth, "{search:?}");
                 *expanded += if at == 0 { report.statistics.expanded } else { 0 };
             }

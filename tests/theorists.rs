@@ -118,7 +118,7 @@ fn shuffled_stickers_become_pieces_and_boards_stay_stickers() {
                     puzzle.board_words(&board),
                     Vec::from_iter(state.iter().map(usize::to_string))
                 );
-                assert_eq!(puzzle.parse_board(&format!("{state:?}")), Ok(board));
+                assert_eq!(puzzle.parse_board(&format!("{state:?}")), Ok(board.clone()));
             }
         }
     }
@@ -262,7 +262,7 @@ fn a_sequence_has_its_known_order_and_is_undone_by_its_inverse() {
         [("R", 4), ("R U", 105), ("[R, U]", 6), ("R R'", 1), ("R U2 D' B D'", 1260)]
     {
         let effect = cube.effect(moves, Notation::Name).unwrap();
-        assert_eq!(effect.order, order);
+        assert_eq!(effect.order, order.to_string());
         assert_eq!(
             cube.scramble(&format!("{moves} {}", effect.inverse.join(" ")), Notation::Name)
                 .unwrap()

@@ -73,7 +73,7 @@ fn read_key(path: &Path, oracle: Option<&Oracle>) -> Result<Vec<Board>> {
                 path.display(),
                 record.line()
             );
-            boards.push(*record.board().map_err(fault)?);
+            boards.push(record.board().map_err(fault)?.clone());
         }
     }
 }

@@ -39,6 +39,8 @@ impl Options {
             oracle.puzzle().effect(&self.moves.join(" "), notation)?;
         let text =
             format!("order    {order}\ncycles   {cycles}\ninverse  {}", self.join.list(&inverse));
+        // No reader of JSON would take a longer number whole.
+        let order = order.parse::<u64>().map_or_else(|_| json!(order), |order| json!(order));
         self.format.print(
             out,
             &text,

@@ -69,7 +69,7 @@ impl Arrays {
 
     /// The board after each of `moves`. One that cannot be made leaves it as it is.
     pub fn neighbours(&self, puzzle: &Puzzle, board: &Board) -> Vec<Board> {
-        let mut neighbours = vec![*board; self.moves.len()];
+        let mut neighbours = vec![board.clone(); self.moves.len()];
         for (step, next) in puzzle.successors(board) {
             neighbours[self.columns[step.index()]] = next;
         }

@@ -100,7 +100,7 @@ impl Exercises {
             let at = if turn < sources.len() { turn } else { 0 };
             let (boards, left) = sources.get_mut(at)?;
             let board = boards.find(|board| {
-                !are_distinct || board.as_ref().map_or(true, |board| seen.insert(*board))
+                !are_distinct || board.as_ref().map_or(true, |board| seen.insert(board.clone()))
             });
             *left -= u64::from(are_distinct);
             turn = at + usize::from(*left > 0);

@@ -55,7 +55,7 @@ pub struct Algorithm {
 impl Algorithm {
     /// Just these moves.
     pub fn plain(start: &Board, moves: &[Move]) -> Self {
-        Self { before: Vec::new(), start: *start, moves: moves.to_vec(), after: None }
+        Self { before: Vec::new(), start: start.clone(), moves: moves.to_vec(), after: None }
     }
 
     /// What its first board is called: `start`, or `start, after x2 U`.
@@ -148,13 +148,15 @@ impl Freedom {
         for Holding { names, rotation } in holdings {
             let held = match self.is_from_any_side {
                 true => given.after_rotating(board, rotation, rotation),
-                false => *board,
+                false => board.clone(),
             };
             let Some(held) = puzzle.projected(&held) else { continue };
             for (first, last) in turns().flat_map(|first| turns().map(move |last| (first, last))) {
                 let start = self.turned(&held, first, 1);
                 let targets = self.endings.iter().map(|ending| self.turned(ending, last, -1));
-                let targets = Vec::from_iter(targets.filter(|&end| known.insert((start, end))));
+                let targets = Vec::from_iter(
+                    targets.filter(|end| known.insert((start.clone(), end.clone()))),
+                );
                 if !targets.is_empty() {
                     cases.push(Case { rotations: names, first, last, start, targets });
                 }
@@ -164,7 +166,9 @@ impl Freedom {
     }
 
     fn turned(&self, board: &Board, turn: Option<&Rule>, times: i64) -> Board {
-        turn.map_or(*board, |turn| self.puzzle.permuted(board, &turn.permutation.power(times)))
+        turn.map_or(board.clone(), |turn| {
+            self.puzzle.permuted(board, &turn.permutation.power(times))
+        })
     }
 
     /// The algorithm of a case, once all of it has been played from the board that was given.
@@ -173,7 +177,7 @@ impl Freedom {
         let name = |turn: Option<&Rule>| turn.map(|turn| turn.name.clone());
         let algorithm = Algorithm {
             before: case.rotations.iter().cloned().chain(name(case.first)).collect(),
-            start: case.start,
+            start: case.start.clone(),
             moves: moves.to_vec(),
             after: name(case.last),
         };
@@ -182,7 +186,7 @@ impl Freedom {
             true => {
                 given.as_held(&given.play(board, &case.rotations.join(" "), Notation::Name)?.end)
             }
-            false => *board,
+            false => board.clone(),
         };
         let start = puzzle.projected(&held).map(|held| self.turned(&held, case.first, 1));
         let end = moves.iter().fold(start, |board, &step| puzzle.apply(&board?, step));

@@ -249,9 +249,9 @@ impl Oracle {
         control: Control,
     ) -> Result<Grade, Error> {
         let puzzle = self.puzzle();
-        let goal = goal.copied().unwrap_or(puzzle.goal());
+        let goal = goal.cloned().unwrap_or(puzzle.goal());
         let link = PageLink::find(answer);
-        let has_the_start = |link: &PageLink| puzzle.parse_board(&link.from) == Ok(*board);
+        let has_the_start = |link: &PageLink| puzzle.parse_board(&link.from) == Ok(board.clone());
         if let Some(fault) =
             link.as_ref().and_then(|link| link.mismatch(puzzle.name(), has_the_start(link)))
         {

@@ -36,11 +36,11 @@ impl<'a> Listing<'a> {
         visit: Visit,
     ) -> Result<ControlFlow<()>, Error> {
         let puzzle = self.oracle.puzzle();
-        let mut boards = vec![*board];
+        let mut boards = vec![board.clone()];
         let mut moves = Vec::new();
         // The moves that are still to be tried from each board of the path.
         let mut untried = Vec::new();
-        while let Some(&here) = boards.last() {
+        while let Some(here) = boards.last().cloned() {
             if untried.len() < boards.len() {
                 self.control.go_on()?;
                 let left = length - moves.len();

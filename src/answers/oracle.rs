@@ -234,14 +234,14 @@ impl Oracle {
             return ask(self, &renamed);
         }
         let usual = self.puzzle.usual_goal_like(goal);
-        let other = self.other_goals.get_or_make((usual, String::new()), || {
+        let other = self.other_goals.get_or_make((usual.clone(), String::new()), || {
             // With repeated tiles every goal has a table of its own, and they must not fill the disk.
             let is_one_of_few = self.puzzle.names_moves_by_tile();
             let shelf = &self.tables.shelf;
             let shelf = if is_one_of_few { shelf.clone() } else { shelf.without_folders() };
             self.puzzle.with_goal(&usual).map(|puzzle| Self::new(&puzzle, shelf))
         })?;
-        ask(&other, &other.puzzle.relabelled(board, goal).unwrap_or(*board))
+        ask(&other, &other.puzzle.relabelled(board, goal).unwrap_or(board.clone()))
     }
 
     /// Solves many boards: from a complete table on this thread, and otherwise on all cores.

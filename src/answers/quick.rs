@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::lazy::Lazy;
-use crate::compact::Compact;
+use crate::compact::{Compact, bytes_of};
 use crate::error::Error;
 use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
@@ -189,12 +189,17 @@ impl Effort<'_> {
         if let Some(Some(two_phase)) =
             self.made(&tables.two_phase, |control| TwoPhase::new(&Compact::of(puzzle), control))?
         {
-            self.prove(two_phase.at_least(&self.positions));
+            self.prove(two_phase.at_least(&bytes_of(&self.positions)));
             // A first solution takes it a millisecond, which is worth more than the deadline.
             let moment = patient
                 .without_deadline()
                 .max_time(control.time_left().unwrap_or_default().max(Duration::from_millis(20)));
-            two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
+            two_phase.improve(
+                &bytes_of(&self.positions),
+                most,
+                &self.incumbent,
+                moment.starting_now(),
+            );
             return Ok(());
         }
         let Some(beam) =
@@ -202,13 +207,18 @@ impl Effort<'_> {
         else {
             return self.sift(control);
         };
-        self.prove(beam.at_least(&self.positions));
+        self.prove(beam.at_least(&bytes_of(&self.positions)));
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
-            beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;
+            beam.improve(&bytes_of(&self.positions), &mut self.widening, &self.incumbent, half())?;
         }
         match self.widening.has_arrived {
-            true => beam.improve(&self.positions, &mut self.widening, &self.incumbent, control),
+            true => beam.improve(
+                &bytes_of(&self.positions),
+                &mut self.widening,
+                &self.incumbent,
+                control,
+            ),
             false if self.incumbent.is_over(control) => Ok(()),
             false => self.sift(control),
         }

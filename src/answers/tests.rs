@@ -116,8 +116,14 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
 
             let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
             let for_a_while = control.max_time(Duration::from_millis(200)).starting_now();
-            beam.improve(&positions, &mut Default::default(), &incumbent, for_a_while).unwrap();
-            assert!(beam.at_least(&positions) <= shortest, "{puzzle:?}");
+            beam.improve(
+                &crate::compact::bytes_of(&positions),
+                &mut Default::default(),
+                &incumbent,
+                for_a_while,
+            )
+            .unwrap();
+            assert!(beam.at_least(&crate::compact::bytes_of(&positions)) <= shortest, "{puzzle:?}");
             arrived += usize::from(incumbent.has_solution());
         }
     }

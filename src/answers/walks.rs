@@ -28,7 +28,7 @@ impl Puzzle {
         std::iter::repeat_with(move || {
             let mut board = puzzle.goal();
             let mut allowed = &[][..];
-            let mut walk = vec![board];
+            let mut walk = vec![board.clone()];
             for _ in 0..length {
                 if allowed.is_empty() {
                     allowed = automaton.after(puzzle.blank_cell(&board).unwrap_or(0) as u32);
@@ -39,7 +39,7 @@ impl Puzzle {
                     board = puzzle.apply(&board, Move::numbered(next.step)).unwrap_or(board);
                     allowed = automaton.after(next.state);
                 }
-                walk.push(board);
+                walk.push(board.clone());
             }
             walk
         })

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::bits::{bits_of, set_of};
+use crate::group::{Permutation, Positions, Sticker};
 use crate::puzzle::{Board, Puzzle, Symmetry};
 use crate::simd::{LANE, Renaming, renaming};
 
@@ -37,7 +38,7 @@ impl Compact {
     pub fn of(puzzle: &Puzzle) -> Self {
         let orbits = puzzle.invariants().orbits.iter().map(|orbit| set_of(orbit.iter())).collect();
         let renamings =
-            puzzle.moves().map(|step| puzzle.move_set().effect(step).renaming()).collect();
+            puzzle.moves().map(|step| destinations(&puzzle.move_set().effect(step))).collect();
         Self(Arc::new(Contents { puzzle: puzzle.clone(), orbits, renamings }))
     }
 
@@ -73,17 +74,22 @@ impl Compact {
 
     /// The positions of the goal.
     pub fn home(&self) -> BytePositions {
-        self.goal_positions()
+        bytes_of(&self.goal_positions())
     }
 
     /// Where a board has each piece, unless a glance shows that the board has no solution.
     pub fn locate(&self, board: &Board) -> Option<BytePositions> {
-        self.positions(board).ok()
+        self.positions(board).ok().map(|positions| bytes_of(&positions))
     }
 
     /// The reverse of [`locate`](Self::locate).
     pub fn board_at(&self, positions: &BytePositions) -> Board {
-        self.board_with(positions)
+        self.board_with(&self.widened(positions))
+    }
+
+    /// The same positions, as the puzzle's own methods take them.
+    pub fn widened(&self, positions: &BytePositions) -> Positions {
+        positions[..self.cells()].iter().map(|&sticker| Sticker::from(sticker)).collect()
     }
 
     /// The cells to which a symmetry takes these.
@@ -94,6 +100,23 @@ impl Compact {
     /// [`Symmetry::conjugate_piece`], in bytes.
     pub fn conjugate_piece(&self, symmetry: &Symmetry, piece: usize) -> (usize, Renaming) {
         let (other, stickers) = symmetry.conjugate_piece(self.data(), piece);
-        (other, renaming(stickers))
+        (other, renaming_of(&stickers))
     }
+}
+
+/// The renaming that begins with these stickers of a compact puzzle.
+pub(crate) fn renaming_of(stickers: &[Sticker]) -> Renaming {
+    renaming(stickers.iter().map(|&sticker| sticker as u8))
+}
+
+/// For each sticker of a compact puzzle, where a permutation takes its content.
+pub(crate) fn destinations(effect: &Permutation) -> Renaming {
+    renaming_of(effect.inverse().sources())
+}
+
+#[inline]
+pub(crate) fn bytes_of(positions: &[Sticker]) -> BytePositions {
+    let mut bytes = [0; COMPACT_CELLS];
+    bytes.iter_mut().zip(positions).for_each(|(byte, &sticker)| *byte = sticker as u8);
+    bytes
 }

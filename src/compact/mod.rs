@@ -7,5 +7,5 @@
 mod form;
 mod projection;
 
-pub(crate) use form::{BytePositions, COMPACT_CELLS, Compact};
+pub(crate) use form::{BytePositions, COMPACT_CELLS, Compact, bytes_of, destinations, renaming_of};
 pub(crate) use projection::{Colour, Projection};

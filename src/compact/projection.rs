@@ -5,6 +5,7 @@
 
 use super::form::Compact;
 use crate::bits::{bits_of, set_of};
+use crate::group::Sticker;
 
 /// Pieces that a projection does not tell apart. They share an orbit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl Projection {
     /// For each sticker of the goal, a number for how it looks.
     pub fn looks(&self, puzzle: &Compact) -> Vec<u16> {
         let cells = &puzzle.data().cells;
-        let look = |sticker: u8| {
+        let look = |sticker: Sticker| {
             let own = (1u16..)
                 .zip(&self.colours)
                 .find(|(_, colour)| colour.pieces >> cells.cell_of(sticker) & 1 == 1);
@@ -71,7 +72,7 @@ impl Projection {
                 number << 8 | (cells.twist_of(sticker) as u16 % u16::from(colour.modulus.max(1)))
             })
         };
-        (0..cells.sticker_count() as u8).map(look).collect()
+        cells.stickers().map(look).collect()
     }
 
     /// Forgets all but these pieces. `None` if that would split a colour.

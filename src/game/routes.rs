@@ -55,7 +55,7 @@ impl Routes {
             let next = known.entry(along).or_insert((step, left));
             *next = if left < next.1 { (step, left) } else { *next };
         }
-        let mut here = *board;
+        let mut here = board.clone();
         let best = Vec::from_iter(std::iter::from_fn(|| {
             let &(step, _) = known.get(&here).filter(|_| !puzzle.is_solved(&here))?;
             here = puzzle.apply(&here, step)?;

@@ -46,7 +46,7 @@ impl Stickers {
             let mut anchors = puzzle.extras().anchors.iter().map(|&anchor| cells.cell_of(anchor));
             anchors.all(|cell| ending.faces[cell] == board.faces[cell])
         };
-        let goal = puzzle.endings().iter().find(has_the_anchors).copied().unwrap_or(puzzle.goal());
+        let goal = puzzle.endings().iter().find(has_the_anchors).cloned().unwrap_or(puzzle.goal());
         for (at, facelet) in net.facelets.iter().enumerate() {
             let Some(sticker) = facelet.sticker else { continue };
             let cell = cells.cell_of(sticker);

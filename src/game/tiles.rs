@@ -59,7 +59,7 @@ impl TileGame {
             *board = self.problem.apply(board, step)?;
             Some(step)
         };
-        moves.into_iter().scan(*board, number).collect()
+        moves.into_iter().scan(board.clone(), number).collect()
     }
 
     fn names_a_tile(&self, name: &str) -> bool {
@@ -186,7 +186,7 @@ impl Game for TileGame {
     fn stickers(&self, start: &Start<Board>, steps: &[usize]) -> Option<Stickers> {
         let (puzzle, mut in_hand) = (self.puzzle(), start.in_hand.clone()?);
         let owner = puzzle.owner_of(&in_hand.board);
-        let mut board = start.state;
+        let mut board = start.state.clone();
         for &step in steps {
             let made = self.problem.puzzle_move(&board, step)?;
             board = puzzle.apply(&board, made)?;

@@ -138,7 +138,7 @@ impl Table {
         let mut random = fastrand::Rng::with_seed(seed);
         Ok(std::iter::from_fn(move || match guess {
             true => Some(self.guess(depth, &mut random)),
-            false => random.choice(&listed).copied().map(Ok),
+            false => random.choice(&listed).cloned().map(Ok),
         }))
     }
 

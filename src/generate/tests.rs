@@ -76,7 +76,7 @@ fn textbook_depths(puzzle: &Puzzle) -> HashMap<Board, usize> {
     while let Some(board) = queue.pop_front() {
         let depth = depths[&board] + 1;
         for before in undoings.iter().map(|undo| puzzle.permuted(&board, undo)) {
-            depths.entry(before).or_insert_with(|| {
+            depths.entry(before.clone()).or_insert_with(|| {
                 queue.push_back(before);
                 depth
             });
@@ -108,7 +108,7 @@ fn random_puzzles_agree_with_a_hash_map_search() {
         assert_eq!(table.reachable(), depths.len() as u64, "{puzzle:?}");
         let boards: Vec<Board> = depths
             .keys()
-            .copied()
+            .cloned()
             .take(2000)
             .chain((0..50).map(|_| any_board(&puzzle, &mut random)))
             .collect();

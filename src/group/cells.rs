@@ -1,22 +1,24 @@
 //! A puzzle's cells, and their stickers.
 //!
-//! A cell whose piece can lie in `n` ways has `n` stickers. So one byte says both where a piece is
+//! A cell whose piece can lie in `n` ways has `n` stickers. So one number says both where a piece is
 //! and how it is twisted, and a move is no more than a permutation of the stickers.
+
+use std::ops::Range;
 
 use super::cell_set::{CellSet, MAX_CELLS};
 use super::orbit::Orbit;
-use super::permutation::Permutation;
+use super::permutation::{Permutation, Sticker};
 
-/// A sticker's number fits a byte, with one value left over for "none".
+/// The most stickers that a puzzle may have.
 pub(crate) const MAX_STICKERS: usize = 255;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Cells {
     /// For each cell, the number of ways that a piece can lie on it.
     twists: Vec<u8>,
-    first_sticker: Vec<u8>,
+    first_sticker: Vec<Sticker>,
     /// For each sticker, its cell and its twist.
-    stickers: Vec<(u8, u8)>,
+    stickers: Vec<(u16, u8)>,
 }
 
 impl Cells {
@@ -31,7 +33,7 @@ impl Cells {
         let mut first_sticker = Vec::new();
         let mut stickers = Vec::new();
         for (cell, &ways) in (0..).zip(&twists) {
-            first_sticker.push(stickers.len() as u8);
+            first_sticker.push(stickers.len() as Sticker);
             stickers.extend((0..ways).map(|twist| (cell, twist)));
         }
         Ok(Self { twists, first_sticker, stickers })
@@ -61,38 +63,75 @@ impl Cells {
     }
 
     #[inline(always)]
-    pub fn sticker(&self, cell: usize, twist: usize) -> u8 {
-        self.first_sticker[cell] + (twist % usize::from(self.twists[cell])) as u8
+    pub fn sticker(&self, cell: usize, twist: usize) -> Sticker {
+        self.first_sticker[cell] + (twist % usize::from(self.twists[cell])) as Sticker
     }
 
     #[inline(always)]
-    pub fn first_sticker(&self, cell: usize) -> u8 {
+    pub fn first_sticker(&self, cell: usize) -> Sticker {
         self.first_sticker[cell]
     }
 
     #[inline(always)]
-    pub fn cell_of(&self, sticker: u8) -> usize {
+    pub fn cell_of(&self, sticker: Sticker) -> usize {
         usize::from(self.stickers[usize::from(sticker)].0)
     }
 
     #[inline(always)]
-    pub fn twist_of(&self, sticker: u8) -> usize {
+    pub fn twist_of(&self, sticker: Sticker) -> usize {
         usize::from(self.stickers[usize::from(sticker)].1)
     }
 
     /// The sticker `by` further round the same cell.
-    pub fn turned(&self, sticker: u8, by: usize) -> u8 {
+    pub fn turned(&self, sticker: Sticker, by: usize) -> Sticker {
         self.sticker(self.cell_of(sticker), self.twist_of(sticker) + by)
     }
 
+    pub fn stickers(&self) -> Range<Sticker> {
+        0..self.stickers.len() as Sticker
+    }
+
+    /// Whether it takes an odd number of swaps to bring each cell of a set to the cell of its `image`.
+    pub fn is_odd(&self, mut set: CellSet, image: impl Fn(usize) -> Sticker) -> bool {
+        let mut is_odd = false;
+        while let Some(mut cell) = set.first() {
+            // A cycle takes one swap fewer than it has cells.
+            is_odd = !is_odd;
+            while set.contains(cell) {
+                set.remove(cell);
+                cell = self.cell_of(image(cell));
+                is_odd = !is_odd;
+            }
+        }
+        is_odd
+    }
+
+    /// The same, for what a permutation does to a set of cells that it keeps together.
+    pub fn is_odd_on(&self, set: CellSet, permutation: &Permutation) -> bool {
+        self.is_odd(set, |cell| permutation.source(self.first_sticker(cell)))
+    }
+
+    /// The function that takes the stickers of some `base` positions to those of others.
+    pub fn element(&self, base: &[Sticker], positions: &[Sticker]) -> Permutation {
+        let mut images = vec![0; self.sticker_count()];
+        for (piece, &ways) in self.twists.iter().enumerate() {
+            for by in 0..ways.into() {
+                images[usize::from(self.turned(base[piece], by))] =
+                    self.turned(positions[piece], by);
+            }
+        }
+        Permutation::from_sources(images).expect("each piece is on a cell of its own")
+    }
+
     /// The move that brings each cell the piece of its source, twisted by its turn.
-    pub fn permutation(&self, sources: &[u8], turns: &[u8]) -> Result<Permutation, String> {
-        if sources.len() != self.len() || Permutation::from_sources(sources).is_none() {
+    pub fn permutation(&self, sources: &[usize], turns: &[u8]) -> Result<Permutation, String> {
+        if sources.len() != self.len()
+            || Permutation::from_sources(sources.iter().copied()).is_none()
+        {
             return Err("it does not take a piece from each cell once".to_owned());
         }
         let mut stickers = Vec::new();
         for (cell, (&source, &ways)) in sources.iter().zip(&self.twists).enumerate() {
-            let source = usize::from(source);
             let turn = turns.get(cell).copied().unwrap_or(0);
             if self.twists[source] != ways {
                 let (from, to) = (source + 1, cell + 1);
@@ -109,7 +148,7 @@ impl Cells {
             let back = usize::from(ways - turn);
             stickers.extend((0..usize::from(ways)).map(|twist| self.sticker(source, twist + back)));
         }
-        Ok(Permutation::from_sources(&stickers).expect("each cell's stickers are taken once"))
+        Ok(Permutation::from_sources(stickers).expect("each cell's stickers are taken once"))
     }
 
     /// The cells whose pieces a permutation moves or twists.
@@ -148,10 +187,10 @@ impl Cells {
     pub fn sources_and_turns<'a>(
         &'a self,
         permutation: &'a Permutation,
-    ) -> impl Iterator<Item = (u8, u8)> + 'a {
+    ) -> impl Iterator<Item = (usize, u8)> + 'a {
         self.first_sticker.iter().zip(&self.twists).map(|(&first, &ways)| {
             let (source, back) = self.stickers[usize::from(permutation.source(first))];
-            (source, if back == 0 { 0 } else { ways - back })
+            (source.into(), if back == 0 { 0 } else { ways - back })
         })
     }
 }

@@ -6,13 +6,14 @@
 //!
 //! Here a [`Permutation`] is a function: `source` takes a sticker to its image.
 
-use super::cell_set::MAX_CELLS;
+use smallvec::SmallVec;
+
 use super::cells::Cells;
-use super::permutation::Permutation;
+use super::permutation::{Permutation, Sticker};
 
 /// For each piece, named by its cell in the goal, the sticker that it is on. It stands for the one
 /// permutation that takes the goal's stickers there.
-pub(crate) type Positions = [u8; MAX_CELLS];
+pub(crate) type Positions = SmallVec<[Sticker; 24]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chain {
@@ -51,7 +52,7 @@ impl Chain {
             let values = if is_twist { usize::from(cells.twists()[piece]) } else { cells.len() };
             let mut link =
                 Link { piece, is_twist, elements: vec![None; values], generators: Vec::new() };
-            let home = chain.value(&link, base[piece]);
+            let home = chain.value(&link, chain.base[piece]);
             link.elements[home] = Some((identity.clone(), identity.clone()));
             chain.links.push(link);
         }
@@ -60,12 +61,12 @@ impl Chain {
 
     /// What a link sees of its piece's sticker.
     #[inline(always)]
-    pub fn value(&self, link: &Link, sticker: u8) -> usize {
+    pub fn value(&self, link: &Link, sticker: Sticker) -> usize {
         if link.is_twist { self.cells.twist_of(sticker) } else { self.cells.cell_of(sticker) }
     }
 
     /// The stickers of this one's cell.
-    pub fn stickers_beside(&self, sticker: u8) -> impl Iterator<Item = u8> {
+    pub fn stickers_beside(&self, sticker: Sticker) -> impl Iterator<Item = Sticker> {
         let ways = self.cells.twists()[self.cells.cell_of(sticker)];
         (0..ways.into()).map(move |by| self.cells.turned(sticker, by))
     }
@@ -99,12 +100,12 @@ impl Chain {
     }
 
     pub fn positions_of(&self, element: &Permutation) -> Positions {
-        self.moved(self.base, element)
+        self.moved(self.base.clone(), element)
     }
 
     #[inline(always)]
     pub fn moved(&self, mut positions: Positions, element: &Permutation) -> Positions {
-        for position in &mut positions[..self.cells.len()] {
+        for position in &mut positions {
             *position = element.source(*position);
         }
         positions
@@ -128,11 +129,11 @@ impl Chain {
 
     /// The positions that come from a uniformly random element.
     pub fn random(&self, random: &mut fastrand::Rng) -> Positions {
-        self.links.iter().rev().fold(self.base, |positions, link| {
+        self.links.iter().rev().fold(self.base.clone(), |positions, link| {
             // Drawn as 64 bits, so that a seed gives the same on any machine.
             let chosen =
                 link.elements.iter().flatten().nth(random.u64(..link.radix() as u64) as usize);
-            chosen.map_or(positions, |(element, _)| self.moved(positions, element))
+            self.moved(positions, &chosen.expect("every link has an element").0)
         })
     }
 

@@ -12,4 +12,4 @@ pub(crate) use cells::MAX_STICKERS;
 pub(crate) use cells::{Cells, check_cell_count};
 pub(crate) use chain::{Chain, Positions};
 pub(crate) use orbit::Orbit;
-pub(crate) use permutation::{Permutation, invert, is_odd};
+pub(crate) use permutation::{Permutation, Sticker};

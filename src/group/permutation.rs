@@ -1,31 +1,38 @@
 //! Permutations of a puzzle's stickers. Without twists, a sticker is a cell.
 
-use crate::simd::{Renaming, renaming};
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+/// The number of a cell with a twist.
+pub(crate) type Sticker = u16;
 
 /// For each point, the point whose content arrives there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Permutation(Box<[u8]>);
+pub(crate) struct Permutation(Box<[Sticker]>);
 
 impl Permutation {
     pub fn identity(points: usize) -> Self {
-        Self((0..points).map(|point| point as u8).collect())
+        Self((0..points as Sticker).collect())
     }
 
     /// `None` unless `sources` holds each of `0..sources.len()` once.
-    pub fn from_sources(sources: &[u8]) -> Option<Self> {
-        let mut is_taken = [false; 256];
-        let is_new = |&source: &u8| {
-            usize::from(source) < sources.len()
-                && !std::mem::replace(&mut is_taken[usize::from(source)], true)
+    pub fn from_sources(sources: impl IntoIterator<Item = impl Into<usize>>) -> Option<Self> {
+        let sources = sources.into_iter().map(|source| Sticker::try_from(source.into()).ok());
+        let sources: Box<[Sticker]> = sources.collect::<Option<_>>()?;
+        let mut is_taken = vec![false; sources.len()];
+        let is_new = |&source: &Sticker| {
+            is_taken
+                .get_mut(usize::from(source))
+                .is_some_and(|is_taken| !std::mem::replace(is_taken, true))
         };
-        sources.iter().all(is_new).then(|| Self(sources.into()))
+        sources.iter().all(is_new).then_some(Self(sources))
     }
 
     /// Carries what is on each of these distinct points to the next, and the last to the first.
     pub fn cycle(points: usize, cycle: &[usize]) -> Self {
         let mut sources = Self::identity(points).0;
         for (at, &from) in cycle.iter().enumerate() {
-            sources[cycle[(at + 1) % cycle.len()]] = from as u8;
+            sources[cycle[(at + 1) % cycle.len()]] = from as Sticker;
         }
         Self(sources)
     }
@@ -38,18 +45,18 @@ impl Permutation {
     }
 
     #[inline(always)]
-    pub fn sources(&self) -> &[u8] {
+    pub fn sources(&self) -> &[Sticker] {
         &self.0
     }
 
     #[inline(always)]
-    pub fn source(&self, point: u8) -> u8 {
+    pub fn source(&self, point: Sticker) -> Sticker {
         self.0[usize::from(point)]
     }
 
     /// The point that the content of `point` goes to.
-    pub fn destination(&self, point: u8) -> u8 {
-        self.0.iter().take_while(|&&source| source != point).count() as u8
+    pub fn destination(&self, point: Sticker) -> Sticker {
+        self.0.iter().take_while(|&&source| source != point).count() as Sticker
     }
 
     pub fn then(&self, next: &Self) -> Self {
@@ -58,18 +65,15 @@ impl Permutation {
 
     pub fn inverse(&self) -> Self {
         let mut inverse = self.0.clone();
-        invert(&self.0, &mut inverse);
+        for (point, &source) in (0..).zip(&self.0) {
+            inverse[usize::from(source)] = point;
+        }
         Self(inverse)
     }
 
-    /// For each point, where its content goes.
-    pub fn renaming(&self) -> Renaming {
-        renaming(self.inverse().0)
-    }
-
-    /// What this does, with the points renamed by a symmetry: s⁻¹gs.
-    pub fn seen_through(&self, symmetry: &Self) -> Self {
-        symmetry.inverse().then(self).then(symmetry)
+    /// The conjugate s⁻¹gs of this g: what it does, with the points renamed by s.
+    pub fn conjugate(&self, by: &Self) -> Self {
+        by.inverse().then(self).then(by)
     }
 
     pub fn commutes_with(&self, other: &Self) -> bool {
@@ -101,38 +105,22 @@ impl Permutation {
             .take_while(|power| !power.is_identity())
     }
 
-    /// How often it must be played to change nothing. No permutation of 255 points overflows this.
-    pub fn order(&self) -> u64 {
-        self.cycle_lengths().fold(1, |order, length| num_integer::lcm(order, length as u64))
+    /// How often it must be played to change nothing. With 500 points that can pass 2⁶⁴.
+    pub fn order(&self) -> BigUint {
+        self.cycles()
+            .iter()
+            .fold(1u8.into(), |order: BigUint, cycle| order.lcm(&cycle.len().into()))
     }
 
-    /// The length of the cycle that each point is on.
-    pub fn cycle_lengths(&self) -> impl Iterator<Item = usize> {
-        (0..self.0.len() as u8).map(|start| {
-            let around =
-                std::iter::successors(Some(self.source(start)), |&at| Some(self.source(at)));
-            1 + around.take_while(|&at| at != start).count()
-        })
+    /// Its cycles, with those of one point. Each starts at its least point, and goes on by sources.
+    pub fn cycles(&self) -> Vec<Vec<Sticker>> {
+        let mut is_met = vec![false; self.0.len()];
+        let cycle_from = |first: Sticker| {
+            let around = std::iter::successors(Some(first), |&point| Some(self.source(point)));
+            let is_new =
+                |&point: &Sticker| !std::mem::replace(&mut is_met[usize::from(point)], true);
+            Vec::from_iter(around.take_while(is_new))
+        };
+        (0..self.0.len() as Sticker).map(cycle_from).filter(|cycle| !cycle.is_empty()).collect()
     }
-}
-
-/// Writes the inverse of an ordering of `0..order.len()`.
-#[inline(always)]
-pub(crate) fn invert(order: &[u8], inverse: &mut [u8]) {
-    for (from, &to) in order.iter().enumerate() {
-        inverse[usize::from(to)] = from as u8;
-    }
-}
-
-/// Whether an ordering of distinct numbers below 64 has an odd number of inversions.
-#[inline(always)]
-pub(crate) fn is_odd(order: impl IntoIterator<Item = u8>) -> bool {
-    let mut seen = 0u64;
-    let mut inversions = 0u64;
-    for number in order {
-        // Only the parity of all the set bits matters, so they can be folded with XOR.
-        inversions ^= seen >> (number % 64);
-        seen |= 1 << (number % 64);
-    }
-    inversions.count_ones() % 2 == 1
 }

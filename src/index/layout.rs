@@ -54,7 +54,7 @@ fn twists(puzzle: &Compact, cells: u64, classes: &[Colour]) -> Twists {
     else {
         return Twists::AllZero;
     };
-    let in_orbit = |(cell, (_, turn)): (usize, (u8, u8))| {
+    let in_orbit = |(cell, (_, turn)): (usize, (usize, u8))| {
         if cells >> cell & 1 == 1 { usize::from(turn) } else { 0 }
     };
     let mut sums = data.rules.iter().map(|rule| {

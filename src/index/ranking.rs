@@ -135,9 +135,7 @@ impl Ranking {
         let classes: Vec<Class> =
             sections.iter().flat_map(|section| section.classes.clone()).collect();
         let vector = is_narrow.then(|| vector::weights(&classes)).flatten();
-        let place_of = renaming(
-            (0..places.sticker_count()).map(|sticker| places.cell_of(sticker as u8) as u8),
-        );
+        let place_of = renaming(places.stickers().map(|sticker| places.cell_of(sticker) as u8));
         Self { sections, twists, regions, places, place_of, len, vector, is_narrow }
     }
 
@@ -254,7 +252,7 @@ impl Ranking {
             for class in &section.classes {
                 let own = combinations::set_within(next_digit(class.weight), class.size, free);
                 for (sticker, place) in places[class.first_slot..].iter_mut().zip(bits_of(own)) {
-                    *sticker = self.places.first_sticker(place);
+                    *sticker = self.places.first_sticker(place) as u8;
                 }
                 free ^= own;
             }
@@ -290,8 +288,7 @@ impl TwistDigits {
             slots: first..first + classes.iter().map(|class| class.size).sum::<usize>(),
             modulus: modulus.into(),
             twist_of: renaming(
-                (0..places.sticker_count())
-                    .map(|sticker| places.twist_of(sticker as u8) as u8 % modulus),
+                places.stickers().map(|sticker| places.twist_of(sticker) as u8 % modulus),
             ),
             weights: [0; COMPACT_CELLS],
             sum: if let Twists::Sum(sum) = twists { Some(sum) } else { None },

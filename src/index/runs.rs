@@ -8,7 +8,7 @@ use super::combinations::choose;
 use super::graph::{Graph, Numbering};
 use super::layout::Class;
 use super::{Places, lane_of};
-use crate::puzzle::position_of;
+use crate::bits::position_of;
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 

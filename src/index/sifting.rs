@@ -1,9 +1,9 @@
 //! Numbers the elements of a group, with no waste, by sifting them down its chain of stabilisers.
 
 use super::Places;
-use crate::compact::Compact;
+use crate::compact::{Compact, bytes_of, renaming_of};
 use crate::group::Permutation;
-use crate::simd::{LANE, Renaming, Simd, renaming};
+use crate::simd::{LANE, Renaming, Simd};
 
 /// The mixed-radix number of a group's element, with a digit for each link of the chain.
 #[derive(Clone, Debug)]
@@ -30,11 +30,11 @@ impl Sifting {
     pub fn new(puzzle: &Compact) -> Self {
         let chain = puzzle.group().moves.clone().canonical();
         let stickers = puzzle.data().cells.sticker_count();
-        let table = |element: &Permutation| renaming(element.sources().iter().copied());
+        let table = |element: &Permutation| renaming_of(element.sources());
         let mut digits = Vec::new();
         for link in &chain.links {
             let mut values = [0; 256];
-            for (sticker, value) in (0..=u8::MAX).zip(&mut values[..stickers]) {
+            for (sticker, value) in puzzle.data().cells.stickers().zip(&mut values[..stickers]) {
                 let seen = chain.value(link, sticker);
                 if link.elements.get(seen).is_some_and(Option::is_some) {
                     *value = link.elements[..seen].iter().flatten().count() as u8;
@@ -48,7 +48,7 @@ impl Sifting {
             digits.iter().fold(1u64, |len, digit| len.saturating_mul(digit.elements.len() as u64));
         Self {
             digits,
-            base: chain.base,
+            base: bytes_of(&chain.base),
             pieces: puzzle.cells(),
             lanes: stickers.div_ceil(LANE),
             len,

@@ -81,7 +81,7 @@ pub(super) fn records(
             .map(|(_, field)| field.text())
             .find(|text| !text.is_empty());
         let student = student.map_or(format!("line {line}"), String::from);
-        for (number, (&at, &board)) in (1..).zip(answers.iter().zip(key)) {
+        for (number, (&at, board)) in (1..).zip(answers.iter().zip(key)) {
             let columns = own
                 .iter()
                 .cloned()
@@ -95,7 +95,7 @@ pub(super) fn records(
                 columns,
                 ..Extras::default()
             };
-            records.push(Record { line, board: Ok(board), extras: Some(Box::new(extras)) });
+            records.push(Record { line, board: Ok(board.clone()), extras: Some(Box::new(extras)) });
         }
     }
     Ok(records)

@@ -46,7 +46,7 @@ impl Parser<'_> {
     fn deliver_goal(&mut self, puzzle: &Puzzle, mut record: Record) {
         let goal = record
             .board()
-            .copied()
+            .cloned()
             .map_err(|rejected| format!("line {}: {}", record.line, rejected.cause));
         if self.delivered == 0 || self.pairing.standing.is_some() {
             self.pairing.standing = Some(goal);
@@ -83,7 +83,7 @@ impl Parser<'_> {
     ) {
         match (goal, &record.board) {
             (Ok(goal), _) => {
-                record.extras().goal = Some(*goal);
+                record.extras().goal = Some(goal.clone());
                 if !record.columns().iter().any(|(name, _)| names_a_goal(name)) {
                     self.add_column(record, "goal", puzzle.format_board(goal));
                 }

@@ -3,11 +3,10 @@
 use super::board_syntax::{self, is_blank, letter, number, words_of};
 use super::stickers::piece_kind;
 use crate::error::BoardError;
-use crate::group::MAX_CELLS;
-use crate::puzzle::{ANY_LABEL, BLANK_LABEL, Board, NO_FACE, Puzzle, TWIST_MARK, check_label};
+use crate::puzzle::{
+    ANY_LABEL, BLANK_LABEL, Board, Face, Faces, Label, NO_FACE, Puzzle, TWIST_MARK, check_label,
+};
 use crate::text::{counted, is_digits, quoted};
-
-type Faces = [u8; MAX_CELLS];
 
 /// A way to spell a puzzle's tiles.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,9 +53,10 @@ impl Puzzle {
     /// assert_eq!(puzzle.board_of_numbers(&[1, 2, 3, 0])?, puzzle.goal());
     /// # Ok::<(), permtable::Error>(())
     /// ```
-    pub fn board_of_numbers(&self, numbers: &[u8]) -> Result<Board, BoardError> {
+    pub fn board_of_numbers(&self, numbers: &[impl Copy + Into<i64>]) -> Result<Board, BoardError> {
+        let words = || Vec::from_iter(numbers.iter().map(|&number| number.into().to_string()));
         if let Some(list) = &self.extras().sticker_list {
-            return self.read_sticker_list(list, &format!("{numbers:?}"));
+            return self.read_sticker_list(list, &words().join(" "));
         }
         let found = numbers.len();
         let expected = self.cells();
@@ -74,9 +74,9 @@ impl Puzzle {
         if let Some(board) = tiles.read_numbers(numbers) {
             return Ok(board);
         }
-        let words: Vec<String> = numbers.iter().map(u8::to_string).collect();
+        let words = words();
         let faces = self.faces(&words, Spelling::Own, &[]);
-        tiles.board(faces).ok_or_else(|| self.explain(&words, &faces, Spelling::Own, &[]))
+        tiles.board(faces.clone()).ok_or_else(|| self.explain(&words, &faces, Spelling::Own, &[]))
     }
 
     pub(super) fn parse_tiles(&self, text: &str) -> Result<Board, BoardError> {
@@ -100,13 +100,13 @@ impl Puzzle {
         let mut readings = Vec::new();
         for &spelling in spellings {
             let faces = self.faces(&words, spelling, &sequence);
-            match tiles.board(faces) {
+            match tiles.board(faces.clone()) {
                 Some(board) => return Ok(board),
                 None => readings.push((spelling, faces)),
             }
         }
         // Counted from 0, a slip in the last tile would pass for a blank.
-        for &(_, mut faces) in readings.iter().take(3) {
+        for (_, mut faces) in readings.iter().take(3).cloned() {
             if let Some((cell, blank)) =
                 faces[..self.cells()].iter().position(|&face| face == NO_FACE).zip(tiles.blank)
             {
@@ -153,15 +153,20 @@ impl Puzzle {
     }
 
     /// The labels other than the blank's in counting order, if they count up from 0, 1 or A.
-    fn sequence(&self) -> Vec<u8> {
+    fn sequence(&self) -> Vec<Label> {
         let tiles = self.tile_set();
-        let labels = || (0..tiles.labels.len() as u8).filter(|&label| Some(label) != tiles.blank);
+        let labels =
+            || (0..tiles.labels.len() as Label).filter(|&label| Some(label) != tiles.blank);
         let in_order = |spelling: Spelling| {
             let spelled = |place| {
                 let word = spelling.word(place);
-                labels().find(|&label| tiles.labels[usize::from(label)].eq_ignore_ascii_case(&word))
+                let in_any_case = || tiles.label_number(word.to_lowercase().as_bytes());
+                tiles
+                    .label_number(word.as_bytes())
+                    .or_else(in_any_case)
+                    .filter(|&label| Some(label) != tiles.blank)
             };
-            (0..labels().count()).map(spelled).collect::<Option<Vec<u8>>>()
+            (0..labels().count()).map(spelled).collect::<Option<Vec<Label>>>()
         };
         [Spelling::NumbersFrom(0), Spelling::NumbersFrom(1), Spelling::Letters]
             .into_iter()
@@ -169,8 +174,8 @@ impl Puzzle {
             .unwrap_or_default()
     }
 
-    fn faces(&self, words: &[String], spelling: Spelling, sequence: &[u8]) -> Faces {
-        let mut faces = [NO_FACE; MAX_CELLS];
+    fn faces(&self, words: &[String], spelling: Spelling, sequence: &[Label]) -> Faces {
+        let mut faces = self.tile_set().no_faces();
         for (cell, word) in words.iter().enumerate() {
             faces[cell] = self.face_spelled(cell, word, spelling, sequence).unwrap_or(NO_FACE);
         }
@@ -182,8 +187,8 @@ impl Puzzle {
         cell: usize,
         word: &str,
         spelling: Spelling,
-        sequence: &[u8],
-    ) -> Option<u8> {
+        sequence: &[Label],
+    ) -> Option<Face> {
         let tiles = self.tile_set();
         let ways = usize::from(self.orientations()[cell]);
         let (word, twist) =
@@ -210,7 +215,7 @@ impl Puzzle {
                     .labels
                     .iter()
                     .position(|label| label.eq_ignore_ascii_case(word))
-                    .map(|label| label as u8)
+                    .map(|label| label as Label)
             }),
             Spelling::NumbersFrom(first) => {
                 number(word).and_then(|n| sequence.get(n.checked_sub(first)?).copied())
@@ -243,10 +248,10 @@ impl Puzzle {
         words: &[String],
         faces: &Faces,
         spelling: Spelling,
-        order: &[u8],
+        order: &[Label],
     ) -> BoardError {
         let tiles = self.tile_set();
-        let name = |label: u8| match (spelling, order.iter().position(|&other| other == label)) {
+        let name = |label: Label| match (spelling, order.iter().position(|&other| other == label)) {
             _ if Some(label) == tiles.blank => format!("the blank ({BLANK_LABEL})"),
             (Spelling::Own, _) | (_, None) => tiles.labels[usize::from(label)].clone(),
             (_, Some(place)) => spelling.word(place),
@@ -304,7 +309,7 @@ impl Spelling {
     fn word(self, place: usize) -> String {
         match self {
             Self::NumbersFrom(first) => (first + place).to_string(),
-            Self::Own | Self::Letters => char::from(b'A' + place as u8).to_string(),
+            Self::Own | Self::Letters => ('A'..).nth(place).into_iter().collect(),
         }
     }
 }

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::BoardError;
 use crate::group::Permutation;
-use crate::puzzle::{Board, Piece, Puzzle};
+use crate::puzzle::{Board, Face, Piece, Puzzle};
 use crate::text::{json_fault, printable, quoted};
 
 /// What another tool says of one set: each cell's piece, counted from 0, and its twist.
 #[derive(Clone)]
 pub(super) struct SetPosition {
-    pub pieces: Vec<u8>,
+    pub pieces: Vec<u16>,
     /// `None` is a twist that does not count.
     pub twists: Vec<Option<u8>>,
 }
@@ -20,7 +20,7 @@ pub(super) struct SetPosition {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Orbit {
-    pieces: Vec<u8>,
+    pieces: Vec<u16>,
     orientation: Vec<u8>,
     /// For each cell, how many of its piece's twists look different; 0 is all of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -59,7 +59,7 @@ impl Puzzle {
     }
 
     /// The label of the piece that another tool numbers so, from 0, in a set that is `solved` thus.
-    pub(super) fn label_of_number(&self, solved: &[Piece], number: u8) -> String {
+    pub(super) fn label_of_number(&self, solved: &[Piece], number: u16) -> String {
         // Where pieces have names, a number stands for the one whose home is that cell.
         let named = solved
             .get(usize::from(number))
@@ -110,10 +110,10 @@ impl Puzzle {
             return Err(syntax(format!("{} has no orbit {}", self.name(), quoted(name))));
         }
         let board = self.board_of_sets(sets)?;
-        let hides_a_twist = |(&given, face): (&u8, u8)| {
+        let hides_a_twist = |(&given, &face): (&u8, &Face)| {
             given > 0 && !given.is_multiple_of(self.tile_set().tile(face).modulus)
         };
-        if moduli.iter().zip(board.faces).any(hides_a_twist) {
+        if moduli.iter().zip(&board.faces).any(hides_a_twist) {
             return Err(syntax(format!(
                 "its orientationMod ignores twists that count in {}; ignore those in the goal, with +?",
                 self.name()
@@ -127,7 +127,7 @@ impl Puzzle {
             let source = |&side: &usize| {
                 let sticker = net.facelets.iter().find(|facelet| facelet.side == side)?.sticker?;
                 let from = net.side_of(rotation.source(sticker))?;
-                sides.iter().position(|&side| side == from).map(|at| at as u8)
+                sides.iter().position(|&side| side == from).map(|at| at as u16)
             };
             sides.iter().map(source).eq(centres.pieces.iter().copied().map(Some))
         };
@@ -139,7 +139,7 @@ impl Puzzle {
         let mut renamed = self
             .renamed_for(
                 rotation,
-                &self.with_added_cells_of(&self.permuted(&self.goal(), rotation), board),
+                &self.with_added_cells_of(&self.permuted(&self.goal(), rotation), board.clone()),
             )
             .unwrap_or(board);
         renamed = self.with_added_cells_of(&self.goal(), renamed);
@@ -163,18 +163,18 @@ impl Puzzle {
             .filter(|_| !extras.set_names.is_empty())?;
         let mut cells = whole.tiles(&board).zip(whole.twists(&board)).zip(self.orientations());
         let mut orbits = IndexMap::new();
-        let modulus = |(&face, &ways): (&u8, &u8)| whole.tile_set().tile(face).modulus % ways;
+        let modulus = |(&face, &ways): (&Face, &u8)| whole.tile_set().tile(face).modulus % ways;
         let mut moduli = board.faces.iter().zip(self.orientations()).map(modulus);
         let mut rest = &whole.data().goal[..];
         for (name, &size) in extras.set_names.iter().zip(self.rows()) {
             let solved = rest.split_off(..size)?;
             let entry = |((label, twist), &ways): ((&str, usize), &u8)| {
                 let by_number = label
-                    .parse::<u8>()
+                    .parse::<u16>()
                     .ok()
-                    .and_then(|number| number.checked_sub(extras.first_label));
+                    .and_then(|number| number.checked_sub(extras.first_label.into()));
                 let piece = by_number
-                    .or_else(|| Some(solved.iter().position(|home| home.label == label)? as u8))?;
+                    .or_else(|| Some(solved.iter().position(|home| home.label == label)? as u16))?;
                 Some((piece, self.twist_elsewhere(twist as u8, ways)))
             };
             let (pieces, orientation) =
@@ -190,7 +190,7 @@ impl Puzzle {
             let sides = net.sides.len();
             // A centre shows no twist.
             let (orientation, orientation_mod) = (vec![0; sides], vec![1; sides]);
-            let pieces = (0..sides as u8).collect();
+            let pieces = (0..sides as u16).collect();
             orbits.insert(CENTRES, Orbit { pieces, orientation, orientation_mod });
         }
         serde_json::to_string(&orbits).ok()

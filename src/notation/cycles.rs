@@ -9,8 +9,9 @@ use crate::puzzle::Puzzle;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effect {
-    /// How often it must be played to bring every piece back, the same way up.
-    pub order: u64,
+    /// How often it must be played to bring every piece back, the same way up. It is in
+    /// decimal, since a large puzzle's can pass 2⁶⁴.
+    pub order: String,
     /// Its cycles, as in `(1 2 3) (4 5)+1`. What is on each cell goes to the next, and `+1` is the
     /// twist that it has gained once it is round. A solid's cells have their pieces' names.
     pub cycles: String,
@@ -23,7 +24,7 @@ impl Puzzle {
     ///
     /// ```
     /// let effect = permtable::Puzzle::named("cube-3x3x3")?.effect("R U", permtable::Notation::Name)?;
-    /// assert_eq!((effect.order, effect.inverse.join(" ")), (105, "U' R'".to_owned()));
+    /// assert_eq!([effect.order, effect.inverse.join(" ")], ["105", "U' R'"]);
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn effect(&self, text: &str, notation: Notation) -> Result<Effect, Error> {
@@ -47,7 +48,7 @@ impl Puzzle {
         }
         let effect = self.move_set().product(&played.moves);
         let inverse = whole.scramble_names(&whole.goal(), &played.moves, notation)?;
-        Ok(Effect { order: effect.order(), cycles: whole.cycles(&effect), inverse })
+        Ok(Effect { order: effect.order().to_string(), cycles: whole.cycles(&effect), inverse })
     }
 
     fn cycles(&self, effect: &Permutation) -> String {
@@ -76,8 +77,7 @@ impl Puzzle {
                 (0..cells.len()).map(|cell| (name(cell), cell, 0, cells.twists()[cell].into())),
             );
             for (cell, (source, turn)) in cells.sources_and_turns(effect).enumerate() {
-                (places[usize::from(source)].1, places[usize::from(source)].2) =
-                    (cell, turn.into());
+                (places[source].1, places[source].2) = (cell, turn.into());
             }
         }
         let cycle = |first: usize| {

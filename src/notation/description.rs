@@ -36,11 +36,11 @@ impl Puzzle {
         }
         let ways = self.orientations();
         let tiles = self.tile_set();
-        let mut swapped = *board;
+        let mut swapped = board.clone();
         let pair = (1..ways.len()).find(|&cell| ways[cell] == ways[cell - 1])?;
         swapped.faces.swap(pair - 1, pair);
         let mut repairs =
-            vec![(*board, Vec::new()), (swapped, vec!["two pieces are swapped".to_owned()])];
+            vec![(board.clone(), Vec::new()), (swapped, vec!["two pieces are swapped".to_owned()])];
         for cell in (0..ways.len()).filter(|&cell| !ways[..cell].contains(&ways[cell])) {
             let fault = match ways[cell] {
                 2 => "an edge is flipped".to_owned(),
@@ -48,7 +48,7 @@ impl Puzzle {
             };
             for (repaired, faults) in repairs.clone() {
                 for by in 1..usize::from(ways[cell]) {
-                    let mut turned = repaired;
+                    let mut turned = repaired.clone();
                     turned.faces[cell] = tiles.turned(turned.faces[cell], by);
                     repairs.push((turned, [&faults[..], std::slice::from_ref(&fault)].concat()));
                 }

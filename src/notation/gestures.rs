@@ -66,7 +66,7 @@ impl Puzzle {
         self.extras().turned_parts.iter().find_map(|&(name, part)| {
             let turn = &known().find(|rule| rule.name == name)?.permutation;
             let times = 1 + turn.powers().position(|power| power == *effect)?;
-            let amount = match (times, turn.order()) {
+            let amount = match (times, turn.powers().take(4).count() + 1) {
                 (1, 3) => "a third of a turn clockwise",
                 (2, 3) => "a third of a turn anticlockwise",
                 (1, 4) => "a quarter turn clockwise",

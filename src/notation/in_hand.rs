@@ -30,9 +30,9 @@ impl InHand {
             }
             _ => whole.parse_kpattern(text).ok().and_then(|(_, rotation)| rotation),
         };
-        let is_the_same = |all: &Board| puzzle.projected(all) == Some(*board);
+        let is_the_same = |all: &Board| puzzle.projected(all).as_ref() == Some(board);
         Some(Self {
-            board: whole.parse_board(text).ok().filter(is_the_same).unwrap_or(*board),
+            board: whole.parse_board(text).ok().filter(is_the_same).unwrap_or(board.clone()),
             goal: puzzle.goal(),
             colours: colours_after(net, rotation),
         })
@@ -45,13 +45,13 @@ impl InHand {
         // A scramble starts from the goal. A partial goal is no real puzzle, so the solved puzzle,
         // which meets every such goal, stands in for it.
         let is_goal_whole = whole.owns(&goal);
-        let start = if is_goal_whole { goal } else { whole.goal() };
+        let start = if is_goal_whole { goal.clone() } else { whole.goal() };
         let board = whole.permuted(&start, scramble.effect());
         let held_anew = scramble.new_holding().and_then(|rotation| {
             let turned_goal = || whole.renamed_for(&rotation, &whole.permuted(&goal, &rotation));
             Some(Self {
                 board: whole.renamed_for(&rotation, &board)?,
-                goal: if is_goal_whole { turned_goal()? } else { goal },
+                goal: if is_goal_whole { turned_goal()? } else { goal.clone() },
                 colours: colours_after(net, Some(&rotation)),
             })
         });

@@ -66,7 +66,7 @@ impl Puzzle {
     /// `board`, and the board after each move.
     pub fn boards_along(&self, board: &Board, moves: &[Move]) -> Result<Vec<Board>, Error> {
         let mut boards = Vec::with_capacity(moves.len() + 1);
-        boards.push(*board);
+        boards.push(board.clone());
         for (made, &step) in moves.iter().enumerate() {
             let illegal =
                 || Illegal { place: made + 1, reason: "it cannot be made on its board".to_owned() };

@@ -160,7 +160,7 @@ impl Puzzle {
             _ => "[A, B] was read as the commutator A B A' B'; for a list, leave the brackets out",
         });
         let mut played = Played {
-            end: *board,
+            end: board.clone(),
             moves: Vec::new(),
             illegal: None,
             left_out: None,
@@ -238,7 +238,7 @@ impl Puzzle {
             repeats => (name, repeats),
         };
         for _ in 0..repeats {
-            let board = played.end;
+            let board = played.end.clone();
             let named = |step| self.move_name(&board, step, notation);
             let step = self.legal_moves(&board).find(|&step| named(step) == name);
             let Some((step, next)) = step.and_then(|step| Some((step, self.apply(&board, step)?)))

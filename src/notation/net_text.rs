@@ -1,5 +1,6 @@
 //! A solid puzzle's stickers as text: a facelet string, or a net.
 
+use crate::group::Sticker;
 use crate::puzzle::{Board, COLOURS, Net, Puzzle};
 
 /// Stands for a sticker whose colour the goal has forgotten.
@@ -18,7 +19,7 @@ impl Puzzle {
         let whole = self.whole().tile_set();
         let cells = &self.data().cells;
         let tiles = puzzle.tile_set();
-        let shown = |sticker: u8| {
+        let shown = |sticker: Sticker| {
             let face = board.faces[cells.cell_of(sticker)];
             let tile = tiles.tile(face);
             let named = whole

@@ -3,10 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::error::BoardError;
-use crate::group::Cells;
-use crate::puzzle::{
-    ANY_LABEL, Board, NO_FACE, Piece, Puzzle, PuzzleData, StickerList, check_label,
-};
+use crate::group::{Cells, Sticker};
+use crate::puzzle::{ANY_LABEL, Board, Piece, Puzzle, PuzzleData, StickerList, check_label};
 use crate::text::{move_list, quoted};
 
 impl StickerList {
@@ -15,7 +13,7 @@ impl StickerList {
         &self,
         cells: &Cells,
         colours: &'a [impl AsRef<str>],
-        sticker: u8,
+        sticker: Sticker,
     ) -> Vec<&'a str> {
         let ways = cells.twists()[cells.cell_of(sticker)];
         let members =
@@ -48,10 +46,10 @@ impl StickerList {
     pub(crate) fn describes(&self, data: &PuzzleData) -> bool {
         let cells = &data.cells;
         let members = self.members.concat();
-        let shape = |sticker: u8| {
+        let shape = |sticker: Sticker| {
             (cells.twists()[cells.cell_of(sticker)], self.members[usize::from(sticker)].len())
         };
-        let is_like_its_row = |sticker: u8| {
+        let is_like_its_row = |sticker: Sticker| {
             let first = cells.first_sticker(data.row_of(cells.cell_of(sticker)).start);
             shape(sticker) == shape(first)
         };
@@ -59,7 +57,7 @@ impl StickerList {
             && self.colours.iter().all(|colour| check_label(colour).is_ok())
             && members.iter().all(|&member| member < self.colours.len())
             && FxHashSet::from_iter(&members).len() == members.len()
-            && (0..cells.sticker_count() as u8).all(is_like_its_row)
+            && cells.stickers().all(is_like_its_row)
             && self.pieces(data) == data.goal
     }
 
@@ -148,7 +146,7 @@ impl Puzzle {
         let cells = &self.data().cells;
         let in_the_goal = self.sticker_colours(&self.goal());
         let fault = |message| BoardError::Tiles { message };
-        let mut faces = [NO_FACE; _];
+        let mut faces = self.tile_set().no_faces();
         for (cell, face) in faces[..cells.len()].iter_mut().enumerate() {
             let shown = list.around(cells, &words, cells.first_sticker(cell));
             let mut stickers = self.data().row_of(cell).flat_map(|home| {

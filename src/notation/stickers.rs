@@ -5,7 +5,8 @@
 
 use super::board_tidying::without_colours;
 use crate::error::BoardError;
-use crate::puzzle::{Board, NO_FACE, Net, Puzzle, Unsolvable};
+use crate::group::Sticker;
+use crate::puzzle::{Board, Net, Puzzle, Unsolvable};
 use crate::text::{counted, printable};
 
 /// With more sides whose colours no centre gives, there are too many ways to try.
@@ -160,7 +161,7 @@ impl Written {
         // One wrong sticker spoils a count and a piece. The count is the plainer thing to say, and
         // the piece shows where to look.
         let board = match (miscount, &best.board) {
-            (None, Ok(board)) => *board,
+            (None, Ok(board)) => board.clone(),
             (miscount, board) => {
                 let first_piece = || Some(board.as_ref().err()?.first()?.message.clone());
                 return Err(BoardError::Stickers {
@@ -287,21 +288,20 @@ impl Written {
     ) -> Result<Board, Vec<FalsePiece>> {
         let cells = &puzzle.data().cells;
         let tiles = puzzle.tile_set();
-        let mut seen = [None; 256];
-        let mut solved = [None; 256];
+        let mut seen = vec![None; cells.sticker_count()];
+        let mut solved = vec![None; cells.sticker_count()];
         for (facelet, &colour) in net.facelets.iter().zip(colours) {
             if let Some(sticker) = facelet.sticker.map(usize::from) {
                 seen[sticker] = Some(colour);
                 solved[sticker] = Some(scheme[facelet.side]);
             }
         }
-        let around =
-            |colours: &[Option<usize>; 256], cell: usize, from: usize| -> Vec<Option<usize>> {
-                (0..usize::from(cells.twists()[cell]))
-                    .map(|twist| colours[usize::from(cells.sticker(cell, from + twist))])
-                    .collect()
-            };
-        let mut faces = [NO_FACE; _];
+        let around = |colours: &[Option<usize>], cell: usize, from: usize| -> Vec<Option<usize>> {
+            (0..usize::from(cells.twists()[cell]))
+                .map(|twist| colours[usize::from(cells.sticker(cell, from + twist))])
+                .collect()
+        };
+        let mut faces = tiles.no_faces();
         // For each piece, the cell on which it has been found.
         let mut found_on = vec![None; puzzle.cells()];
         let mut faults = Vec::new();
@@ -354,7 +354,7 @@ impl Written {
 }
 
 fn facelets_on(puzzle: &Puzzle, net: &Net, cell: usize) -> Vec<usize> {
-    let is_on_it = |sticker: u8| puzzle.data().cells.cell_of(sticker) == cell;
+    let is_on_it = |sticker: Sticker| puzzle.data().cells.cell_of(sticker) == cell;
     (0..net.facelets.len()).filter(|&at| net.facelets[at].sticker.is_some_and(is_on_it)).collect()
 }
 
@@ -362,7 +362,7 @@ fn facelets_on(puzzle: &Puzzle, net: &Net, cell: usize) -> Vec<usize> {
 fn fixed_facelets(puzzle: &Puzzle, net: &Net) -> Vec<usize> {
     let extras = puzzle.extras();
     let turns = || puzzle.rules().iter().chain(&extras.other_moves);
-    let is_fixed = |sticker: u8| {
+    let is_fixed = |sticker: Sticker| {
         extras.anchors.contains(&sticker)
             || turns().all(|rule| rule.permutation.source(sticker) == sticker)
     };

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::group::MAX_CELLS;
-use crate::puzzle::{Board, NO_FACE, Puzzle, TWIST_MARK, Tiles, census};
-use crate::simd::{Instructions, Lane, Simd, with_simd};
+use crate::puzzle::{Board, Face, Faces, Label, Puzzle, TWIST_MARK, Tiles, census};
+use crate::simd::{Instructions, LANE, Lane, Simd, with_simd};
 
 impl Puzzle {
     /// A board as text: its tiles run together if each is one character, else apart by spaces.
@@ -42,29 +41,36 @@ impl Tiles {
     /// Reads one form that [`write`](Self::write) gives.
     #[inline(always)]
     pub fn read_run_together(&self, text: &[u8]) -> Option<Board> {
-        let (_, whole) = self.compact.as_ref().filter(|_| text.len() == self.cells.len())?;
+        let (_, whole) = self.one_lane.as_ref().filter(|_| text.len() == self.cells.len())?;
         // As a number the board stays in registers. As bytes it would be copied, and stall.
         let mut faces = u128::MAX;
         let mut counted = 0;
         for &byte in text.iter().rev() {
-            let face = self.label_of_byte[usize::from(byte)];
+            let face = self.label_of_byte[usize::from(byte)] as u8;
             faces = faces << 8 | u128::from(face);
             counted += census(face);
         }
-        let faces = bytemuck::cast([faces.to_le(), u128::MAX, u128::MAX, u128::MAX]);
+        // The sign fills the upper byte, so what lies past the last cell becomes `NO_FACE`.
+        let faces = Faces::from_slice(&faces.to_le_bytes().map(|face| face as i8 as Face));
         (counted == *whole).then_some(Board { faces, fingerprint: self.goal.fingerprint })
     }
 
     /// The board whose tiles have these numbers, a number a cell, and no twists.
     #[inline]
-    pub fn read_numbers(&self, numbers: &[u8]) -> Option<Board> {
+    pub fn read_numbers(&self, numbers: &[impl Copy + Into<i64>]) -> Option<Board> {
         let mut digits = [0; 16];
-        if self.compact.is_some() && numbers.iter().all(|&number| number < 10) {
-            digits.iter_mut().zip(numbers).for_each(|(digit, number)| *digit = b'0' + number);
+        if self.one_lane.is_some() && numbers.iter().all(|&number| (0..10).contains(&number.into()))
+        {
+            digits
+                .iter_mut()
+                .zip(numbers)
+                .for_each(|(digit, &number)| *digit = b'0' + number.into() as u8);
             return self.read_run_together(digits.get(..numbers.len())?);
         }
         self.upright(numbers.iter().map(|&number| {
-            let digits = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit);
+            let number = u16::try_from(number.into()).ok().filter(|&number| number < 1000)?;
+            let digits =
+                [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit as u8);
             self.label_number(&digits[2 - number.checked_ilog10().unwrap_or(0) as usize..])
         }))
     }
@@ -78,8 +84,8 @@ impl Tiles {
 
     /// The board with these labels and no twists, if there is one.
     #[inline]
-    fn upright(&self, mut labels: impl Iterator<Item = Option<u8>>) -> Option<Board> {
-        let mut faces = [NO_FACE; MAX_CELLS];
+    fn upright(&self, mut labels: impl Iterator<Item = Option<Label>>) -> Option<Board> {
+        let mut faces = self.no_faces();
         let is_plain =
             self.faces.len() == self.labels.len() && self.cells.iter().all(|cell| cell.0 == 1);
         for (cell, face) in faces[..self.cells.len()].iter_mut().enumerate() {
@@ -91,14 +97,15 @@ impl Tiles {
 
     #[inline]
     pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
-        if let Some((bytes, _)) = &self.compact {
-            let faces: Lane = std::array::from_fn(|cell| board.faces[cell] % 16);
+        if let Some((bytes, _)) = &self.one_lane {
+            let faces = &board.faces[..LANE];
+            let faces: Lane = std::array::from_fn(|cell| faces[cell] as u8 % 16);
             let end = out.len() + self.cells.len();
             with_simd!(Instructions::best(), |simd| out
                 .extend_from_slice(&simd.pick(bytes, &faces)));
             return out.truncate(end);
         }
-        for (cell, &face) in board.faces[..self.cells.len()].iter().enumerate() {
+        for (cell, &face) in board.faces.iter().take(self.cells.len()).enumerate() {
             if cell > 0 && !self.runs_together {
                 out.push(b' ');
             }

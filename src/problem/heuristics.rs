@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::error::Error;
+use crate::group::Sticker;
 use crate::puzzle::{Board, Puzzle};
 use crate::table::Table;
 
@@ -29,7 +32,7 @@ pub(super) struct Estimator {
     puzzle: Puzzle,
     heuristic: Heuristic,
     /// For each of the puzzle's endings, by cell and face: what that tile adds to the count.
-    counts: Vec<Vec<[u8; 256]>>,
+    counts: Vec<Vec<Vec<u16>>>,
     most_shifted: u64,
 }
 
@@ -69,9 +72,9 @@ impl Estimator {
             Heuristic::Conflict => self.in_the_way(board),
             _ => 0,
         };
-        let to_ending = |counts: &Vec<[u8; 256]>| {
-            let counts = counts.iter().zip(board.faces);
-            let counts = counts.map(|(counts, face)| u64::from(counts[usize::from(face)]));
+        let to_ending = |counts: &Vec<Vec<u16>>| {
+            let counts = counts.iter().zip(&board.faces);
+            let counts = counts.map(|(counts, &face)| u64::from(counts[usize::from(face)]));
             let (sum, most) =
                 counts.fold((0, 0), |(sum, most), count| (sum + count, count.max(most)));
             (sum + 2 * in_the_way).div_ceil(self.most_shifted).max(most)
@@ -85,7 +88,7 @@ impl Estimator {
         let columns = self.puzzle.rows()[0];
         let rows = self.puzzle.rows().len();
         let line = |first: usize, stride: usize, length: usize| {
-            let mut ends = [0; 64];
+            let mut ends = SmallVec::<[usize; 16]>::from_elem(0, length);
             let mut longest = 0;
             let mut members = 0;
             let cells = || (first..).step_by(stride).take(length);
@@ -110,16 +113,16 @@ impl Estimator {
 }
 
 /// By cell and face: what that tile adds to the count of the moves to this puzzle's own goal.
-fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<[u8; 256]> {
+fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<Vec<u16>> {
     let cells = &puzzle.data().cells;
     let tiles = puzzle.tile_set();
-    let mut counts = vec![[0; 256]; puzzle.cells()];
+    let mut counts = vec![vec![0; tiles.faces.len()]; puzzle.cells()];
     for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
-        let look = |sticker: u8| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
+        let look = |sticker: Sticker| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
         let piece = tile.homes.first().unwrap_or(0);
         let steps = puzzle.distances_alone(piece);
         // A face that stands for several twists takes the least of theirs.
-        let mut stickers: Vec<u8> = (0..cells.sticker_count() as u8).collect();
+        let mut stickers: Vec<Sticker> = cells.stickers().collect();
         stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
         for sticker in stickers {
             let (cell, face) = look(sticker);
@@ -127,7 +130,7 @@ fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<[u8; 256]> {
             let is_stranded = steps == 0 && !puzzle.looks_home(piece, sticker);
             counts[cell][usize::from(face)] = match heuristic {
                 // The least count over all endings must come from one that can be reached.
-                _ if is_stranded && !puzzle.has_one_ending() => u8::MAX,
+                _ if is_stranded && !puzzle.has_one_ending() => u16::MAX,
                 Heuristic::Misplaced => steps.min(1),
                 _ => steps,
             };

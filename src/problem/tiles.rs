@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 
 use super::heuristics::{Estimator, Heuristic};
 use super::{Problem, Report, Search, Statistics};
+use crate::bits::position_of;
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::puzzle::{Board, Move, Puzzle, position_of};
+use crate::puzzle::{Board, Face, Move, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 
@@ -70,19 +71,19 @@ impl TilePuzzle {
     /// The puzzle's move that one of the problem's moves stands for on this board, if it is legal.
     #[inline]
     pub fn puzzle_move(&self, board: &Board, step: usize) -> Option<Move> {
-        self.move_on(&board.faces, step)
+        self.move_on(|face| board.cell_of(face), step)
     }
 
     #[inline(always)]
-    fn move_on<const N: usize>(&self, faces: &[u8; N], step: usize) -> Option<Move> {
-        let blank = || self.puzzle.tile_set().blank.map_or(0, |blank| position_of(faces, blank));
+    fn move_on(&self, cell_of: impl Fn(Face) -> usize, step: usize) -> Option<Move> {
+        let blank = || self.puzzle.tile_set().blank.map_or(0, &cell_of);
         match &self.meaning {
             _ if step >= self.names.len() => None,
             Meaning::Turns => Some(Move::numbered(step)),
             Meaning::Directions(slides) => slides[step][blank()],
             Meaning::Tiles => {
                 let graph = self.puzzle.move_set().graph.as_ref()?;
-                graph.slide_between(blank(), position_of(faces, step as u8 + 1))
+                graph.slide_between(blank(), cell_of(step as Face + 1))
             }
         }
     }
@@ -92,7 +93,7 @@ impl Problem for TilePuzzle {
     type State = Board;
 
     fn start(&self) -> Board {
-        self.start
+        self.start.clone()
     }
 
     fn moves(&self) -> Vec<String> {
@@ -129,7 +130,9 @@ impl Problem for TilePuzzle {
         }
         let sources = |step: Move| {
             let effect = puzzle.move_set().effect(step);
-            std::array::from_fn(|cell| effect.sources().get(cell).copied().unwrap_or(cell as u8))
+            std::array::from_fn(|cell| {
+                effect.sources().get(cell).map_or(cell, |&source| source.into()) as u8
+            })
         };
         let narrow = Narrow {
             whole: self,
@@ -150,7 +153,7 @@ struct Narrow<'a> {
 type Packed = [u64; 2];
 
 fn packed(board: &Board) -> Packed {
-    bytemuck::pod_read_unaligned(&board.faces[..LANE])
+    bytemuck::cast::<Lane, _>(std::array::from_fn(|cell| board.faces[cell] as u8))
 }
 
 impl Problem for Narrow<'_> {
@@ -167,9 +170,11 @@ impl Problem for Narrow<'_> {
     #[inline(always)]
     fn apply(&self, board: &Packed, step: usize) -> Option<Packed> {
         let faces: Lane = bytemuck::cast(*board);
-        Some(bytemuck::cast(
-            Portable.pick(&faces, &self.sources[self.whole.move_on(&faces, step)?.index()]),
-        ))
+        Some(bytemuck::cast(Portable.pick(
+            &faces,
+            &self.sources
+                [self.whole.move_on(|face| position_of(&faces, face as u8), step)?.index()],
+        )))
     }
 
     #[inline]
@@ -179,7 +184,11 @@ impl Problem for Narrow<'_> {
 
     fn estimate(&self, packed: &Packed) -> u64 {
         let mut board = self.whole.puzzle.goal();
-        board.faces[..LANE].copy_from_slice(bytemuck::bytes_of(packed));
+        for (face, &byte) in
+            board.faces[..self.whole.puzzle.cells()].iter_mut().zip(bytemuck::bytes_of(packed))
+        {
+            *face = byte.into();
+        }
         self.whole.estimate(&board)
     }
 }

@@ -3,26 +3,26 @@
 //! The textbook's Manhattan distance, and the bound of a beam, are both made of this.
 
 use super::model::Puzzle;
-use crate::group::Orbit;
+use crate::group::{Orbit, Sticker};
 
 impl Puzzle {
     /// For each sticker, the fewest moves that take this piece from it to where it looks at home.
     /// It is 0 where none do, and for a blank.
-    pub(crate) fn distances_alone(&self, piece: usize) -> [u8; 256] {
-        let stickers = 0..self.data().cells.sticker_count() as u8;
+    pub(crate) fn distances_alone(&self, piece: usize) -> Vec<u16> {
+        let cells = &self.data().cells;
         let is_blank = self.data().blank_cell == Some(piece);
-        let homes = stickers.filter(|&sticker| is_blank || self.looks_home(piece, sticker));
+        let homes = cells.stickers().filter(|&sticker| is_blank || self.looks_home(piece, sticker));
         // Even a push of many tiles takes each of them only to a neighbouring cell.
-        let sources = |&sticker: &u8| {
+        let sources = |&sticker: &Sticker| {
             let neighbours = self
                 .move_set()
                 .graph
                 .iter()
                 .flat_map(move |graph| graph.neighbours(sticker.into()));
             let turned = self.rules().iter().map(move |rule| rule.permutation.source(sticker));
-            turned.chain(neighbours.map(|cell| cell as u8))
+            turned.chain(neighbours.map(|cell| cell as Sticker))
         };
-        let orbit = Orbit::of(homes, usize::MAX, sources);
-        std::array::from_fn(|sticker| orbit.distance(&(sticker as u8)).unwrap_or(0) as u8)
+        let orbit = Orbit::of(homes, cells.sticker_count(), sources);
+        cells.stickers().map(|sticker| orbit.distance(&sticker).unwrap_or(0) as u16).collect()
     }
 }

@@ -1,43 +1,41 @@
 //! Boards and moves. They mean nothing without their puzzle.
 
-use crate::group::MAX_CELLS;
+use smallvec::SmallVec;
+
+/// The number of a tile with a twist.
+pub(crate) type Face = u16;
+/// A face for each cell. Boards that a complete table can hold are short enough to need no heap.
+pub(crate) type Faces = SmallVec<[Face; 24]>;
 
 /// Fills a board past its last cell, and marks a word that is no tile.
-pub(crate) const NO_FACE: u8 = 0xff;
+pub(crate) const NO_FACE: Face = Face::MAX;
 
 /// The tiles on a puzzle's cells. Its [`Puzzle`](crate::Puzzle) reads, prints and moves it.
 ///
 /// A board belongs to every puzzle that has the same tiles, whatever its goal and moves; any other
 /// refuses it. Boards are ordered cell by cell, with numbered tiles in the order of their numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[repr(align(8))]
+#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Board {
-    /// For each cell, its tile and twist.
-    pub(crate) faces: [u8; MAX_CELLS],
+    /// For each cell, its tile and twist. There are at least 16, so that a vector can load them.
+    pub(crate) faces: Faces,
     /// Stands for the set of tiles. A puzzle gives its own only to boards that hold just those.
     pub(crate) fingerprint: u64,
+}
+
+impl Clone for Board {
+    /// A derived clone would take the faces one by one.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { faces: Faces::from_slice(&self.faces), fingerprint: self.fingerprint }
+    }
 }
 
 impl Board {
     /// The first cell that shows `face`.
     #[inline]
-    pub(crate) fn cell_of(&self, face: u8) -> usize {
-        position_of(&self.faces, face)
+    pub(crate) fn cell_of(&self, face: Face) -> usize {
+        self.faces.iter().position(|&own| own == face).unwrap_or(0)
     }
-}
-
-/// Where `byte` first is, or 0. Sixteen are tried without a branch: searches ask at every move.
-#[inline(always)]
-pub(crate) fn position_of<const N: usize>(bytes: &[u8; N], byte: u8) -> usize {
-    const ONES: u128 = u128::MAX / 255;
-    for (at, &sixteen) in bytes.as_chunks::<16>().0.iter().enumerate() {
-        let differences = u128::from_le_bytes(sixteen) ^ (ONES * u128::from(byte));
-        let zero_bytes = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-        if zero_bytes != 0 {
-            return 16 * at + (zero_bytes.trailing_zeros() / 8) as usize;
-        }
-    }
-    0
 }
 
 /// One of a puzzle's moves. [`Puzzle::move_names`](crate::Puzzle::move_names) names a solution.

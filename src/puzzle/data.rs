@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 
 use crate::error::Error;
-use crate::group::{Cells, MAX_CELLS, Permutation};
+use crate::group::{Cells, Permutation, Positions};
 use crate::text::quoted;
 
 /// A move's number fits a byte, with one value left over for "no solution".
@@ -95,11 +95,10 @@ impl PuzzleData {
     }
 
     /// For each piece, the sticker that it is on in the goal.
-    pub fn goal_positions(&self) -> [u8; MAX_CELLS] {
-        let position = |cell: usize| {
-            self.goal.get(cell).map_or(0, |piece| self.cells.sticker(cell, piece.twist.into()))
-        };
-        std::array::from_fn(position)
+    pub fn goal_positions(&self) -> Positions {
+        let position =
+            |(cell, piece): (usize, &Piece)| self.cells.sticker(cell, piece.twist.into());
+        self.goal.iter().enumerate().map(position).collect()
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {

@@ -3,7 +3,7 @@
 
 use super::data::{Piece, Rule};
 use super::net::Net;
-use crate::group::Permutation;
+use crate::group::{Permutation, Sticker};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
@@ -19,7 +19,7 @@ pub(crate) struct Extras {
     /// The turns of the whole puzzle. After one, pieces are named by how it is then held.
     pub rotations: Vec<Rule>,
     /// The stickers that only rotations move. They show how the puzzle is held.
-    pub anchors: Vec<u8>,
+    pub anchors: Vec<Sticker>,
     /// The number of cells at the end that were added as anchors, and that a board may leave out.
     pub added_cells: usize,
     pub aliases: Vec<Alias>,

@@ -30,7 +30,7 @@ pub(crate) struct Group {
     pub boards: Option<BigUint>,
     /// For each link of `moves`, the orbit of each pair of stickers under its subgroup. The
     /// backtracking search that decides where `allows` cannot works them out as it needs them.
-    pub pair_orbits: Vec<OnceLock<Vec<u16>>>,
+    pub pair_orbits: Vec<OnceLock<Vec<u32>>>,
 }
 
 impl Group {
@@ -142,7 +142,7 @@ fn generators(
 }
 
 fn without_twists(data: &PuzzleData, effect: &Permutation, flat: CellSet) -> Permutation {
-    let (sources, mut turns): (Vec<u8>, Vec<u8>) = data.cells.sources_and_turns(effect).unzip();
+    let (sources, mut turns): (Vec<usize>, Vec<u8>) = data.cells.sources_and_turns(effect).unzip();
     flat.iter().for_each(|cell| turns[cell] = 0);
     data.cells.permutation(&sources, &turns).expect("it moves the pieces as `effect` does")
 }
@@ -158,10 +158,10 @@ fn unseen_changes(
     let mut changes = Vec::new();
     let mut factors = Vec::new();
     let mut add = |moved: &[(usize, usize, u8)], factor: usize| {
-        let mut sources = Permutation::identity(cells.len()).sources().to_vec();
+        let mut sources = Vec::from_iter(0..cells.len());
         let mut turns = vec![0; cells.len()];
         for &(cell, source, turn) in moved {
-            sources[cell] = source as u8;
+            sources[cell] = source;
             turns[cell] = turn;
         }
         changes.extend(cells.permutation(&sources, &turns));

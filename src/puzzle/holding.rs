@@ -10,7 +10,7 @@
 
 use indexmap::IndexSet;
 
-use super::board::{Board, NO_FACE};
+use super::board::Board;
 use super::data::{PuzzleData, Rule};
 use super::extras::Extras;
 use super::model::{Holding, Puzzle};
@@ -69,9 +69,9 @@ impl Puzzle {
         let whole = self.whole().tile_set();
         let own = self.tile_set();
         if self.owns(board) || !self.whole().owns(board) {
-            return self.owns(board).then_some(*board);
+            return self.owns(board).then(|| board.clone());
         }
-        let mut faces = [NO_FACE; _];
+        let mut faces = own.no_faces();
         for (cell, &face) in board.faces[..self.cells()].iter().enumerate() {
             let named = |label: &str| own.tile_on(cell, own.label_number(label.as_bytes())?);
             let home = whole.tile(face).homes.first()?;
@@ -106,7 +106,7 @@ impl Puzzle {
         if self.extras().anchors.is_empty()
             || !turns.any(|rule| self.changes_the_holding(&rule.permutation))
         {
-            return vec![*goal];
+            return vec![goal.clone()];
         }
         let held = self.holdings().iter().map(|holding| self.permuted(goal, &holding.rotation));
         IndexSet::<Board>::from_iter(held).into_iter().collect()
@@ -148,7 +148,7 @@ impl Puzzle {
     pub(crate) fn as_held(&self, board: &Board) -> Board {
         self.rotation_shown_by(board)
             .and_then(|rotation| self.renamed_for(rotation, board))
-            .unwrap_or(*board)
+            .unwrap_or_else(|| board.clone())
     }
 
     /// A whole board that has been turned by `rotation`, with its pieces renamed for that.

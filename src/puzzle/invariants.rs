@@ -2,7 +2,7 @@
 
 use super::data::{PuzzleData, Rule};
 use super::move_set::MoveSet;
-use crate::group::{CellSet, Orbit, is_odd};
+use crate::group::{CellSet, Orbit};
 
 #[derive(Debug)]
 pub(crate) struct Invariants {
@@ -32,9 +32,8 @@ fn orbits(data: &PuzzleData) -> Vec<CellSet> {
 
 fn parities(data: &PuzzleData, moves: &MoveSet) -> Option<Vec<bool>> {
     let Some((graph, home)) = moves.graph.as_ref().zip(data.blank_cell) else {
-        let is_even = |rule: &Rule| {
-            !is_odd(data.cells.sources_and_turns(&rule.permutation).map(|(source, _)| source))
-        };
+        let is_even =
+            |rule: &Rule| !data.cells.is_odd_on((0..data.cells.len()).collect(), &rule.permutation);
         return data.rules.iter().all(is_even).then(|| vec![false]);
     };
     // To slide one tile is one swap, and takes the blank to the other colour of a chessboard.

@@ -10,17 +10,17 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::board::Board;
+use super::board::{Board, Face};
 use super::model::Puzzle;
 use crate::error::Error;
-use crate::group::{Chain, Permutation, Positions};
+use crate::group::{Chain, Permutation, Positions, Sticker};
 
 /// What each sticker looks like.
-type Colours = Vec<u8>;
+type Colours = Vec<Face>;
 
 struct Backtrack<'a> {
     chain: &'a Chain,
-    pair_orbits: &'a [OnceLock<Vec<u16>>],
+    pair_orbits: &'a [OnceLock<Vec<u32>>],
     goal: Colours,
     /// The levels and colourings that have been tried in vain.
     dead_ends: FxHashSet<(usize, Colours)>,
@@ -76,12 +76,12 @@ impl Puzzle {
     /// For each sticker, the face that its cell would show if twists were counted from there.
     pub(crate) fn sticker_colours(&self, board: &Board) -> Colours {
         let cells = &self.data().cells;
-        let colour = |sticker: u8| {
+        let colour = |sticker: Sticker| {
             let cell = cells.cell_of(sticker);
             let back = usize::from(cells.twists()[cell]) - cells.twist_of(sticker);
             self.tile_set().turned(board.faces[cell], back)
         };
-        (0..cells.sticker_count() as u8).map(colour).collect()
+        cells.stickers().map(colour).collect()
     }
 }
 
@@ -113,7 +113,8 @@ impl Backtrack<'_> {
             for (element, _) in elements {
                 // A link that fixes a cell leaves the twist to a later one.
                 let image = element.source(home);
-                let fits = |sticker: u8| found[usize::from(sticker)] == wanted[usize::from(home)];
+                let fits =
+                    |sticker: Sticker| found[usize::from(sticker)] == wanted[usize::from(home)];
                 if !chain.stickers_beside(image).any(fits) {
                     continue;
                 }
@@ -133,14 +134,14 @@ impl Backtrack<'_> {
 }
 
 /// Numbers each pair of stickers by the first pair of its orbit.
-fn pair_orbits(generators: &[Permutation], stickers: usize) -> Vec<u16> {
-    const UNSEEN: u16 = u16::MAX;
+fn pair_orbits(generators: &[Permutation], stickers: usize) -> Vec<u32> {
+    const UNSEEN: u32 = u32::MAX;
     let mut orbits = vec![UNSEEN; stickers * stickers];
     for first in 0..orbits.len() {
         let mut waiting = vec![first];
         while let Some(pair) = waiting.pop() {
             if orbits[pair] == UNSEEN {
-                orbits[pair] = first as u16;
+                orbits[pair] = first as u32;
                 waiting.extend(generators.iter().map(|generator| {
                     let image = |sticker: usize| usize::from(generator.sources()[sticker]);
                     image(pair / stickers) * stickers + image(pair % stickers)
@@ -153,10 +154,10 @@ fn pair_orbits(generators: &[Permutation], stickers: usize) -> Vec<u16> {
 
 /// A hash of each sticker's colour and surroundings, which every element of the group preserves.
 /// Two that collide only prune less.
-fn refined(colours: &[u8], pair_orbits: &[u16]) -> Vec<u64> {
+fn refined(colours: &[Face], pair_orbits: &[u32]) -> Vec<u64> {
     const ROUNDS: usize = 2;
     let round = |hashes: Vec<u64>, _| {
-        let surroundings = |orbits: &[u16]| {
+        let surroundings = |orbits: &[u32]| {
             let mixed =
                 orbits.iter().zip(&hashes).map(|(&orbit, &hash)| mix(hash ^ mix(orbit.into())));
             mixed.fold(0, u64::wrapping_add)

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashSet;
 
-use super::board::Board;
+use super::board::{Board, Face};
 use super::model::Puzzle;
 use crate::error::Error;
 use crate::memory;
@@ -29,21 +29,21 @@ impl Puzzle {
         self.require_own(board)?;
         let goal = self.goal();
         if self.cells() > 16 || self.data().cells.have_twists() {
-            return self.meet(board, control, |board| board.faces, |faces| Board { faces, ..goal });
+            return self.meet(board, control, Board::clone, |board| board);
         }
         let pack = |board: &Board| {
             (0..16).map(|cell| u64::from(board.faces[cell] & 15) << (4 * cell)).sum()
         };
         self.meet(board, control, pack, |packed: u64| {
-            let mut board = goal;
+            let mut board = goal.clone();
             for (cell, face) in board.faces[..self.cells()].iter_mut().enumerate() {
-                *face = (packed >> (4 * cell)) as u8 & 15;
+                *face = (packed >> (4 * cell)) as Face & 15;
             }
             board
         })
     }
 
-    fn meet<Key: Copy + Eq + Hash>(
+    fn meet<Key: Clone + Eq + Hash>(
         &self,
         board: &Board,
         control: Control,
@@ -57,9 +57,9 @@ impl Puzzle {
         let backwards = self.reversed();
         let side = |boards: &[Board]| {
             let frontier = Vec::from_iter(boards.iter().map(&pack));
-            Side { seen: frontier.iter().copied().collect(), frontier }
+            Side { seen: frontier.iter().cloned().collect(), frontier }
         };
-        let mut ahead = side(&[*board]);
+        let mut ahead = side(std::slice::from_ref(board));
         let mut behind = side(self.endings());
         for length in 1.. {
             let (near, far, puzzle) = match ahead.frontier.len() <= behind.frontier.len() {
@@ -73,12 +73,12 @@ impl Puzzle {
                 if done % 1024 == 0 {
                     control.go_on()?;
                 }
-                near.make_room(degree)?;
+                near.make_room(degree, size_of_val(&board.faces[..]))?;
                 for (_, next) in puzzle.successors(&unpack(key)) {
                     let next = pack(&next);
                     if far.seen.contains(&next) {
                         return Ok(Some(length));
-                    } else if near.seen.insert(next) {
+                    } else if near.seen.insert(next.clone()) {
                         near.frontier.push(next);
                     }
                 }
@@ -97,9 +97,10 @@ impl Puzzle {
 }
 
 impl<Key: Eq + Hash> Side<Key> {
-    fn make_room(&mut self, more: usize) -> Result<(), Error> {
+    fn make_room(&mut self, more: usize, board_bytes: usize) -> Result<(), Error> {
         // A hash set's worst case, while it grows, and a place in the frontier.
-        let needed = (self.seen.len() * 6 * size_of::<Key>()) as u64;
+        let on_the_heap = if board_bytes > size_of::<Board>() { 2 * board_bytes } else { 0 };
+        let needed = (self.seen.len() * (6 * size_of::<Key>() + on_the_heap)) as u64;
         if self.seen.len() + more > self.seen.capacity() {
             memory::require(TASK, needed, None)?;
         }

@@ -24,7 +24,7 @@ mod unsolvable;
 
 pub(crate) use arrows::TurnDrawing;
 pub use board::{Board, Move};
-pub(crate) use board::{NO_FACE, position_of};
+pub(crate) use board::{Face, Faces, NO_FACE};
 pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
@@ -36,6 +36,6 @@ pub use model::Puzzle;
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{
-    ANY_LABEL, BLANK_LABEL, TWIST_MARK, Tiles, census, check_label, fingerprint,
+    ANY_LABEL, BLANK_LABEL, Label, TWIST_MARK, Tiles, census, check_label, fingerprint,
 };
 pub use unsolvable::Unsolvable;

@@ -11,7 +11,7 @@ use super::invariants::Invariants;
 use super::move_set::{Change, MoveSet};
 use super::tiles::Tiles;
 use crate::error::BoardError;
-use crate::group::Permutation;
+use crate::group::{Permutation, Sticker};
 
 /// A permutation puzzle of up to 64 cells. It is cheap to clone.
 ///
@@ -184,17 +184,17 @@ impl Puzzle {
     /// The solved board.
     #[inline]
     pub fn goal(&self) -> Board {
-        self.tile_set().goal
+        self.tile_set().goal.clone()
     }
 
     /// The names of a board's tiles, in reading order. A sliding puzzle's blank is `0`.
     pub fn tiles<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = &'a str> {
-        board.faces[..self.cells()].iter().map(|&face| self.tile_set().label(face))
+        board.faces.iter().take(self.cells()).map(|&face| self.tile_set().label(face))
     }
 
     /// The twists of a board's tiles, in reading order. One that the goal ignores is 0.
     pub fn twists<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = usize> + 'a {
-        board.faces[..self.cells()].iter().map(|&face| self.tile_set().twist(face))
+        board.faces.iter().take(self.cells()).map(|&face| self.tile_set().twist(face))
     }
 
     /// The cell of the blank, counted from 0 in reading order, if this is a sliding puzzle.
@@ -231,7 +231,7 @@ impl Puzzle {
     }
 
     /// Whether a piece on this sticker looks as the goal does there.
-    pub(crate) fn looks_home(&self, piece: usize, sticker: u8) -> bool {
+    pub(crate) fn looks_home(&self, piece: usize, sticker: Sticker) -> bool {
         let cells = &self.data().cells;
         let tiles = self.tile_set();
         tiles.tile(tiles.goal.faces[piece]).face(cells.twist_of(sticker))
@@ -249,14 +249,14 @@ impl Puzzle {
         {
             return None;
         }
-        let mut next = *board;
+        let mut next = board.clone();
         moves.each_change(step, |change| self.carry(board, &mut next, change));
         Some(next)
     }
 
     /// The board after any permutation of its stickers that keeps pieces whole.
     pub(crate) fn permuted(&self, board: &Board, permutation: &Permutation) -> Board {
-        let mut next = *board;
+        let mut next = board.clone();
         for change in Change::all(&self.data().cells, permutation) {
             self.carry(board, &mut next, change);
         }
@@ -278,7 +278,7 @@ impl Puzzle {
     /// The moves that can be made on a board, in order, each with the board it leads to.
     pub fn successors(&self, board: &Board) -> impl Iterator<Item = (Move, Board)> {
         let moves = self.owns(board).then(|| self.legal_moves(board));
-        let board = *board;
+        let board = board.clone();
         moves.into_iter().flatten().filter_map(move |step| Some((step, self.apply(&board, step)?)))
     }
 

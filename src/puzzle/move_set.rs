@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::board::Move;
 use super::data::{Metric, PuzzleData, Rule};
 use super::slides::{Slide, SlideGraph};
-use crate::group::{CellSet, Cells, Permutation};
+use crate::group::{CellSet, Cells, Permutation, Sticker};
 
 /// What a move does to one cell: the cell gets the piece from `source`, twisted by `turn`.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ impl Change {
     /// The changes that make up any permutation that keeps pieces whole.
     pub fn all(cells: &Cells, effect: &Permutation) -> Vec<Self> {
         let all = cells.sources_and_turns(effect).enumerate();
-        let changed = all.filter(|&(cell, (source, turn))| usize::from(source) != cell || turn > 0);
+        let changed = all.filter(|&(cell, (source, turn))| source != cell || turn > 0);
         changed
             .map(|(cell, (source, turn))| Self { cell: cell as u16, source: source as u16, turn })
             .collect()
@@ -158,7 +158,7 @@ impl MoveSet {
     /// The first move that has this effect with the blank on this cell.
     pub fn with_effect(&self, blank_cell: usize, effect: &Permutation) -> Option<Move> {
         if let Some(graph) = &self.graph {
-            let end = effect.destination(blank_cell as u8).into();
+            let end = effect.destination(blank_cell as Sticker).into();
             return graph
                 .slide_between(blank_cell, end)
                 .filter(|&step| *self.effect(step) == *effect);

@@ -1,5 +1,7 @@
 //! The outside of a solid puzzle, unfolded: its sides, their facelets and their colours.
 
+use crate::group::Sticker;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Net {
     pub sides: Vec<Side>,
@@ -26,7 +28,7 @@ pub(crate) struct Side {
 pub(crate) struct Facelet {
     pub side: usize,
     /// `None` for a centre that is not among the puzzle's pieces, since it never moves.
-    pub sticker: Option<u8>,
+    pub sticker: Option<Sticker>,
     /// Its place among the characters of a drawing in text.
     pub row: usize,
     pub column: usize,
@@ -54,7 +56,7 @@ impl Facelet {
     /// A unit square. Each `side_width` rows or columns are followed by a gap between sides.
     pub fn square(
         side: usize,
-        sticker: Option<u8>,
+        sticker: Option<Sticker>,
         [row, column]: [usize; 2],
         side_width: usize,
     ) -> Self {
@@ -77,11 +79,11 @@ pub(crate) fn mean(points: impl IntoIterator<Item = [f64; 2]>) -> [f64; 2] {
 }
 
 impl Net {
-    pub fn facelet_of(&self, sticker: u8) -> Option<&Facelet> {
+    pub fn facelet_of(&self, sticker: Sticker) -> Option<&Facelet> {
         self.facelets.iter().find(|facelet| facelet.sticker == Some(sticker))
     }
 
-    pub fn side_of(&self, sticker: u8) -> Option<usize> {
+    pub fn side_of(&self, sticker: Sticker) -> Option<usize> {
         self.facelet_of(sticker).map(|facelet| facelet.side)
     }
 

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::model::Puzzle;
 use super::unsolvable::Unsolvable;
-use crate::group::{CellSet, MAX_CELLS, Permutation, Positions, is_odd};
+use crate::group::{CellSet, Permutation, Positions, Sticker};
 
 impl Puzzle {
     /// Where a board has each piece, unless a glance shows it unsolvable. Equal tiles are taken
@@ -14,7 +14,7 @@ impl Puzzle {
         }
         let tiles = self.tile_set();
         let cells = &self.data().cells;
-        let mut positions = [0; MAX_CELLS];
+        let mut positions = Positions::from_elem(0, cells.len());
         let mut placed = CellSet::default();
         let mut are_distinct = true;
         for &orbit in &self.invariants().orbits {
@@ -27,9 +27,7 @@ impl Puzzle {
                 are_distinct &= homes.len() == 1;
             }
         }
-        let is_odd = || {
-            is_odd(positions[..cells.len()].iter().map(|&position| cells.cell_of(position) as u8))
-        };
+        let is_odd = || cells.is_odd(placed, |piece| positions[piece]);
         match &self.invariants().parities {
             Some(odd) if are_distinct && odd[self.blank_cell(board).unwrap_or(0)] != is_odd() => {
                 Err(Unsolvable::Parity)
@@ -43,25 +41,16 @@ impl Puzzle {
     }
 
     /// The function that takes each sticker of the goal to where these positions have it.
-    pub(crate) fn element(&self, positions: &Positions) -> Permutation {
-        let cells = &self.data().cells;
-        let goal = self.goal_positions();
-        let mut images = vec![0; cells.sticker_count()];
-        for (piece, &ways) in cells.twists().iter().enumerate() {
-            for by in 0..ways.into() {
-                images[usize::from(cells.turned(goal[piece], by))] =
-                    cells.turned(positions[piece], by);
-            }
-        }
-        Permutation::from_sources(&images).expect("each piece is on a cell of its own")
+    pub(crate) fn element(&self, positions: &[Sticker]) -> Permutation {
+        self.data().cells.element(&self.goal_positions(), positions)
     }
 
     /// The reverse of [`positions`](Self::positions).
-    pub(crate) fn board_with(&self, positions: &Positions) -> Board {
+    pub(crate) fn board_with(&self, positions: &[Sticker]) -> Board {
         let tiles = self.tile_set();
         let cells = &self.data().cells;
         let mut board = self.goal();
-        for (&face, &position) in tiles.goal.faces.iter().zip(&positions[..cells.len()]) {
+        for (&face, &position) in tiles.goal.faces.iter().zip(positions) {
             board.faces[cells.cell_of(position)] = tiles.tile(face).face(cells.twist_of(position));
         }
         board

@@ -1,6 +1,6 @@
 //! Serves one goal from the table of another, by renaming tiles.
 
-use super::board::Board;
+use super::board::{Board, Face};
 use super::data::{Piece, PuzzleData};
 use super::extras::Extras;
 use super::model::Puzzle;
@@ -18,13 +18,13 @@ impl Puzzle {
         if self.blank_cell(goal) != self.blank_cell(&own) {
             return None;
         }
-        let mut renamed = *board;
+        let mut renamed = board.clone();
         // Sets may share labels, and each has its own renaming. Distinct pieces may change orbits.
         let all = [CellSet::from_iter(0..self.cells())];
         for &orbit in if self.has_distinct_pieces() { &all[..] } else { &self.invariants().orbits }
         {
-            let mut new_face = [None; 256];
-            let mut old_face = [None; 256];
+            let mut new_face = vec![None; tiles.faces.len()];
+            let mut old_face = vec![None; tiles.faces.len()];
             for cell in orbit.iter() {
                 for by in 0..usize::from(self.orientations()[cell]) {
                     let [old, new] = [goal, &own].map(|board| tiles.turned(board.faces[cell], by));
@@ -45,7 +45,7 @@ impl Puzzle {
     /// This puzzle with another of its boards for a goal.
     pub(crate) fn with_goal(&self, goal: &Board) -> Result<Self, Error> {
         let tiles = self.tile_set();
-        let piece = |&face: &u8| Piece {
+        let piece = |&face: &Face| Piece {
             label: tiles.label(face).to_owned(),
             twist: tiles.twist(face) as u8,
             modulus: tiles.tile(face).modulus,
@@ -65,7 +65,7 @@ impl Puzzle {
         let mut usual = self.goal();
         match self.blank_cell(goal).zip(self.blank_cell(&usual)) {
             Some((wanted, home)) if self.names_moves_by_tile() => usual.faces.swap(wanted, home),
-            _ => usual = *goal,
+            _ => usual = goal.clone(),
         }
         usual
     }

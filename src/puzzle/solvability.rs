@@ -5,7 +5,7 @@ use super::data::Rule;
 use super::model::Puzzle;
 use super::unsolvable::Unsolvable;
 use crate::error::Error;
-use crate::group::{CellSet, Positions, is_odd};
+use crate::group::{CellSet, Sticker};
 
 impl Puzzle {
     /// Why a board has no solution, or `None` if it has one. It needs no table.
@@ -59,7 +59,7 @@ impl Puzzle {
             Err(reason) => return Ok(Some(reason)),
         };
         let group = self.group();
-        Ok(match group.allows(positions, self.blank_cell(board).unwrap_or(0)) {
+        Ok(match group.allows(positions.clone(), self.blank_cell(board).unwrap_or(0)) {
             Err(Unsolvable::OutOfReach) if self.has_an_odd_set(&positions) => {
                 Some(Unsolvable::Parity)
             }
@@ -75,7 +75,7 @@ impl Puzzle {
     /// The board after some moves that take any blank to its cell in the goal.
     pub(crate) fn with_blank_home(&self, board: &Board) -> Board {
         let path = &self.group().blank_paths[self.blank_cell(board).unwrap_or(0)];
-        path.as_ref().map_or(*board, |path| self.permuted(board, &path.inverse()))
+        path.as_ref().map_or_else(|| board.clone(), |path| self.permuted(board, &path.inverse()))
     }
 
     /// The exact number of solvable boards, in decimal. It is unknown only for some puzzles with
@@ -108,15 +108,16 @@ impl Puzzle {
     }
 
     /// Whether some set of distinct pieces is in an odd order, though every move keeps it even.
-    fn has_an_odd_set(&self, positions: &Positions) -> bool {
-        self.sets_that_moves_make(false).any(|set| self.is_odd_in(set, |piece| positions[piece]))
+    fn has_an_odd_set(&self, positions: &[Sticker]) -> bool {
+        self.sets_that_moves_make(false)
+            .any(|set| self.data().cells.is_odd(set, |piece| positions[piece]))
     }
 
     /// Whether every solution has an odd number of moves, if that is the same for all.
-    pub(crate) fn parity_of_solutions(&self, positions: &Positions) -> Option<bool> {
+    pub(crate) fn parity_of_solutions(&self, positions: &[Sticker]) -> Option<bool> {
         self.sets_that_moves_make(true)
             .next()
-            .map(|set| self.is_odd_in(set, |piece| positions[piece]))
+            .map(|set| self.data().cells.is_odd(set, |piece| positions[piece]))
     }
 
     /// Among the orbits and the whole board, those of distinct pieces on which every move is odd, or every move even.
@@ -129,15 +130,8 @@ impl Puzzle {
             })
         };
         orbits.iter().copied().chain([(0..self.cells()).collect()]).filter(move |&set| {
-            let agrees = |rule: &Rule| {
-                self.is_odd_in(set, |cell| rule.permutation.source(cells.first_sticker(cell)))
-                    == odd
-            };
+            let agrees = |rule: &Rule| cells.is_odd_on(set, &rule.permutation) == odd;
             !self.slides() && is_distinct(set) && self.rules().iter().all(agrees)
         })
-    }
-
-    fn is_odd_in(&self, set: CellSet, sticker_of: impl Fn(usize) -> u8) -> bool {
-        is_odd(set.iter().map(|cell| self.data().cells.cell_of(sticker_of(cell)) as u8))
     }
 }

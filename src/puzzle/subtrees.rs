@@ -18,8 +18,8 @@ impl Puzzle {
     /// # Ok::<(), permtable::Error>(())
     /// ```
     pub fn subtrees(&self, board: &Board, length: usize, wanted: usize) -> Vec<(Vec<Move>, Board)> {
-        let mut seen = FxHashSet::from_iter([*board]);
-        let mut level = vec![(Vec::new(), *board)];
+        let mut seen = FxHashSet::from_iter([board.clone()]);
+        let mut level = vec![(Vec::new(), board.clone())];
         for _ in 0..length {
             if level.len() >= wanted {
                 break;
@@ -27,7 +27,7 @@ impl Puzzle {
             let children = level.iter().flat_map(|(way, board)| {
                 self.successors(board).map(move |(step, next)| ([&way[..], &[step]].concat(), next))
             });
-            level = children.filter(|(_, next)| seen.insert(*next)).collect();
+            level = children.filter(|(_, next)| seen.insert(next.clone())).collect();
         }
         level
     }

@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::data::PuzzleData;
 use super::model::Puzzle;
-use crate::group::{Cells, Orbit, Permutation};
+use crate::group::{Cells, Orbit, Permutation, Sticker};
 
 const MOST_SYMMETRIES: usize = 256;
 /// Bounds the search by its steps and not by time, so that it finds the same on any machine.
 const MOST_STEPS: usize = 3_000_000;
-const UNKNOWN: u8 = 0xff;
+const UNKNOWN: Sticker = Sticker::MAX;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry {
@@ -21,11 +21,11 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     /// `None` unless this renaming is a symmetry of the puzzle.
-    pub fn new(puzzle: &Puzzle, images: &[u8]) -> Option<Self> {
+    pub fn new(puzzle: &Puzzle, images: &[Sticker]) -> Option<Self> {
         let cells = &puzzle.data().cells;
         let tiles = puzzle.tile_set();
-        let stickers =
-            Permutation::from_sources(images).filter(|_| images.len() == cells.sticker_count())?;
+        let stickers = Permutation::from_sources(images.iter().copied())
+            .filter(|_| images.len() == cells.sticker_count())?;
         let back = stickers.inverse();
         let moves = puzzle.move_set();
         let keeps_moves = moves.all().all(|step| {
@@ -37,13 +37,13 @@ impl Symmetry {
             puzzle.data().blank_cell.is_none_or(|home| cells.source(&stickers, home) == home);
 
         // Stickers of one cell must stay together, as must those that the goal makes look alike.
-        let look = |sticker: u8| {
+        let look = |sticker: Sticker| {
             let (cell, twist) = (cells.cell_of(sticker), cells.twist_of(sticker));
             let face = tiles.goal.faces[cell];
             let first_alike = (tiles.tile(face).homes & puzzle.invariants().orbit_of(cell)).first();
             (cell, first_alike, tiles.turned(face, usize::from(cells.twists()[cell]) - twist))
         };
-        let looks: Vec<_> = (0..images.len() as u8)
+        let looks: Vec<_> = (0..images.len() as Sticker)
             .map(|sticker| [look(sticker), look(stickers.source(sticker))])
             .collect();
         let keeps_goal = || {
@@ -73,15 +73,15 @@ impl Symmetry {
     /// A board is a function g from the goal's stickers, and its conjugate by a symmetry s is s⁻¹gs.
     /// So the conjugate's `piece` lies at s⁻¹ of wherever the board has the piece s(`piece`). This
     /// gives that other piece; and for each sticker that the other may be on, where `piece` then is.
-    pub fn conjugate_piece(&self, data: &PuzzleData, piece: usize) -> (usize, Vec<u8>) {
+    pub fn conjugate_piece(&self, data: &PuzzleData, piece: usize) -> (usize, Vec<Sticker>) {
         let cells = &data.cells;
         let back = self.stickers.inverse();
         let image = self.stickers.source(cells.sticker(piece, data.goal[piece].twist.into()));
         let other = cells.cell_of(image);
         let turn =
             cells.twist_of(image) + usize::from(cells.twists()[other] - data.goal[other].twist);
-        let conjugate = |sticker: u8| back.source(cells.turned(sticker, turn));
-        (other, (0..cells.sticker_count() as u8).map(conjugate).collect())
+        let conjugate = |sticker: Sticker| back.source(cells.turned(sticker, turn));
+        (other, cells.stickers().map(conjugate).collect())
     }
 
     /// The first of each set that takes the moves to the same moves. Those also do the same to
@@ -93,7 +93,7 @@ impl Symmetry {
         let mut distinct = indexmap::IndexMap::new();
         for symmetry in symmetries {
             let images =
-                puzzle.moves().map(|step| puzzle.move_set().effect(step).seen_through(symmetry));
+                puzzle.moves().map(|step| puzzle.move_set().effect(step).conjugate(symmetry));
             distinct.entry(Vec::from_iter(images)).or_insert_with(|| symmetry.clone());
         }
         distinct.into_values().collect()
@@ -105,7 +105,7 @@ impl Symmetry {
         let stickers = puzzle.data().cells.sticker_count();
         let mut start = Partial { images: vec![UNKNOWN; stickers], pairs: Vec::new() };
         if let Some(home) = puzzle.data().blank_cell {
-            start.images[home] = home as u8;
+            start.images[home] = home as Sticker;
         }
         finder.extend(&start);
         closure(finder.found)
@@ -142,7 +142,7 @@ fn closure(generators: Vec<Symmetry>) -> Vec<Symmetry> {
 /// A renaming so far, and the moves that it has been made to take to others.
 #[derive(Clone)]
 struct Partial {
-    images: Vec<u8>,
+    images: Vec<Sticker>,
     pairs: Vec<(usize, usize)>,
 }
 
@@ -156,14 +156,14 @@ struct Finder<'a> {
     found: Vec<Symmetry>,
     steps: usize,
     /// Room to work in.
-    waiting: Vec<u8>,
+    waiting: Vec<Sticker>,
 }
 
 impl<'a> Finder<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
         let effects = puzzle.moves().map(|step| puzzle.move_set().effect(step).into_owned());
         let with_lengths = |effect: Permutation| {
-            let mut lengths: Vec<usize> = effect.cycle_lengths().collect();
+            let mut lengths: Vec<usize> = effect.cycles().iter().map(Vec::len).collect();
             lengths.sort_unstable();
             (effect, lengths)
         };
@@ -196,8 +196,8 @@ impl<'a> Finder<'a> {
         if is_complete && self.pairings.contains(&pairing()) {
             return true;
         }
-        let stickers = 0..images.len() as u8;
-        let is_known = |sticker: u8| images[usize::from(sticker)] != UNKNOWN;
+        let stickers = 0..images.len() as Sticker;
+        let is_known = |sticker: Sticker| images[usize::from(sticker)] != UNKNOWN;
         let mut unpaired =
             (0..self.moves.len()).filter(|&at| pairs.iter().all(|pair| pair.0 != at));
         let moved_by = |at: usize| {
@@ -223,7 +223,7 @@ impl<'a> Finder<'a> {
             to_guess.or_else(|| stickers.clone().find(|&sticker| !is_known(sticker)))
         {
             // Its own number first, which keeps the stickers of a cell that never moves together.
-            let candidates = (sticker..images.len() as u8).chain(0..sticker);
+            let candidates = (sticker..images.len() as Sticker).chain(0..sticker);
             candidates.filter(|image| !images.contains(image)).any(|image| {
                 let mut next = partial.clone();
                 next.images[usize::from(sticker)] = image;
@@ -242,7 +242,7 @@ impl<'a> Finder<'a> {
     fn propagate(&mut self, Partial { images, pairs }: &mut Partial) -> bool {
         let waiting = &mut self.waiting;
         waiting.clear();
-        waiting.extend((0..images.len() as u8).filter(|&s| images[usize::from(s)] != UNKNOWN));
+        waiting.extend((0..images.len() as Sticker).filter(|&s| images[usize::from(s)] != UNKNOWN));
         self.steps += 1;
         while let Some(sticker) = waiting.pop() {
             self.steps += 1;

@@ -4,11 +4,17 @@
 //! their labels, so puzzles with the same tiles number them alike. Without twists, a label, its
 //! tile and its face all have one number.
 
-use super::board::{Board, NO_FACE};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::board::{Board, Face, Faces, NO_FACE};
 use super::data::PuzzleData;
-use crate::group::{CellSet, MAX_CELLS};
-use crate::simd::Lane;
+use crate::group::CellSet;
+use crate::simd::{LANE, Lane};
 use crate::text::{is_digits, quoted};
+
+/// The number of a label.
+pub(crate) type Label = u16;
 
 pub(crate) const BLANK_LABEL: &str = "0";
 /// In a goal, the tile that stands for any that the goal does not name.
@@ -18,11 +24,11 @@ pub(crate) const TWIST_MARK: char = '+';
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Tile {
-    pub label: u8,
+    pub label: Label,
     /// The twists of the cells that it can be on, and how many of those look different.
     ways: u8,
     pub modulus: u8,
-    pub first_face: u8,
+    pub first_face: Face,
     /// The cells that hold it in the goal.
     pub homes: CellSet,
 }
@@ -32,14 +38,18 @@ pub(crate) struct Tiles {
     pub labels: Vec<String>,
     pub all: Vec<Tile>,
     /// For each face, its tile and its twist.
-    pub faces: Vec<(u8, u8)>,
+    pub faces: Vec<(u16, u8)>,
     pub goal: Board,
-    pub blank: Option<u8>,
+    /// How often each tile occurs in the goal.
+    wanted: SmallVec<[u16; 32]>,
+    pub blank: Option<Face>,
     /// For each cell, its number of twists, and the cells of its row.
     pub cells: Vec<(u8, CellSet)>,
-    pub label_of_byte: [u8; 256],
+    /// The number of each label that is one byte long; and that of any label.
+    pub label_of_byte: [Label; 256],
+    numbers: FxHashMap<Vec<u8>, Label>,
     /// Set if a board is at most 16 bytes, a byte a tile: those bytes, and the goal's [`census`].
-    pub compact: Option<(Lane, u64)>,
+    pub one_lane: Option<(Lane, u64)>,
     pub runs_together: bool,
 }
 
@@ -49,6 +59,9 @@ impl Tiles {
         labels.sort_by(|a, b| counting_order(a).cmp(&counting_order(b)));
         labels.dedup();
         labels.iter().try_for_each(|label| check_label(label))?;
+
+        let numbers =
+            FxHashMap::from_iter(labels.iter().map(|label| label.as_bytes().to_vec()).zip(0..));
 
         let mut cells = Vec::new();
         let mut start = 0;
@@ -61,7 +74,7 @@ impl Tiles {
         for (cell, (piece, &(ways, row))) in data.goal.iter().zip(&cells).enumerate() {
             let name = &piece.label;
             let modulus = piece.modulus;
-            let label = labels.iter().take_while(|known| *known != name).count() as u8;
+            let label = numbers[name.as_bytes()];
             let is_namesake = |tile: &Tile| (tile.label, tile.ways) == (label, ways);
             if !ways.is_multiple_of(modulus) || piece.twist >= modulus {
                 return Err(format!(
@@ -89,16 +102,17 @@ impl Tiles {
         all.sort();
 
         let mut faces = Vec::new();
-        let mut goal = [NO_FACE; MAX_CELLS];
+        let mut goal = Faces::from_elem(NO_FACE, cells.len().max(LANE));
         let mut identity = data.cells.twists().to_vec();
         for (number, tile) in (0..).zip(&mut all) {
-            tile.first_face = faces.len() as u8;
+            tile.first_face = faces.len() as Face;
             faces.extend((0..tile.modulus).map(|twist| (number, twist)));
             for cell in tile.homes.iter() {
-                goal[cell] = tile.first_face + data.goal[cell].twist;
+                goal[cell] = tile.first_face + Face::from(data.goal[cell].twist);
             }
             identity.extend(labels[usize::from(tile.label)].bytes());
-            identity.extend([0, tile.ways, tile.modulus, tile.homes.len() as u8]);
+            identity.extend([0, tile.ways, tile.modulus]);
+            identity.extend(tile.homes.len().to_le_bytes());
         }
         let goal = Board { faces: goal, fingerprint: fingerprint(&identity) };
 
@@ -116,52 +130,68 @@ impl Tiles {
             }
         }
         let is_plain = !data.cells.have_twists();
-        let is_compact =
+        let fits_a_lane =
             is_plain && cells.len() <= 16 && labels.iter().all(|label| label.len() == 1);
-        let compact = is_compact.then(|| {
+        let one_lane = fits_a_lane.then(|| {
             let byte = |label| labels.get(label).map_or(b'?', |label: &String| label.as_bytes()[0]);
-            (std::array::from_fn(byte), goal.faces[..16].iter().map(|&face| census(face)).sum())
+            (
+                std::array::from_fn(byte),
+                goal.faces[..16].iter().map(|&face| census(face as u8)).sum(),
+            )
         });
         let runs_together = is_plain && labels.iter().all(|label| label.chars().count() == 1);
-        Ok(Self { labels, all, faces, goal, blank, cells, label_of_byte, compact, runs_together })
+        let wanted = all.iter().map(|tile| tile.homes.len() as u16).collect();
+        Ok(Self {
+            labels,
+            all,
+            faces,
+            goal,
+            wanted,
+            blank,
+            cells,
+            label_of_byte,
+            numbers,
+            one_lane,
+            runs_together,
+        })
     }
 
     /// The number of a face's tile. A face of another puzzle counts as the first.
     #[inline(always)]
-    pub fn tile_number(&self, face: u8) -> usize {
+    pub fn tile_number(&self, face: Face) -> usize {
         self.faces.get(usize::from(face)).map_or(0, |&(tile, _)| usize::from(tile))
     }
 
     #[inline(always)]
-    pub fn tile(&self, face: u8) -> &Tile {
+    pub fn tile(&self, face: Face) -> &Tile {
         &self.all[self.tile_number(face)]
     }
 
     #[inline(always)]
-    pub fn twist(&self, face: u8) -> usize {
+    pub fn twist(&self, face: Face) -> usize {
         self.faces.get(usize::from(face)).map_or(0, |&(_, twist)| usize::from(twist))
     }
 
     #[inline(always)]
-    pub fn turned(&self, face: u8, by: usize) -> u8 {
+    pub fn turned(&self, face: Face, by: usize) -> Face {
         self.tile(face).face(self.twist(face) + by)
     }
 
     #[inline]
-    pub fn label(&self, face: u8) -> &str {
+    pub fn label(&self, face: Face) -> &str {
         &self.labels[usize::from(self.tile(face).label)]
     }
 
-    pub fn label_number(&self, label: &[u8]) -> Option<u8> {
+    pub fn label_number(&self, label: &[u8]) -> Option<Label> {
         match *label {
             [byte] => Some(self.label_of_byte[usize::from(byte)]).filter(|&label| label != NO_FACE),
-            _ => self.labels.iter().position(|known| known.as_bytes() == label).map(|at| at as u8),
+            _ => self.numbers.get(label).copied(),
         }
     }
 
     /// The tile that a label means on a cell. Sets may share labels, and then the row decides.
     #[inline]
-    pub fn tile_on(&self, cell: usize, label: u8) -> Option<&Tile> {
+    pub fn tile_on(&self, cell: usize, label: Label) -> Option<&Tile> {
         let (ways, row) = self.cells[cell];
         let from_label =
             self.all[usize::from(label)..].iter().take_while(|tile| tile.label <= label);
@@ -175,27 +205,31 @@ impl Tiles {
     }
 
     /// How often each tile occurs. [`NO_FACE`] is none.
-    pub fn counts(&self, faces: &[u8]) -> [u8; MAX_CELLS] {
-        let mut counts = [0; MAX_CELLS];
+    pub fn counts(&self, faces: &[Face]) -> SmallVec<[u16; 32]> {
+        let mut counts = SmallVec::from_elem(0, self.all.len());
         for &(tile, _) in faces.iter().filter_map(|&face| self.faces.get(usize::from(face))) {
-            counts[usize::from(tile) % MAX_CELLS] += 1;
+            counts[usize::from(tile)] += 1;
         }
         counts
     }
 
+    /// Room for a board's faces, with none in it yet.
+    #[inline]
+    pub fn no_faces(&self) -> Faces {
+        Faces::from_elem(NO_FACE, self.goal.faces.len())
+    }
+
     /// A board, if these faces are those of the goal's tiles.
-    pub fn board(&self, faces: [u8; MAX_CELLS]) -> Option<Board> {
-        let counts = self.counts(&faces[..self.cells.len()]);
-        let is_whole =
-            self.all.iter().zip(counts).all(|(tile, n)| tile.homes.len() == usize::from(n));
-        is_whole.then_some(Board { faces, ..self.goal })
+    pub fn board(&self, faces: Faces) -> Option<Board> {
+        (self.counts(&faces) == self.wanted)
+            .then_some(Board { faces, fingerprint: self.goal.fingerprint })
     }
 }
 
 impl Tile {
     #[inline(always)]
-    pub fn face(&self, twist: usize) -> u8 {
-        self.first_face + (twist % usize::from(self.modulus)) as u8
+    pub fn face(&self, twist: usize) -> Face {
+        self.first_face + (twist % usize::from(self.modulus)) as Face
     }
 }
 

@@ -20,7 +20,7 @@ impl<'a> Incumbent<'a> {
     pub fn new(puzzle: &'a Puzzle, board: &Board, enough: usize) -> Self {
         Self {
             puzzle,
-            board: *board,
+            board: board.clone(),
             best: Mutex::new(None),
             length: usize::MAX.into(),
             enough: enough.into(),
@@ -37,7 +37,7 @@ impl<'a> Incumbent<'a> {
     }
 
     pub fn after(&self, moves: &[Move]) -> Option<Board> {
-        moves.iter().try_fold(self.board, |board, &step| self.puzzle.apply(&board, step))
+        moves.iter().try_fold(self.board.clone(), |board, &step| self.puzzle.apply(&board, step))
     }
 
     pub fn best(&self) -> Option<Vec<Move>> {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::compact::{BytePositions, Compact};
-use crate::puzzle::Move;
+use crate::compact::{BytePositions, Compact, renaming_of};
+use crate::puzzle::{Face, Move};
 use crate::search::Automaton;
 use crate::simd::{LANE, Renaming, Simd, renaming};
 
@@ -40,10 +40,10 @@ impl Moves {
         for (first, allowed) in Automaton::new(puzzle, &renamings, 0, true).pairs() {
             allowed.for_each(|next| may_follow[first][next] = true);
         }
-        let keys = |&face: &u8| {
+        let keys = |&face: &Face| {
             let key = |sticker: u8| {
-                let look = u64::from(tiles.tile(face).face(cells.twist_of(sticker)));
-                fastrand::Rng::with_seed(look << 8 | cells.cell_of(sticker) as u64).u64(..)
+                let look = u64::from(tiles.tile(face).face(cells.twist_of(sticker.into())));
+                fastrand::Rng::with_seed(look << 8 | cells.cell_of(sticker.into()) as u64).u64(..)
             };
             std::array::from_fn(|sticker| {
                 if sticker < cells.sticker_count() { key(sticker as u8) } else { 0 }
@@ -54,14 +54,11 @@ impl Moves {
             pieces: cells.len(),
             lanes: cells.sticker_count().div_ceil(LANE),
             renamings,
-            undoings: moves
-                .all()
-                .map(|step| renaming(moves.effect(step).sources().iter().copied()))
-                .collect(),
+            undoings: moves.all().map(|step| renaming_of(moves.effect(step).sources())).collect(),
             supports: puzzle.changed_cells(),
             most_shifted: puzzle.move_set().most_shifted(),
             cell_of: renaming(
-                (0..cells.sticker_count() as u8).map(|sticker| cells.cell_of(sticker) as u8),
+                (0..cells.sticker_count() as u8).map(|sticker| cells.cell_of(sticker.into()) as u8),
             ),
             blank: puzzle.data().blank_cell,
             legal: every_cell.clone().map(|cell| moves.legal(cell.into())).collect(),
@@ -69,7 +66,9 @@ impl Moves {
                 .map(|cell| (0..moves.len()).filter(|&step| blank_after(step) == cell).collect())
                 .collect(),
             may_follow,
-            alone: (0..cells.len()).map(|piece| puzzle.distances_alone(piece)).collect(),
+            alone: (0..cells.len())
+                .map(|piece| renaming_of(&puzzle.distances_alone(piece)))
+                .collect(),
             keys: tiles.goal.faces[..cells.len()].iter().map(keys).collect(),
         }
     }

@@ -30,12 +30,12 @@ pub(crate) fn take_shortcuts(
     let mut met = IndexMap::with_hasher(FxBuildHasher);
     while at < moves.len() {
         met.clear();
-        met.insert(along[at], (0, Move::numbered(0u8), 0));
+        met.insert(along[at].clone(), (0, Move::numbered(0u8), 0));
         let wanted = if control.is_stopped() { 0 } else { boards };
         let mut expanded = 0;
         while expanded < met.len() && met.len() < wanted {
-            let (&board, &(.., depth)) = met.get_index(expanded).expect("it has been met");
-            for (step, next) in puzzle.successors(&board) {
+            let (board, &(.., depth)) = met.get_index(expanded).expect("it has been met");
+            for (step, next) in puzzle.successors(&board.clone()) {
                 met.entry(next).or_insert((expanded, step, depth + 1));
             }
             expanded += 1;

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::bits::{self, bits_of, set_of};
-use crate::compact::{Colour, Compact, Projection};
-use crate::group::{Orbit, Permutation};
+use crate::compact::{Colour, Compact, Projection, destinations};
+use crate::group::{Orbit, Permutation, Sticker};
 use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
 use crate::puzzle::Move;
@@ -44,7 +44,7 @@ struct Turn {
 /// The order of the pieces of one orbit.
 struct Coordinate {
     /// The first sticker of each cell.
-    stickers: Vec<u8>,
+    stickers: Vec<Sticker>,
     /// For each sticker, the place of its cell among those.
     places: [u8; 256],
     /// By coordinate and turn, the next coordinate.
@@ -90,7 +90,7 @@ impl Subgroup {
             .map(|orbit| distances(orbit, &orbits[0], partners, turns.len()))
             .collect();
         let deepest = tables.iter().flatten().filter(|&&distance| distance != UNREACHED).max()?;
-        let renamings = Vec::from_iter(turns.iter().map(|turn| turn.effect.renaming()));
+        let renamings = Vec::from_iter(turns.iter().map(|turn| destinations(&turn.effect)));
         Some(Self {
             followers: Automaton::followers(puzzle, &renamings),
             most_turns: usize::from(deepest - deepest / 7),
@@ -210,8 +210,9 @@ impl Coordinate {
         let stickers = Vec::from_iter(bits_of(pieces).map(|cell| cells.first_sticker(cell)));
         let mut places = [0; 256];
         for (sticker, place) in (0..cells.sticker_count() as u8).zip(&mut places) {
-            *place =
-                bits_of(pieces).position(|cell| cell == cells.cell_of(sticker)).unwrap_or(0) as u8;
+            *place = bits_of(pieces)
+                .position(|cell| cell == cells.cell_of(sticker.into()))
+                .unwrap_or(0) as u8;
         }
         let sources = |turn: &Turn| {
             Vec::from_iter(

@@ -207,7 +207,7 @@ impl<'a> Pattern<'a> {
         let cells = &self.puzzle.data().cells;
         let orbit = self.puzzle.orbit_of(piece);
         (0..cells.sticker_count() as u8)
-            .filter(|&sticker| orbit >> cells.cell_of(sticker) & 1 == 1)
+            .filter(|&sticker| orbit >> cells.cell_of(sticker.into()) & 1 == 1)
             .collect()
     }
 
@@ -219,7 +219,7 @@ impl<'a> Pattern<'a> {
             let homes = Vec::from_iter(
                 self.stickers_of(piece)
                     .into_iter()
-                    .filter(|&sticker| puzzle.looks_home(piece, sticker)),
+                    .filter(|&sticker| puzzle.looks_home(piece, sticker.into())),
             );
             let mut placed = Vec::new();
             for mut goal in goals {
@@ -228,7 +228,7 @@ impl<'a> Pattern<'a> {
                     placed.extend(
                         goal[..slot]
                             .iter()
-                            .all(|&other| cells.cell_of(other) != cells.cell_of(home))
+                            .all(|&other| cells.cell_of(other.into()) != cells.cell_of(home.into()))
                             .then_some(goal),
                     );
                 }

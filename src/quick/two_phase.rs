@@ -103,10 +103,11 @@ impl TwoPhase {
 
     /// The board as each way sees it, and its distance from the subgroup.
     fn starts(&self, positions: &BytePositions) -> Vec<(&Way, Stickers, u8)> {
-        let element = self.cosets.puzzle.element(positions);
+        let puzzle = &self.cosets.puzzle;
+        let element = puzzle.element(&puzzle.widened(positions));
         let boards = [element.inverse(), element];
         let seen = self.ways.iter().map(|way @ Way { symmetry, is_inverse, .. }| {
-            let board = Stickers::of(&boards[usize::from(*is_inverse)].seen_through(symmetry));
+            let board = Stickers::of(&boards[usize::from(*is_inverse)].conjugate(symmetry));
             let entry =
                 with_simd!(self.instructions, |simd| self.cosets.entry(simd, &self.view, &board));
             (way, board, self.distances.get(entry))
@@ -160,7 +161,7 @@ impl TwoPhase {
 impl Way {
     fn new(puzzle: &Compact, symmetry: &Permutation, is_inverse: bool) -> Option<Self> {
         let real = |rule: &Rule| {
-            let effect = rule.permutation.seen_through(&symmetry.inverse());
+            let effect = rule.permutation.conjugate(&symmetry.inverse());
             puzzle.move_set().with_effect(0, &if is_inverse { effect.inverse() } else { effect })
         };
         let real_moves = puzzle.rules().iter().map(real).collect::<Option<_>>()?;

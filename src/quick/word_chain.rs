@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::words::{Alphabet, Word, blank_way};
 use crate::error::Error;
-use crate::group::{CellSet, Permutation, Positions};
+use crate::group::{CellSet, Permutation, Positions, Sticker};
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle};
@@ -55,11 +55,11 @@ pub(crate) struct WordChain {
 #[derive(Clone)]
 struct Link {
     piece: usize,
-    home: u8,
+    home: Sticker,
     /// By the sticker that the piece is on, a word that brings it home.
     words: Vec<Option<Arc<Word>>>,
     /// The stickers that have one, but for its home.
-    filled: Vec<u8>,
+    filled: Vec<Sticker>,
 }
 
 /// A board on its way down the chain.
@@ -240,7 +240,7 @@ impl WordChain {
         control: Control,
     ) -> Option<Vec<Move>> {
         let mut levels =
-            vec![vec![Sifted { positions: *positions, cost: 0, parent: 0, detour: 0 }]];
+            vec![vec![Sifted { positions: positions.clone(), cost: 0, parent: 0, detour: 0 }]];
         let links = Vec::from_iter(self.links.iter().filter(|link| !link.filled.is_empty()));
         let empty = self.alphabet.empty();
         let detours = Vec::from_iter((0..links.len()).map(|at| detours(&links[at..], &empty)));
@@ -267,7 +267,7 @@ impl WordChain {
 }
 
 impl Link {
-    fn word(&self, sticker: u8) -> &Word {
+    fn word(&self, sticker: Sticker) -> &Word {
         self.words[usize::from(sticker)].as_deref().expect("the sticker is one of those filled")
     }
 
@@ -321,7 +321,7 @@ impl Link {
         let child = |(cost, parent, detour): (u64, u32, u32)| {
             let parent = parent as usize;
             let detour = detour as usize;
-            let mut positions = level[parent].positions;
+            let mut positions = level[parent].positions.clone();
             let home = &way_home(&level[parent], detour)?.1;
             positions[..pieces]
                 .iter_mut()
@@ -332,7 +332,7 @@ impl Link {
         children
             .into_iter()
             .filter_map(child)
-            .filter(|child| seen.insert(child.positions))
+            .filter(|child| seen.insert(child.positions.clone()))
             .take(width)
             .collect()
     }

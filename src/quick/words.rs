@@ -87,7 +87,7 @@ impl Alphabet {
                 .collect();
             let backwards = forwards.iter().rev().map(|&step| puzzle.inverse(step)).collect();
             generators.push(Generator {
-                order: effect.order(),
+                order: effect.order().try_into().unwrap_or(u64::MAX),
                 effect,
                 forwards,
                 backwards,

@@ -161,10 +161,10 @@ mod tests {
         let automaton = Automaton::new(&compact, compact.renamings(), 40_000, keeps_ties);
         let start = vec![(puzzle.blank_cell(&puzzle.goal()).unwrap_or(0), puzzle.goal())];
         let next = |level: &Vec<(usize, crate::Board)>| {
-            let children = level.iter().flat_map(|&(state, board)| {
+            let children = level.iter().flat_map(|&(state, ref board)| {
                 let allowed = automaton.after(state as u32);
                 allowed.iter().map(move |to| {
-                    (to.state as usize, puzzle.apply(&board, Move::numbered(to.step)).unwrap())
+                    (to.state as usize, puzzle.apply(board, Move::numbered(to.step)).unwrap())
                 })
             });
             Some(children.collect())

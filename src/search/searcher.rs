@@ -13,6 +13,7 @@ use super::round::Round;
 use super::tasks::{Budget, RoundState, Task};
 use crate::compact::{BytePositions, Compact};
 use crate::error::Error;
+use crate::group::Sticker;
 use crate::outcome::{Limit, Outcome};
 use crate::puzzle::{Board, Move};
 use crate::simd::Instructions;
@@ -72,7 +73,7 @@ impl Searcher {
         let cells = &puzzle.data().cells;
         let looks_home = |piece: usize| {
             std::array::from_fn(|sticker| {
-                sticker < cells.sticker_count() && puzzle.looks_home(piece, sticker as u8)
+                sticker < cells.sticker_count() && puzzle.looks_home(piece, sticker as Sticker)
             })
         };
         Self {
@@ -92,9 +93,11 @@ impl Searcher {
         }
         let mut limit = self.bounds.at_least(&root.positions, &root.values).max(at_least).max(1);
         let from_both_ends = match self.both_ends.as_ref().zip(self.patterns().reduced()) {
-            Some((ends, table)) => {
-                Some((ends, table, ends.root(table, &self.puzzle().element(&root.positions))?))
-            }
+            Some((ends, table)) => Some((
+                ends,
+                table,
+                ends.root(table, &self.puzzle().element(&self.puzzle().widened(&root.positions)))?,
+            )),
             None => None,
         };
         limit = limit.max(from_both_ends.map_or(0, |(.., root)| root.at_least()));
@@ -182,7 +185,7 @@ impl Searcher {
         let puzzle = self.puzzle();
         match (&self.patterns().set.grid, blank) {
             (Some(grid), Some(blank)) => Some(usize::from(grid.dark >> blank & 1 == 0)),
-            _ => puzzle.parity_of_solutions(positions).map(usize::from),
+            _ => puzzle.parity_of_solutions(&puzzle.widened(positions)).map(usize::from),
         }
     }
 

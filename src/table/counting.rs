@@ -110,7 +110,7 @@ impl Table {
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let mut moves = Vec::new();
-        let mut waiting = vec![(0, None, *board)];
+        let mut waiting = vec![(0, None, board.clone())];
         while let Some((made, step, board)) = waiting.pop() {
             control.go_on()?;
             moves.truncate(made);

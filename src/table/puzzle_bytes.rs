@@ -52,8 +52,11 @@ fn pieces_and_moves(puzzle: &Puzzle, added_code: u8) -> Vec<u8> {
     for step in moves.all() {
         text(&mut out, &moves.name(step));
         out.push(moves.blank_cells(step)[0] as u8);
-        let (sources, turns): (Vec<u8>, Vec<u8>) =
-            data.cells.sources_and_turns(&moves.effect(step)).unzip();
+        let (sources, turns): (Vec<u8>, Vec<u8>) = data
+            .cells
+            .sources_and_turns(&moves.effect(step))
+            .map(|(source, turn)| (source as u8, turn))
+            .unzip();
         out.extend(sources.iter().chain(turns.iter().filter(|_| is_long)));
     }
     out
@@ -83,9 +86,9 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
     for _ in 0..fields.byte()? {
         let name = fields.text()?;
         let blank_cell = fields.byte()?;
-        let sources = fields.take(cells.len())?;
+        let sources = Vec::from_iter(fields.take(cells.len())?.iter().copied().map(usize::from));
         let turns = fields.take(if is_long { cells.len() } else { 0 })?;
-        let effect = cells.permutation(sources, turns).map_err(senseless)?;
+        let effect = cells.permutation(&sources, turns).map_err(senseless)?;
         stored.push((Rule::new(name, effect), usize::from(blank_cell)));
     }
     // A sliding puzzle's moves follow from its rows, and the stored ones need only agree with those.

@@ -51,9 +51,9 @@ pub(super) fn read(header: &Header) -> Result<(Cosets, usize), TableFault> {
             .map(|&[pieces, modulus]| Colour { pieces, modulus: modulus as u8 });
         let images = Vec::from_iter(images.iter().map(|&image| image as u8));
         let stickers = header.puzzle.data().cells.sticker_count();
-        let symmetries = images
-            .chunks(stickers)
-            .map(|images| Permutation::from_sources(images).filter(|_| images.len() == stickers));
+        let symmetries = images.chunks(stickers).map(|images| {
+            Permutation::from_sources(images.iter().copied()).filter(|_| images.len() == stickers)
+        });
         let cosets = Cosets::new(
             &Compact::of(&header.puzzle),
             &Projection { colours: colours.collect() },

@@ -131,7 +131,7 @@ impl Options {
         let answer = match outcome {
             Outcome::Solved(answer) => Ok(answer),
             Outcome::Unsolvable(reason) => {
-                let reason = question.freedom.puzzle().why_unsolvable(&board, &reason);
+                let reason = question.freedom.puzzle().why_unsolvable(&question.board, &reason);
                 printer.unsolvable(out, &reason).map(|()| Answer::No)
             }
             stopped => {

@@ -61,7 +61,7 @@ impl Printer<'_> {
         writeln!(out, "{}", self.join.list(found.names(puzzle, *notation)?))?;
         if self.draws_steps {
             writeln!(out, "\n{}\n{}", found.opening(), self.show.drawing(puzzle, start)?)?;
-            let mut before = *start;
+            let mut before = start.clone();
             for (number, (&step, board)) in (1..).zip(moves.iter().zip(after()?)) {
                 let name = puzzle.move_name(&before, step, *notation);
                 let words = puzzle.move_in_words(&before, step, *notation);

@@ -2,8 +2,9 @@
 //!
 //! A board is held as the *look* of each sticker: the first sticker of the goal that looks the same.
 
+use crate::bits::invert;
 use crate::compact::Compact;
-use crate::group::{Cells, Permutation, invert};
+use crate::group::{Cells, Permutation};
 use crate::puzzle::Symmetry;
 use crate::simd::{Renaming, renaming};
 
@@ -43,11 +44,12 @@ pub(super) struct Classes {
 
 impl Opening {
     fn new(cells: &Cells, goal: &Looks, mirrors: &[Mirror], cell: usize) -> Option<Self> {
-        let own =
-            (0..).zip(mirrors).filter(|(_, mirror)| cells.cell_of(mirror.stickers[0]) == cell);
+        let own = (0..)
+            .zip(mirrors)
+            .filter(|(_, mirror)| cells.cell_of(mirror.stickers[0].into()) == cell);
         let least = |look: u8| {
             let digit = |mirror: &Mirror| {
-                let turned = cells.turned(look, cells.twist_of(mirror.stickers[0]));
+                let turned = cells.turned(look.into(), cells.twist_of(mirror.stickers[0].into()));
                 mirror.digits[usize::from(goal[usize::from(turned)])]
             };
             let least = own.clone().map(|(_, mirror)| digit(mirror)).min()?;
@@ -55,7 +57,7 @@ impl Opening {
             Some((least, showing.map(|(number, _)| number).collect()))
         };
         let least = (0..cells.sticker_count() as u8).map(least).collect::<Option<_>>()?;
-        Some(Self { sticker: cells.first_sticker(cell), least })
+        Some(Self { sticker: cells.first_sticker(cell) as u8, least })
     }
 }
 
@@ -64,7 +66,7 @@ impl Classes {
         let cells = &puzzle.data().cells;
         let colours = puzzle.sticker_colours(&puzzle.goal());
         let stickers = 0..cells.sticker_count() as u8;
-        let orbit = |sticker: u8| puzzle.orbit_of(cells.cell_of(sticker));
+        let orbit = |sticker: u8| puzzle.orbit_of(cells.cell_of(sticker.into()));
         let are_alike = |a: u8, b: u8| {
             orbit(a) == orbit(b) && colours[usize::from(a)] == colours[usize::from(b)]
         };
@@ -87,14 +89,14 @@ impl Classes {
             if uses_symmetries { Symmetry::all(puzzle) } else { vec![Symmetry::identity(puzzle)] };
         let mirror = |symmetry: &Permutation| Mirror {
             stickers: std::array::from_fn(|cell| {
-                symmetry.source(cells.first_sticker(cell % cells.len()))
+                symmetry.source(cells.first_sticker(cell % cells.len())) as u8
             }),
             digits: renaming(
                 symmetry.inverse().sources().iter().map(|&sticker| digits[usize::from(sticker)]),
             ),
         };
         let cell = |cell: usize| {
-            let looks = looks_beside(cells.first_sticker(cell));
+            let looks = looks_beside(cells.first_sticker(cell) as u8);
             (looks.len().next_power_of_two().ilog2(), looks)
         };
         let is_two_way = puzzle.move_set().has_all_inverses();
@@ -112,7 +114,9 @@ impl Classes {
                 && !puzzle.slides()
                 && stickers.clone().all(|own| goal[usize::from(own)] == own),
             cells: (0..cells.len()).map(cell).collect(),
-            turned: renaming(stickers.clone().map(|own| goal[usize::from(cells.turned(own, 1))])),
+            turned: renaming(
+                stickers.clone().map(|own| goal[usize::from(cells.turned(own.into(), 1))]),
+            ),
             undoings: blanks.zip(puzzle.renamings().iter().copied()).collect(),
             puzzle: puzzle.clone(),
             goal,

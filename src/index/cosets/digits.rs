@@ -3,7 +3,7 @@
 use super::Stickers;
 use crate::bits::{self, bits_of};
 use crate::compact::{Colour, Compact, Projection};
-use crate::group::Cells;
+use crate::group::{Cells, Sticker};
 use crate::simd::{LanePair, Simd};
 
 const KEY_BITS: usize = 32;
@@ -17,7 +17,7 @@ pub(super) struct Orbit {
     pub cells: u64,
     pub ways: usize,
     /// For each bit of a key, the sticker that it is read from, and its bit of that one's look.
-    pub watched: [u8; KEY_BITS],
+    pub watched: [Sticker; KEY_BITS],
     tests: LanePair,
     all_cells: Cells,
     colours: Vec<Colour>,
@@ -113,7 +113,7 @@ impl Orbit {
     }
 
     /// What a cell shows if this sticker of the goal lies on its first.
-    pub fn look(&self, sticker: u8) -> u8 {
+    pub fn look(&self, sticker: Sticker) -> u8 {
         let piece = self.all_cells.cell_of(sticker);
         let colour = (0u8..).zip(&self.colours).find(|(_, colour)| colour.pieces >> piece & 1 == 1);
         colour.map_or(0, |(number, colour)| {
@@ -173,7 +173,8 @@ impl Orbit {
             *last = self.ways - others.iter().sum::<usize>() % self.ways;
         }
         Stickers::from_fn(|sticker| {
-            let sticker = (sticker < self.all_cells.sticker_count()).then_some(sticker as u8)?;
+            let sticker =
+                (sticker < self.all_cells.sticker_count()).then_some(sticker as Sticker)?;
             let place =
                 bits_of(self.cells).position(|cell| cell == self.all_cells.cell_of(sticker))?;
             let piece = self.colours[self.colour(key, place)].pieces.trailing_zeros() as usize;

@@ -16,7 +16,7 @@ pub(crate) use self::links::CosetLinks;
 pub(crate) use self::reorder::reordered;
 use crate::bits::set_of;
 use crate::compact::{Compact, Projection};
-use crate::group::Permutation;
+use crate::group::{Permutation, Sticker};
 use crate::puzzle::Symmetry;
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, LanePair, Simd};
@@ -39,9 +39,11 @@ impl Stickers {
     }
 
     /// Stickers that `source` does not give stay as they are.
-    fn from_fn(source: impl Fn(usize) -> Option<u8>) -> Self {
+    fn from_fn(source: impl Fn(usize) -> Option<Sticker>) -> Self {
         let own = |at: usize| (at % (LANES * LANE)) as u8;
-        bytemuck::cast(std::array::from_fn::<u8, 64, _>(|at| source(at).unwrap_or(own(at))))
+        bytemuck::cast(std::array::from_fn::<u8, 64, _>(|at| {
+            source(at).map_or(own(at), |source| source as u8)
+        }))
     }
 
     #[inline(always)]
@@ -230,7 +232,7 @@ impl Cosets {
     fn lens(&self, orbit: &Orbit, symmetry: &Permutation) -> Lens {
         let back = symmetry.inverse();
         let look = |sticker: usize| back.sources().get(sticker).map_or(0, |&home| orbit.look(home));
-        let picks = orbit.watched.map(|sticker| symmetry.source(sticker));
+        let picks = orbit.watched.map(|sticker| symmetry.source(sticker) as u8);
         Lens { picks: bytemuck::cast(picks), looks: std::array::from_fn(look) }
     }
 
@@ -253,7 +255,7 @@ impl Cosets {
     pub fn moves_within(&self, symmetry: &Permutation) -> u64 {
         let goal = self.projection.looks(&self.puzzle);
         let stays = |&step: &usize| {
-            let seen = self.puzzle.rules()[step].permutation.seen_through(symmetry);
+            let seen = self.puzzle.rules()[step].permutation.conjugate(symmetry);
             seen.sources().iter().map(|&source| goal[usize::from(source)]).eq(goal.iter().copied())
         };
         set_of((0..self.puzzle.rules().len()).filter(stays))

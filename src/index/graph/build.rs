@@ -4,9 +4,9 @@ use std::array;
 use std::sync::Arc;
 
 use super::{Graph, Half, IndexKind, LegalMoves, Numbering, inverse};
-use crate::bits::bits_of;
-use crate::compact::{COMPACT_CELLS, Colour, Compact, Projection};
-use crate::group::{Cells, invert, is_odd};
+use crate::bits::{bits_of, invert, is_odd};
+use crate::compact::{COMPACT_CELLS, Colour, Compact, Projection, renaming_of};
+use crate::group::Cells;
 use crate::index::layout::{self, pair_two_tiles};
 use crate::index::ranking::Ranking;
 use crate::index::regions::SlideGrid;
@@ -81,7 +81,7 @@ impl Graph {
         let stickers = order.iter().flat_map(|&cell| {
             (0..data.cells.twists()[cell].into()).map(move |twist| data.cells.sticker(cell, twist))
         });
-        let puzzle_stickers = renaming(stickers);
+        let puzzle_stickers = renaming_of(&Vec::from_iter(stickers));
 
         let classes = orbits.iter().flat_map(|orbit| &orbit.classes);
         let region = grid.and(data.blank_cell).map(|cell| cell as u8);
@@ -122,7 +122,7 @@ impl Graph {
                 &graph
                     .pieces
                     .iter()
-                    .map(|&piece| puzzle.goal().faces[usize::from(piece)])
+                    .map(|&piece| puzzle.tile_set().goal.faces[usize::from(piece)] as u8)
                     .collect::<Vec<_>>(),
                 &mut slots,
             );

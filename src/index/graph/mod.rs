@@ -10,9 +10,8 @@ use super::ranking::Ranking;
 use super::regions::SlideGrid;
 use super::sifting::Sifting;
 use super::{Places, lane_of};
-use crate::bits::{self, bits_of};
+use crate::bits::{self, bits_of, invert, is_odd};
 use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
-use crate::group::{invert, is_odd};
 use crate::puzzle::{Board, Move};
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 

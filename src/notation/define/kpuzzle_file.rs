@@ -33,7 +33,7 @@ struct Orbit {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Pattern {
-    pieces: Vec<u8>,
+    pieces: Vec<u16>,
     orientation: Vec<u8>,
     /// 0 stands for the orbit's own number of orientations.
     orientation_mod: Option<Vec<u8>>,
@@ -42,7 +42,7 @@ struct Pattern {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Transformation {
-    permutation: Vec<u8>,
+    permutation: Vec<usize>,
     /// A negative one turns the other way.
     orientation_delta: Vec<i16>,
 }
@@ -91,10 +91,8 @@ fn pieces(orbit: &Orbit, pattern: Option<&Pattern>) -> Result<Vec<Piece>, Error>
     let size = orbit.num_pieces;
     let ways = orbit.num_orientations;
     let is_whole = |pattern: &&Pattern| {
-        [&pattern.pieces, &pattern.orientation]
-            .into_iter()
-            .chain(&pattern.orientation_mod)
-            .all(|row| row.len() == size)
+        [pattern.pieces.len(), pattern.orientation.len()] == [size; 2]
+            && pattern.orientation_mod.as_ref().is_none_or(|moduli| moduli.len() == size)
             && pattern.orientation.iter().all(|&twist| twist < ways)
     };
     let pattern = pattern.filter(is_whole).ok_or_else(|| {
@@ -134,7 +132,7 @@ fn pieces(orbit: &Orbit, pattern: Option<&Pattern>) -> Result<Vec<Piece>, Error>
 fn transformation(
     orbits: &[Orbit],
     given: &IndexMap<String, Transformation>,
-) -> Result<(Vec<u8>, Vec<u8>), String> {
+) -> Result<(Vec<usize>, Vec<u8>), String> {
     // twips's own files keep orbits that were dropped. Beside a missing one, it is a misspelling.
     if orbits.iter().any(|orbit| given.get(&orbit.orbit_name).is_none())
         && let Some((name, _)) =
@@ -145,15 +143,13 @@ fn transformation(
     let mut sources = Vec::new();
     let mut turns = Vec::new();
     for Orbit { orbit_name, num_pieces: size, num_orientations: ways } in orbits {
-        let first = sources.len() as u8;
-        let still = Transformation {
-            permutation: (0..*size as u8).collect(),
-            orientation_delta: vec![0; *size],
-        };
+        let first = sources.len();
+        let still =
+            Transformation { permutation: (0..*size).collect(), orientation_delta: vec![0; *size] };
         let Transformation { permutation, orientation_delta } =
             given.get(orbit_name).unwrap_or(&still);
         if [permutation.len(), orientation_delta.len()] != [*size; 2]
-            || permutation.iter().any(|&piece| usize::from(piece) >= *size)
+            || permutation.iter().any(|&piece| piece >= *size)
         {
             return Err(format!(
                 "{} needs each of 0 to {} once, and as many twists",

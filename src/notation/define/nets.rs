@@ -1,5 +1,6 @@
 //! The nets of the built-in solids, laid out as the World Cube Association draws them.
 
+use crate::group::Sticker;
 use crate::puzzle::{Facelet, Net, Side, mean};
 
 /// Each side of a cube: its place in the net, and its neighbours above, right, below and left.
@@ -29,7 +30,7 @@ const PYRAMINX_VIEWS: [(&str, &str); 4] = [
 ];
 
 /// Finds the sticker for a letter of the piece that has some letters, in any order.
-pub(super) type FindSticker<'a> = &'a dyn Fn(&str, char) -> Option<u8>;
+pub(super) type FindSticker<'a> = &'a dyn Fn(&str, char) -> Option<Sticker>;
 
 fn side(name: char, colour: usize, (place, to_see): (&'static str, &'static str)) -> Side {
     Side { name, letter: name, colour, place: Some(place), to_see: Some(to_see) }

@@ -4,7 +4,7 @@
 //! orbit, such stickers are the piece's twists. Across orbits, they are *layers* of one sticker.
 
 use super::definition::Definition;
-use crate::group::{Cells, MAX_CELLS, Permutation};
+use crate::group::{Cells, MAX_CELLS, Permutation, Sticker};
 use crate::puzzle::{Rule, StickerList, check_move_count, check_move_name};
 use crate::text::quoted;
 
@@ -169,8 +169,8 @@ impl Stickered {
             let Some(own) = members.iter().position(|layers| layers.contains(&sticker)) else {
                 return vec![sticker];
             };
-            let around = (0..cells.twists()[cells.cell_of(own as u8)].into())
-                .map(|by| &members[usize::from(cells.turned(own as u8, by))]);
+            let around = (0..cells.twists()[cells.cell_of(own as Sticker)].into())
+                .map(|by| &members[usize::from(cells.turned(own as Sticker, by))]);
             let layers = (0..members[own].len())
                 .map(|layer| Vec::from_iter(around.clone().map(|layers| layers[layer])));
             let is_its = |layer: &Vec<usize>| {
@@ -206,12 +206,12 @@ impl Stickered {
     ) -> Result<Definition, String> {
         let cells = Cells::new(twists).map_err(|fault| format!("the moves have {fault}"))?;
         let mut own = vec![0; self.goal.len()];
-        for (sticker, layers) in (0..=u8::MAX).zip(members) {
+        for (sticker, layers) in (0..=Sticker::MAX).zip(members) {
             own[layers[0]] = sticker;
         }
         let rule = |(name, sources): &(String, Vec<usize>)| {
             let sources = Vec::from_iter(members.iter().map(|layers| own[sources[layers[0]]]));
-            let effect = Permutation::from_sources(&sources)
+            let effect = Permutation::from_sources(sources.iter().copied())
                 .filter(|_| sources.len() == cells.sticker_count());
             Ok(Rule::new(name, effect.ok_or("a piece has more than 255 stickers")?))
         };

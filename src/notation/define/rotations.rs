@@ -1,7 +1,7 @@
 //! A definition's rotations and aliases, and what it takes to search with them.
 
 use super::definition::Definition;
-use crate::group::{Cells, Permutation};
+use crate::group::{Cells, Permutation, Sticker};
 use crate::notation::lexicon::Lexicon;
 use crate::notation::sequence::{self, Fault, Style};
 use crate::puzzle::{Alias, MOST_HOLDINGS, Piece, Rule, check_move_name, holdings};
@@ -35,13 +35,13 @@ impl Definition {
                 "the rotations give over {MOST_HOLDINGS} ways to hold the puzzle, which no solid has"
             ));
         }
-        let moves = |rules: &[Rule], sticker: u8| {
+        let moves = |rules: &[Rule], sticker: Sticker| {
             rules.iter().any(|rule| rule.permutation.source(sticker) != sticker)
         };
-        let is_anchor = |&sticker: &u8| {
+        let is_anchor = |&sticker: &Sticker| {
             moves(&self.extras.rotations, sticker) && !moves(&self.data.rules, sticker)
         };
-        self.extras.anchors = (0..stickers as u8).filter(is_anchor).collect();
+        self.extras.anchors = (0..stickers as Sticker).filter(is_anchor).collect();
         Ok(())
     }
 
@@ -85,21 +85,23 @@ impl Definition {
     pub(super) fn add_centres(&mut self) -> Result<(), String> {
         let turns: Vec<Rule> =
             self.data.rules.iter().filter(|rule| !rule.name.ends_with('\'')).cloned().collect();
-        let first = self.data.cells.sticker_count() as u8;
+        let first = self.data.cells.sticker_count() as Sticker;
         let rotations = self.extras.rotations.clone();
         let widen = |rule: &mut Rule| -> Result<(), String> {
             let is_rotation = rotations.iter().any(|rotation| rotation.name == rule.name);
-            let source = |(own, turn): (u8, &Rule)| {
+            let source = |(own, turn): (Sticker, &Rule)| {
                 // A turn after the rotation is some other turn before it.
                 let before =
                     rule.permutation.then(&turn.permutation).then(&rule.permutation.inverse());
-                let other =
-                    turns.iter().position(|other| other.permutation == before).map(|at| at as u8);
+                let other = turns
+                    .iter()
+                    .position(|other| other.permutation == before)
+                    .map(|at| at as Sticker);
                 Some(first + if is_rotation { other? } else { own })
             };
-            let centres = (0..).zip(&turns).map(source).collect::<Option<Vec<u8>>>();
+            let centres = (0..).zip(&turns).map(source).collect::<Option<Vec<Sticker>>>();
             let sources = centres.map(|centres| [rule.permutation.sources(), &centres].concat());
-            rule.permutation = sources.as_deref().and_then(Permutation::from_sources).ok_or(
+            rule.permutation = sources.and_then(Permutation::from_sources).ok_or(
                 "the rotations do not take turns to turns, so they cannot be searched with",
             )?;
             Ok(())
@@ -128,10 +130,10 @@ impl Definition {
                 let turn = turns
                     .iter()
                     .position(|turn| turn.name == net.sides[facelet.side].name.to_string());
-                facelet.sticker = turn.map(|turn| first + turn as u8);
+                facelet.sticker = turn.map(|turn| first + turn as Sticker);
             }
         }
-        extras.anchors = (first..first + turns.len() as u8).collect();
+        extras.anchors = (first..first + turns.len() as Sticker).collect();
         extras.added_cells = turns.len();
         extras.subgroup.clear();
         Ok(())

@@ -78,7 +78,7 @@ impl Sets {
         &mut self,
         line: Option<usize>,
         name: &str,
-        sources: &[u8],
+        sources: &[usize],
         turns: &[u8],
     ) -> Result<(), Error> {
         let permutation = self.cells().and_then(|cells| cells.permutation(sources, turns));

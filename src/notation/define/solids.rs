@@ -7,6 +7,7 @@
 use super::definition::Definition;
 use super::nets;
 use super::sets::{Set, Sets};
+use crate::group::Sticker;
 use crate::puzzle::{NamedGoal, Piece, Rule};
 
 const CUBE_EDGES: &str = "UF UR UB UL DF DR DB DL FR FL BR BL";
@@ -160,12 +161,12 @@ impl<'a> Solid<'a> {
     }
 
     /// Each cell's source in a turn, and the twist that its piece gains.
-    fn effect(&self, cycles: &str, takes: &dyn Fn(&str) -> bool) -> (Vec<u8>, Vec<u8>) {
+    fn effect(&self, cycles: &str, takes: &dyn Fn(&str) -> bool) -> (Vec<usize>, Vec<u8>) {
         let renamed = |face: char| {
             let next = |cycle: &str| cycle.chars().cycle().nth(cycle.find(face)? + 1);
             cycles.split(' ').find_map(next).unwrap_or(face)
         };
-        let mut sources = Vec::from_iter(0..self.cells.len() as u8);
+        let mut sources = Vec::from_iter(0..self.cells.len());
         let mut twists = vec![0; self.cells.len()];
         for (from, cell) in self.cells.iter().enumerate().filter(|(_, cell)| takes(cell.label)) {
             let moved: String = cell.faces.chars().map(renamed).collect();
@@ -174,21 +175,21 @@ impl<'a> Solid<'a> {
             let (to, twist) = in_set
                 .find_map(|(to, other)| Some((to, other.faces.repeat(2).find(&moved)?)))
                 .expect("a turn keeps the shape");
-            sources[to] = from as u8;
+            sources[to] = from;
             twists[to] = twist as u8;
         }
         (sources, twists)
     }
 
     /// The sticker for one face of the piece whose label has these letters.
-    fn sticker(&self, letters: &str, face: char) -> Option<u8> {
+    fn sticker(&self, letters: &str, face: char) -> Option<Sticker> {
         let is_meant = |cell: &Cell| {
             cell.label.len() == letters.len()
                 && letters.chars().all(|letter| cell.label.contains(letter))
         };
         let at = self.cells.iter().position(is_meant)?;
         let first: usize = self.cells[..at].iter().map(|cell| cell.faces.len()).sum();
-        Some((first + self.cells[at].faces.find(face)?) as u8)
+        Some((first + self.cells[at].faces.find(face)?) as Sticker)
     }
 
     fn define(&self, name: String, turns: &[Turn]) -> Definition {

@@ -167,7 +167,7 @@ pub(super) fn small_number(value: &Value) -> Option<usize> {
 fn layout(value: &Value) -> Result<Vec<usize>, String> {
     let grid = |text: &str| {
         let (rows, columns) = text.split_once('x')?;
-        let (rows, columns): (u8, u8) = (rows.trim().parse().ok()?, columns.trim().parse().ok()?);
+        let (rows, columns): (u16, u16) = (rows.trim().parse().ok()?, columns.trim().parse().ok()?);
         Some(vec![usize::from(columns); usize::from(rows)])
     };
     let rows = match value {
@@ -207,13 +207,14 @@ pub(super) fn permutation(value: &Value, cells: &Cells) -> Result<Permutation, S
     let (sources, turns) = match value {
         Value::String(text) => cycles(text, count)?,
         Value::Array(sources) => {
-            let sources: Option<(Vec<u8>, Vec<u8>)> = sources
+            let sources: Option<(Vec<usize>, Vec<u8>)> = sources
                 .iter()
                 .map(|source| twisted_cell(&board_text(source.get_ref()), count).ok())
                 .collect();
             sources
                 .filter(|(sources, _)| {
-                    sources.len() == count && Permutation::from_sources(sources).is_some()
+                    sources.len() == count
+                        && Permutation::from_sources(sources.iter().copied()).is_some()
                 })
                 .ok_or(format!("a permutation must list each of the cells 1 to {count} once"))?
         }
@@ -227,18 +228,18 @@ pub(super) fn permutation(value: &Value, cells: &Cells) -> Result<Permutation, S
 }
 
 /// `3`, or `3+1`: a cell, counted from 0, and a twist.
-pub(super) fn twisted_cell(word: &str, cells: usize) -> Result<(u8, u8), String> {
+pub(super) fn twisted_cell(word: &str, cells: usize) -> Result<(usize, u8), String> {
     let (cell, turn) =
         word.rsplit_once(TWIST_MARK).filter(|(cell, _)| !cell.is_empty()).unwrap_or((word, "0"));
-    let cell = cell.parse::<u8>().ok().filter(|&cell| (1..=cells).contains(&cell.into()));
+    let cell = cell.parse().ok().filter(|cell| (1..=cells).contains(cell));
     let cell =
         cell.ok_or(format!("{} is not a cell; they are numbered 1 to {cells}", quoted(word)))?;
     Ok((cell - 1, turn.parse().map_err(|_| format!("{} has no number after its +", quoted(word)))?))
 }
 
 /// Each cell's source, and the twist that a piece gains as it arrives there.
-fn cycles(text: &str, cells: usize) -> Result<(Vec<u8>, Vec<u8>), String> {
-    let mut sources = (0..cells as u8).collect::<Vec<_>>();
+fn cycles(text: &str, cells: usize) -> Result<(Vec<usize>, Vec<u8>), String> {
+    let mut sources = (0..cells).collect::<Vec<_>>();
     let mut turns = vec![0; cells];
     let mut used = Vec::new();
     let mut rest = text.trim();
@@ -255,10 +256,10 @@ fn cycles(text: &str, cells: usize) -> Result<(Vec<u8>, Vec<u8>), String> {
                 ));
             }
             used.push(cell);
-            turns[usize::from(cell)] = turn;
+            turns[cell] = turn;
         }
         for (&from, &to) in used[first..].iter().zip(used[first..].iter().cycle().skip(1)) {
-            sources[usize::from(to)] = from;
+            sources[to] = from;
         }
         rest = after.trim_start();
         if rest.is_empty() {

@@ -76,10 +76,10 @@ fn side(definition: &mut Definition, name: &str, value: &Value) -> Result<(), St
                 "-" => None,
                 _ => {
                     let (cell, twist) = twisted_cell(word, cells.len())?;
-                    if twist >= cells.twists()[usize::from(cell)] {
+                    if twist >= cells.twists()[cell] {
                         return Err(format!("cell {} has no sticker +{twist}", cell + 1));
                     }
-                    Some(cells.sticker(cell.into(), twist.into()))
+                    Some(cells.sticker(cell, twist.into()))
                 }
             };
             let clashes = |known: &Facelet| {

@@ -1,10 +1,13 @@
 //! Reads twsearch's puzzle files and ksolve's, from which they descend.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::Definition;
 use super::sets::{Derived, MAX_DEFINITIONS, Set, Sets};
 use crate::error::Error;
+use crate::group::Permutation;
 use crate::notation::by_sets::SetPosition;
 use crate::puzzle::{MAX_MOVES, Metric, Piece, check_puzzle_name};
 use crate::text::quoted;
@@ -101,9 +104,10 @@ impl Line<'_> {
         Error::on_line(self.number, message)
     }
 
-    fn number(&self, word: &str, least: u8) -> Result<u8, Error> {
-        (word.parse().ok().filter(|&number| number >= least)).ok_or_else(|| {
-            self.error(format!("{} is not a number from {least} to 255", quoted(word)))
+    fn number(&self, word: &str, allowed: RangeInclusive<u16>) -> Result<u16, Error> {
+        (word.parse().ok().filter(|number| allowed.contains(number))).ok_or_else(|| {
+            let (least, most) = allowed.into_inner();
+            self.error(format!("{} is not a number from {least} to {most}", quoted(word)))
         })
     }
 }
@@ -178,8 +182,8 @@ impl<'a> Reader<'a> {
             ["Set", name, size, ways] if !has_goal => {
                 let set = Set {
                     name: name.to_owned(),
-                    size: line.number(size, 1)?.into(),
-                    ways: line.number(ways, 1)?,
+                    size: line.number(size, 1..=u16::MAX)?.into(),
+                    ways: line.number(ways, 1..=u8::MAX.into())? as u8,
                 };
                 self.sets.add_set(set).map_err(|fault| line.error(fault))?;
                 self.last_set_line = line.number;
@@ -201,7 +205,7 @@ impl<'a> Reader<'a> {
                         row.unwrap_or_else(|| SetPosition::in_order(set.size));
                     goal.extend(pieces.into_iter().zip(twists).map(|(piece, twist)| Piece {
                         twist: twist.unwrap_or(0),
-                        ..Piece::upright(piece + first, twist.map_or(1, |_| set.ways))
+                        ..Piece::upright(piece + u16::from(first), twist.map_or(1, |_| set.ways))
                     }));
                 }
                 self.goal = Some((goal, first));
@@ -219,9 +223,9 @@ impl<'a> Reader<'a> {
                 )?) {
                     let SetPosition { pieces, twists } =
                         row.unwrap_or_else(|| SetPosition::in_order(set.size));
-                    let first = sources.len() as u8;
+                    let first = sources.len();
                     for (cell, &piece) in pieces.iter().enumerate() {
-                        sources.push(first + piece);
+                        sources.push(first + usize::from(piece));
                         turns
                             .push(twists[if by_source { piece.into() } else { cell }].unwrap_or(0));
                     }
@@ -261,7 +265,7 @@ impl<'a> Reader<'a> {
 
 impl SetPosition {
     fn in_order(size: usize) -> Self {
-        Self { pieces: (0..size as u8).collect(), twists: vec![Some(0); size] }
+        Self { pieces: (0..size as u16).collect(), twists: vec![Some(0); size] }
     }
 }
 
@@ -312,16 +316,16 @@ pub(super) fn block<'a>(
     Ok(given)
 }
 
-fn pieces(line: &Line, size: usize, first: u8, is_move: bool) -> Result<Vec<u8>, Error> {
-    let pieces: Vec<u8> = line
+fn pieces(line: &Line, size: usize, first: u8, is_move: bool) -> Result<Vec<u16>, Error> {
+    let pieces: Vec<u16> = line
         .words
         .iter()
-        .map(|word| Ok(line.number(word, first)? - first))
+        .map(|word| Ok(line.number(word, first.into()..=u16::MAX)? - u16::from(first)))
         .collect::<Result<_, Error>>()?;
     if pieces.len() != size {
         return Err(line.error(format!("expected {size} pieces, but found {}", pieces.len())));
     }
-    if is_move && !(0..size as u8).all(|piece| pieces.contains(&piece)) {
+    if is_move && Permutation::from_sources(pieces.iter().copied()).is_none() {
         let last = usize::from(first) + size - 1;
         return Err(line.error(format!("a move must list each of {first} to {last} once")));
     }

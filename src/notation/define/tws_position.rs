@@ -7,7 +7,7 @@ use super::sets::Set;
 use super::tws_file::{Line, block, lines};
 use crate::error::Error;
 use crate::notation::by_sets::SetPosition;
-use crate::puzzle::{ANY_LABEL, Board, NO_FACE, Piece, Puzzle, PuzzleData};
+use crate::puzzle::{ANY_LABEL, Board, Piece, Puzzle, PuzzleData};
 
 /// The label of the pieces that may end on any marked cell, but whose twists count.
 const UNPLACED: &str = "any";
@@ -123,7 +123,7 @@ impl Puzzle {
                 "a `?` stands for a piece or a twist that counts; put its number after the mark",
             )
         };
-        let mut faces = [NO_FACE; _];
+        let mut faces = tiles.no_faces();
         let mut first = 0;
         for (&size, row) in self.rows().iter().zip(rows.into_iter().chain([None])) {
             let solved = &self.data().goal[first..first + size];
@@ -183,14 +183,14 @@ fn numbers_and_marks(
         _ if word.starts_with('?') => "1",
         _ => "0",
     })?;
-    let mark = |code: u8| [Mark::None, Mark::Hinted, Mark::Bare][usize::from(code)];
+    let mark = |code: u16| [Mark::None, Mark::Hinted, Mark::Bare][usize::from(code)];
     let of_set = |(set, codes): (&Set, Option<SetPosition>)| {
         let unmarked = || SetPosition { pieces: vec![0; set.size], twists: vec![None; set.size] };
         let SetPosition { pieces, twists } = codes.unwrap_or_else(unmarked);
         let cells = pieces.into_iter().zip(twists);
         cells.map(move |(place, twist)| Marks {
             place: mark(place),
-            twist: mark(twist.unwrap_or(0)),
+            twist: mark(twist.unwrap_or(0).into()),
         })
     };
     Ok((numbers, sets.iter().zip(codes).flat_map(of_set).collect()))
