@@ -3,13 +3,17 @@
 mod cell_set;
 mod cells;
 mod chain;
+mod giants;
 mod orbit;
 mod permutation;
+mod random;
 
 pub(crate) use cell_set::{CellSet, MAX_CELLS};
 #[cfg(test)]
 pub(crate) use cells::MAX_STICKERS;
 pub(crate) use cells::{Cells, check_cell_count};
 pub(crate) use chain::{Chain, Positions};
+pub(crate) use giants::{Giant, Giants};
 pub(crate) use orbit::Orbit;
 pub(crate) use permutation::{Permutation, Sticker};
+pub(crate) use random::RandomElements;

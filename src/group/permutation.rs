@@ -112,7 +112,7 @@ impl Permutation {
             .fold(1u8.into(), |order: BigUint, cycle| order.lcm(&cycle.len().into()))
     }
 
-    /// Its cycles, with those of one point. Each starts at its least point, and goes on by sources.
+    /// Its cycles of two points or more. Each starts at its least point, and goes on by sources.
     pub fn cycles(&self) -> Vec<Vec<Sticker>> {
         let mut is_met = vec![false; self.0.len()];
         let cycle_from = |first: Sticker| {
@@ -121,6 +121,7 @@ impl Permutation {
                 |&point: &Sticker| !std::mem::replace(&mut is_met[usize::from(point)], true);
             Vec::from_iter(around.take_while(is_new))
         };
-        (0..self.0.len() as Sticker).map(cycle_from).filter(|cycle| !cycle.is_empty()).collect()
+        let moved = (0..self.0.len() as Sticker).filter(|&point| self.source(point) != point);
+        moved.map(cycle_from).filter(|cycle| !cycle.is_empty()).collect()
     }
 }

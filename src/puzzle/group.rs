@@ -14,21 +14,23 @@ use super::invariants::Invariants;
 use super::move_set::MoveSet;
 use super::tiles::Tiles;
 use super::unsolvable::Unsolvable;
-use crate::group::{CellSet, Chain, Permutation, Positions};
+use crate::group::{CellSet, Chain, Giants, Permutation, Positions, RandomElements};
 
 #[derive(Debug)]
 pub(crate) struct Group {
-    /// G. With a blank, it is that of the sequences that bring the blank home again.
+    /// The orbits that the chains below see only collapsed. A small puzzle has none.
+    pub giants: Giants,
+    /// The chain of G.
     pub moves: Chain,
-    /// The group of G and S, unless S is trivial.
+    /// The chain of G and S, unless S is trivial.
     widened: Option<Chain>,
     /// The cells of the orbits in which no twist counts. G leaves those twists out.
-    flat: CellSet,
+    pub flat: CellSet,
     /// For each cell that the blank can reach, one way to take it there from home.
     pub blank_paths: Vec<Option<Permutation>>,
     /// The number of solvable boards, if [`allows`](Self::allows) allows no others.
     pub boards: Option<BigUint>,
-    /// For each link of `moves`, the orbit of each pair of stickers under its subgroup. The
+    /// For each level of `moves`, the orbit of each pair of stickers under its subgroup. The
     /// backtracking search that decides where `allows` cannot works them out as it needs them.
     pub pair_orbits: Vec<OnceLock<Vec<u32>>>,
 }
@@ -44,33 +46,55 @@ impl Group {
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
         orbits.sort_by_key(|orbit| orbit.len());
-        let order: Vec<usize> = orbits.iter().flat_map(CellSet::iter).collect();
         let is_flat = |orbit: &&CellSet| orbit.iter().all(|cell| data.goal[cell].modulus == 1);
-        let flat =
-            orbits.iter().filter(is_flat).fold(CellSet::default(), |all, &orbit| all | orbit);
-
+        let flat = orbits.iter().filter(is_flat).flat_map(CellSet::iter).collect();
         let blank_paths = blank_paths(data, move_set);
         let generators = generators(data, move_set, &blank_paths, flat);
+
+        let giants = if move_set.is_small() {
+            Giants::none(cells)
+        } else {
+            Giants::of(cells, &generators, flat)
+        };
+        let collapsed = giants.all_collapsed(&generators);
+        let idle = giants.idle_cells();
+        let order = Vec::from_iter(orbits.iter().flat_map(|&orbit| (orbit - idle).iter()));
         let mut moves = Chain::trivial(cells, data.goal_positions(), &order);
-        generators.iter().for_each(|generator| moves.add(generator.clone()));
+        // A few random elements generate nearly all of a group, and far fewer Schreier generators
+        // follow from those than from the moves. A small puzzle takes its moves as they come, since
+        // the boards that a seed gives depend on the chain.
+        if !move_set.is_small() {
+            RandomElements::of(cells.sticker_count(), &collapsed)
+                .take(2)
+                .for_each(|element| moves.add(element));
+        }
+        collapsed.iter().for_each(|generator| moves.add(generator.clone()));
 
         let (unseen, unseen_factors) = unseen_changes(data, tiles, &orbits, flat);
-        let is_exact = unseen.iter().all(|change| {
-            let undo = change.inverse();
-            generators
-                .iter()
-                .all(|g| moves.holds(moves.positions_of(&change.then(g).then(&undo))).is_ok())
-        });
+        let collapsed_unseen = giants.all_collapsed(&unseen);
+        let normalises = |change: &Permutation| {
+            collapsed.iter().all(|generator| {
+                moves.holds(moves.positions_of(&generator.conjugate(change))).is_ok()
+            })
+        };
+        let is_exact = collapsed_unseen.iter().all(normalises);
         let widened = (!unseen.is_empty()).then(|| {
             let mut widened = moves.clone();
-            unseen.into_iter().for_each(|change| widened.add(change));
+            collapsed_unseen.into_iter().for_each(|change| widened.add(change));
             widened
         });
-        let order =
-            widened.as_ref().unwrap_or(&moves).order() * blank_paths.iter().flatten().count();
+        let order = giants.order()
+            * widened.as_ref().unwrap_or(&moves).order()
+            * blank_paths.iter().flatten().count();
         let boards = is_exact.then(|| order / unseen_factors.iter().product::<BigUint>());
         let pair_orbits = vec![Default::default(); moves.links.len()];
-        Self { moves, widened, flat, blank_paths, boards, pair_orbits }
+        Self { giants, moves, widened, flat, blank_paths, boards, pair_orbits }
+    }
+
+    /// The positions that come from a uniformly random element of G.
+    pub fn random(&self, random: &mut fastrand::Rng) -> Positions {
+        let collapsed = self.moves.random(random);
+        self.moves.moved(collapsed, &self.giants.random_element(random))
     }
 
     /// The number of solvable boards, if it is known and fits.
@@ -97,7 +121,8 @@ impl Group {
     pub fn allows(&self, positions: Positions, blank_cell: usize) -> Result<(), Unsolvable> {
         let path = self.blank_paths[blank_cell].as_ref().ok_or(Unsolvable::OutOfReach)?;
         let chain = self.widened.as_ref().unwrap_or(&self.moves);
-        chain.holds(chain.moved(positions, path)).map_err(|link| {
+        let at_home = chain.moved(positions, path);
+        chain.holds(self.giants.collapsed_positions(&chain.base, at_home)).map_err(|link| {
             if link.is_twist { Unsolvable::Twisted } else { Unsolvable::OutOfReach }
         })
     }
@@ -138,7 +163,15 @@ fn generators(
         }
         Some(without_twists(data, &effect, flat))
     };
-    moves.all().filter_map(generator).filter(|element| !element.is_identity()).collect()
+    // Pushes add nothing to the group, and a large board has hundreds of thousands.
+    let is_needed =
+        |&step: &Move| moves.is_small() || moves.slide(step).is_none_or(|slide| slide.tiles() == 1);
+    moves
+        .all()
+        .filter(is_needed)
+        .filter_map(generator)
+        .filter(|element| !element.is_identity())
+        .collect()
 }
 
 fn without_twists(data: &PuzzleData, effect: &Permutation, flat: CellSet) -> Permutation {

@@ -8,9 +8,11 @@
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
+use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::board::{Board, Face};
+use super::lifting::lifted;
 use super::model::Puzzle;
 use crate::error::Error;
 use crate::group::{Chain, Permutation, Positions, Sticker};
@@ -31,18 +33,23 @@ struct Backtrack<'a> {
 }
 
 impl Puzzle {
-    /// An element of the group that takes the goal's stickers to ones that look alike on `board`,
-    /// if there is one. Any blank must be at home. `go_on` is asked at every step, and may end it.
-    pub(crate) fn labelling(
+    /// Where an element of the group has each piece, if any element makes the goal look as `board`
+    /// does. Any blank must be at home. `go_on` is asked at every step, and may end the search.
+    pub(crate) fn positions_in_the_group(
         &self,
         board: &Board,
         go_on: &mut dyn FnMut() -> Result<(), Error>,
-    ) -> Result<Option<Permutation>, Error> {
+    ) -> Result<Option<Positions>, Error> {
         let group = self.group();
+        let Ok(positions) = self.positions(board) else { return Ok(None) };
+        if !group.has_unseen_changes() {
+            return Ok(Some(positions));
+        }
+        let [goal, colours] = self.collapsed_colours(board, &positions);
         let mut search = Backtrack {
             chain: &group.moves,
             pair_orbits: &group.pair_orbits,
-            goal: self.sticker_colours(&self.goal()),
+            goal,
             dead_ends: FxHashSet::default(),
             go_on,
             random: fastrand::Rng::with_seed(0),
@@ -51,26 +58,43 @@ impl Puzzle {
         // An early choice may be wrong in a way that shows only far below it. To start again with
         // other choices is then much quicker than to backtrack.
         let mut steps = 2 * group.moves.links.len() as u64;
-        loop {
+        let collapsed = loop {
             search.steps_left = steps;
-            match search.below(0, self.sticker_colours(board))? {
+            match search.below(0, colours.clone())? {
                 None if search.steps_left == 0 => steps += steps / 8 + 1,
-                decided => return Ok(decided),
+                decided => break decided,
             }
-        }
+        };
+        Ok(collapsed
+            .map(|element| lifted(self, &group.giants, board, group.moves.positions_of(&element))))
     }
 
-    /// Where such an element has each piece.
-    pub(crate) fn positions_in_the_group(
-        &self,
-        board: &Board,
-        go_on: &mut dyn FnMut() -> Result<(), Error>,
-    ) -> Result<Option<Positions>, Error> {
-        let group = self.group();
-        if !group.has_unseen_changes() {
-            return Ok(self.positions(board).ok());
+    /// The colours of the goal and of a board, as the collapsed group sees them. A giant shows its
+    /// parity only if its pieces all differ, and as much of its sum of twists as every piece shows.
+    fn collapsed_colours(&self, board: &Board, positions: &[Sticker]) -> [Colours; 2] {
+        let (giants, cells, tiles) = (&self.group().giants, &self.data().cells, self.tile_set());
+        let [mut goal, mut colours] =
+            [&self.goal(), board].map(|board| self.sticker_colours(board));
+        let collapsed = giants.collapsed(&self.element(positions));
+        for giant in &giants.orbits {
+            let own_tiles = || giant.cells.iter().map(|piece| tiles.tile(tiles.goal.faces[piece]));
+            let are_distinct = own_tiles().all(|tile| (tile.homes & giant.cells).len() == 1);
+            let modulus =
+                own_tiles().fold(0, |modulus, tile| modulus.gcd(&usize::from(tile.modulus)));
+            let [_, second, third] = giant.markers();
+            for sticker in
+                cells.stickers().filter(|&sticker| giant.cells.contains(cells.cell_of(sticker)))
+            {
+                let colour = match cells.cell_of(sticker) {
+                    cell if cell == second => Face::from(are_distinct),
+                    cell if cell == third => (cells.twist_of(sticker) % modulus) as Face,
+                    _ => 0,
+                };
+                goal[usize::from(sticker)] = colour;
+                colours[usize::from(collapsed.source(sticker))] = colour;
+            }
         }
-        Ok(self.labelling(board, go_on)?.map(|element| group.moves.positions_of(&element)))
+        [goal, colours]
     }
 
     /// For each sticker, the face that its cell would show if twists were counted from there.

@@ -9,6 +9,7 @@ mod group;
 mod holding;
 mod invariants;
 mod labelling;
+mod lifting;
 mod meet;
 mod model;
 mod move_set;

@@ -14,6 +14,9 @@ use super::data::{Metric, PuzzleData, Rule};
 use super::slides::{Slide, SlideGraph};
 use crate::group::{CellSet, Cells, Permutation, Sticker};
 
+/// The most cells of a [small](MoveSet::is_small) puzzle.
+pub(crate) const SMALL_CELLS: usize = 64;
+
 /// What a move does to one cell: the cell gets the piece from `source`, twisted by `turn`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Change {
@@ -75,6 +78,13 @@ impl MoveSet {
     #[inline]
     pub fn len(&self) -> usize {
         self.graph.as_ref().map_or(self.turns.len(), |graph| graph.slides().len())
+    }
+
+    /// Whether the cells fit a word as a set, and a byte can number the stickers and the moves with
+    /// a value to spare. The tables and the fastest searches need that.
+    pub fn is_small(&self) -> bool {
+        self.cells.len() <= SMALL_CELLS
+            && self.cells.sticker_count().max(self.len()) <= u8::MAX.into()
     }
 
     pub fn all(&self) -> impl Iterator<Item = Move> + Clone + use<> {

@@ -66,7 +66,7 @@ impl Puzzle {
             Err(reason) => Some(reason),
             Ok(()) if group.boards.is_some() => None,
             Ok(()) => self
-                .labelling(&self.with_blank_home(board), go_on)?
+                .positions_in_the_group(&self.with_blank_home(board), go_on)?
                 .is_none()
                 .then_some(Unsolvable::OutOfReach),
         })
@@ -101,7 +101,7 @@ impl Puzzle {
         let mut random = fastrand::Rng::with_seed(seed);
         std::iter::repeat_with(move || {
             let group = puzzle.group();
-            let board = puzzle.board_with(&group.moves.random(&mut random));
+            let board = puzzle.board_with(&group.random(&mut random));
             let blank_paths: Vec<_> = group.blank_paths.iter().flatten().collect();
             puzzle.permuted(&board, blank_paths[random.u64(..blank_paths.len() as u64) as usize])
         })
