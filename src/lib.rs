@@ -31,6 +31,7 @@ mod answers;
 mod bits;
 mod clock;
 mod compact;
+mod delimited;
 mod encoding;
 mod error;
 #[doc(hidden)]

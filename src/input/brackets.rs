@@ -2,10 +2,12 @@
 //!
 //! A list is read an element at a time, so it may be of any length, even on one line.
 
-use super::parser::{Mode, Parser, Skip};
+use super::finding::{Fact, Finding, Mode, Seen, Skip};
+use super::objects::boards_of;
 use super::scanner::Scanner;
-use super::shapes::{CLOSERS, OPENERS, is_comment, without_comment};
-use super::window::{MAX_BYTES, Stop, Window};
+use super::settings::Settings;
+use super::shapes::{CLOSERS, OPENERS, is_comment, role_in_code, without_comment};
+use super::unread::{MAX_BYTES, Stop, Unread};
 
 /// How many of a value's first elements may show that it is a list of boards.
 const TELLING_ELEMENTS: usize = 20;
@@ -46,114 +48,98 @@ fn plain(element: &str) -> String {
         .unwrap_or_else(|_| element.lines().map(without_comment).collect::<Vec<_>>().join("\n"))
 }
 
-impl Parser<'_> {
-    /// Whether a list of boards starts on this line, perhaps after a name.
-    pub(super) fn opens_list(&self, line: &str) -> bool {
-        let is_named = |name: &str| {
-            name.trim().is_empty() || name.contains('=') || name.trim_end().ends_with(':')
-        };
-        value_start(line).is_some_and(|open| {
-            is_named(&line[..open])
-                && !is_object(&line[open..])
-                && self.lists_boards(&line[open + 1..])
-        })
-    }
+/// Whether a list of boards starts on this line, perhaps after a name.
+pub(super) fn opens_list(settings: &Settings, line: &str) -> bool {
+    let is_named =
+        |name: &str| name.trim().is_empty() || name.contains('=') || name.trim_end().ends_with(':');
+    value_start(line).is_some_and(|open| {
+        is_named(&line[..open])
+            && !is_object(&line[open..])
+            && lists_boards(settings, &line[open + 1..])
+    })
+}
 
-    /// Reads the value whose first bracket is on the window's first line.
-    pub(super) fn value_step(&mut self, window: Window) -> Result<usize, Stop> {
-        let text = window.within_limit();
-        let first_line = text.lines().next().unwrap_or(text);
-        let Some(open) = value_start(text) else { return Ok(self.reject_long_line(text)) };
-        let end = element_end(&text[open..]).map(|length| open + length);
-        // What follows the value may not have arrived yet, so it must decide nothing.
-        let value = &text[open..end.unwrap_or(text.len())];
-        let inside = &value[1..];
-        let is_object = is_object(value);
-        if !is_object
-            && self.lists_boards(inside)
-            && (end.is_none() || !self.is_board(&plain(value)))
-        {
-            // A title is the list's, and not its first board's.
-            self.mode = Mode::List(self.line);
-            self.label = None;
-            return Ok(open + 1);
-        }
-        if end.is_none() {
-            window.wait_for_more()?;
-        }
-        let is_too_long = window.line_at(0)?.is_none();
-        match end {
-            Some(end) if is_object => {
-                self.object(value);
-                Ok(end)
-            }
-            Some(end) if skip_separators(inside) == "]" => Ok(end),
-            Some(end) if end > first_line.len() => {
-                self.has_grid = true;
-                self.label_from_code(first_line);
-                self.accept(&plain(value), &[], Vec::new());
-                Ok(end)
-            }
-            _ if is_too_long => Ok(self.reject_long_line(text)),
-            None if is_object => {
-                let remedy = "; a long list of boards must stand alone, not inside an object";
-                self.reject(first_line, unfinished("object") + remedy);
-                Ok(first_line.len())
-            }
-            _ => {
-                self.accept(without_comment(first_line), &[], Vec::new());
-                Ok(first_line.len())
-            }
-        }
+/// Reads the value whose first bracket is on the first unread line.
+pub(super) fn value(settings: &Settings, seen: &Seen, unread: Unread) -> Result<Finding, Stop> {
+    let text = unread.within_limit();
+    let first_line = text.lines().next().unwrap_or(text);
+    let Some(open) = value_start(text) else { return Ok(Finding::long_line(text)) };
+    let end = element_end(&text[open..]).map(|length| open + length);
+    // What follows the value may not have arrived yet, so it must decide nothing.
+    let value = &text[open..end.unwrap_or(text.len())];
+    let inside = &value[1..];
+    let is_object = is_object(value);
+    if !is_object
+        && lists_boards(settings, inside)
+        && (end.is_none() || !settings.is_board(&plain(value)))
+    {
+        // A title is the list's, and not its first board's.
+        let list = Fact::Enters(Mode::List(seen.line_number()));
+        return Ok(Finding::new(open + 1, [list, Fact::Label(None)]));
     }
-
-    fn lists_boards(&self, mut inside: &str) -> bool {
-        for _ in 0..TELLING_ELEMENTS {
-            inside = skip_separators(inside);
-            let end = if is_comment(inside) {
-                inside.find('\n')
-            } else {
-                Scanner::new(usize::MAX).end(inside)
-            };
-            let Some((element, rest)) = end.filter(|&end| end > 0).map(|end| inside.split_at(end))
-            else {
-                return is_object(inside);
-            };
-            if is_object(element) || self.is_board(&plain(element)) {
-                return true;
-            }
-            inside = rest;
-        }
-        false
+    if end.is_none() {
+        unread.wait_for_more()?;
     }
-
-    pub(super) fn element_step(&mut self, window: Window) -> Result<usize, Stop> {
-        let separators = window.text.len() - skip_separators(window.text).len();
-        let text = window.within_limit();
-        if separators > 0 {
-            return Ok(separators);
-        } else if text.starts_with(CLOSERS) {
-            self.mode = Mode::Lines;
-            // Such as the `);` of a statement.
-            return Ok(text.len() - text[1..].trim_start_matches([')', ';']).len());
-        } else if is_comment(text) {
-            self.skip = Some(Skip::Line);
-            return Ok(0);
+    let is_too_long = unread.line_at(0)?.is_none();
+    Ok(match end {
+        Some(end) if is_object => Finding::new(end, boards_of(settings, value)),
+        Some(end) if skip_separators(inside) == "]" => Finding::idle(end),
+        Some(end) if end > first_line.len() => {
+            let label = role_in_code(first_line).map(|role| Fact::Label(Some(role)));
+            let board = [Fact::SpansLines, Fact::board(&plain(value))];
+            Finding::new(end, label.into_iter().chain(board))
         }
-        let Some(end) = element_end(text) else {
-            window.wait_for_more()?;
-            let line = text.lines().next().unwrap_or(text);
-            self.reject(line, unfinished("element"));
-            self.skip = Some(Skip::Element(Scanner::new(usize::MAX)));
-            return Ok(0);
-        };
-        if is_object(text) {
-            self.object(&text[..end]);
+        _ if is_too_long => Finding::long_line(text),
+        None if is_object => {
+            let remedy = "; a long list of boards must stand alone, not inside an object";
+            Finding::new(first_line.len(), [Fact::fault(first_line, unfinished("object") + remedy)])
+        }
+        _ => Finding::new(first_line.len(), [Fact::board(without_comment(first_line))]),
+    })
+}
+
+fn lists_boards(settings: &Settings, mut inside: &str) -> bool {
+    for _ in 0..TELLING_ELEMENTS {
+        inside = skip_separators(inside);
+        let end = if is_comment(inside) {
+            inside.find('\n')
         } else {
-            self.accept(&plain(&text[..end]), &[], Vec::new());
+            Scanner::new(usize::MAX).end(inside)
+        };
+        let Some((element, rest)) = end.filter(|&end| end > 0).map(|end| inside.split_at(end))
+        else {
+            return is_object(inside);
+        };
+        if is_object(element) || settings.is_board(&plain(element)) {
+            return true;
         }
-        Ok(end)
+        inside = rest;
     }
+    false
+}
+
+/// What comes next in a list that is open.
+pub(super) fn element(settings: &Settings, unread: Unread) -> Result<Finding, Stop> {
+    let separators = unread.text.len() - skip_separators(unread.text).len();
+    let text = unread.within_limit();
+    if separators > 0 {
+        return Ok(Finding::idle(separators));
+    } else if text.starts_with(CLOSERS) {
+        // Such as the `);` of a statement.
+        let taken = text.len() - text[1..].trim_start_matches([')', ';']).len();
+        return Ok(Finding::new(taken, [Fact::Enters(Mode::Lines)]));
+    } else if is_comment(text) {
+        return Ok(Finding::new(0, [Fact::Skips(Skip::Line)]));
+    }
+    let Some(end) = element_end(text) else {
+        unread.wait_for_more()?;
+        let fault = Fact::fault(text.lines().next().unwrap_or(text), unfinished("element"));
+        return Ok(Finding::new(0, [fault, Fact::Skips(Skip::Element(Scanner::new(usize::MAX)))]));
+    };
+    Ok(match is_object(text) {
+        true => Finding::new(end, boards_of(settings, &text[..end])),
+        false => Finding::new(end, [Fact::board(&plain(&text[..end]))]),
+    })
 }
 
 fn unfinished(what: &str) -> String {

@@ -7,8 +7,6 @@ use super::events::is_an_event_field;
 use super::goals::{GoalField, goals_among};
 use super::record::Field;
 
-pub const DELIMITERS: [u8; 4] = *b"\t;,|";
-
 /// How a table is laid out.
 pub struct Columns {
     pub delimiter: u8,

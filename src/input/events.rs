@@ -49,6 +49,9 @@ pub(super) fn is_an_event_field(name: &str) -> bool {
 
 /// Why a row with these fields, by name, cannot be solved as this puzzle.
 pub(super) fn mismatch(puzzle: &Puzzle, fields: &[(&str, &str)]) -> Option<String> {
+    if fields.is_empty() {
+        return None;
+    }
     let field = |wanted: &str| {
         let named = fields.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted));
         named.map(|(_, value)| value.trim())

@@ -1,11 +1,8 @@
 //! Reads the sheet that a form gives: a row for each student, and a column for each exercise.
 
-use std::cmp::Reverse;
-
-use super::columns::DELIMITERS;
-use super::header::MAX_HEADER_LINE;
 use super::record::{Extras, Field, Record};
 use super::source::Source;
+use crate::delimited;
 use crate::error::Error;
 use crate::puzzle::{Board, Puzzle};
 use crate::text::{counted, move_list, quoted};
@@ -33,33 +30,17 @@ pub(super) fn records(
         source.fill(None)?;
     }
     let fault = |message: String| Error::input(message).in_input(source.name());
-    let read = |delimiter: u8| {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(source.text().as_bytes());
-        reader.into_records().flatten().filter(|row| row.iter().any(|cell| !cell.trim().is_empty()))
-    };
-    let names =
-        |row: csv::StringRecord| Vec::from_iter(row.iter().map(|name| name.trim().to_owned()));
     // A title has one cell. Any fuller row must be the header, or a student could be taken for it.
-    let is_header = |names: &Vec<String>| {
+    let is_header = |names: &[String]| {
         names.iter().filter(|name| !name.is_empty()).count() > 1
             || exercise_columns(names, puzzle, key).is_ok()
     };
-    let first_header = |delimiter: u8| {
-        let mut top = read(delimiter).take(MAX_HEADER_LINE as usize).map(names).enumerate();
-        top.find(|(_, names)| is_header(names)).map(|(above, names)| (delimiter, above, names))
-    };
-    let headers = DELIMITERS.into_iter().filter_map(first_header);
-    let (delimiter, above, header) = headers
-        .min_by_key(|(_, above, names)| (*above, Reverse(names.len())))
+    let (header, rows) = delimited::sheet(source.text(), is_header)
         .ok_or_else(|| fault(format!("there is no header; {ADVICE}")))?;
     let answers = exercise_columns(&header, puzzle, key).map_err(fault)?;
 
     let mut records = Vec::new();
-    for row in read(delimiter).skip(above + 1) {
+    for row in rows {
         let line = row.position().map_or(0, csv::Position::line);
         if row.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
             return Err(fault(format!(

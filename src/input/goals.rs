@@ -1,7 +1,7 @@
 //! A board's own goal, in a column or a key beside it.
 
 use super::cell;
-use super::parser::Parser;
+use super::settings::Settings;
 use super::shapes::{is_an_ambiguous_goal_name, is_error_value, names_a_goal};
 use crate::puzzle::{Board, Puzzle};
 use crate::text::{is_digits, scientific};
@@ -39,10 +39,17 @@ pub(super) fn goals_among<'a>(names: impl Iterator<Item = &'a str> + Clone) -> V
     goals
 }
 
-impl Parser<'_> {
+#[derive(Default)]
+pub(super) struct GoalReader {
+    /// The last goal of other tiles, as text and as a puzzle. Rows that share one come together.
+    last: Option<(String, Puzzle)>,
+}
+
+impl GoalReader {
     /// What a field says of the goal of the board that is written as `board`, if it says anything.
-    pub(super) fn own_goal(
+    pub fn read(
         &mut self,
+        settings: &Settings,
         puzzle: &Puzzle,
         field: &GoalField,
         board: &str,
@@ -56,14 +63,14 @@ impl Parser<'_> {
         let is_named = puzzle.extras().goal_named(text).is_some();
         let is_meant = is_named
             || is_error_value(text)
-            || !self.is_wordy(text) && (!field.is_doubtful || is_like_a_board(puzzle, text));
+            || !settings.is_wordy(text) && (!field.is_doubtful || is_like_a_board(puzzle, text));
         // Any word of the right length is a goal of colours, so the board must have its tiles too.
         let fits = |own: &Puzzle, is_a_scramble: bool| match is_a_scramble {
             true => is_named || is_meant && !field.is_doubtful,
             false => is_named || cell::read(own, board).is_ok(),
         };
         match self.puzzle_with_goal(puzzle, text) {
-            Some(own) if fits(&own, self.settings.scrambles.is_some()) => {
+            Some(own) if fits(&own, settings.scrambles.is_some()) => {
                 Some(OwnGoal::OfOtherTiles(own))
             }
             _ => is_meant.then(|| OwnGoal::Unreadable(fault.to_string())),
@@ -71,10 +78,10 @@ impl Parser<'_> {
     }
 
     fn puzzle_with_goal(&mut self, puzzle: &Puzzle, goal: &str) -> Option<Puzzle> {
-        if self.last_goal.as_ref().is_none_or(|(known, _)| known != goal) {
-            self.last_goal = Some((goal.to_owned(), puzzle.with_goal_written(goal).ok()?));
+        if self.last.as_ref().is_none_or(|(known, _)| known != goal) {
+            self.last = Some((goal.to_owned(), puzzle.with_goal_written(goal).ok()?));
         }
-        self.last_goal.as_ref().map(|(_, own)| own.clone())
+        self.last.as_ref().map(|(_, own)| own.clone())
     }
 }
 

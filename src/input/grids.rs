@@ -1,184 +1,147 @@
 //! Boards written a row a line, and the size that may stand above them.
 
-use super::parser::Parser;
+use super::finding::{Fact, Finding, Place, Ruling};
+use super::settings::Settings;
 use super::shapes::{is_comment, is_rule, without_comment};
-use super::window::{Line, Stop, Window};
 use crate::error::BoardError;
-use crate::notation::{stickers_on, without_colours};
+use crate::notation::stickers_on;
 use crate::puzzle::Puzzle;
 
-/// What programs print for the blank. They do not make a row a title.
-const WORDS_FOR_NOTHING: [&str; 6] = ["none", "null", "nil", "nan", "blank", "empty"];
+/// The number of tiles on a line that has too few for a board, and no words.
+pub(super) fn row_width(settings: &Settings, line: &str) -> Option<usize> {
+    let puzzle = settings.puzzle().filter(|_| settings.scrambles.is_none())?;
+    let content = without_comment(line);
+    match puzzle.parse_board(content) {
+        Err(BoardError::Count { found, expected, .. }) if (1..expected).contains(&found) => {
+            // A word as long as a whole board is one, with something else beside it.
+            let is_whole = |word: &str| {
+                word.len() >= expected && puzzle.tile_set().label_number(word.as_bytes()).is_none()
+            };
+            (!settings.is_wordy(content)
+                && !content.split(|c: char| !c.is_alphanumeric()).any(is_whole))
+            .then_some(found)
+        }
+        _ => None,
+    }
+}
 
-impl Parser<'_> {
-    /// The number of tiles on a line that has too few for a board, and no words.
-    pub(super) fn row_width(&self, line: &str) -> Option<usize> {
-        let puzzle = self.settings.puzzle().filter(|_| self.settings.scrambles.is_none())?;
-        let content = without_comment(line);
-        match puzzle.parse_board(content) {
-            Err(BoardError::Count { found, expected, .. }) if (1..expected).contains(&found) => {
-                // A word as long as a whole board is one, with something else beside it.
-                let is_whole = |word: &str| {
-                    word.len() >= expected
-                        && puzzle.tile_set().label_number(word.as_bytes()).is_none()
-                };
-                (!self.is_wordy(content)
-                    && !content.split(|c: char| !c.is_alphanumeric()).any(is_whole))
-                .then_some(found)
+pub(super) fn begins_grid(settings: &Settings, line: &str) -> bool {
+    let Some(puzzle) = settings.puzzle() else { return false };
+    let width = puzzle.rows()[0];
+    row_width(settings, line)
+        .is_some_and(|found| found == width || found + 1 == width && found > 1 && puzzle.slides())
+}
+
+/// `3`, `3 4` or `3x4`, if that is true of this puzzle.
+pub(super) fn is_size(settings: &Settings, text: &str) -> bool {
+    let Some(layout) = settings.puzzle().map(Puzzle::rows) else { return false };
+    let (rows, columns) = (layout.len(), layout[0]);
+    let words = text.split([' ', '\t', ',', 'x', 'X', '×']).filter(|word| !word.is_empty());
+    match words.take(3).map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>().as_deref() {
+        Some(&[side]) => side == columns && (rows == columns || rows == 1),
+        // Two numbers could be a row of two.
+        Some(&[a, b]) if columns != 2 || text.contains(['x', 'X', '×']) => {
+            (a, b) == (rows, columns) || (b, a) == (rows, columns)
+        }
+        _ => false,
+    }
+}
+
+/// The size of the board below.
+pub(super) fn size_line(Place { settings, unread, line, .. }: Place) -> Ruling {
+    let is_above_board =
+        |next: &str| row_width(settings, next).is_some() || settings.is_board(next);
+    Ok((is_size(settings, without_comment(line.text))
+        && unread.content_after(line)?.is_some_and(is_above_board))
+    .then(|| Finding::idle(line.end)))
+}
+
+/// Takes the lines of a solid's stickers, as a net or side by side, that start on this one.
+pub(super) fn net(Place { settings, unread, line: first, .. }: Place) -> Ruling {
+    const LONGEST_GAP: usize = 3;
+    let Some(net) = settings
+        .puzzle()
+        .filter(|_| settings.scrambles.is_none())
+        .and_then(|puzzle| puzzle.extras().net.as_ref())
+    else {
+        return Ok(None);
+    };
+    let wanted = net.facelets.len();
+    let begins = |count: &usize| (1..=wanted / net.sides.len()).contains(count);
+    let Some(narrowest) = stickers_on(first.text).filter(begins) else { return Ok(None) };
+    let mut found = narrowest;
+    let mut end = first.end;
+    let mut gap = 0;
+    let mut lines = vec![first.text];
+    // A net that lacks a sticker is taken whole too, so that its message can say so.
+    while found + narrowest / 2 < wanted {
+        let Some(line) = unread.line_at(end)? else { return Ok(None) };
+        end = line.end;
+        match stickers_on(line.text).or(is_rule(line.text).then_some(0)) {
+            Some(0) if gap < LONGEST_GAP => gap += 1,
+            Some(count @ 1..) if found + count <= wanted + 1 => {
+                lines.push(line.text);
+                found += count;
+                gap = 0;
             }
-            _ => None,
+            _ => return Ok(None),
         }
     }
+    Ok(Some(Finding::new(end, [Fact::SpansLines, Fact::board(&lines.join("\n"))])))
+}
 
-    /// Whether text has a word in it, as a title or a header does and no board of this puzzle.
-    pub(super) fn is_wordy(&self, text: &str) -> bool {
-        let Some(puzzle) = self.settings.puzzle() else {
-            return text.contains(char::is_alphabetic);
-        };
-        let goal = puzzle.goal();
-        let in_a_tile = |c: char| {
-            puzzle
-                .tiles(&goal)
-                .any(|tile| tile.contains([c.to_ascii_lowercase(), c.to_ascii_uppercase()]))
-        };
-        // A grid's row may be lettered from A, with an X or a sign for the blank.
-        let counts_tiles = |word: &str| {
-            let in_range = |c: char| c.to_digit(36).is_some_and(|d| d < 10 + puzzle.cells() as u32);
-            word.chars().all(|c| in_range(c) || c.eq_ignore_ascii_case(&'x'))
-                && [word.len(), text.trim().len()].contains(&puzzle.rows()[0])
-        };
-        let plain = without_colours(text).replace("\\hline", "");
-        let mut words = plain
-            .split(|c: char| !c.is_alphabetic())
-            .filter(|word| !WORDS_FOR_NOTHING.contains(&word.to_lowercase().as_str()));
-        words.any(|word| {
-            word.chars().count() >= 2 && !word.chars().all(in_a_tile) && !counts_tiles(word)
-        })
+/// Takes the rows of a grid that starts on this line.
+///
+/// A grid with a mistake is taken whole too, or its last rows would be read with the next's.
+pub(super) fn grid(Place { settings, seen, unread, line: first }: Place) -> Ruling {
+    let Some((puzzle, width)) = settings.puzzle().zip(row_width(settings, first.text)) else {
+        return Ok(None);
+    };
+    let layout = puzzle.rows();
+    let is_spaced = without_comment(first.text).contains([' ', '\t', ',', '|', '&']);
+    if width != layout[0] && !(width > 1 && (is_spaced || seen.has_grid)) {
+        return Ok(None);
     }
 
-    pub(super) fn begins_grid(&self, line: &str) -> bool {
-        let Some(puzzle) = self.settings.puzzle() else { return false };
-        let width = puzzle.rows()[0];
-        self.row_width(line).is_some_and(|found| {
-            found == width || found + 1 == width && found > 1 && puzzle.slides()
-        })
-    }
-
-    /// `3`, `3 4` or `3x4`, if that is true of this puzzle.
-    pub(super) fn is_size(&self, text: &str) -> bool {
-        let Some(layout) = self.settings.puzzle().map(Puzzle::rows) else { return false };
-        let (rows, columns) = (layout.len(), layout[0]);
-        let words = text.split([' ', '\t', ',', 'x', 'X', '×']).filter(|word| !word.is_empty());
-        match words.take(3).map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>().as_deref()
-        {
-            Some(&[side]) => side == columns && (rows == columns || rows == 1),
-            // Two numbers could be a row of two.
-            Some(&[a, b]) if columns != 2 || text.contains(['x', 'X', '×']) => {
-                (a, b) == (rows, columns) || (b, a) == (rows, columns)
+    let mut rows = vec![indented(first.text)];
+    let mut widths = vec![width];
+    let mut end = first.end;
+    let mut start = first.end;
+    let mut gap = 0;
+    let near = |widths: &[usize]| widths.iter().zip(layout).all(|(a, b)| a.abs_diff(*b) <= 1);
+    let most_rows = if width.abs_diff(layout[0]) <= 1 && layout.len() > 1 {
+        layout.len()
+    } else {
+        width.max(16 / width)
+    };
+    while rows.len() < most_rows && gap < 3 {
+        let Some(line) = unread.line_at(start)? else { break };
+        start = line.end;
+        if is_rule(line.text) || is_comment(line.text) {
+            gap += 1;
+            continue;
+        }
+        match row_width(settings, line.text) {
+            Some(next) if next == width || near(&[&widths[..], &[next]].concat()) => {
+                widths.push(next);
             }
-            _ => false,
+            _ => break,
         }
+        rows.push(indented(line.text));
+        end = line.end;
+        gap = 0;
     }
 
-    pub(super) fn size_line(&mut self, window: Window, line: Line) -> Result<Option<usize>, Stop> {
-        let is_above_board = |next: &str| self.row_width(next).is_some() || self.is_board(next);
-        Ok((self.is_size(without_comment(line.text))
-            && window.content_after(line)?.is_some_and(is_above_board))
-        .then_some(line.end))
+    let text = rows.join("\n");
+    let is_other_puzzle = matches!(
+        puzzle.parse_board(&text),
+        Err(BoardError::Count { suggestion: Some(_), .. } | BoardError::Shape { .. })
+    );
+    let is_this_puzzle = near(&widths) && widths.iter().zip(layout).any(|(a, b)| a == b);
+    if rows.len() == 1 || !(is_this_puzzle || is_other_puzzle) {
+        return Ok(None);
     }
-
-    /// Takes the lines of a solid's stickers, as a net or side by side, that start on this one.
-    pub(super) fn net(&mut self, window: Window, first: Line) -> Result<Option<usize>, Stop> {
-        const LONGEST_GAP: usize = 3;
-        let Some(net) = self
-            .settings
-            .puzzle()
-            .filter(|_| self.settings.scrambles.is_none())
-            .and_then(|puzzle| puzzle.extras().net.as_ref())
-        else {
-            return Ok(None);
-        };
-        let wanted = net.facelets.len();
-        let begins = |count: &usize| (1..=wanted / net.sides.len()).contains(count);
-        let Some(narrowest) = stickers_on(first.text).filter(begins) else { return Ok(None) };
-        let mut found = narrowest;
-        let mut end = first.end;
-        let mut gap = 0;
-        let mut lines = vec![first.text];
-        // A net that lacks a sticker is taken whole too, so that its message can say so.
-        while found + narrowest / 2 < wanted {
-            let Some(line) = window.line_at(end)? else { return Ok(None) };
-            end = line.end;
-            match stickers_on(line.text).or(is_rule(line.text).then_some(0)) {
-                Some(0) if gap < LONGEST_GAP => gap += 1,
-                Some(count @ 1..) if found + count <= wanted + 1 => {
-                    lines.push(line.text);
-                    found += count;
-                    gap = 0;
-                }
-                _ => return Ok(None),
-            }
-        }
-        self.has_grid = true;
-        self.accept(&lines.join("\n"), &[], Vec::new());
-        Ok(Some(end))
-    }
-
-    /// Takes the rows of a grid that starts on this line, and gives where they end.
-    ///
-    /// A grid with a mistake is taken whole too, or its last rows would be read with the next's.
-    pub(super) fn grid(&mut self, window: Window, first: Line) -> Result<Option<usize>, Stop> {
-        let Some((puzzle, width)) = self.settings.puzzle().zip(self.row_width(first.text)) else {
-            return Ok(None);
-        };
-        let layout = puzzle.rows();
-        let is_spaced = without_comment(first.text).contains([' ', '\t', ',', '|', '&']);
-        if width != layout[0] && !(width > 1 && (is_spaced || self.has_grid)) {
-            return Ok(None);
-        }
-
-        let mut rows = vec![indented(first.text)];
-        let mut widths = vec![width];
-        let mut end = first.end;
-        let mut start = first.end;
-        let mut gap = 0;
-        let near = |widths: &[usize]| widths.iter().zip(layout).all(|(a, b)| a.abs_diff(*b) <= 1);
-        let most_rows = if width.abs_diff(layout[0]) <= 1 && layout.len() > 1 {
-            layout.len()
-        } else {
-            width.max(16 / width)
-        };
-        while rows.len() < most_rows && gap < 3 {
-            let Some(line) = window.line_at(start)? else { break };
-            start = line.end;
-            if is_rule(line.text) || is_comment(line.text) {
-                gap += 1;
-                continue;
-            }
-            match self.row_width(line.text) {
-                Some(next) if next == width || near(&[&widths[..], &[next]].concat()) => {
-                    widths.push(next);
-                }
-                _ => break,
-            }
-            rows.push(indented(line.text));
-            end = line.end;
-            gap = 0;
-        }
-
-        let text = rows.join("\n");
-        let is_other_puzzle = matches!(
-            puzzle.parse_board(&text),
-            Err(BoardError::Count { suggestion: Some(_), .. } | BoardError::Shape { .. })
-        );
-        let is_this_puzzle = near(&widths) && widths.iter().zip(layout).any(|(a, b)| a == b);
-        if rows.len() == 1 || !(is_this_puzzle || is_other_puzzle) {
-            return Ok(None);
-        }
-        self.has_grid = true;
-        self.accept(&text, &[], Vec::new());
-        Ok(Some(end))
-    }
+    Ok(Some(Finding::new(end, [Fact::SpansLines, Fact::board(&text)])))
 }
 
 /// A row without its comment, but with the spaces before it: they may be the blank.

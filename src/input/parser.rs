@@ -1,208 +1,177 @@
-//! The parser's state, and the one way in which a board becomes a record.
+//! Shows the unread text to the rules, and acts on what they find. Only this file changes what has
+//! been seen.
 //!
-//! The parser is a function of the text read so far: it looks ahead freely, and either takes some
-//! text or asks for more.
+//! The rules look ahead freely, and either take some text or ask for more. So the records do not
+//! depend on how the text was cut into chunks.
 
-use super::cell::{self, Repairs};
-use super::columns::Columns;
-use super::events;
-use super::goals::{GoalField, OwnGoal};
-use super::record::{Field, Record, Rejected, Settings, Subject};
-use super::scanner::Scanner;
-use super::splitter::Splitter;
-use super::window::MAX_BYTES;
+use super::finding::{Fact, Finding, Mode, Seen, Skip};
+use super::pairing::Pairing;
+use super::record::{Record, Rejected};
+use super::recorder::{Recorder, with_columns};
+use super::settings::Settings;
+use super::unread::{Stop, Unread};
+use super::{brackets, lines, rows};
 use crate::error::Error;
-use crate::puzzle::{Board, Puzzle};
-
-/// What the text at hand is part of.
-pub(super) enum Mode {
-    /// Boards a line, grids, and bracketed values.
-    Lines,
-    /// The rows of a CSV or TSV table.
-    Table(Columns),
-    /// The elements of a bracketed list that opened on this line.
-    List(u64),
-}
-
-/// What is being thrown away, because it is too long or is a comment.
-pub(super) enum Skip {
-    Line,
-    Element(Scanner),
-}
-
-/// The boards that wait for a goal, and the goal that waits for boards.
-#[derive(Default)]
-pub(super) struct Pairing {
-    pub held: Vec<Record>,
-    /// The last goal, where goals come first.
-    pub standing: Option<Result<Board, String>>,
-    pub has_overflowed: bool,
-}
-
-impl Pairing {
-    pub fn is_idle(&self) -> bool {
-        self.held.is_empty() && self.standing.is_none()
-    }
-}
+use crate::puzzle::Puzzle;
+use crate::text::counted;
 
 pub(super) struct Parser<'a> {
     pub settings: Settings<'a>,
-    pub mode: Mode,
-    pub skip: Option<Skip>,
-    /// The number of the line at the start of the window.
-    pub line: u64,
-    pub records: Vec<Record>,
+    pub recorder: Recorder,
     pub pairing: Pairing,
-    /// For the next record.
-    pub label: Option<String>,
-    /// The last line's row number.
-    pub row_number: Option<u64>,
-    /// The line that says how many boards there are, and that number.
-    pub announced: Option<(u64, u64)>,
-    pub delivered: u64,
-    pub splitter: Splitter,
-    pub repairs: Repairs,
-    pub notes: Vec<String>,
-    /// Until the first board, a header may still come.
-    pub has_board: bool,
-    /// Once a board has spanned lines, a pipe is given all the time it wants for the next.
-    pub has_grid: bool,
-    /// The last goal of other tiles, as text and as a puzzle. Rows that share one come together.
-    pub last_goal: Option<(String, Puzzle)>,
+    mode: Mode,
+    skip: Option<Skip>,
+    seen: Seen,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(settings: Settings<'a>) -> Self {
         Self {
             settings,
+            recorder: Recorder::default(),
+            pairing: Pairing::default(),
             mode: Mode::Lines,
             skip: None,
-            line: 1,
-            records: Vec::new(),
-            pairing: Pairing::default(),
-            label: None,
-            row_number: None,
-            announced: None,
-            delivered: 0,
-            splitter: Splitter::default(),
-            repairs: Repairs::default(),
-            notes: Vec::new(),
-            has_board: false,
-            has_grid: false,
-            last_goal: None,
+            seen: Seen::default(),
         }
     }
 
     /// Whether each line so far has stood for itself, as in a conversation with another program.
+    /// Once a board has spanned lines, a pipe is given all the time it wants for the next.
     pub fn answers_lines(&self) -> bool {
-        matches!(self.mode, Mode::Lines) && !self.has_grid
+        matches!(self.mode, Mode::Lines) && !self.seen.has_grid
     }
 
-    /// Records the board in `text`, or why there is none. `goals` are the fields that may hold its own
-    /// goal, the likeliest first.
-    pub fn accept(&mut self, text: &str, goals: &[GoalField], columns: Vec<(String, Field)>) {
-        let Some(usual) = self.settings.puzzle() else {
-            self.has_board = true;
-            let board = Err(Rejected::new(text, Error::input("this is a state, and no board")));
-            let mut record = self.record(board, columns);
-            record.extras().state = Some(text.trim().to_owned());
-            return self.deliver(record);
+    /// Reads what is at the start of the text, and gives the number of bytes taken.
+    pub fn step(&mut self, unread: Unread, wanted: usize) -> Result<usize, Stop> {
+        if unread.text.is_empty() {
+            return Err(Stop::NeedMore);
+        } else if let Some(puzzle) = self.puzzle_of_clean_lines()
+            && let taken @ 1.. = self.clean_lines(puzzle, unread.text, wanted)
+        {
+            return Ok(taken);
+        }
+        let Finding { taken, facts } = match (&mut self.skip, &self.mode) {
+            (Some(skip), _) => {
+                let end = end_of(skip, unread.text);
+                self.skip.take_if(|_| end.is_some());
+                Finding::idle(end.unwrap_or(unread.text.len()))
+            }
+            (None, Mode::Lines) => lines::line(&self.settings, &self.seen, unread)?,
+            (None, Mode::Table(columns)) => rows::row(&self.settings, columns, unread)?,
+            (None, Mode::List(_)) => brackets::element(&self.settings, unread)?,
         };
-        let goal = goals.iter().find_map(|field| self.own_goal(usual, field, text));
-        let puzzle = if let Some(OwnGoal::OfOtherTiles(own)) = &goal { own } else { usual };
-        let board = self.read(puzzle, text).map_err(|cause| Rejected::new(text, cause));
-        let mut record = self.record(board, columns);
-        match goal {
-            Some(OwnGoal::Board(goal)) => self.set_goal(usual, &mut record, Ok(&goal)),
-            Some(OwnGoal::Unreadable(why)) => self.set_goal(usual, &mut record, Err(why)),
-            Some(OwnGoal::OfOtherTiles(own)) => record.extras().puzzle = Some(own),
-            None => {}
-        }
-        self.deliver(record);
+        facts.into_iter().for_each(|fact| self.act_on(fact));
+        self.seen.lines +=
+            memchr::memchr_iter(b'\n', &unread.text.as_bytes()[..taken]).count() as u64;
+        Ok(taken)
     }
 
-    /// Why a row with these fields, by name, is not one of this puzzle.
-    pub fn mismatch(&self, fields: &[(&str, &str)]) -> Option<String> {
-        events::mismatch(self.settings.puzzle().filter(|_| !fields.is_empty())?, fields)
-    }
-
-    /// Records that a row is not to be solved, and keeps its other columns.
-    pub fn refuse(&mut self, text: &str, why: String, columns: Vec<(String, Field)>) {
-        self.deliver(self.record(Err(Rejected::new(text, Error::input(why))), columns));
-    }
-
-    fn record(&self, board: Result<Board, Box<Rejected>>, columns: Vec<(String, Field)>) -> Record {
-        let mut record = Record { line: self.line, board, extras: None };
-        if self.settings.keep_columns && !columns.is_empty() {
-            record.extras().columns = columns;
-        }
-        record
-    }
-
-    pub fn reject(&mut self, text: &str, message: impl Into<String>) {
-        self.reject_with(text, Error::input(message));
-    }
-
-    pub fn reject_with(&mut self, text: &str, cause: Error) {
-        self.deliver(self.record(Err(Rejected::new(text, cause)), Vec::new()));
-    }
-
-    /// Rejects the line at the start of `text` without waiting for its end.
-    pub fn reject_long_line(&mut self, text: &str) -> usize {
-        self.reject(text, format!("longer than {MAX_BYTES} bytes, the limit for a line"));
-        self.skip = Some(Skip::Line);
-        0
-    }
-
-    fn read(&mut self, puzzle: &Puzzle, text: &str) -> Result<Board, Error> {
-        let board = match self.settings.scrambles {
-            Some(_) if text.trim().is_empty() => return Err(Error::input("there is no scramble")),
-            Some(notation) => {
-                let played = puzzle.scramble(text, notation)?;
-                played.note.inspect(|note| self.note_once(note));
-                played.end
+    fn act_on(&mut self, fact: Fact) {
+        let line = self.seen.line_number();
+        match fact {
+            Fact::Board(entry) => {
+                let (record, is_read) = self.recorder.record(&self.settings, line, entry);
+                self.seen.has_board |= is_read;
+                self.deliver(record);
             }
-            None => {
-                let (board, damage) = cell::read(puzzle, text)
-                    .map_err(|error| puzzle.with_moves_noticed(text, error))?;
-                self.repairs.record(self.line, damage);
-                board
+            Fact::Position(board, own_puzzle) => {
+                let mut record = Record { line, board: Ok(board), extras: None };
+                record.extras().puzzle = own_puzzle;
+                self.deliver(record);
             }
-        };
-        self.has_board = true;
-        Ok(board)
-    }
-
-    pub fn note_once(&mut self, note: &str) {
-        let note = format!("note: {note}");
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+            Fact::Fault { text, cause, columns } => {
+                let rejected = Err(Rejected::new(&text, cause));
+                self.deliver(with_columns(&self.settings, line, rejected, columns));
+            }
+            Fact::Label(label) => self.seen.label = label,
+            Fact::RowNumber(number) => self.seen.row_number = Some(number),
+            Fact::Count(boards) => self.seen.announced = Some((line, boards)),
+            Fact::Note(note) => self.recorder.note_once(&note),
+            Fact::SpansLines => self.seen.has_grid = true,
+            Fact::NoHeaderFollows => self.seen.has_board = true,
+            Fact::NoGoalFollows => self.pairing.release_held(&self.settings),
+            Fact::OneColumn => self.settings.column = None,
+            Fact::Enters(mode) => self.mode = mode,
+            Fact::Skips(skip) => self.skip = Some(skip),
         }
     }
 
-    pub fn is_board(&self, text: &str) -> bool {
-        let puzzle = match self.settings.subject {
-            Subject::Boards(puzzle) => puzzle,
-            Subject::States(is_state) => return is_state(text),
-        };
-        match self.settings.scrambles {
-            Some(notation) => {
-                text.contains(char::is_alphanumeric) && puzzle.scramble(text, notation).is_ok()
-            }
-            None => cell::read(puzzle, text).is_ok(),
-        }
+    fn deliver(&mut self, record: Record) {
+        self.seen.has_record = true;
+        self.pairing.deliver(&self.settings, record, self.seen.label.take());
     }
 
-    /// Whether a column or key with this name is the one that holds the boards.
-    pub fn is_board_name(&self, name: &str) -> bool {
-        let name = name.trim().to_lowercase();
-        let usual = if self.settings.scrambles.is_some() { "scramble" } else { "board" };
-        match self.settings.column {
-            Some(column) => name == column.trim().to_lowercase(),
-            None if self.settings.puzzle().is_none() => {
-                [usual, "state", "start", "from"].contains(&name.as_str())
+    /// The puzzle, if a line that is one of its boards can now mean nothing else.
+    fn puzzle_of_clean_lines(&self) -> Option<&'a Puzzle> {
+        let Self { settings, seen, .. } = self;
+        let is_plain = settings.column.is_none()
+            && settings.scrambles.is_none()
+            && !settings.pairs
+            && !settings.answers;
+        let is_between_lines = self.skip.is_none() && matches!(self.mode, Mode::Lines);
+        let is_clean = seen.has_board && seen.label.is_none() && self.pairing.is_idle();
+        settings.puzzle().filter(|_| is_plain && is_between_lines && is_clean)
+    }
+
+    /// The fast path: takes whole lines for as long as each is a board and nothing else.
+    fn clean_lines(&mut self, puzzle: &Puzzle, text: &str, wanted: usize) -> usize {
+        let records = &mut self.pairing.ready;
+        let mut rest = text;
+        let mut length = 0;
+        let mut line = self.seen.lines;
+        while records.len() < wanted {
+            // Clean lines are all of one length, so the last line says where this one ends.
+            let is_alike = rest.as_bytes().get(length) == Some(&b'\n') && length == puzzle.cells();
+            if !is_alike {
+                let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else { break };
+                length = end;
             }
-            None => name.strip_suffix('s').unwrap_or(&name) == usual,
+            // These may begin a comment, a label or a spreadsheet's damage.
+            let is_doubtful = !is_alike
+                && rest.starts_with(|c: char| {
+                    "'\n/#".contains(c) || c.is_alphabetic() && rest[..length].contains(['=', '('])
+                });
+            match puzzle.parse_board(&rest[..length]) {
+                Ok(board) if !is_doubtful => {
+                    line += 1;
+                    records.push(Record { line, board: Ok(board), extras: None });
+                }
+                _ => break,
+            }
+            rest = &rest[length + 1..];
         }
+        self.pairing.starts += line - self.seen.lines;
+        self.seen.lines = line;
+        text.len() - rest.len()
+    }
+
+    /// Ends the file.
+    pub fn finish(&mut self) {
+        self.pairing.release_held(&self.settings);
+        if let Mode::List(opened) = self.mode {
+            let message =
+                format!("the list from line {opened} is never closed; is the file cut short?");
+            self.act_on(Fact::fault("", message));
+        }
+        let found = self.pairing.starts;
+        if let Some((line, boards)) = self.seen.announced.filter(|&(_, boards)| boards != found) {
+            let cause = Error::input(format!(
+                "this is no board, and no count of the {} below it",
+                counted(found, "board")
+            ));
+            let board = Err(Rejected::new(&boards.to_string(), cause));
+            self.pairing.ready.push(Record { line, board, extras: None });
+        }
+        self.pairing.release_held(&self.settings);
+    }
+}
+
+/// Where in the text the thing that is being skipped ends, if it does.
+fn end_of(skip: &mut Skip, text: &str) -> Option<usize> {
+    let line_end = text.find('\n');
+    match skip {
+        Skip::Line => line_end.map(|end| end + 1),
+        Skip::Element(scanner) => scanner.end(&text[..line_end.unwrap_or(text.len())]).or(line_end),
     }
 }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::parser::Parser;
-use super::record::{Record, Settings};
+use super::record::Record;
+use super::settings::Settings;
 use super::source::Source;
-use super::window::{Stop, Window};
+use super::unread::{Stop, Unread};
 use crate::error::Error;
 
 const CHUNK_BYTES: usize = 1 << 18;
@@ -45,16 +46,15 @@ impl<'a> Reader<'a> {
             records.extend(self.of_a_form.by_ref().take(wanted.max(1)));
             return Ok(());
         }
-        std::mem::swap(records, &mut self.parser.records);
+        std::mem::swap(records, &mut self.parser.pairing.ready);
         let read = self.read_chunk(wanted.max(1)).inspect_err(|_| self.finished = true);
-        std::mem::swap(records, &mut self.parser.records);
+        std::mem::swap(records, &mut self.parser.pairing.ready);
         read
     }
 
     /// What the user should know of how the input was read.
     pub fn notes(&self) -> Vec<String> {
-        let notes = self.source.origin().note.iter().chain(&self.parser.notes).cloned();
-        notes.chain(self.parser.repairs.note()).collect()
+        self.source.origin().note.iter().cloned().chain(self.parser.recorder.notes()).collect()
     }
 
     /// [`Source::is_a_spreadsheets`], by as much as has been read.
@@ -67,8 +67,8 @@ impl<'a> Reader<'a> {
         let mut bytes = 0;
         let mut out_of_patience = false;
         while !*finished
-            && parser.records.len() < wanted
-            && (bytes <= CHUNK_BYTES || parser.records.is_empty())
+            && parser.pairing.ready.len() < wanted
+            && (bytes <= CHUNK_BYTES || parser.pairing.ready.is_empty())
         {
             let text = source.text();
             if text.is_empty() && source.has_ended() {
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
                 break;
             }
             match parser
-                .step(Window { text, is_all: source.has_ended() || out_of_patience }, wanted)
+                .step(Unread { text, is_all: source.has_ended() || out_of_patience }, wanted)
             {
                 Ok(taken) => {
                     source.consume(taken);
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
                         needs_column,
                     });
                 }
-                Err(Stop::NeedMore) if !parser.records.is_empty() => {
+                Err(Stop::NeedMore) if !parser.pairing.ready.is_empty() => {
                     if !source.fill(Some(Duration::ZERO))? {
                         break;
                     }

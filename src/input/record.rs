@@ -1,86 +1,12 @@
-//! What the reader is asked for, and what it gives.
+//! What the reader gives.
 
+use super::settings::{ANSWER_NAMES, Settings};
 use super::shapes::names_a_goal;
 use crate::error::Error;
-use crate::notation::Notation;
 use crate::puzzle::{Board, Puzzle};
 use crate::text::{is_digits, move_list, quoted};
 
 const ECHO_CHARACTERS: usize = 200;
-const ANSWER_NAMES: [&str; 5] = ["answer", "moves", "solution", "attempt", "response"];
-
-/// What a file is about.
-#[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
-    Boards(&'a Puzzle),
-    /// The states of a problem that is no puzzle, which this knows by their text.
-    States(&'a (dyn Fn(&str) -> bool + Sync)),
-}
-
-/// How to read a file.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Settings<'a> {
-    pub(super) subject: Subject<'a>,
-    /// The column or key that holds the boards, if the user named it.
-    pub column: Option<&'a str>,
-    /// Whether the other columns are wanted. They are by default.
-    pub keep_columns: bool,
-    /// If set, each board is written as the moves that lead to it from the goal.
-    pub scrambles: Option<Notation>,
-    /// Whether boards come in twos: a start, then its goal.
-    pub pairs: bool,
-    /// Whether moves may follow a board on its line, for [`Record::answer`].
-    pub answers: bool,
-    /// The column of the answers, if the user named it.
-    pub answer_column: Option<&'a str>,
-    /// If set, the file has a row for each student, and a column of answers for each of these boards.
-    pub key: Option<&'a [Board]>,
-}
-
-impl<'a> Settings<'a> {
-    /// Boards one by one, with their other columns.
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self::about(Subject::Boards(puzzle))
-    }
-
-    fn about(subject: Subject<'a>) -> Self {
-        Self {
-            subject,
-            column: None,
-            keep_columns: true,
-            scrambles: None,
-            pairs: false,
-            answers: false,
-            answer_column: None,
-            key: None,
-        }
-    }
-
-    /// Answers to a problem that is no puzzle. A row may give a state to start from, which
-    /// `is_state` knows by its text. A record then has a [`state`](Record::state), and no board.
-    #[doc(hidden)]
-    pub fn of_states(is_state: &'a (dyn Fn(&str) -> bool + Sync)) -> Self {
-        Self { answers: true, ..Self::about(Subject::States(is_state)) }
-    }
-
-    pub(super) fn puzzle(&self) -> Option<&'a Puzzle> {
-        if let Subject::Boards(puzzle) = self.subject { Some(puzzle) } else { None }
-    }
-
-    /// The numbers of fields that a board may fill: one, one a row, or one a tile.
-    pub(super) fn board_widths(&self) -> [usize; 3] {
-        self.puzzle().map_or([1; 3], |puzzle| [1, puzzle.rows().len(), puzzle.cells()])
-    }
-
-    pub(super) fn names_the_answers(&self, name: &str) -> bool {
-        let name = name.trim().to_lowercase();
-        self.answer_column.map_or_else(
-            || ANSWER_NAMES.iter().any(|part| name.contains(part)),
-            |column| name == column.trim().to_lowercase(),
-        )
-    }
-}
 
 /// One board of the input, or one thing that should have been a board.
 #[derive(Debug)]
@@ -223,6 +149,35 @@ impl Record {
             .map(|at| self.columns()[at].1.text())
             .collect::<Vec<_>>()
             .join(", "))
+    }
+
+    /// Gives it its own goal. If that could not be read, the board is rejected too, or it would be
+    /// solved to the wrong one.
+    pub(super) fn set_goal(
+        &mut self,
+        settings: &Settings,
+        puzzle: &Puzzle,
+        goal: Result<&Board, &str>,
+    ) {
+        match (goal, &self.board) {
+            (Ok(goal), _) => {
+                self.extras().goal = Some(goal.clone());
+                if !self.columns().iter().any(|(name, _)| names_a_goal(name)) {
+                    self.add_column(settings, "goal", puzzle.format_board(goal));
+                }
+            }
+            (Err(why), Ok(board)) => {
+                let cause = Error::input(format!("its goal cannot be read: {why}"));
+                self.board = Err(Rejected::new(&puzzle.format_board(board), cause));
+            }
+            (Err(_), Err(_)) => {}
+        }
+    }
+
+    pub(super) fn add_column(&mut self, settings: &Settings, name: &str, text: String) {
+        if settings.keep_columns && self.columns().iter().all(|(known, _)| known != name) {
+            self.extras().columns.push((name.to_owned(), Field::Text(text)));
+        }
     }
 
     pub(super) fn extras(&mut self) -> &mut Extras {

@@ -89,6 +89,13 @@ pub(super) fn names_a_start(name: &str) -> bool {
     has_role(name, &["starting", "start", "initial", "init", "source"])
 }
 
+/// In `goal = […]` or `start([…]).`, the name gives the board's role.
+pub(super) fn role_in_code(code: &str) -> Option<String> {
+    let (name, _) = code.split_once(['=', '('])?;
+    let name = name.split('[').next().unwrap_or(name).trim();
+    (names_a_goal(name) || names_a_start(name)).then(|| name.to_owned())
+}
+
 fn has_role(name: &str, roles: &[&str]) -> bool {
     const EMPTY_WORDS: [&str; 13] = [
         "configuration",

@@ -4,9 +4,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::parser::Parser;
+use super::finding::{Fact, Finding, Place, Ruling};
 use super::record::Field;
-use super::window::{Line, Stop, Window};
 use crate::error::Error;
 use crate::text::{is_digits, json_fault, quoted};
 
@@ -54,42 +53,40 @@ pub(super) fn export_as_csv(json: impl std::io::Read) -> Result<Vec<u8>, Error> 
     csv.into_inner().map_err(|error| fault(error.to_string()))
 }
 
-impl Parser<'_> {
-    /// A line of csTimer's statistics: the heading down to `Time List:`, or a numbered solve.
-    pub(super) fn timer_line(&mut self, window: Window, line: Line) -> Result<Option<usize>, Stop> {
-        const MOST_HEADING_LINES: usize = 100;
-        // A list that is copied from the timer's page keeps its gaps as no-break spaces.
-        let spaced = |text: &str| text.replace('\u{a0}', " ");
-        let text = spaced(line.text);
-        let Some([number, time, rest]) = numbered_solve(&text) else {
-            if !begins_a_heading(&text) {
-                return Ok(None);
-            }
-            let mut end = line.end;
-            for _ in 0..MOST_HEADING_LINES {
-                match window.line_at(end)? {
-                    Some(next) if numbered_solve(&spaced(next.text)).is_some() => {
-                        return Ok(Some(end));
-                    }
-                    Some(next) if !self.is_board(next.text) => end = next.end,
-                    _ => break,
-                }
-            }
-            return Ok(None);
-        };
-        // A time of whole seconds could be a move, in a puzzle whose moves are numbers.
-        let figure = time.split('[').next().unwrap_or_default().trim_start_matches('(');
-        let is_a_time = figure.contains('.')
-            || figure.starts_with("DNF")
-            || figure.starts_with(|c: char| c.is_ascii_digit()) && !self.is_board(time);
-        if self.settings.scrambles.is_none() || !is_a_time {
+/// A line of csTimer's statistics: the heading down to `Time List:`, or a numbered solve.
+pub(super) fn timer_line(Place { settings, unread, line, .. }: Place) -> Ruling {
+    const MOST_HEADING_LINES: usize = 100;
+    // A list that is copied from the timer's page keeps its gaps as no-break spaces.
+    let spaced = |text: &str| text.replace('\u{a0}', " ");
+    let text = spaced(line.text);
+    let Some([number, time, rest]) = numbered_solve(&text) else {
+        if !begins_a_heading(&text) {
             return Ok(None);
         }
-        let scramble = rest.split_once('@').map_or(rest, |(scramble, _date)| scramble);
-        let column = |name: &str, text: &str| (name.to_owned(), Field::Text(text.to_owned()));
-        self.accept(scramble, &[], vec![column("solve", number), column("time", time)]);
-        Ok(Some(line.end))
+        let mut end = line.end;
+        for _ in 0..MOST_HEADING_LINES {
+            match unread.line_at(end)? {
+                Some(next) if numbered_solve(&spaced(next.text)).is_some() => {
+                    return Ok(Some(Finding::idle(end)));
+                }
+                Some(next) if !settings.is_board(next.text) => end = next.end,
+                _ => break,
+            }
+        }
+        return Ok(None);
+    };
+    // A time of whole seconds could be a move, in a puzzle whose moves are numbers.
+    let figure = time.split('[').next().unwrap_or_default().trim_start_matches('(');
+    let is_a_time = figure.contains('.')
+        || figure.starts_with("DNF")
+        || figure.starts_with(|c: char| c.is_ascii_digit()) && !settings.is_board(time);
+    if settings.scrambles.is_none() || !is_a_time {
+        return Ok(None);
     }
+    let scramble = rest.split_once('@').map_or(rest, |(scramble, _date)| scramble);
+    let column = |name: &str, text: &str| (name.to_owned(), Field::Text(text.to_owned()));
+    let columns = vec![column("solve", number), column("time", time)];
+    Ok(Some(Finding::new(line.end, [Fact::row(scramble, Vec::new(), columns)])))
 }
 
 /// In each of csTimer's languages the first line has the timer's name, or the word for a timer.

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::definition::Definition;
 use super::other_keys::OtherKeys;
 use super::pieces::Stickered;
+use crate::delimited;
 use crate::error::Error;
 use crate::puzzle::check_label;
 use crate::text::{json_fault, move_list, printable, quoted};
@@ -43,8 +44,7 @@ pub(super) fn parse_json(name: &str, text: &str) -> Result<Definition, Error> {
 
 /// Each move `f` has an inverse, `-f`.
 pub(super) fn parse_csv(text: &str, wanted: Option<&str>) -> Result<Definition, Error> {
-    let rows = [b',', b';', b'\t'].into_iter().find_map(|delimiter| puzzles_in(text, delimiter));
-    let rows = rows.filter(|rows| !rows.is_empty()).ok_or_else(|| {
+    let rows = puzzles_in(text).filter(|rows| !rows.is_empty()).ok_or_else(|| {
         Error::definition(
             "there are no puzzles under the columns puzzle_type and allowed_moves, as Santa's puzzle_info.csv has",
         )
@@ -65,15 +65,14 @@ pub(super) fn parse_csv(text: &str, wanted: Option<&str>) -> Result<Definition, 
     puzzle.with_inverses(|name| format!("-{name}")).and_then(Stickered::into_pieces).map_err(fault)
 }
 
-/// The name and the moves of each row below the header, if this delimiter shows one.
-fn puzzles_in(text: &str, delimiter: u8) -> Option<Vec<[String; 2]>> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let columns = rows.find_map(|row| {
-        let column = |name: &str| row.iter().position(|own| own.eq_ignore_ascii_case(name));
+/// The name and the moves of each row below the header, if there is one.
+fn puzzles_in(text: &str) -> Option<Vec<[String; 2]>> {
+    let columns_of = |header: &[String]| {
+        let column = |name: &str| header.iter().position(|own| own.eq_ignore_ascii_case(name));
         Some([column("puzzle_type")?, column("allowed_moves")?])
-    })?;
-    let cells = rows.map(|row| columns.map(|at| row.get(at).unwrap_or_default().to_owned()));
+    };
+    let (header, rows) = delimited::sheet(text, |names| columns_of(names).is_some())?;
+    let columns = columns_of(&header)?;
+    let cells = rows.map(|row| columns.map(|at| row.get(at).unwrap_or_default().trim().to_owned()));
     Some(cells.filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect())
 }

@@ -16,7 +16,7 @@ pub enum Stop {
 }
 
 #[derive(Clone, Copy)]
-pub struct Window<'a> {
+pub struct Unread<'a> {
     pub text: &'a str,
     /// No more text is coming, or none worth waiting for.
     pub is_all: bool,
@@ -31,7 +31,7 @@ pub struct Line<'a> {
     pub end: usize,
 }
 
-impl<'a> Window<'a> {
+impl<'a> Unread<'a> {
     /// The line that starts at `start`. `None` if there is none, or if it is too long.
     pub fn line_at(self, start: usize) -> Result<Option<Line<'a>>, Stop> {
         let rest = &self.text[start..];
