@@ -34,6 +34,8 @@ mod reader;
 mod record;
 mod recorder;
 mod rows;
+#[cfg(test)]
+mod rule_tests;
 mod scanner;
 mod scramble_files;
 mod settings;
