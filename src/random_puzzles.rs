@@ -199,5 +199,5 @@ pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
 
 /// The compact form of a puzzle that is known to have one.
 pub fn compact(puzzle: &Puzzle) -> Compact {
-    Compact::of(puzzle)
+    Compact::of(puzzle).unwrap()
 }

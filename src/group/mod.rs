@@ -9,9 +9,7 @@ mod permutation;
 mod random;
 
 pub(crate) use cell_set::{CellSet, MAX_CELLS};
-#[cfg(test)]
-pub(crate) use cells::MAX_STICKERS;
-pub(crate) use cells::{Cells, check_cell_count};
+pub(crate) use cells::{Cells, MAX_STICKERS, check_cell_count};
 pub(crate) use chain::{Chain, Positions};
 pub(crate) use giants::{Giant, Giants};
 pub(crate) use orbit::Orbit;

@@ -44,6 +44,11 @@ impl Permutation {
         Self(sources)
     }
 
+    /// The same on at least this many points. The new ones stay where they are.
+    pub fn extended(&self, points: usize) -> Self {
+        Self(self.0.iter().copied().chain(self.0.len() as Sticker..points as Sticker).collect())
+    }
+
     #[inline(always)]
     pub fn sources(&self) -> &[Sticker] {
         &self.0

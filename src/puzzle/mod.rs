@@ -34,6 +34,7 @@ pub(crate) use extras::{Alias, Extras, NamedGoal, StickerList};
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub(crate) use model::Holding;
 pub use model::Puzzle;
+pub(crate) use move_set::SMALL_CELLS;
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{

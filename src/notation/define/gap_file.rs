@@ -7,13 +7,14 @@ use rustc_hash::FxHashSet;
 
 use super::definition::Definition;
 use super::gap_statements::{Statement, code_of, statements};
-use super::gap_values::{FUNCTIONS, Value, evaluate, inverse, is_among, point, product};
+use super::gap_values::{FUNCTIONS, Value, evaluate, is_among, point};
 use super::pieces::Stickered;
 use crate::error::Error;
+use crate::group::Permutation;
 use crate::puzzle::MAX_MOVES;
 use crate::text::quoted;
 
-const MOST_STATEMENTS: usize = 2000;
+const MOST_STATEMENTS: usize = 4 * MAX_MOVES;
 
 /// Calls that change no value and give no permutation, so that a name may be given their results.
 const QUESTIONS: &str = "Print Display View LoadPackage SetName Size Order Length Index Factors \
@@ -44,7 +45,7 @@ struct Session {
 pub(super) fn parse(name: &str, text: &str) -> Result<Definition, Error> {
     let code = code_of(text);
     let mut session =
-        Session { known: IndexMap::new(), shared: FxHashSet::default(), budget: 1 << 23 };
+        Session { known: IndexMap::new(), shared: FxHashSet::default(), budget: 1 << 25 };
     for (number, Statement { line, tokens }) in statements(&code)?.into_iter().enumerate() {
         if number == MOST_STATEMENTS {
             return Err(Error::on_line(line, format!("more than {MOST_STATEMENTS} statements")));
@@ -103,8 +104,8 @@ impl Session {
         self.known.shift_remove(name);
         self.shared.remove(name);
         let value = match value {
-            Some(Value::Permutation(_, images)) => {
-                Value::Permutation(Some(name.trim_start_matches("M_").to_owned()), images)
+            Some(Value::Permutation(_, own)) => {
+                Value::Permutation(Some(name.trim_start_matches("M_").to_owned()), own)
             }
             Some(value) => value,
             None => return Ok(()),
@@ -169,26 +170,26 @@ fn define(name: &str, known: &IndexMap<String, Value>) -> Result<Definition, Str
     for (at, value) in
         group.or_else(list).unwrap_or_else(all).into_iter().take(MAX_MOVES + 1).enumerate()
     {
-        let Value::Permutation(name, images) = value else {
+        let Value::Permutation(name, own) = value else {
             return Err(format!("generator {} is not a permutation", at + 1));
         };
         let letter = (b'a'..=b'z')
             .nth(at)
             .map(|letter| char::from(letter).to_string())
             .filter(|letter| !known.contains_key(letter));
-        generators.push((name.or(letter).unwrap_or(format!("g{}", at + 1)), images));
+        generators.push((name.or(letter).unwrap_or(format!("g{}", at + 1)), own));
     }
     let alike = known.get("ip").map_or(Some(Vec::new()), sets_of_points);
     let alike = alike.ok_or("`ip` must be a list of lists of points")?;
     let count = generators
         .iter()
-        .map(|(_, images)| images.len())
+        .map(|(_, own)| own.sources().len())
         .chain(alike.iter().flatten().map(|point| point + 1))
         .max();
     let count =
         count.ok_or("there are no generators; write them as `a := (1,2,3);`, or in `Group(…)`")?;
-    let as_move = |(name, images): (String, Vec<usize>)| {
-        (name, inverse(&product(&images, &Vec::from_iter(0..count))))
+    let as_move = |(name, own): (String, Permutation)| {
+        (name, own.extended(count).sources().iter().copied().map(usize::from).collect())
     };
     let puzzle = Stickered {
         alike,

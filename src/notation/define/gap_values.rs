@@ -4,7 +4,7 @@ use std::iter::{Copied, Peekable};
 
 use indexmap::IndexMap;
 
-use super::pieces::MOST_STICKERS;
+use crate::group::{MAX_STICKERS, Permutation};
 use crate::text::quoted;
 
 const DEEPEST: usize = 20;
@@ -20,8 +20,8 @@ pub(super) fn is_among(word: &str, list: &str) -> bool {
 #[derive(Clone)]
 pub(super) enum Value {
     Number(i64),
-    /// Its name, if it has one; and for each point from 0, its image.
-    Permutation(Option<String>, Vec<usize>),
+    /// With its name, if it has one. Its points count from 0.
+    Permutation(Option<String>, Permutation),
     List(Vec<Value>),
     Group(Vec<Value>),
 }
@@ -48,41 +48,26 @@ pub(super) fn evaluate(
 
 pub(super) fn point(value: &Value) -> Result<usize, String> {
     match *value {
-        Value::Number(number) if (1..=MOST_STICKERS as i64).contains(&number) => {
+        Value::Number(number) if (1..=MAX_STICKERS as i64).contains(&number) => {
             Ok(number as usize - 1)
         }
-        _ => Err(format!("a point must be a number from 1 to {MOST_STICKERS}")),
+        _ => Err(format!("a point must be a number from 1 to {MAX_STICKERS}")),
     }
 }
 
-/// One and then the other, as GAP has it.
-pub(super) fn product(first: &[usize], second: &[usize]) -> Vec<usize> {
-    let image = |images: &[usize], point: usize| images.get(point).copied().unwrap_or(point);
-    (0..first.len().max(second.len())).map(|point| image(second, image(first, point))).collect()
-}
-
-pub(super) fn inverse(images: &[usize]) -> Vec<usize> {
-    let mut inverse = images.to_vec();
-    images.iter().enumerate().for_each(|(point, &image)| inverse[image] = point);
-    inverse
-}
-
-fn power(images: &[usize], times: i64) -> Vec<usize> {
-    let base = if times < 0 { inverse(images) } else { images.to_vec() };
-    let step = |result: Vec<usize>, bit: u32| {
-        let square = product(&result, &result);
-        if times.unsigned_abs() >> bit & 1 == 1 { product(&square, &base) } else { square }
-    };
-    (0..u64::BITS).rev().fold(Vec::new(), step)
+/// One and then the other, as GAP has it. A permutation there leaves all later points where they are.
+fn product(first: &Permutation, second: &Permutation) -> Permutation {
+    let points = first.sources().len().max(second.sources().len());
+    first.extended(points).then(&second.extended(points))
 }
 
 /// The permutation of some cycles, which must not overlap.
-fn of_cycles(cycles: &[Vec<Value>]) -> Result<Vec<usize>, String> {
-    let mut images = Vec::new();
-    let mut is_moved = [false; MOST_STICKERS];
+fn of_cycles(cycles: &[Vec<Value>]) -> Result<Permutation, String> {
+    let mut sources = Vec::new();
+    let mut is_moved = [false; MAX_STICKERS];
     for cycle in cycles {
         let points = cycle.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-        images.extend(images.len()..points.iter().max().map_or(0, |last| last + 1));
+        sources.extend(sources.len()..points.iter().max().map_or(0, |last| last + 1));
         for (&point, &next) in points.iter().zip(points.iter().cycle().skip(1)) {
             if std::mem::replace(&mut is_moved[point], true) {
                 return Err(format!(
@@ -90,21 +75,23 @@ fn of_cycles(cycles: &[Vec<Value>]) -> Result<Vec<usize>, String> {
                     point + 1
                 ));
             }
-            images[point] = next;
+            sources[next] = point;
         }
     }
-    Ok(images)
+    Ok(Permutation::from_sources(sources).expect("no two cycles overlap"))
 }
 
 /// The result of one of the [`FUNCTIONS`].
 fn call(function: &str, arguments: Vec<Value>) -> Result<Value, String> {
-    use Value::{Group, List, Permutation};
+    use Value::{Group, List};
     let is_a_group = function.starts_with("Group");
     let is_a_list = |value: &Value| matches!(value, List(_));
-    let images = match (function, &arguments[..]) {
+    let permutation = match (function, &arguments[..]) {
         (_, [List(generators)]) if is_a_group => return Ok(Group(generators.clone())),
         // The second argument only says what the identity is.
-        (_, [List(generators), Permutation(_, one)]) if is_a_group && one.is_empty() => {
+        (_, [List(generators), Value::Permutation(_, one)])
+            if is_a_group && one.sources().is_empty() =>
+        {
             return Ok(Group(generators.clone()));
         }
         _ if is_a_group && !arguments.iter().any(is_a_list) => return Ok(Group(arguments)),
@@ -114,26 +101,25 @@ fn call(function: &str, arguments: Vec<Value>) -> Result<Value, String> {
         }
         ("PermList", [List(items)]) => {
             let images = items.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-            if !(0..images.len()).all(|point| images.contains(&point)) {
-                return Err("`PermList` must have each point once".to_owned());
-            }
-            images
+            Permutation::from_sources(images)
+                .ok_or("`PermList` must have each point once")?
+                .inverse()
         }
         ("CycleFromList", [List(points)]) => of_cycles(std::slice::from_ref(points))?,
-        ("Inverse", [Permutation(_, images)]) => inverse(images),
-        ("Comm", [Permutation(_, a), Permutation(_, b)]) => {
-            product(&inverse(&product(b, a)), &product(a, b))
+        ("Inverse", [Value::Permutation(_, own)]) => own.inverse(),
+        ("Comm", [Value::Permutation(_, a), Value::Permutation(_, b)]) => {
+            product(b, a).inverse().then(&product(a, b))
         }
         _ => return Err(format!("these are not the arguments that {} takes", quoted(function))),
     };
-    Ok(Permutation(None, images))
+    Ok(Value::Permutation(None, permutation))
 }
 
 impl Value {
     fn size(&self) -> usize {
         match self {
             Self::Number(_) => 1,
-            Self::Permutation(_, images) => 1 + images.len(),
+            Self::Permutation(_, own) => 1 + own.sources().len(),
             Self::List(items) | Self::Group(items) => {
                 1 + items.iter().map(Self::size).sum::<usize>()
             }
@@ -166,10 +152,10 @@ impl Parser<'_> {
         }
         match (value, self.atom(depth)?) {
             (Value::Permutation(_, base), Value::Number(times)) => {
-                Ok(Value::Permutation(None, power(&base, times)))
+                Ok(Value::Permutation(None, base.power(times)))
             }
             (Value::Permutation(_, base), Value::Permutation(_, by)) => {
-                Ok(Value::Permutation(None, product(&product(&inverse(&by), &base), &by)))
+                Ok(Value::Permutation(None, product(&product(&by.inverse(), &base), &by)))
             }
             _ => Err("only a permutation can have a power".to_owned()),
         }
@@ -230,7 +216,7 @@ impl Parser<'_> {
         }
         match &cycles[..] {
             [only] if only.len() == 1 => Ok(only[0].clone()),
-            _ => of_cycles(&cycles).map(|images| Value::Permutation(None, images)),
+            _ => of_cycles(&cycles).map(|own| Value::Permutation(None, own)),
         }
     }
 

@@ -3,13 +3,12 @@
 //! Two stickers are on one piece if the place of one always tells the place of the other. Within an
 //! orbit, such stickers are the piece's twists. Across orbits, they are *layers* of one sticker.
 
-use super::definition::Definition;
-use crate::group::{Cells, MAX_CELLS, Permutation, Sticker};
-use crate::puzzle::{Rule, StickerList, check_move_count, check_move_name};
-use crate::text::quoted;
+use rustc_hash::FxHashSet;
 
-/// More than any puzzle of 64 pieces is likely to have. It bounds the work on a file.
-pub(super) const MOST_STICKERS: usize = 2000;
+use super::definition::Definition;
+use crate::group::{Cells, MAX_STICKERS, Permutation, Sticker};
+use crate::puzzle::{Rule, SMALL_CELLS, StickerList, check_move_count, check_move_name};
+use crate::text::quoted;
 
 /// A puzzle as theorists' files have it.
 pub(super) struct Stickered {
@@ -33,11 +32,14 @@ impl Stickered {
     /// Puts its inverse after each move, unless some move does that already.
     pub fn with_inverses(mut self, name: impl Fn(&str) -> String) -> Result<Self, String> {
         self.check()?;
+        let mut known = FxHashSet::from_iter(self.moves.iter().map(|(_, sources)| sources.clone()));
         for at in (0..self.moves.len()).rev() {
             let (own_name, sources) = &self.moves[at];
-            let mut inverse = sources.clone();
-            sources.iter().enumerate().for_each(|(to, &from)| inverse[from] = to);
-            if self.moves.iter().all(|(_, known)| *known != inverse) {
+            let effect = Permutation::from_sources(sources.iter().copied())
+                .expect("the moves have been checked");
+            let inverse =
+                Vec::from_iter(effect.inverse().sources().iter().copied().map(usize::from));
+            if known.insert(inverse.clone()) {
                 self.moves.insert(at + 1, (name(own_name), inverse));
             }
         }
@@ -49,16 +51,16 @@ impl Stickered {
         check_move_count(self.moves.len())?;
         if self.moves.is_empty() {
             return Err("there are no moves; give at least one".to_owned());
-        } else if !(1..=MOST_STICKERS).contains(&count) {
+        } else if !(1..=MAX_STICKERS).contains(&count) {
             return Err(format!(
-                "there are {count} stickers, but a puzzle may have 1 to {MOST_STICKERS}"
+                "there are {count} stickers, but a puzzle may have 1 to {MAX_STICKERS}"
             ));
         }
         for (name, sources) in &self.moves {
             check_move_name(name)?;
-            let mut sorted = sources.clone();
-            sorted.sort_unstable();
-            if !sorted.into_iter().eq(0..count) {
+            if sources.len() != count
+                || Permutation::from_sources(sources.iter().copied()).is_none()
+            {
                 return Err(format!(
                     "move {} must list each of the cells 0 to {} once",
                     quoted(name),
@@ -94,11 +96,11 @@ impl Stickered {
             let (ways, orbit) = self.orbit_of_pieces(first);
             orbit.iter().flatten().for_each(|&sticker| is_placed[sticker] = true);
             rows.push(orbit.len() / ways);
-            twists.extend(vec![ways.min(255) as u8; orbit.len() / ways]);
+            twists.extend(vec![ways as u8; orbit.len() / ways]);
             members.extend(orbit);
         }
         let is_plain =
-            twists.len() == members.iter().flatten().count() && self.goal.len() <= MAX_CELLS;
+            twists.len() == members.iter().flatten().count() && self.goal.len() <= SMALL_CELLS;
         if twists.is_empty() || is_plain && self.alike.iter().all(|alike| alike.len() < 2) {
             return self.into_cells();
         }
@@ -119,7 +121,7 @@ impl Stickered {
             (0..self.goal.len()).filter(|&sticker| companions[0][sticker].is_some()),
         );
         let least = |map: &&Vec<Option<usize>>| map.iter().flatten().min().copied();
-        // In its own orbit, the one with the longest cycles turns each piece.
+        // In its own orbit, the one with the longest cycles turns each piece. A twist must fit a byte.
         let around = |turn: &[Option<usize>], start: usize| {
             Vec::from_iter(std::iter::successors(Some(start), |&at| {
                 turn[at].filter(|&next| next != start)
@@ -127,6 +129,7 @@ impl Stickered {
         };
         let turns = companions.iter().filter(|map| least(map) == Some(first)).rev();
         let turn = turns
+            .filter(|turn| around(turn, first).len() <= u8::MAX.into())
             .max_by_key(|turn| around(turn, first).len())
             .expect("a sticker is its own companion");
         let mut layers = Vec::from_iter(&companions);
@@ -211,11 +214,12 @@ impl Stickered {
         }
         let rule = |(name, sources): &(String, Vec<usize>)| {
             let sources = Vec::from_iter(members.iter().map(|layers| own[sources[layers[0]]]));
-            let effect = Permutation::from_sources(sources.iter().copied())
-                .filter(|_| sources.len() == cells.sticker_count());
-            Ok(Rule::new(name, effect.ok_or("a piece has more than 255 stickers")?))
+            Rule::new(
+                name,
+                Permutation::from_sources(sources).expect("a move keeps layers together"),
+            )
         };
-        let rules = self.moves.iter().map(rule).collect::<Result<_, String>>()?;
+        let rules = self.moves.iter().map(rule).collect();
         Ok(Definition::of_moves(self.name.clone(), rows, cells.clone(), 0..cells.len(), rules))
     }
 }
