@@ -7,7 +7,7 @@ use crate::group::MAX_CELLS;
 use crate::puzzle::BLANK_LABEL;
 use crate::text::{counted, is_digits, scientific};
 
-const MAX_BYTES: usize = 4096;
+const MAX_BYTES: usize = 40_000;
 const MAX_NESTING: usize = 8;
 
 /// Rows of tiles as written. A single row says nothing about the shape.
@@ -160,7 +160,7 @@ fn strip_game_id(text: &str) -> Result<(Option<Size>, &str), BoardError> {
     let size = |text: &str| {
         let (width, height) = text.split_once(['x', 'X'])?;
         let height = height.split('m').next()?;
-        let (width, height): (u8, u8) = (width.parse().ok()?, height.parse().ok()?);
+        let (width, height): (u16, u16) = (width.parse().ok()?, height.parse().ok()?);
         (width > 0).then_some((usize::from(width), usize::from(height)))
     };
     let bare = text.trim_matches(is_quote);
@@ -292,9 +292,7 @@ pub(super) fn letter(word: &str) -> Option<usize> {
 fn family_fitting(shape: &[usize], was_sliding: bool, has_zero: bool) -> Option<String> {
     let cells: usize = shape.iter().sum();
     let rows = match shape {
-        [_] if cells >= 6 => {
-            (2..=8).rev().find(|rows| cells.is_multiple_of(*rows) && rows * rows <= cells)?
-        }
+        [_] if cells >= 6 => (2..=cells.isqrt()).rev().find(|rows| cells.is_multiple_of(*rows))?,
         [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|row| row == first) => {
             shape.len()
         }

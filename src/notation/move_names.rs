@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::Error;
-use crate::puzzle::{Board, Move, Puzzle};
+use crate::puzzle::{Board, Move, NO_FACE, Puzzle};
 
 /// How to write the moves of a sliding puzzle. Other puzzles have only their moves' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
@@ -55,24 +55,33 @@ impl Puzzle {
         moves: &[Move],
         notation: Notation,
     ) -> Result<Vec<Cow<'_, str>>, Error> {
-        let boards = self.boards_along(board, moves)?;
-        Ok(boards
-            .iter()
-            .zip(moves)
-            .map(|(board, &step)| self.move_name(board, step, notation))
-            .collect())
+        self.along(board, moves, |before, step, _| self.move_name(before, step, notation))
     }
 
     /// `board`, and the board after each move.
     pub fn boards_along(&self, board: &Board, moves: &[Move]) -> Result<Vec<Board>, Error> {
-        let mut boards = Vec::with_capacity(moves.len() + 1);
-        boards.push(board.clone());
-        for (made, &step) in moves.iter().enumerate() {
-            let illegal =
-                || Illegal { place: made + 1, reason: "it cannot be made on its board".to_owned() };
-            boards.push(self.apply(&boards[made], step).ok_or_else(illegal)?);
-        }
+        let mut boards = self.along(board, moves, |_, _, after| after.clone())?;
+        boards.insert(0, board.clone());
         Ok(boards)
+    }
+
+    /// What `describe` makes of each move, with the boards before and after it. Only those two are
+    /// held at a time, since a million boards of a large puzzle would take a gigabyte.
+    fn along<T>(
+        &self,
+        board: &Board,
+        moves: &[Move],
+        describe: impl Fn(&Board, Move, &Board) -> T,
+    ) -> Result<Vec<T>, Error> {
+        let mut before = board.clone();
+        let play = |(place, &step): (usize, &Move)| {
+            let illegal = || Illegal { place, reason: "it cannot be made on its board".to_owned() };
+            let after = self.apply(&before, step).ok_or_else(illegal)?;
+            let description = describe(&before, step, &after);
+            before = after;
+            Ok(description)
+        };
+        (1..).zip(moves).map(play).collect()
     }
 
     /// The name of one move that is about to be made on `board`. In a sliding puzzle it depends on
@@ -84,9 +93,9 @@ impl Puzzle {
         let moves = self.move_set();
         match (moves.slide(step), notation) {
             (None, _) | (_, Notation::Blank) => moves.name(step),
-            (Some(slide), Notation::Name) if self.names_moves_by_tile() => {
-                Cow::Borrowed(self.tile_set().label(board.faces[slide.to()]))
-            }
+            (Some(slide), Notation::Name) if self.names_moves_by_tile() => Cow::Borrowed(
+                self.tile_set().label(board.faces.get(slide.to()).copied().unwrap_or(NO_FACE)),
+            ),
             _ => moves.name(step).chars().map(opposite).collect(),
         }
     }
@@ -100,12 +109,11 @@ impl Puzzle {
         solution: &[Move],
         notation: Notation,
     ) -> Result<Vec<String>, Error> {
-        let boards = self.boards_along(board, solution)?;
-        let undo = |(&step, after): (&Move, &Board)| match self.inverse(step) {
+        let undo = |_: &Board, step: Move, after: &Board| match self.inverse(step) {
             Some(back) => self.move_name(after, back, notation).into_owned(),
             None => format!("({})'", self.move_set().name(step)),
         };
-        Ok(solution.iter().zip(&boards[1..]).rev().map(undo).collect())
+        Ok(self.along(board, solution, undo)?.into_iter().rev().collect())
     }
 }
 

@@ -1,14 +1,17 @@
 //! A puzzle whose goal, moves and metric can still be changed.
 
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::pieces::Stickered;
 use crate::error::Error;
-use crate::group::{Cells, MAX_CELLS, Permutation};
+use crate::group::{Cells, Permutation};
 use crate::notation::board_syntax::{is_blank, words_of};
 use crate::notation::lexicon::{Lexicon, Token};
 use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule, TWIST_MARK,
-    check_label,
+    ANY_LABEL, BLANK_LABEL, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule,
+    SMALL_CELLS, TWIST_MARK, check_label,
 };
 use crate::text::{move_list, quoted};
 
@@ -50,7 +53,7 @@ impl Definition {
         let moves =
             moves.into_iter().map(|(name, sources)| (name.into(), sources.as_ref().to_vec()));
         let puzzle = Stickered::numbered(name, 0, moves.collect());
-        if puzzle.goal.len() > MAX_CELLS { puzzle.into_pieces() } else { puzzle.into_cells() }
+        if puzzle.goal.len() > SMALL_CELLS { puzzle.into_pieces() } else { puzzle.into_cells() }
             .map_err(Error::definition)
     }
 
@@ -189,21 +192,7 @@ impl Definition {
         labels: impl IntoIterator<Item = usize>,
         rules: Vec<Rule>,
     ) -> Self {
-        // Shorter turns are named first, so three cells right in a row of five is two cells left.
-        let mut powers: Vec<(i64, &str, Permutation)> = Vec::new();
-        for rule in &rules {
-            let numbered = (1..).zip(rule.permutation.powers().take(MAX_MOVES + 2)).skip(1);
-            powers.extend(numbered.map(|(times, power)| (times, rule.name.as_str(), power)));
-        }
-        powers.sort_by_key(|&(times, ..)| times);
-        let mut multiples: Vec<Rule> = Vec::new();
-        for (times, name, power) in powers {
-            if multiples.len() <= MAX_MOVES
-                && rules.iter().chain(&multiples).all(|rule| rule.permutation != power)
-            {
-                multiples.push(Rule::new(multiple_name(name, times), power));
-            }
-        }
+        let multiples = new_multiples(&rules);
         let goal = labels
             .into_iter()
             .zip(cells.twists())
@@ -246,11 +235,36 @@ impl Puzzle {
     }
 }
 
+/// The powers of some moves that are no moves themselves. Of very many, just enough to pass the limit.
+fn new_multiples(rules: &[Rule]) -> Vec<Rule> {
+    let mut known = FxHashSet::from_iter(rules.iter().map(|rule| rule.permutation.clone()));
+    let mut powers =
+        Vec::from_iter(rules.iter().map(|rule| (rule, rule.permutation.powers().skip(1))));
+    let mut multiples = Vec::new();
+    // Shorter turns are named first, so three cells right in a row of five is two cells left.
+    for times in 2.. {
+        if powers.is_empty() || rules.len() + multiples.len() > MAX_MOVES {
+            break;
+        }
+        powers.retain_mut(|(rule, powers)| {
+            let Some(power) = powers.next() else { return false };
+            if known.insert(power.clone()) {
+                multiples.push(Rule::new(multiple_name(&rule.name, times), power));
+            }
+            true
+        });
+    }
+    multiples
+}
+
 /// The moves that were chosen from `all`, with their multiples, and whether each is a move of the
 /// step metric. Before the choice, that metric had the first `steps` moves of `all`.
 fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule)> {
     // Each kept move with its place among all, so that the order of the list does not matter.
-    let mut kept: Vec<(bool, usize, Rule)> = Vec::new();
+    let mut kept = IndexMap::<Permutation, (bool, usize, Rule)>::new();
+    let places = FxHashMap::from_iter(
+        all.iter().enumerate().rev().map(|(at, rule)| (&rule.permutation, at)),
+    );
     for token in chosen {
         let base = &all[token.name];
         let effect = base.permutation.power(token.times);
@@ -258,7 +272,7 @@ fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule
         let base_was_step = token.name < steps && token.times == 1;
         for (times, power) in (1..).zip(multiples_of(&effect)) {
             let own = (times == 1 && token.times == 1).then_some(token.name);
-            let known = own.or_else(|| all.iter().position(|rule| rule.permutation == power));
+            let known = own.or_else(|| places.get(&power).copied());
             // A move that went one way only does not gain an inverse.
             let is_step = times == 1
                 || power == inverse && (!base_was_step || known.is_some_and(|at| at < steps));
@@ -267,14 +281,15 @@ fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule
                     if power == inverse && times > 1 { -token.times } else { times * token.times };
                 Rule::new(multiple_name(&base.name, times), power)
             });
-            match kept.iter_mut().find(|(.., known)| known.permutation == rule.permutation) {
-                Some((was_step, ..)) => *was_step |= is_step,
-                None => kept.push((is_step, known.unwrap_or(all.len() + token.name), rule)),
+            // Past the limit, only the step metric can still be used.
+            if is_step || kept.len() <= MAX_MOVES {
+                let place = known.unwrap_or(all.len() + token.name);
+                kept.entry(rule.permutation.clone()).or_insert((is_step, place, rule)).0 |= is_step;
             }
         }
     }
-    kept.sort_by_key(|&(_, place, _)| place);
-    kept.into_iter().map(|(is_step, _, rule)| (is_step, rule)).collect()
+    kept.sort_by_key(|_, &(_, place, _)| place);
+    kept.into_values().map(|(is_step, _, rule)| (is_step, rule)).collect()
 }
 
 /// A move's powers in order. Of very many, just enough to pass the limit, and the inverse.

@@ -191,7 +191,8 @@ fn pancake(name: String, _: usize, tiles: usize) -> Definition {
 fn burnt(name: String, _: usize, tiles: usize) -> Definition {
     let moves = (1..=tiles)
         .map(|count| Rule::new(count.to_string(), Permutation::reversal(2 * tiles, 2 * count)));
-    let cells = Cells::new(vec![2; tiles]).expect("twice the most cells is within the limit");
+    let cells =
+        Cells::new(vec![2; tiles]).expect("twice the most cells is within the limit of stickers");
     Definition::of_moves(name, vec![tiles], cells, 1..=tiles, moves.collect())
 }
 

@@ -1,16 +1,22 @@
 //! Puzzles as cubers' tools describe them: sets of pieces, each a row of the board, and turns that
 //! come with all their multiples.
 
-use super::definition::{Definition, multiples_of};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::definition::Definition;
 use crate::error::Error;
 use crate::group::{Cells, Permutation, check_cell_count};
 use crate::notation::lexicon::{Lexicon, is_rotation};
 use crate::notation::sequence::{self, Fault, Style};
-use crate::puzzle::{Extras, Metric, Piece, PuzzleData, Rule, check_move_count, check_move_name};
+use crate::puzzle::{
+    Extras, MAX_MOVES, Metric, Piece, PuzzleData, Rule, check_move_count, check_move_name,
+};
 use crate::text::quoted;
 
 /// Bounds the work of resolving sequences that refer to each other.
-pub(super) const MAX_DEFINITIONS: usize = 1000;
+pub(super) const MAX_DEFINITIONS: usize = 2 * MAX_MOVES;
+
+const LONGEST_SEQUENCE: usize = 10_000;
 
 pub(super) struct Set {
     pub name: String,
@@ -108,14 +114,10 @@ impl Sets {
             let mut unresolved = Vec::new();
             for derived in waiting {
                 match sequence::read(&derived.moves, &lexicon, Style::Definition) {
-                    Ok(sequence) if sequence.tokens.len() > 10 * MAX_DEFINITIONS => {
+                    Ok(sequence) if sequence.tokens.len() > LONGEST_SEQUENCE => {
                         return Err(at(
                             derived.line,
-                            format!(
-                                "{} has over {} moves",
-                                quoted(&derived.name),
-                                10 * MAX_DEFINITIONS
-                            ),
+                            format!("{} has over {LONGEST_SEQUENCE} moves", quoted(&derived.name)),
                         ));
                     }
                     Ok(sequence) => {
@@ -153,47 +155,40 @@ impl Sets {
     ) -> Result<Definition, Error> {
         let cells = self.cells().map_err(Error::definition)?;
         self.resolve(cells.sticker_count())?;
-        let searched: Vec<(&Turn, Vec<Multiple>)> = self
-            .turns
-            .iter()
-            .filter(|turn| turn.is_searched)
-            .map(|turn| (turn, turn.multiples()))
-            .collect();
-        let defined =
-            |name: &str| searched.iter().map(|(turn, _)| &turn.rule).find(|rule| rule.name == name);
+        let searched = Vec::from_iter(self.turns.iter().filter(|turn| turn.is_searched));
+        let defined = FxHashMap::from_iter(
+            searched.iter().rev().map(|turn| (turn.rule.name.as_str(), &turn.rule.permutation)),
+        );
         // A file that defines both `A` and `A'` would otherwise have each twice.
-        has_synonyms |= searched.iter().any(|(_, multiples)| {
-            multiples.iter().skip(1).any(|m| defined(&m.rule.name).is_some())
+        has_synonyms |= searched.iter().any(|turn| {
+            turn.multiples().skip(1).any(|multiple| defined.contains_key(multiple.name.as_str()))
         });
 
         let mut rules = Vec::<Rule>::new();
         let mut multiples = Vec::new();
+        let (mut effects, mut names) = (FxHashSet::default(), FxHashSet::default());
         for wants_steps in [true, false] {
-            for (turn, all) in &searched {
-                for Multiple { forwards, mut rule, .. } in
-                    all.iter().filter(|m| m.is_step == wants_steps).cloned()
+            for turn in &searched {
+                for Multiple { forwards, times, mut name } in
+                    turn.multiples().filter(|multiple| (multiple.times.abs() == 1) == wants_steps)
                 {
-                    let mut known = rules.iter().chain(&multiples);
-                    if has_synonyms
-                        && known.clone().any(|known| known.permutation == rule.permutation)
-                    {
+                    // Past the limit, only the step metric can still be used.
+                    if check_move_count(multiples.len()).is_err() {
+                        break;
+                    }
+                    let effect = turn.rule.permutation.power(times);
+                    if !effects.insert(effect.clone()) && has_synonyms {
                         continue;
                     } else if forwards > 1
-                        && defined(&rule.name)
-                            .is_some_and(|other| other.permutation != rule.permutation)
+                        && defined.get(name.as_str()).is_some_and(|&other| *other != effect)
                     {
-                        rule.name = format!("{}x{forwards}", turn.rule.name);
+                        name = format!("{}x{forwards}", turn.rule.name);
                     }
-                    if known.any(|known| known.name == rule.name) {
-                        return Err(at(
-                            turn.line,
-                            format!("there is already a move named {}", rule.name),
-                        ));
-                    } else if wants_steps {
-                        rules.push(rule);
-                    } else if check_move_count(multiples.len()).is_ok() {
-                        multiples.push(rule);
+                    if !names.insert(name.clone()) {
+                        return Err(at(turn.line, format!("there is already a move named {name}")));
                     }
+                    (if wants_steps { &mut rules } else { &mut multiples })
+                        .push(Rule::new(name, effect));
                 }
                 check_move_count(rules.len()).map_err(|fault| at(turn.line, fault))?;
             }
@@ -214,29 +209,28 @@ impl Sets {
     }
 }
 
-#[derive(Clone)]
 struct Multiple {
+    /// How often the turn is made: the way that it goes, and the shorter way round.
     forwards: usize,
-    /// Whether it is the turn or its inverse.
-    is_step: bool,
-    rule: Rule,
+    times: i64,
+    name: String,
 }
 
 impl Turn {
-    /// `U`, `U2`, `U2'`, `U'`: each power, named by the shorter way round.
-    fn multiples(&self) -> Vec<Multiple> {
-        let powers = multiples_of(&self.rule.permutation);
-        let order = powers.len() + 1;
-        let multiple = |(forwards, power): (usize, Permutation)| {
+    /// `U`, `U2`, `U2'`, `U'`: each power, named by the shorter way round. Of very many, just enough
+    /// to pass the limit. A turn that changes nothing is still one move.
+    fn multiples(&self) -> impl Iterator<Item = Multiple> {
+        let order =
+            self.rule.permutation.order().try_into().unwrap_or(usize::MAX).clamp(2, MAX_MOVES + 4);
+        (1..order).map(move |forwards| {
             let distance = forwards.min(order - forwards);
             let count = if distance == 1 { String::new() } else { distance.to_string() };
-            let prime = if distance < forwards { "'" } else { "" };
+            let (sign, prime) = if distance < forwards { (-1, "'") } else { (1, "") };
             Multiple {
                 forwards,
-                is_step: distance == 1,
-                rule: Rule::new(format!("{}{count}{prime}", self.rule.name), power),
+                times: sign * distance as i64,
+                name: format!("{}{count}{prime}", self.rule.name),
             }
-        };
-        (1..).zip(powers).map(multiple).collect()
+        })
     }
 }

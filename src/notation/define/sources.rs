@@ -4,15 +4,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::definition::{Definition, multiples_of};
 use super::{families, gap_file, kpuzzle_file, puzzle_info, toml_file, tws_file};
 use crate::encoding::{decoded_with_marks, with_line_feeds};
 use crate::error::Error;
 use crate::puzzle::{Piece, Puzzle, Rule};
 
-const MAX_FILE_BYTES: usize = 1 << 20;
-/// Santa 2023's file has puzzles of thousands of stickers, beside those that can be used.
-const MAX_CSV_BYTES: usize = 64 << 20;
+/// Room for the most moves of the most stickers, and for all of Santa 2023's puzzles in one file.
+const MAX_FILE_BYTES: usize = 64 << 20;
 const EXTENSIONS: [&str; 7] = ["toml", "tws", "json", "def", "gap", "g", "csv"];
 
 impl Puzzle {
@@ -44,9 +45,13 @@ impl Puzzle {
     /// The names of the moves that are no multiples of earlier ones, as `--moves` would list them.
     pub(super) fn chosen_moves(&self) -> String {
         let mut chosen: Vec<&Rule> = Vec::new();
+        let mut covered = FxHashSet::default();
         for rule in self.rules() {
-            let multiples = |known: &&Rule| multiples_of(&known.permutation);
-            if !chosen.iter().flat_map(multiples).any(|known| known == rule.permutation) {
+            if !covered.contains(&rule.permutation) {
+                let multiples = multiples_of(&rule.permutation).into_iter();
+                covered.extend(
+                    multiples.filter(|multiple| self.move_set().with_effect(0, multiple).is_some()),
+                );
                 chosen.push(rule);
             }
         }
@@ -82,7 +87,7 @@ impl Definition {
         families::FAMILIES.iter().map(|family| (family.form, family.about))
     }
 
-    /// Reads a puzzle file of up to 1 MiB, in the format of its extension: `.toml`, `.tws`, `.def`,
+    /// Reads a puzzle file of up to 64 MiB, in the format of its extension: `.toml`, `.tws`, `.def`,
     /// `.json`, `.gap`, `.g` or `.csv`. `NAME.csv#TYPE` is one puzzle of a file that has several.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_bytes(path.as_ref(), Self::bytes_of_file(path.as_ref())?)
@@ -95,7 +100,7 @@ impl Definition {
         let mut bytes = Vec::new();
         extension(file).map_err(in_file(path))?;
         File::open(file)
-            .and_then(|file| file.take(MAX_CSV_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(Error::io("read", file))?;
         Ok(bytes)
     }
@@ -108,7 +113,7 @@ impl Definition {
     fn read(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
         let (path, part) = file_and_part(path);
         let extension = extension(path)?;
-        if bytes.len() > if extension == "csv" { MAX_CSV_BYTES } else { MAX_FILE_BYTES } {
+        if bytes.len() > MAX_FILE_BYTES {
             return Err(too_large());
         } else if part.is_some() && extension != "csv" {
             return Err(Error::definition("only a .csv file has several puzzles; leave out the #"));
@@ -202,7 +207,7 @@ fn in_file(path: &Path) -> impl Fn(Error) -> Error {
 }
 
 fn too_large() -> Error {
-    Error::definition("a puzzle file may have at most 1 MiB, or 64 MiB as CSV")
+    Error::definition("a puzzle file may have at most 64 MiB")
 }
 
 fn file_text(text: &str) -> Result<String, Error> {
