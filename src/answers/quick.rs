@@ -187,15 +187,15 @@ impl Effort<'_> {
         }
         self.sift_before_tables()?;
         if let Some(Some(two_phase)) =
-            self.made(&tables.two_phase, |control| TwoPhase::new(&Compact::of(puzzle), control))?
+            self.made(&tables.two_phase, |control| TwoPhase::new(puzzle, control))?
         {
-            self.prove(two_phase.at_least(&bytes_of(&self.positions)));
+            self.prove(two_phase.at_least(&self.positions));
             // A first solution takes it a millisecond, which is worth more than the deadline.
             let moment = patient
                 .without_deadline()
                 .max_time(control.time_left().unwrap_or_default().max(Duration::from_millis(20)));
             two_phase.improve(
-                &bytes_of(&self.positions),
+                &self.positions,
                 most,
                 &self.incumbent,
                 moment.starting_now(),

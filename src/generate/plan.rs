@@ -7,7 +7,6 @@ use crate::bits::bits_of;
 use crate::compact::{Compact, Projection};
 use crate::group::Orbit;
 use crate::index::{Cosets, SlideGrid, least_entries};
-use crate::puzzle::Symmetry;
 use crate::table::{MOST_PATTERNS, PatternSet};
 
 /// A pattern that fills its size may take this many times as much memory to build.
@@ -28,11 +27,11 @@ pub(super) fn choose(puzzle: &Compact, bytes: u64) -> PatternSet {
 
 /// The definition's own patterns.
 pub(super) fn named(puzzle: &Compact) -> Vec<PatternSet> {
-    let goals = &puzzle.extras().patterns;
-    let symmetries = if goals.is_empty() { Vec::new() } else { Symmetry::all(puzzle) };
-    let reduced = goals
+    let reduced = puzzle
+        .extras()
+        .patterns
         .iter()
-        .filter_map(|goal| Cosets::of(puzzle, &Projection::of_words(puzzle, goal), &symmetries));
+        .filter_map(|goal| Cosets::of(puzzle, &Projection::of_words(puzzle, goal)));
     reduced.map(PatternSet::of_cosets).collect()
 }
 
@@ -166,7 +165,7 @@ impl Planner {
     /// leaves room for the others.
     fn maximised(&self, bytes: u64) -> Option<PatternSet> {
         let puzzle = &self.empty.puzzle;
-        let symmetries = Symmetry::all(puzzle);
+        let symmetries = puzzle.symmetries();
         let moves = puzzle.changed_cells();
         let still = !moves.iter().fold(0, |all, cells| all | cells);
         (1..=MOST_MAXIMISED as u64).find_map(|shares| {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::error::Error;
 use crate::group::Sticker;
-use crate::puzzle::{Board, Puzzle};
+use crate::puzzle::{Board, Puzzle, distances_alone};
 use crate::table::Table;
 
 /// A way to estimate the moves that a board still needs.
@@ -120,7 +120,7 @@ fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<Vec<u16>> {
     for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
         let look = |sticker: Sticker| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
         let piece = tile.homes.first().unwrap_or(0);
-        let steps = puzzle.distances_alone(piece);
+        let steps = distances_alone(puzzle, piece);
         // A face that stands for several twists takes the least of theirs.
         let mut stickers: Vec<Sticker> = cells.stickers().collect();
         stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));

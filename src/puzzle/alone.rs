@@ -5,24 +5,19 @@
 use super::model::Puzzle;
 use crate::group::{Orbit, Sticker};
 
-impl Puzzle {
-    /// For each sticker, the fewest moves that take this piece from it to where it looks at home.
-    /// It is 0 where none do, and for a blank.
-    pub(crate) fn distances_alone(&self, piece: usize) -> Vec<u16> {
-        let cells = &self.data().cells;
-        let is_blank = self.data().blank_cell == Some(piece);
-        let homes = cells.stickers().filter(|&sticker| is_blank || self.looks_home(piece, sticker));
-        // Even a push of many tiles takes each of them only to a neighbouring cell.
-        let sources = |&sticker: &Sticker| {
-            let neighbours = self
-                .move_set()
-                .graph
-                .iter()
-                .flat_map(move |graph| graph.neighbours(sticker.into()));
-            let turned = self.rules().iter().map(move |rule| rule.permutation.source(sticker));
-            turned.chain(neighbours.map(|cell| cell as Sticker))
-        };
-        let orbit = Orbit::of(homes, cells.sticker_count(), sources);
-        cells.stickers().map(|sticker| orbit.distance(&sticker).unwrap_or(0) as u16).collect()
-    }
+/// For each sticker, the fewest moves that take this piece from it to where it looks at home.
+/// It is 0 where none do, and for a blank.
+pub(crate) fn distances_alone(puzzle: &Puzzle, piece: usize) -> Vec<u16> {
+    let cells = &puzzle.data().cells;
+    let is_blank = puzzle.data().blank_cell == Some(piece);
+    let homes = cells.stickers().filter(|&sticker| is_blank || puzzle.looks_home(piece, sticker));
+    // Even a push of many tiles takes each of them only to a neighbouring cell.
+    let sources = |&sticker: &Sticker| {
+        let neighbours =
+            puzzle.move_set().graph.iter().flat_map(move |graph| graph.neighbours(sticker.into()));
+        let turned = puzzle.rules().iter().map(move |rule| rule.permutation.source(sticker));
+        turned.chain(neighbours.map(|cell| cell as Sticker))
+    };
+    let orbit = Orbit::of(homes, cells.sticker_count(), sources);
+    cells.stickers().map(|sticker| orbit.distance(&sticker).unwrap_or(0) as u16).collect()
 }

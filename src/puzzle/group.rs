@@ -10,14 +10,16 @@ use num_bigint::BigUint;
 
 use super::board::Move;
 use super::data::PuzzleData;
-use super::invariants::Invariants;
 use super::move_set::MoveSet;
+use super::structure::Structure;
 use super::tiles::Tiles;
 use super::unsolvable::Unsolvable;
 use crate::group::{CellSet, Chain, Giants, Permutation, Positions, RandomElements};
 
 #[derive(Debug)]
 pub(crate) struct Group {
+    /// They generate G. With a blank, G is the group of the sequences that bring the blank home again.
+    pub generators: Vec<Permutation>,
     /// The orbits that the chains below see only collapsed. A small puzzle has none.
     pub giants: Giants,
     /// The chain of G.
@@ -36,12 +38,7 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub(crate) fn of(
-        data: &PuzzleData,
-        move_set: &MoveSet,
-        tiles: &Tiles,
-        invariants: &Invariants,
-    ) -> Self {
+    pub(crate) fn of(Structure { data, tiles, moves: move_set, invariants }: &Structure) -> Self {
         let cells = &data.cells;
         // The largest orbit comes last, where its orders make the blocks of a search.
         let mut orbits = invariants.orbits.clone();
@@ -88,7 +85,11 @@ impl Group {
             * blank_paths.iter().flatten().count();
         let boards = is_exact.then(|| order / unseen_factors.iter().product::<BigUint>());
         let pair_orbits = vec![Default::default(); moves.links.len()];
-        Self { giants, moves, widened, flat, blank_paths, boards, pair_orbits }
+        Self { generators, giants, moves, widened, flat, blank_paths, boards, pair_orbits }
+    }
+
+    pub fn order(&self) -> BigUint {
+        self.giants.order() * self.moves.order()
     }
 
     /// The positions that come from a uniformly random element of G.

@@ -5,6 +5,7 @@ mod arrows;
 mod board;
 mod data;
 mod extras;
+mod gaps;
 mod group;
 mod holding;
 mod invariants;
@@ -18,11 +19,13 @@ mod positions;
 mod relabel;
 mod slides;
 mod solvability;
+mod structure;
 mod subtrees;
 mod symmetry;
 mod tiles;
 mod unsolvable;
 
+pub(crate) use alone::distances_alone;
 pub(crate) use arrows::TurnDrawing;
 pub use board::{Board, Move};
 pub(crate) use board::{Face, Faces, NO_FACE};
@@ -31,11 +34,14 @@ pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
 pub(crate) use extras::{Alias, Extras, NamedGoal, StickerList};
+pub(crate) use gaps::Gaps;
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
+pub(crate) use lifting::lifted;
 pub(crate) use model::Holding;
 pub use model::Puzzle;
-pub(crate) use move_set::SMALL_CELLS;
+pub(crate) use move_set::{Change, SMALL_CELLS};
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
+pub(crate) use slides::SlideGraph;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{
     ANY_LABEL, BLANK_LABEL, Label, TWIST_MARK, Tiles, census, check_label, fingerprint,

@@ -4,16 +4,18 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::board::{Board, Move};
-use super::data::{Metric, PuzzleData, Rule, check_move_count};
+use super::data::{Metric, PuzzleData, Rule};
 use super::extras::Extras;
 use super::group::Group;
 use super::invariants::Invariants;
 use super::move_set::{Change, MoveSet};
+use super::structure::Structure;
+use super::symmetry::Symmetry;
 use super::tiles::Tiles;
 use crate::error::BoardError;
 use crate::group::{Permutation, Sticker};
 
-/// A permutation puzzle of up to 64 cells. It is cheap to clone.
+/// A permutation puzzle of up to 500 cells. It is cheap to clone.
 ///
 /// ```
 /// use permtable::{Notation, Puzzle};
@@ -29,13 +31,11 @@ use crate::group::{Permutation, Sticker};
 pub struct Puzzle(Arc<Contents>);
 
 struct Contents {
-    data: PuzzleData,
-    tiles: Tiles,
-    moves: MoveSet,
+    structure: Structure,
     extras: Extras,
-    invariants: Invariants,
     /// Worked out when first needed: a lookup in a table should not wait for it.
     group: OnceLock<Group>,
+    symmetries: OnceLock<Vec<Symmetry>>,
     /// Whether it is the built-in puzzle of its name.
     is_usual: OnceLock<bool>,
     holdings: OnceLock<Vec<Holding>>,
@@ -68,17 +68,10 @@ impl fmt::Debug for Puzzle {
 impl Puzzle {
     /// The one way in: whatever the parts' source, the rest of the crate can rely on them.
     pub(crate) fn from_data(data: PuzzleData, extras: Extras) -> Result<Self, String> {
-        data.check()?;
-        let tiles = Tiles::of(&data)?;
-        let moves = MoveSet::of(&data);
-        check_move_count(moves.len())?;
-        let invariants = Invariants::of(&data, &moves);
         Ok(Self(Arc::new(Contents {
-            data,
-            tiles,
-            moves,
+            structure: Structure::of(data)?,
             extras,
-            invariants,
+            symmetries: OnceLock::new(),
             group: OnceLock::new(),
             is_usual: OnceLock::new(),
             holdings: OnceLock::new(),
@@ -89,18 +82,18 @@ impl Puzzle {
 
     #[inline(always)]
     pub(crate) fn data(&self) -> &PuzzleData {
-        &self.0.data
+        &self.0.structure.data
     }
 
     #[inline(always)]
     pub(crate) fn move_set(&self) -> &MoveSet {
-        &self.0.moves
+        &self.0.structure.moves
     }
 
     /// Its turns. A sliding puzzle has none.
     #[inline(always)]
     pub(crate) fn rules(&self) -> &[Rule] {
-        &self.0.data.rules
+        &self.data().rules
     }
 
     pub(crate) fn known_to_be_usual(&self) -> &OnceLock<bool> {
@@ -126,17 +119,24 @@ impl Puzzle {
 
     #[inline(always)]
     pub(crate) fn tile_set(&self) -> &Tiles {
-        &self.0.tiles
+        &self.0.structure.tiles
     }
 
     pub(crate) fn invariants(&self) -> &Invariants {
-        &self.0.invariants
+        &self.0.structure.invariants
+    }
+
+    pub(crate) fn structure(&self) -> &Structure {
+        &self.0.structure
     }
 
     pub(crate) fn group(&self) -> &Group {
-        self.0.group.get_or_init(|| {
-            Group::of(self.data(), self.move_set(), self.tile_set(), self.invariants())
-        })
+        self.0.group.get_or_init(|| Group::of(self.structure()))
+    }
+
+    /// A group of its symmetries, with the identity first.
+    pub(crate) fn symmetries(&self) -> &[Symmetry] {
+        self.0.symmetries.get_or_init(|| Symmetry::all(self.structure()))
     }
 
     /// The puzzle's name, such as `shift-2x5`.

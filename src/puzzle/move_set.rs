@@ -142,7 +142,10 @@ impl MoveSet {
     #[inline(always)]
     pub fn each_change(&self, step: Move, mut visit: impl FnMut(Change)) {
         let Some((graph, slide)) = self.graph.as_ref().zip(self.slide(step)) else {
-            return self.changes[step.index()].iter().copied().for_each(visit);
+            for &change in &self.changes[step.index()] {
+                visit(change);
+            }
+            return;
         };
         let mut cell = slide.from() as u16;
         for source in graph.path(slide).skip(1) {

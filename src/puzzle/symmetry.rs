@@ -4,63 +4,41 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use super::board::Move;
 use super::data::PuzzleData;
-use super::model::Puzzle;
+use super::structure::Structure;
 use crate::group::{Cells, Orbit, Permutation, Sticker};
 
 const MOST_SYMMETRIES: usize = 256;
 /// Bounds the search by its steps and not by time, so that it finds the same on any machine.
 const MOST_STEPS: usize = 3_000_000;
+/// A step is about as much work as to rename this many stickers.
+const STICKERS_A_STEP: usize = 32;
 const UNKNOWN: Sticker = Sticker::MAX;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry {
     /// A function: `source` takes each sticker to its image.
     pub stickers: Permutation,
+    /// For each move on the conjugate of a board, the move that does the same on the board itself.
+    pub moves: Vec<Move>,
 }
 
 impl Symmetry {
     /// `None` unless this renaming is a symmetry of the puzzle.
-    pub fn new(puzzle: &Puzzle, images: &[Sticker]) -> Option<Self> {
-        let cells = &puzzle.data().cells;
-        let tiles = puzzle.tile_set();
+    pub fn new(puzzle: &Structure, images: &[Sticker]) -> Option<Self> {
+        let Structure { data, moves, .. } = puzzle;
+        let cells = &data.cells;
         let stickers = Permutation::from_sources(images.iter().copied())
             .filter(|_| images.len() == cells.sticker_count())?;
-        let back = stickers.inverse();
-        let moves = puzzle.move_set();
-        let keeps_moves = moves.all().all(|step| {
+        let keeps_blank = data.blank_cell.is_none_or(|home| cells.source(&stickers, home) == home);
+        let back = (keeps_blank && keeps_goal(puzzle, &stickers)).then(|| stickers.inverse())?;
+        let conjugate = |step: Move| {
             let blank_cell =
                 moves.slide(step).map_or(0, |slide| cells.source(&stickers, slide.from()));
-            moves.with_effect(blank_cell, &stickers.then(&moves.effect(step)).then(&back)).is_some()
-        });
-        let keeps_blank =
-            puzzle.data().blank_cell.is_none_or(|home| cells.source(&stickers, home) == home);
-
-        // Stickers of one cell must stay together, as must those that the goal makes look alike.
-        let look = |sticker: Sticker| {
-            let (cell, twist) = (cells.cell_of(sticker), cells.twist_of(sticker));
-            let face = tiles.goal.faces[cell];
-            let first_alike = (tiles.tile(face).homes & puzzle.invariants().orbit_of(cell)).first();
-            (cell, first_alike, tiles.turned(face, usize::from(cells.twists()[cell]) - twist))
+            moves.with_effect(blank_cell, &stickers.then(&moves.effect(step)).then(&back))
         };
-        let looks: Vec<_> = (0..images.len() as Sticker)
-            .map(|sticker| [look(sticker), look(stickers.source(sticker))])
-            .collect();
-        let keeps_goal = || {
-            looks.iter().all(|[a, image_a]| {
-                looks.iter().all(|[b, image_b]| {
-                    (a.0 == b.0) == (image_a.0 == image_b.0)
-                        && (a.1 == b.1) == (image_a.1 == image_b.1)
-                        && ((a.1, a.2) == (b.1, b.2))
-                            == ((image_a.1, image_a.2) == (image_b.1, image_b.2))
-                })
-            })
-        };
-        (keeps_moves && keeps_blank && keeps_goal()).then_some(Self { stickers })
-    }
-
-    pub fn identity(puzzle: &Puzzle) -> Self {
-        Self { stickers: Permutation::identity(puzzle.data().cells.sticker_count()) }
+        Some(Self { moves: moves.all().map(conjugate).collect::<Option<_>>()?, stickers })
     }
 
     /// The cell to which it takes this one.
@@ -86,57 +64,79 @@ impl Symmetry {
 
     /// The first of each set that takes the moves to the same moves. Those also do the same to
     /// every solvable board.
-    pub fn distinct<'a>(
-        puzzle: &Puzzle,
-        symmetries: impl Iterator<Item = &'a Permutation>,
-    ) -> Vec<Permutation> {
-        let mut distinct = indexmap::IndexMap::new();
-        for symmetry in symmetries {
-            let images =
-                puzzle.moves().map(|step| puzzle.move_set().effect(step).conjugate(symmetry));
-            distinct.entry(Vec::from_iter(images)).or_insert_with(|| symmetry.clone());
-        }
-        distinct.into_values().collect()
+    pub fn distinct<'a>(symmetries: impl IntoIterator<Item = &'a Self>) -> Vec<&'a Self> {
+        let mut known = FxHashSet::default();
+        symmetries.into_iter().filter(|symmetry| known.insert(&symmetry.moves)).collect()
     }
 
     /// A group of symmetries, with the identity first. It is all of them unless they are very many.
-    pub fn all(puzzle: &Puzzle) -> Vec<Self> {
+    pub(super) fn all(puzzle: &Structure) -> Vec<Self> {
+        let stickers = puzzle.data.cells.sticker_count();
         let mut finder = Finder::new(puzzle);
-        let stickers = puzzle.data().cells.sticker_count();
         let mut start = Partial { images: vec![UNKNOWN; stickers], pairs: Vec::new() };
-        if let Some(home) = puzzle.data().blank_cell {
+        if let Some(home) = puzzle.data.blank_cell {
             start.images[home] = home as Sticker;
         }
+        if !puzzle.moves.is_small() {
+            finder.find_a_transversal(&start);
+        }
         finder.extend(&start);
-        closure(finder.found)
+        let most = MOST_SYMMETRIES
+            .min(MOST_STEPS * STICKERS_A_STEP / (stickers * puzzle.moves.len()).max(1))
+            .max(1);
+        closure(&finder.found, most)
+            .iter()
+            .filter_map(|symmetry| Self::new(puzzle, symmetry.sources()))
+            .collect()
     }
 }
 
-/// The group that these generate, without those that would make it too large.
-fn closure(generators: Vec<Symmetry>) -> Vec<Symmetry> {
-    let mut group: IndexSet<Permutation> =
-        generators.iter().take(1).map(|identity| identity.stickers.clone()).collect();
+/// Whether a renaming keeps together the stickers of each cell, and those that the goal makes look alike.
+fn keeps_goal(puzzle: &Structure, renaming: &Permutation) -> bool {
+    let Structure { data: PuzzleData { cells, .. }, tiles, invariants, .. } = puzzle;
+    // Three ways to group the stickers: by cell, by tile within an orbit, and by that and the twist.
+    let groups = |sticker: Sticker| {
+        let (cell, twist) = (cells.cell_of(sticker), cells.twist_of(sticker));
+        let face = tiles.goal.faces[cell];
+        let first_alike =
+            (tiles.tile(face).homes & invariants.orbit_of(cell)).first().unwrap_or(cell);
+        let shown = tiles.twist(tiles.turned(face, usize::from(cells.twists()[cell]) - twist));
+        [cell, first_alike, cells.sticker(first_alike, shown).into()]
+    };
+    let groups = Vec::from_iter(cells.stickers().map(groups));
+    // A permutation that takes each group into one group takes it onto that group.
+    (0..3).all(|way| {
+        let mut images = vec![None; groups.len()];
+        let pairs =
+            groups.iter().zip(renaming.sources().iter().map(|&image| groups[usize::from(image)]));
+        pairs
+            .into_iter()
+            .all(|(own, image)| *images[own[way]].get_or_insert(image[way]) == image[way])
+    })
+}
+
+/// The group that these generate, without those that would give it more than `most` elements.
+/// The first of them is the identity.
+fn closure(generators: &[Permutation], most: usize) -> IndexSet<Permutation> {
+    let mut group = IndexSet::<Permutation>::from_iter([generators[0].clone()]);
     let mut taken = Vec::new();
-    for generator in &generators {
-        if group.contains(&generator.stickers) {
+    for generator in generators {
+        if group.contains(generator) {
             continue;
         }
-        taken.push(&generator.stickers);
+        taken.push(generator);
         let products = |element: &Permutation| {
             Vec::from_iter(taken.iter().map(|generator| element.then(generator)))
         };
-        let larger = Orbit::of(group.iter().cloned(), MOST_SYMMETRIES + 1, products);
-        if larger.len() > MOST_SYMMETRIES {
+        let larger = Orbit::of(group.iter().cloned(), most + 1, products);
+        if larger.len() > most {
             taken.pop();
         } else {
             group.extend(larger.points().cloned());
         }
     }
-    // Those that were found come first, in their order, since that decides among equal views.
-    let found =
-        generators.iter().map(|found| &found.stickers).filter(|found| group.contains(*found));
-    let in_order: IndexSet<&Permutation> = found.chain(&group).collect();
-    in_order.into_iter().map(|stickers| Symmetry { stickers: stickers.clone() }).collect()
+    // Those that were found come first, in their order, since that decides among equal bounds.
+    generators.iter().filter(|found| group.contains(*found)).chain(&group).cloned().collect()
 }
 
 /// A renaming so far, and the moves that it has been made to take to others.
@@ -148,20 +148,25 @@ struct Partial {
 
 /// A backtracking search for the renamings that take moves to moves.
 struct Finder<'a> {
-    puzzle: &'a Puzzle,
+    puzzle: &'a Structure,
     /// The distinct effects of the moves, each with its cycles' lengths in order.
     moves: Vec<(Permutation, Vec<usize>)>,
     /// Renamings that pair the moves alike give the same bounds, so one of each is enough.
     pairings: FxHashSet<Vec<(usize, usize)>>,
-    found: Vec<Symmetry>,
+    found: Vec<Permutation>,
+    /// The search ends when it has found this many.
+    wanted: usize,
     steps: usize,
+    /// The steps that it may take. In a large puzzle each step takes longer.
+    most_steps: usize,
     /// Room to work in.
     waiting: Vec<Sticker>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(puzzle: &'a Puzzle) -> Self {
-        let effects = puzzle.moves().map(|step| puzzle.move_set().effect(step).into_owned());
+    fn new(puzzle: &'a Structure) -> Self {
+        let effects = puzzle.moves.all().map(|step| puzzle.moves.effect(step).into_owned());
+        let stickers = puzzle.data.cells.sticker_count();
         let with_lengths = |effect: Permutation| {
             let mut lengths: Vec<usize> = effect.cycles().iter().map(Vec::len).collect();
             lengths.sort_unstable();
@@ -174,16 +179,56 @@ impl<'a> Finder<'a> {
             puzzle,
             moves,
             pairings: FxHashSet::default(),
-            found: vec![Symmetry::identity(puzzle)],
+            found: vec![Permutation::identity(stickers)],
+            most_steps: if puzzle.moves.is_small() {
+                MOST_STEPS
+            } else {
+                MOST_STEPS * STICKERS_A_STEP / (stickers + puzzle.moves.len())
+            },
+            wanted: MOST_SYMMETRIES,
             steps: 0,
             waiting: Vec::new(),
         }
     }
 
+    /// Finds symmetries that between them take one moving sticker wherever any symmetry can. In a
+    /// large puzzle the steps run out long before all have been found, and those that come first
+    /// leave that sticker in place.
+    fn find_a_transversal(&mut self, start: &Partial) {
+        let is_moved = |&at: &Sticker| self.moves.iter().any(|(effect, _)| effect.source(at) != at);
+        let stickers = 0..start.images.len() as Sticker;
+        let moved =
+            Vec::from_iter(stickers.filter(is_moved).filter(|at| !start.images.contains(at)));
+        let mut reached = Vec::from_iter(moved.first().copied());
+        for &image in &moved {
+            if reached.contains(&image) {
+                continue;
+            }
+            let mut guess = start.clone();
+            guess.images[usize::from(moved[0])] = image;
+            self.wanted = self.found.len() + 1;
+            self.extend(&guess);
+            let images = |&at: &Sticker| self.found.iter().map(move |found| found.source(at));
+            reached = Orbit::of(reached, usize::MAX, images).points().copied().collect();
+        }
+        self.wanted = MOST_SYMMETRIES;
+    }
+
+    /// Whether one move may go to another, by the stickers that the first is known to move.
+    fn may_pair(&self, images: &[Sticker], moved: &[Sticker], from: usize, to: usize) -> bool {
+        let ((from, from_cycles), (to, to_cycles)) = (&self.moves[from], &self.moves[to]);
+        let agrees = |&sticker: &Sticker| {
+            let own = images[usize::from(sticker)];
+            let (known, wanted) = (images[usize::from(from.source(sticker))], to.source(own));
+            wanted != own && (known == UNKNOWN || known == wanted)
+        };
+        moved.iter().all(agrees) && from_cycles == to_cycles
+    }
+
     /// Pairs a move that touches a known sticker, or failing that guesses a sticker's image.
     /// Says whether the moves were all paired and a symmetry is known that pairs them so.
     fn extend(&mut self, partial: &Partial) -> bool {
-        if self.steps > MOST_STEPS || self.found.len() >= MOST_SYMMETRIES {
+        if self.steps > self.most_steps || self.found.len() >= self.wanted {
             return true;
         }
         let Partial { images, pairs } = partial;
@@ -208,8 +253,12 @@ impl<'a> Finder<'a> {
 
         if let Some(from) = unpaired.find(|&at| moved_by(at).any(is_known)) {
             let mut next = partial.clone();
+            let moved = Vec::from_iter(
+                stickers.filter(|&at| self.moves[from].0.source(at) != at && is_known(at)),
+            );
             for to in 0..self.moves.len() {
-                if self.moves[to].1 == self.moves[from].1 && pairs.iter().all(|pair| pair.1 != to) {
+                if self.may_pair(images, &moved, from, to) && pairs.iter().all(|pair| pair.1 != to)
+                {
                     next.images.clone_from(images);
                     next.pairs.clone_from(pairs);
                     next.pairs.push((from, to));
@@ -233,7 +282,7 @@ impl<'a> Finder<'a> {
             self.steps += 8 * images.len();
             let Some(symmetry) = Symmetry::new(self.puzzle, images) else { return false };
             self.pairings.insert(pairing());
-            self.found.push(symmetry);
+            self.found.push(symmetry.stickers);
             true
         }
     }
@@ -276,8 +325,9 @@ mod tests {
             ("slide-4x4", 2),
             ("pancake-7", 1),
             ("shift-8x8", 256),
+            ("shift-10x10", 256),
         ] {
-            let all = Symmetry::all(&Puzzle::named(name).unwrap());
+            let all = Symmetry::all(crate::Puzzle::named(name).unwrap().structure());
             let group: FxHashSet<_> = all.iter().map(|symmetry| &symmetry.stickers).collect();
             assert!(
                 group.iter().all(|a| group.iter().all(|b| group.contains(&a.then(b)))),

@@ -67,7 +67,7 @@ impl Moves {
                 .collect(),
             may_follow,
             alone: (0..cells.len())
-                .map(|piece| renaming_of(&puzzle.distances_alone(piece)))
+                .map(|piece| renaming_of(&crate::puzzle::distances_alone(puzzle, piece)))
                 .collect(),
             keys: tiles.goal.faces[..cells.len()].iter().map(keys).collect(),
         }

@@ -54,7 +54,7 @@ impl Known {
 
 impl Sums {
     pub fn new(puzzle: &Compact, moves: &Moves, control: Control) -> Result<Self, Error> {
-        let symmetries = Symmetry::all(puzzle);
+        let symmetries = puzzle.symmetries().to_vec();
         control.go_on()?;
         let is_affordable = |families: &Vec<Family>| {
             let entries: u64 = families.iter().map(|family| entries(puzzle, family.pieces)).sum();

@@ -10,14 +10,14 @@ use rayon::prelude::*;
 use super::incumbent::Incumbent;
 use super::subgroup::Subgroup;
 use crate::bits::bits_of;
-use crate::compact::{BytePositions, Compact};
+use crate::compact::Compact;
 use crate::error::Error;
 use crate::generate::Distances;
-use crate::group::Permutation;
+use crate::group::{Permutation, Sticker};
 use crate::index::{Cosets, Stickers, View};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Move, Rule, Symmetry};
+use crate::puzzle::{Move, Puzzle, Symmetry};
 use crate::search::Automaton;
 use crate::simd::{Instructions, with_simd};
 
@@ -67,16 +67,14 @@ impl TwoPhase {
     }
 
     /// `None` unless the definition names a subgroup whose tables are of a kind and size to make.
-    pub fn new(puzzle: &Compact, control: Control) -> Result<Option<Self>, Error> {
-        if !Self::suits(puzzle) {
-            return Ok(None);
-        }
+    pub fn new(puzzle: &Puzzle, control: Control) -> Result<Option<Self>, Error> {
+        let Some(puzzle) = &Some(Compact::of(puzzle)).filter(Self::suits) else { return Ok(None) };
         let instructions = Instructions::best();
         let fits = |cosets: &Cosets| {
             cosets.len() <= MOST_ENTRIES
                 && memory::require("two phases", Distances::memory(cosets), None).is_ok()
         };
-        let cosets = Cosets::of(puzzle, &Subgroup::projection(puzzle), &Symmetry::all(puzzle));
+        let cosets = Cosets::of(puzzle, &Subgroup::projection(puzzle));
         let Some(cosets) = cosets.filter(fits) else { return Ok(None) };
         control.go_on()?;
         let Some(subgroup) = Subgroup::new(puzzle, &cosets.projection) else { return Ok(None) };
@@ -102,9 +100,9 @@ impl TwoPhase {
     }
 
     /// The board as each way sees it, and its distance from the subgroup.
-    fn starts(&self, positions: &BytePositions) -> Vec<(&Way, Stickers, u8)> {
+    fn starts(&self, positions: &[Sticker]) -> Vec<(&Way, Stickers, u8)> {
         let puzzle = &self.cosets.puzzle;
-        let element = puzzle.element(&puzzle.widened(positions));
+        let element = puzzle.element(positions);
         let boards = [element.inverse(), element];
         let seen = self.ways.iter().map(|way @ Way { symmetry, is_inverse, .. }| {
             let board = Stickers::of(&boards[usize::from(*is_inverse)].conjugate(symmetry));
@@ -116,14 +114,14 @@ impl TwoPhase {
     }
 
     /// A lower bound on the whole solution.
-    pub fn at_least(&self, positions: &BytePositions) -> usize {
+    pub fn at_least(&self, positions: &[Sticker]) -> usize {
         self.starts(positions).iter().map(|start| start.2.into()).max().unwrap_or(0)
     }
 
     /// Offers ever shorter solutions, of at most `most` moves.
     pub fn improve(
         &self,
-        positions: &BytePositions,
+        positions: &[Sticker],
         most: usize,
         incumbent: &Incumbent,
         control: Control,
@@ -159,13 +157,10 @@ impl TwoPhase {
 }
 
 impl Way {
-    fn new(puzzle: &Compact, symmetry: &Permutation, is_inverse: bool) -> Option<Self> {
-        let real = |rule: &Rule| {
-            let effect = rule.permutation.conjugate(&symmetry.inverse());
-            puzzle.move_set().with_effect(0, &if is_inverse { effect.inverse() } else { effect })
-        };
-        let real_moves = puzzle.rules().iter().map(real).collect::<Option<_>>()?;
-        Some(Self { symmetry: symmetry.clone(), is_inverse, real_moves })
+    fn new(puzzle: &Puzzle, symmetry: &Symmetry, is_inverse: bool) -> Option<Self> {
+        let real = |&step: &Move| if is_inverse { puzzle.inverse(step) } else { Some(step) };
+        let real_moves = symmetry.moves.iter().map(real).collect::<Option<_>>()?;
+        Some(Self { symmetry: symmetry.stickers.clone(), is_inverse, real_moves })
     }
 
     fn solution(&self, seen: impl Iterator<Item = Move>) -> Vec<Move> {

@@ -78,7 +78,7 @@ impl BothEnds {
         let puzzle = &cosets.puzzle;
         let directions = cosets.directions();
         let directions: [_; DIRECTIONS] =
-            std::array::from_fn(|at| &directions[at % directions.len()]);
+            std::array::from_fn(|at| &directions[at % directions.len()].stickers);
         let within = directions.map(|direction| cosets.moves_within(direction));
         let kept = |step: usize| {
             bits::set_of((0..DIRECTIONS).filter(|&at| within[at] >> step & 1 == 1)) as u8

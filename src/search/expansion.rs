@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bounds::{Gaps, move_bit};
+use super::bounds::{ByteGaps, move_bit};
 use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, NodeLayout};
 use super::round::Round;
 use crate::index::ANY_LANES;
@@ -34,7 +34,7 @@ impl<W: NodeLayout> Children<W> {
         &mut self,
         round: &Round,
         parents: &[Node<W>],
-        gaps: &Gaps,
+        gaps: &ByteGaps,
         left: usize,
     ) -> bool {
         let mut len = 0;

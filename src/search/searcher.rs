@@ -50,7 +50,7 @@ impl Searcher {
 
     /// Whether small tables would add nothing to the bound that it has without any.
     pub fn needs_no_tables(&self) -> bool {
-        self.bounds.gaps.as_ref().is_some_and(|gaps| gaps.is_tight())
+        self.bounds.gaps.as_ref().is_some_and(|gaps| gaps.is_tight)
     }
 
     /// The bytes of its tables, unless they are a file's, and of the automata that it has made.

@@ -86,7 +86,7 @@ impl Classes {
             looks_beside(own).partition_point(|&look| look < goal[usize::from(own)]) as u8
         }));
         let symmetries =
-            if uses_symmetries { Symmetry::all(puzzle) } else { vec![Symmetry::identity(puzzle)] };
+            &puzzle.symmetries()[..if uses_symmetries { puzzle.symmetries().len() } else { 1 }];
         let mirror = |symmetry: &Permutation| Mirror {
             stickers: std::array::from_fn(|cell| {
                 symmetry.source(cells.first_sticker(cell % cells.len())) as u8
@@ -101,9 +101,9 @@ impl Classes {
         };
         let is_two_way = puzzle.move_set().has_all_inverses();
         let blanks = puzzle.moves().map(|step| puzzle.move_set().blank_cells(step)[1] as u8);
-        let distinct =
-            Symmetry::distinct(puzzle, symmetries.iter().map(|symmetry| &symmetry.stickers));
-        let mirrors = Vec::from_iter(distinct.iter().map(mirror));
+        let mirrors = Vec::from_iter(
+            Symmetry::distinct(symmetries).iter().map(|symmetry| mirror(&symmetry.stickers)),
+        );
         Self {
             openings: (0..cells.len())
                 .filter_map(|cell| Opening::new(cells, &goal, &mirrors, cell))

@@ -98,13 +98,18 @@ pub(crate) struct Cosets {
 
 impl Cosets {
     /// With all the symmetries that keep the projection.
-    pub fn of(puzzle: &Compact, projection: &Projection, all: &[Symmetry]) -> Option<Self> {
+    pub fn of(puzzle: &Compact, projection: &Projection) -> Option<Self> {
+        let all = puzzle.symmetries();
         let goal = projection.looks(puzzle);
-        let keeps = |symmetry: &&Permutation| {
-            partition(&goal, symmetry) == partition(&goal, &all[0].stickers)
+        let keeps = |symmetry: &&Symmetry| {
+            partition(&goal, &symmetry.stickers) == partition(&goal, &all[0].stickers)
         };
-        let symmetries = all.iter().map(|symmetry| &symmetry.stickers).filter(keeps);
-        Self::new(puzzle, projection, Symmetry::distinct(puzzle, symmetries))
+        let symmetries = Symmetry::distinct(all.iter().filter(keeps));
+        Self::new(
+            puzzle,
+            projection,
+            symmetries.iter().map(|symmetry| symmetry.stickers.clone()).collect(),
+        )
     }
 
     /// `None` unless the puzzle and the projection are of the kind that this index is for, and
@@ -153,7 +158,7 @@ impl Cosets {
             (Orbit::new(puzzle, projection, lead)?, Orbit::new(puzzle, projection, tail)?);
         let goal = projection.looks(puzzle);
         let keeps_all = |symmetry: &Permutation| {
-            Symmetry::new(puzzle, symmetry.sources())
+            Symmetry::new(puzzle.structure(), symmetry.sources())
                 .is_some_and(|known| puzzle.image(&known, tail.cells) == tail.cells)
                 && partition(&goal, symmetry) == partition(&goal, &symmetries[0])
         };
@@ -242,11 +247,11 @@ impl Cosets {
     }
 
     /// One symmetry for each different way in which the projection can look at a board.
-    pub fn directions(&self) -> Vec<Permutation> {
+    pub fn directions(&self) -> Vec<&Symmetry> {
         let goal = self.projection.looks(&self.puzzle);
         let mut distinct = indexmap::IndexMap::new();
-        for Symmetry { stickers } in Symmetry::all(&self.puzzle) {
-            distinct.entry(partition(&goal, &stickers.inverse())).or_insert(stickers);
+        for symmetry in self.puzzle.symmetries() {
+            distinct.entry(partition(&goal, &symmetry.stickers.inverse())).or_insert(symmetry);
         }
         distinct.into_values().collect()
     }

@@ -1,21 +1,16 @@
-//! The gap bound, which needs no table (Helmert, 2010).
-//!
-//! Take the stickers as one row. A *gap* lies between two that are neighbours in the goal and not
-//! on the board. Every gap must be mended, and one move can mend only as many as it can make.
+//! The [gap bound](Gaps) on a compact board, in a few vector instructions.
 
 use crate::compact::{COMPACT_CELLS, Compact};
+use crate::puzzle::Gaps;
 
-/// With more, the bound is too weak to be worth its time.
-const MOST_MENDED: usize = 2;
-
-pub(in crate::search) struct Gaps {
+pub(in crate::search) struct ByteGaps {
     pieces: usize,
-    /// 1 if pieces have two stickers, and else 0: what tells a piece's last from its first.
     flip: u8,
-    /// Whether the row's start, and its end, count as neighbours of the stickers that belong there.
     ends: [bool; 2],
     last_sticker: u8,
     mended: usize,
+    /// Whether it is so near the truth that no small table would add to it.
+    pub is_tight: bool,
     /// For each pair of stickers, the moves that make them neighbours, as a set of [`move_bit`].
     joiners: Vec<u64>,
 }
@@ -26,46 +21,19 @@ pub(in crate::search) fn move_bit(step: usize) -> u64 {
     1 << (step % 64)
 }
 
-impl Gaps {
-    /// `None` unless the moves are many and each keeps most neighbours together, as reversals do.
+impl ByteGaps {
     pub fn of(puzzle: &Compact) -> Option<Self> {
-        let data = puzzle.data();
-        let ways = puzzle.orientations()[0];
-        let is_a_row = ways <= 2
-            && data
-                .goal
-                .iter()
-                .zip(puzzle.orientations())
-                .all(|(piece, &own)| (piece.twist, piece.modulus, own) == (0, ways, ways));
-        if !is_a_row
-            || puzzle.slides()
-            || !puzzle.has_distinct_pieces()
-            || puzzle.rules().len() + 1 < puzzle.cells()
-        {
-            return None;
-        }
-        let with_ends = |ends: [bool; 2]| {
-            let last_sticker = data.cells.sticker_count() as u8 - 1;
-            let mut gaps = Self {
-                pieces: puzzle.cells(),
-                flip: ways - 1,
-                ends,
-                last_sticker,
-                mended: 0,
-                joiners: Vec::new(),
-            };
-            let made = puzzle
-                .renamings()
-                .iter()
-                .map(|moved| gaps.count(&puzzle.home().map(|sticker| moved[usize::from(sticker)])));
-            gaps.mended = made.max()?;
-            (1..=MOST_MENDED).contains(&gaps.mended).then_some(gaps)
+        let gaps = Gaps::of(puzzle)?;
+        let in_bytes = Self {
+            pieces: puzzle.cells(),
+            flip: gaps.flip as u8,
+            ends: gaps.ends,
+            last_sticker: puzzle.data().cells.sticker_count() as u8 - 1,
+            mended: gaps.mended,
+            is_tight: gaps.is_tight(),
+            joiners: Vec::new(),
         };
-        [[true, true], [false, true], [true, false]]
-            .into_iter()
-            .filter_map(with_ends)
-            .min_by_key(|gaps| gaps.mended)
-            .map(|gaps| gaps.with_joiners(puzzle))
+        Some(in_bytes.with_joiners(puzzle))
     }
 
     /// Stickers are counted from 1 here, so that a sentinel can stand at each end of the row.
@@ -104,11 +72,6 @@ impl Gaps {
             before = usize::from(sticker ^ self.flip) + 1;
         }
         moves | self.joiners[before * width + width - 1]
-    }
-
-    /// Whether it is so near the truth that no small table would add to it.
-    pub fn is_tight(&self) -> bool {
-        self.mended == 1 && self.flip == 0
     }
 
     #[inline(always)]

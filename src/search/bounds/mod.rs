@@ -4,6 +4,6 @@ mod gaps;
 mod pruner;
 mod views;
 
-pub(super) use gaps::{Gaps, move_bit};
+pub(super) use gaps::{ByteGaps, move_bit};
 pub(super) use pruner::Pruner;
 pub(super) use views::Bounds;

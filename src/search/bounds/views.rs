@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::gaps::Gaps;
+use super::gaps::ByteGaps;
 use crate::bits::bits_of;
 use crate::compact::{BytePositions, COMPACT_CELLS};
 use crate::error::Error;
@@ -45,7 +45,7 @@ pub(in crate::search) struct Lookup {
 pub(in crate::search) struct Bounds {
     pub patterns: Patterns,
     pub instructions: Instructions,
-    pub gaps: Option<Gaps>,
+    pub gaps: Option<ByteGaps>,
     /// The number of views.
     pub views: usize,
     pub probes: Vec<Probe>,
@@ -100,16 +100,16 @@ impl Bounds {
         let mut bounds = Self {
             patterns,
             instructions,
-            gaps: Gaps::of(puzzle),
+            gaps: ByteGaps::of(puzzle),
             views: 0,
             probes: Vec::new(),
             lookups: bytemuck::zeroed_box(),
             plain_lanes: ANY_LANES,
         };
-        let symmetries = if count == 0 { Vec::new() } else { Symmetry::all(puzzle) };
+        let symmetries = if count == 0 { &[] } else { puzzle.symmetries() };
         let together = if set.grid.is_some() { count } else { 1 };
         let mut candidates = Vec::new();
-        for symmetry in &symmetries {
+        for symmetry in symmetries {
             for patterns in (0..count).step_by(together).map(|first| first..first + together) {
                 let seen = set.graphs[patterns.clone()]
                     .iter()
