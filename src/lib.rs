@@ -56,6 +56,7 @@ mod solver;
 mod table;
 #[doc(hidden)]
 pub mod text;
+mod wide;
 
 pub use answers::{
     Algorithm, Depths, Exercises, Freedom, Grade, Notice, Oracle, Shelf, Stored, TableKind,
