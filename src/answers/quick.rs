@@ -4,7 +4,6 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::lazy::Lazy;
-use crate::compact::{Compact, bytes_of};
 use crate::error::Error;
 use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
@@ -203,18 +202,18 @@ impl Effort<'_> {
             return Ok(());
         }
         let Some(beam) =
-            self.made(&tables.beam, |control| Beam::new(&Compact::of(puzzle), control))?
+            self.made(&tables.beam, |control| Beam::new(puzzle, control))?
         else {
             return self.sift(control);
         };
-        self.prove(beam.at_least(&bytes_of(&self.positions)));
+        self.prove(beam.at_least(&self.positions));
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
-            beam.improve(&bytes_of(&self.positions), &mut self.widening, &self.incumbent, half())?;
+            beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;
         }
         match self.widening.has_arrived {
             true => beam.improve(
-                &bytes_of(&self.positions),
+                &self.positions,
                 &mut self.widening,
                 &self.incumbent,
                 control,

@@ -4,40 +4,41 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::guide::{Guide, Parent};
+use super::guide::{Guide, Scored, Scorer};
 use super::incumbent::Incumbent;
-use super::moves::Moves;
 use crate::clock;
-use crate::compact::{BytePositions, Compact};
 use crate::error::Error;
+use crate::group::Sticker;
 use crate::memory::{self, Zeroed};
 use crate::progress::Control;
-use crate::puzzle::Move;
-use crate::simd::portable::Portable;
-use crate::simd::{Instructions, Simd, with_simd};
+use crate::puzzle::{Move, Puzzle};
+use crate::wide::{Ball, Bound, Followers, Hash, Mover, Sequel};
 
-const FIRST_WIDTH: usize = 64;
-/// A node names its parent in 24 bits.
-const MOST_WIDTH: usize = 1 << 24;
+const FIRST_WIDTH: usize = 16;
+const MOST_BYTES: u64 = 1 << 30;
+/// A task takes nodes that have about this many children.
+const CHILDREN_A_TASK: usize = 2048;
 const NODES_A_TASK: usize = 256;
-/// The edges that are followed to make the ball round the goal.
-const BALL_WORK: usize = 400_000;
-/// A beam is given up once its best score has stood for this many levels, and a third of its depth.
+/// The edges that are followed to make the ball round the goal, in a puzzle of up to 32 cells.
+const BALL_WORK: u64 = 400_000;
+/// A beam is given up once its best score has stood for this many levels, a third of its depth, and
+/// as many levels as the guide asks for.
 const PATIENCE: usize = 30;
 /// The hashes that are remembered, for each node of a level.
 const SEEN_A_NODE: usize = 16;
 
 /// What a puzzle's beams share.
 pub(crate) struct Beam {
-    instructions: Instructions,
-    moves: Moves,
+    mover: Mover,
+    followers: Followers,
+    bound: Bound,
     guide: Guide,
-    /// The distance of each board near the goal, by its hash.
-    ball: FxHashMap<u64, u8>,
+    ball: Ball,
     /// A board with a higher score is hardly ever in the ball.
     ball_score: i32,
+    /// The bits of an [`Edge`] that number its move.
+    move_bits: u32,
 }
 
 /// How one board's beams have gone so far.
@@ -52,79 +53,108 @@ pub(crate) struct Widening {
     pub nearest: Vec<Move>,
 }
 
-/// A child, in one number that sorts by score, and then at random: score, noise, parent and move.
+/// A node's parent, by its place in the level above; and in the low bits the move from there, by
+/// its place among the legal ones.
+type Edge = u32;
+
+/// A child, in one number that sorts by score and then at random: score, noise and edge. The score
+/// is counted from that of the level's first node, so that few bits hold it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Child(u64);
 
 impl Child {
-    const MOST_SCORE: i32 = (1 << 20) - 1;
+    const NOISE_BITS: u32 = 10;
+    const FARTHEST: i32 = 1 << (31 - Self::NOISE_BITS);
 
     #[inline(always)]
-    fn new(score: i32, parent: usize, step: usize, salt: u64) -> Self {
-        let link = (parent << 8 | step) as u64;
-        let noise = (link ^ salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52;
-        Self((score.clamp(0, Self::MOST_SCORE) as u64) << 44 | noise << 32 | link)
+    fn new(score: i32, edge: Edge, salt: u64) -> Self {
+        let noise =
+            (u64::from(edge) ^ salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::NOISE_BITS);
+        let score = (score + Self::FARTHEST).clamp(0, 2 * Self::FARTHEST - 1) as u64;
+        Self((score << Self::NOISE_BITS | noise) << Edge::BITS | u64::from(edge))
     }
 
     fn score(self) -> i32 {
-        (self.0 >> 44) as i32
-    }
-
-    fn link(self) -> Link {
-        Link(self.0 as u32)
+        (self.0 >> (Edge::BITS + Self::NOISE_BITS)) as i32 - Self::FARTHEST
     }
 }
 
-/// A node's parent, by its place in the level above, and the move from there.
-#[derive(Clone, Copy)]
-struct Link(u32);
-
-impl Link {
-    fn parent(self) -> usize {
-        self.0 as usize >> 8
-    }
-
-    fn step(self) -> usize {
-        self.0 as usize % 256
-    }
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Node {
-    positions: BytePositions,
-    child: Child,
+    hash: Hash,
+    scored: Scored,
+    edge: Edge,
+    last: Option<Move>,
+    blank_cell: u16,
+}
+
+/// The children that one task has scored, by their [stratum](Beam::strata).
+type Share = Vec<Vec<Child>>;
+
+/// The boards at one depth.
+#[derive(Default)]
+struct Level {
+    nodes: Vec<Node>,
+    /// Their contents, one after another.
+    contents: Vec<Sticker>,
 }
 
 impl Beam {
-    pub fn new(puzzle: &Compact, control: Control) -> Result<Self, Error> {
-        let moves = Moves::new(puzzle);
-        let (guide, ball) =
-            rayon::join(|| Guide::new(puzzle, &moves, control), || ball(puzzle, &moves, control));
-        let (guide, (ball, rim)) = (guide?, ball?);
-        let sample = rim.iter().step_by(rim.len() / 1000 + 1);
-        let ball_score =
-            sample.map(|positions| guide.score(&moves, positions)).max().unwrap_or(i32::MAX);
-        Ok(Self { instructions: Instructions::best(), moves, guide, ball, ball_score })
+    pub fn new(puzzle: &Puzzle, control: Control) -> Result<Self, Error> {
+        let mover = Mover::new(puzzle);
+        let bound = Bound::new(&mover);
+        let small_ball = || {
+            let mut ball = Ball::new(&mover);
+            let mut edges = BALL_WORK * 32 / mover.cells().max(32) as u64;
+            while let Some(left) =
+                edges.checked_sub(ball.next_edges(&mover)).filter(|_| ball.rim_len() > 0)
+            {
+                (ball, edges) = (ball.grown(&mover, control)?, left);
+            }
+            Ok::<_, Error>(ball)
+        };
+        let (guide, ball) = rayon::join(|| Guide::new(&mover, &bound, control), small_ball);
+        let (guide, ball) = (guide?, ball?);
+        let mut contents = vec![0; mover.cells()];
+        let score = |at: usize| {
+            ball.write_rim(&mover, at, &mut contents);
+            guide.score(&mover, &contents).score
+        };
+        let sample = (0..ball.rim_len()).step_by(ball.rim_len() * mover.cells() / 30_000 + 1);
+        let ball_score = sample.map(score).max().unwrap_or(i32::MAX);
+        let move_bits = puzzle.move_set().degree().next_power_of_two().ilog2();
+        Ok(Self {
+            followers: Followers::new(puzzle),
+            mover,
+            bound,
+            guide,
+            ball,
+            ball_score,
+            move_bits,
+        })
     }
 
     pub fn bytes_held(&self) -> u64 {
-        let ball = self.ball.capacity() * (size_of::<(u64, u8)>() + 1);
-        ball as u64 + self.moves.bytes_held() + self.guide.bytes_held()
+        self.ball.bytes_held() + self.guide.bytes_held()
     }
 
-    pub fn at_least(&self, positions: &BytePositions) -> usize {
-        self.guide.at_least(&self.moves, positions)
+    /// A true lower bound for the board that has these positions.
+    pub fn at_least(&self, positions: &[Sticker]) -> usize {
+        self.bound
+            .at_least(&self.mover, &self.mover.transposed(positions))
+            .max(self.guide.at_least(positions))
     }
 
     /// Runs ever wider beams, the last of which is made to fit the time that is left.
     pub fn improve(
         &self,
-        start: &BytePositions,
+        positions: &[Sticker],
         widening: &mut Widening,
         incumbent: &Incumbent,
         control: Control,
     ) -> Result<(), Error> {
         const GROWTH: usize = 4;
+        let start = self.mover.transposed(positions);
         while !incumbent.is_over(control) {
             let width = widening.last.map_or(FIRST_WIDTH, |(width, depth, time)| {
                 let left = control.time_left().unwrap_or(Duration::MAX);
@@ -135,7 +165,7 @@ impl Beam {
             });
             let started = clock::now();
             widening.runs += 1;
-            let Some(depth) = self.run(start, width, widening, incumbent, control)? else { break };
+            let Some(depth) = self.run(&start, width, widening, incumbent, control)? else { break };
             widening.last =
                 Some((width, depth, (clock::now() - started).max(Duration::from_micros(1))));
         }
@@ -144,151 +174,170 @@ impl Beam {
 
     /// The width that the free memory allows. Other boards' beams may want their share too.
     fn widest(&self, depth: usize, wanted: usize) -> usize {
-        let a_node = 2 * size_of::<Node>()
-            + 4 * size_of::<Child>() * self.moves.degree()
-            + 4 * (2 * depth + 2 * SEEN_A_NODE);
+        let a_node = 4 * (size_of::<Node>() + self.mover.cells() * size_of::<Sticker>())
+            + 3 * size_of::<Child>() * self.mover.puzzle.move_set().degree()
+            + size_of::<Edge>() * (2 * depth + 2 * SEEN_A_NODE);
         let is_worth_asking = wanted.saturating_mul(a_node) as u64 > memory::NOT_WORTH_ASKING;
-        let free = is_worth_asking.then(memory::free).flatten().unwrap_or(1 << 30);
-        ((free / 2 / rayon::current_num_threads() as u64 / a_node as u64) as usize).min(MOST_WIDTH)
+        let free = is_worth_asking.then(memory::free).flatten().unwrap_or(MOST_BYTES);
+        let bytes = (free / 2 / rayon::current_num_threads() as u64).min(MOST_BYTES);
+        // A level may come out at twice its width, and an edge must be able to name each of its nodes.
+        (bytes / a_node as u64).min(1 << (Edge::BITS - 1 - self.move_bits)) as usize
     }
 
     /// One beam. Gives the depth that it came to, or `None` if it was stopped.
     fn run(
         &self,
-        start: &BytePositions,
+        start: &[Sticker],
         width: usize,
         widening: &mut Widening,
         incumbent: &Incumbent,
         control: Control,
     ) -> Result<Option<usize>, Error> {
+        let mover = &self.mover;
         let mut seen =
             Zeroed::<u32>::new((SEEN_A_NODE * width).max(1 << 16).next_power_of_two() as u64)?;
         let seen = seen.atomic();
-        let mut level = vec![Node {
-            positions: *start,
-            child: Child::new(self.guide.score(&self.moves, start), 0, 255, 0),
-        }];
-        let mut next = Vec::new();
-        let mut children = Vec::new();
+        let root = Node {
+            hash: mover.hash(start),
+            scored: self.guide.score(mover, start),
+            blank_cell: mover.blank_cell(start) as u16,
+            ..Node::default()
+        };
+        let mut level = Level { nodes: vec![root], contents: start.to_vec() };
+        let mut next = Level::default();
         let mut shares = Vec::new();
-        let mut history: Vec<Vec<Link>> = Vec::new();
+        let mut history: Vec<Vec<Edge>> = Vec::new();
         // The best score so far, its depth, and its place in that level.
         let mut best = (i32::MAX, 0, 0);
         loop {
             let depth = history.len();
-            let near =
-                level.iter().enumerate().filter(|(_, node)| node.child.score() <= self.ball_score);
-            let in_ball = near.filter_map(|(at, node)| {
-                Some((*self.ball.get(&self.moves.hash(&node.positions))?, at))
-            });
-            if let Some((_, at)) = in_ball.min() {
-                incumbent
-                    .offer([way_to(&history, at), self.way_home(level[at].positions)].concat());
+            let nodes = level.nodes.iter().enumerate();
+            let near = nodes.clone().filter(|(_, node)| node.scored.score <= self.ball_score);
+            if let Some((_, at)) =
+                near.filter_map(|(at, node)| Some((self.ball.distance(node.hash)?, at))).min()
+            {
+                let rest = self.ball.way_home(mover, level.board(mover, at)).unwrap_or_default();
+                incumbent.offer([self.way_to(&root, &history, at), rest].concat());
                 widening.has_arrived = true;
                 return Ok(Some(depth));
             }
-            best = level
-                .iter()
-                .enumerate()
-                .map(|(at, node)| (node.child.score(), depth, at))
-                .fold(best, Ord::min);
+            best = nodes.map(|(at, node)| (node.scored.score, depth, at)).fold(best, Ord::min);
             let is_stopped = incumbent.is_over(control);
-            if is_stopped
-                || level.is_empty()
-                || depth + 1 >= incumbent.length()
-                || depth > best.1 + PATIENCE + depth / 3
-            {
+            let is_lost = depth > best.1 + PATIENCE + depth / 3 + self.guide.patience();
+            if is_stopped || is_lost || level.nodes.is_empty() || depth + 1 >= incumbent.length() {
                 if !is_stopped || widening.nearest.is_empty() {
-                    widening.nearest = way_to(&history[..best.1], best.2);
+                    widening.nearest = self.way_to(&root, &history[..best.1], best.2);
                 }
                 return Ok((!is_stopped).then_some(depth));
             }
-            self.expand(&level, widening.runs << 32, &mut shares, &mut children);
-            self.select(&level, &mut children, width, seen, &mut next);
+            let tasks = self.expand(&level, widening.runs << 32, &mut shares);
+            self.select(&level, &shares[..tasks], width, seen, &mut next.nodes);
+            self.write_boards(&level, &mut next);
             std::mem::swap(&mut level, &mut next);
-            history.push(level.iter().map(|node| node.child.link()).collect());
+            history.push(level.nodes.iter().map(|node| node.edge).collect());
         }
     }
 
-    /// Replaces `children` with all those of a level. `shares` is room for each task to work in.
-    fn expand(
-        &self,
-        level: &[Node],
-        salt: u64,
-        shares: &mut Vec<Vec<Child>>,
-        children: &mut Vec<Child>,
-    ) {
-        shares.resize_with(shares.len().max(level.len().div_ceil(NODES_A_TASK)), Vec::new);
-        let tasks = level.par_chunks(NODES_A_TASK).zip(&mut shares[..]).enumerate();
-        tasks.for_each(|(task, (nodes, children))| {
-            with_simd!(self.instructions, |simd| {
-                for (at, node) in (task * NODES_A_TASK..).zip(nodes) {
-                    let may_follow = self.moves.may_follow.get(node.child.link().step());
-                    let mut parent = Parent::new(&self.moves, &node.positions);
-                    for step in self.moves.legal(&node.positions) {
-                        if may_follow.is_none_or(|may_follow| may_follow[step]) {
-                            let child = self.moves.after(simd, &node.positions, step);
-                            let score = node.child.score()
-                                + self.guide.change(&mut parent, &child, self.moves.supports[step]);
-                            children.push(Child::new(score, at, step, salt));
-                        }
-                    }
-                }
-            });
+    /// Scores all the children of a level, into a share for each task. Gives the number of tasks.
+    fn expand(&self, level: &Level, salt: u64, shares: &mut Vec<Share>) -> usize {
+        let nodes_a_task = (CHILDREN_A_TASK >> self.move_bits).max(1);
+        let base = level.nodes[0].scored.score;
+        let tasks = level.nodes.len().div_ceil(nodes_a_task);
+        shares.resize(shares.len().max(tasks), vec![Vec::new(); self.strata()]);
+        let moves = self.mover.puzzle.move_set();
+        let parts = level.nodes.par_chunks(nodes_a_task).zip(&mut shares[..]).enumerate();
+        parts.for_each(|(task, (nodes, share))| {
+            share.iter_mut().for_each(Vec::clear);
+            let mut scorer = Scorer::new(&self.guide, &self.mover);
+            for (at, node) in (task * nodes_a_task..).zip(nodes) {
+                let sequel = self.followers.after(node.last);
+                let legal = self.mover.legal(node.blank_cell.into());
+                let first_edge = (at << self.move_bits).wrapping_sub(legal.start);
+                // A beam may have dropped any board, so it keeps both orders of moves that commute.
+                let steps =
+                    legal.map(Move::numbered).filter(|&step| sequel(step) != Sequel::Wasteful);
+                scorer.score_children(
+                    level.board(&self.mover, at),
+                    node.scored,
+                    steps,
+                    |step, score| {
+                        share[moves.blank_cells(step)[1]].push(Child::new(
+                            score - base,
+                            first_edge.wrapping_add(step.index()) as Edge,
+                            salt,
+                        ));
+                    },
+                );
+            }
         });
-        children.clear();
-        shares.iter_mut().for_each(|share| children.append(share));
+        tasks
+    }
+
+    /// The boards of a level compete only with those that have the blank on the same cell.
+    /// Otherwise they would all gather where the score is easiest to gain, and none would make the
+    /// long walk to the last tiles that are out of place.
+    fn strata(&self) -> usize {
+        if self.mover.puzzle.slides() { self.mover.cells() } else { 1 }
     }
 
     /// Replaces `next` with about `width` of the best children that have not been seen before.
     fn select(
         &self,
-        level: &[Node],
-        mut children: &mut [Child],
+        level: &Level,
+        shares: &[Share],
         width: usize,
         seen: &[AtomicU32],
         next: &mut Vec<Node>,
     ) {
+        let is_filled = |&stratum: &usize| shares.iter().any(|share| !share[stratum].is_empty());
+        let strata = Vec::from_iter((0..self.strata()).filter(is_filled));
+        let quota = width.div_ceil(strata.len().max(1));
+        let best_of = |&stratum: &usize| {
+            let mut all = Vec::from_iter(shares.iter().map(|share| &share[stratum][..])).concat();
+            let (mut children, mut chosen) = (&mut all[..], Vec::new());
+            while !children.is_empty() && 4 * chosen.len() < 3 * quota {
+                let count = (2 * (quota - chosen.len())).min(quota).min(children.len());
+                children.select_nth_unstable(count - 1);
+                let (best, others) = children.split_at_mut(count);
+                children = others;
+                let new = best.par_chunks(NODES_A_TASK).map(|best| self.unseen(level, best, seen));
+                new.collect::<Vec<_>>().iter().for_each(|nodes| chosen.extend_from_slice(nodes));
+            }
+            chosen
+        };
+        let strata = strata.par_iter().with_min_len(NODES_A_TASK.div_ceil(quota));
         next.clear();
-        while !children.is_empty() && 4 * next.len() < 3 * width {
-            let count = (2 * (width - next.len())).min(width).min(children.len());
-            children.select_nth_unstable(count - 1);
-            let (best, others) = children.split_at_mut(count);
-            children = others;
-            let new: Vec<Vec<Node>> = best
-                .par_chunks(NODES_A_TASK)
-                .map(|best| {
-                    with_simd!(self.instructions, |simd| self.unseen(simd, level, best, seen))
-                })
-                .collect();
-            new.iter().for_each(|nodes| next.extend_from_slice(nodes));
-        }
+        strata
+            .map(best_of)
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|nodes| next.extend_from_slice(nodes));
     }
 
     /// `seen` forgets a board when another takes its place. That only lets in a repeat.
-    #[inline(always)]
-    fn unseen(
-        &self,
-        simd: impl Simd,
-        level: &[Node],
-        children: &[Child],
-        seen: &[AtomicU32],
-    ) -> Vec<Node> {
-        children.iter().for_each(|child| simd.prefetch(level, child.link().parent()));
-        let mut nodes = Vec::with_capacity(children.len());
-        let mut hashes = [0; NODES_A_TASK];
-        for (&child, hash) in children.iter().zip(&mut hashes) {
-            let link = child.link();
-            let positions = self.moves.after(simd, &level[link.parent()].positions, link.step());
-            *hash = self.moves.hash(&positions);
-            simd.prefetch(seen, *hash as usize & (seen.len() - 1));
-            nodes.push(Node { positions, child });
-        }
-        let mut hashes = hashes.iter();
-        nodes.retain(|_| {
-            let hash = *hashes.next().expect("each node has a hash");
-            let slot = &seen[hash as usize & (seen.len() - 1)];
-            let mark = (hash >> 32) as u32;
+    fn unseen(&self, level: &Level, children: &[Child], seen: &[AtomicU32]) -> Vec<Node> {
+        let node = |child: &Child| {
+            let edge = child.0 as Edge;
+            let at = edge as usize >> self.move_bits;
+            let parent = &level.nodes[at];
+            let step = self.move_of(edge, parent.blank_cell.into());
+            Node {
+                hash: self.mover.hash_after(level.board(&self.mover, at), parent.hash, step),
+                scored: self.guide.after(
+                    parent.scored,
+                    step,
+                    level.nodes[0].scored.score + child.score(),
+                ),
+                edge,
+                last: Some(step),
+                blank_cell: self.mover.puzzle.move_set().blank_cells(step)[1] as u16,
+            }
+        };
+        let mut nodes = Vec::from_iter(children.iter().map(node));
+        nodes.retain(|node| {
+            // A product's upper bits depend on all the bits of its factors.
+            let slot = &seen[(node.hash >> 64) as usize & (seen.len() - 1)];
+            let mark = (node.hash >> 96) as u32;
             let is_new = slot.load(Relaxed) != mark;
             slot.store(mark, Relaxed);
             is_new
@@ -296,55 +345,43 @@ impl Beam {
         nodes
     }
 
-    fn way_home(&self, mut positions: BytePositions) -> Vec<Move> {
-        let distance =
-            |positions: &BytePositions| self.ball.get(&self.moves.hash(positions)).copied();
-        let length = distance(&positions).unwrap_or(0);
-        let step = |left: u8| {
-            let is_nearer = |&step: &usize| {
-                distance(&self.moves.after(Portable, &positions, step)) == Some(left)
-            };
-            let step = self.moves.legal(&positions).find(is_nearer)?;
-            positions = self.moves.after(Portable, &positions, step);
-            Some(Move::numbered(step))
-        };
-        (0..length).rev().map_while(step).collect()
-    }
-}
-
-fn way_to(history: &[Vec<Link>], mut at: usize) -> Vec<Move> {
-    let mut moves = vec![Move::numbered(0u8); history.len()];
-    for (step, links) in moves.iter_mut().zip(history).rev() {
-        *step = Move::numbered(links[at].step());
-        at = links[at].parent();
-    }
-    moves
-}
-
-/// The boards nearest the goal, and the farthest of those.
-fn ball(
-    puzzle: &Compact,
-    moves: &Moves,
-    control: Control,
-) -> Result<(FxHashMap<u64, u8>, Vec<BytePositions>), Error> {
-    let mut rim = vec![puzzle.home()];
-    let mut ball = FxHashMap::from_iter([(moves.hash(&rim[0]), 0)]);
-    for depth in 1..u8::MAX {
-        if ball.len() * moves.degree() > BALL_WORK / 2 {
-            break;
-        }
-        control.go_on()?;
-        with_simd!(Instructions::best(), |simd| {
-            for positions in std::mem::take(&mut rim) {
-                for &step in moves.incoming(&positions) {
-                    let before = moves.before(simd, &positions, step);
-                    ball.entry(moves.hash(&before)).or_insert_with(|| {
-                        rim.push(before);
-                        depth
-                    });
-                }
-            }
+    /// Writes out the boards of the nodes that have been chosen for the next level.
+    fn write_boards(&self, level: &Level, next: &mut Level) {
+        let cells = self.mover.cells();
+        next.contents.resize(next.nodes.len() * cells, 0);
+        let boards =
+            next.contents.par_chunks_mut(cells).zip(&next.nodes).with_min_len(NODES_A_TASK);
+        boards.for_each(|(contents, node)| {
+            let parent = level.board(&self.mover, node.edge as usize >> self.move_bits);
+            node.last.inspect(|&step| self.mover.write_after(parent, step, contents));
         });
     }
-    Ok((ball, rim))
+
+    #[inline]
+    fn move_of(&self, edge: Edge, blank_cell: usize) -> Move {
+        Move::numbered(self.mover.legal(blank_cell).start + edge as usize % (1 << self.move_bits))
+    }
+
+    /// The moves from the root to a node of the last level.
+    fn way_to(&self, root: &Node, history: &[Vec<Edge>], mut at: usize) -> Vec<Move> {
+        let mut edges = vec![0; history.len()];
+        for (edge, level) in edges.iter_mut().zip(history).rev() {
+            *edge = level[at];
+            at = *edge as usize >> self.move_bits;
+        }
+        let mut blank_cell = root.blank_cell.into();
+        let play = |edge: Edge| {
+            let step = self.move_of(edge, blank_cell);
+            [_, blank_cell] = self.mover.puzzle.move_set().blank_cells(step);
+            step
+        };
+        edges.into_iter().map(play).collect()
+    }
+}
+
+impl Level {
+    #[inline]
+    fn board(&self, mover: &Mover, at: usize) -> &[Sticker] {
+        &self.contents[at * mover.cells()..][..mover.cells()]
+    }
 }

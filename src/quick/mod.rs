@@ -6,12 +6,13 @@
 mod beam;
 mod guide;
 mod incumbent;
-mod moves;
+mod ring;
 mod shortcuts;
 mod slides;
 mod subgroup;
 mod sums;
 mod two_phase;
+mod window_table;
 mod windows;
 mod word_chain;
 mod words;

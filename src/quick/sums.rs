@@ -1,284 +1,217 @@
-//! Scores a board by the sum of the distances of many small patterns, each seen through windows.
+//! Scores a board by adding up the distances of many small, overlapping sets of pieces.
+//!
+//! Each set is a [window](super::windows). Its distance is the fewest moves that would bring just
+//! those pieces home, and so is a lower bound. The greatest of those bounds would say little, since
+//! one move changes it by at most 1 and usually not at all. Their sum rewards every piece that comes
+//! nearer to its neighbours, which is what a beam needs, though the sum is no bound.
+//!
+//! A symmetry of the puzzle takes a window to another, and the second window's distance on a board
+//! is the first one's on the conjugate board. So a whole family of windows shares one table.
+//!
+//! A table is indexed by the stickers of the window's pieces, as the digits of one number. That
+//! wastes the entries on which two pieces would share a cell. In return, a move changes the number
+//! of an entry by one difference for each piece that it moves, and nothing is ever ranked.
 
 use rayon::prelude::*;
 
-use super::moves::Moves;
-use super::windows::{self, Family, MOST_WINDOWS};
-use crate::bits::bits_of;
-use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
+use super::window_table::{MOST_PIECES, WindowTable};
+use super::windows::{self, Family};
 use crate::error::Error;
+use crate::group::Sticker;
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::Symmetry;
+use crate::puzzle::{Move, Puzzle, Symmetry};
+use crate::wide::{Bound, Mover};
 
-const WINDOW: usize = 4;
 /// The edges of all tables together: about a tenth of a second's work.
 const MOST_WORK: u64 = 120_000_000;
 /// Few moves make little work of a large table, which must still fit the memory.
 const MOST_ENTRIES: u64 = 32_000_000;
+/// Past this distance a piece's own term grows no faster, or it would drown the windows.
+const MOST_SQUARED: i32 = 10;
 /// The entry twice over, and its stickers in a level of the search.
-const BYTES_TO_BUILD_AN_ENTRY: u64 = 2 + WINDOW as u64;
-const ENTRIES_A_CHECK: usize = 1 << 14;
-const UNREACHED: u8 = u8::MAX;
-
-/// For each sticker that a piece may be on, what that adds to the number of an entry.
-type Offsets = [u32; 256];
+const BYTES_TO_BUILD_AN_ENTRY: u64 = 2 + (MOST_PIECES * size_of::<Sticker>()) as u64;
 
 pub(super) struct Sums {
     /// The tables of all families, one after another.
     distances: Vec<u8>,
-    windows: Vec<Window>,
-    /// For each piece, the windows that it is in.
-    windows_of: [u128; COMPACT_CELLS],
-    /// For each piece and sticker, what makes up for its being in more or fewer windows than others.
-    balance: Vec<[i32; 256]>,
+    /// For each window, where its family's table starts.
+    starts: Vec<u32>,
+    pieces: Vec<Member>,
 }
 
-struct Window {
-    pieces: [u8; WINDOW],
-    offsets: [Offsets; WINDOW],
+/// What one piece has to do with the score.
+#[derive(Default)]
+struct Member {
+    /// The windows that have the piece.
+    windows: Vec<u16>,
+    /// By the piece's sticker and then by those windows, what the piece adds to the number of the entry.
+    digits: Vec<u32>,
+    /// For each sticker, what the piece's distance on its own counts. It counts once for each window
+    /// that the piece is short of, or a piece in few windows would matter less than the others. Its
+    /// square counts too, or a beam would leave a few pieces far behind, and fetch them at great cost.
+    balance: Vec<i32>,
 }
 
-/// The values of a parent's windows, as far as its children have needed them.
-pub(super) struct Known {
-    values: [u8; MOST_WINDOWS],
-    windows: u128,
+/// The entry of each window on a board whose children are being scored.
+#[derive(Default)]
+pub(super) struct Entries {
+    of_parent: Vec<u32>,
+    /// The same as `of_parent`, except while one child is being scored.
+    of_child: Vec<u32>,
+    /// For each cell of the parent: the piece on it, and that piece's sticker.
+    standing: Vec<(usize, Sticker)>,
 }
 
-impl Known {
+impl Member {
+    /// Each of the piece's windows, with what the piece adds to its entry from this sticker.
     #[inline(always)]
-    pub fn nothing() -> Self {
-        Self { values: [0; MOST_WINDOWS], windows: 0 }
+    fn digits(&self, sticker: Sticker) -> impl Iterator<Item = (usize, u32)> {
+        let digits = &self.digits[usize::from(sticker) * self.windows.len()..];
+        self.windows.iter().zip(digits).map(|(&window, &digit)| (window.into(), digit))
     }
 }
 
 impl Sums {
-    pub fn new(puzzle: &Compact, moves: &Moves, control: Control) -> Result<Self, Error> {
-        let symmetries = puzzle.symmetries().to_vec();
-        control.go_on()?;
-        let is_affordable = |families: &Vec<Family>| {
-            let entries: u64 = families.iter().map(|family| entries(puzzle, family.pieces)).sum();
+    /// Takes the largest windows whose tables are quick to build.
+    pub fn new(puzzle: &Puzzle, bound: &Bound, control: Control) -> Result<Self, Error> {
+        let is_affordable = |entries: u64| {
             entries <= MOST_ENTRIES
-                && entries * moves.degree() as u64 <= MOST_WORK
+                && entries * puzzle.rules().len() as u64 <= MOST_WORK
                 && memory::require("a beam", entries * BYTES_TO_BUILD_AN_ENTRY, None).is_ok()
         };
-        let choose = |size| windows::choose(puzzle, moves, &symmetries, size);
-        let families =
-            (2..=WINDOW).rev().map(choose).find(is_affordable).unwrap_or_else(|| choose(1));
-        let patterns =
-            Vec::from_iter(families.iter().map(|family| Pattern::new(puzzle, family.pieces)));
-        let tables: Vec<_> = patterns
-            .par_iter()
-            .map(|pattern| pattern.distances(moves, control))
-            .collect::<Result<_, _>>()?;
-
-        let mut guide = Self {
-            distances: Vec::new(),
-            windows: Vec::new(),
-            windows_of: [0; COMPACT_CELLS],
-            balance: Vec::new(),
-        };
-        for ((family, pattern), table) in families.iter().zip(&patterns).zip(tables) {
-            for symmetry in &family.images {
-                for piece in bits_of(puzzle.image(symmetry, family.pieces)) {
-                    guide.windows_of[piece] |= 1 << guide.windows.len();
-                }
-                guide.windows.push(pattern.window(symmetry, guide.distances.len()));
+        let chooser = windows::Chooser::new(puzzle);
+        let mut families = Vec::new();
+        for size in (2..=MOST_PIECES).rev() {
+            control.go_on()?;
+            if let Some(chosen) = chooser.choose(size, &is_affordable) {
+                families = chosen;
+                break;
             }
-            guide.distances.extend(table);
         }
-        let most =
-            guide.windows_of.iter().map(|windows| windows.count_ones() as i32).max().unwrap_or(0);
-        for (alone, windows) in moves.alone.iter().zip(guide.windows_of) {
-            guide.balance.push(
-                alone.map(|distance| (most - windows.count_ones() as i32) * i32::from(distance)),
-            );
+        let table = |family: &Family| WindowTable::new(puzzle, family.pieces, control);
+        let tables: Vec<WindowTable> = families.par_iter().map(table).collect::<Result<_, _>>()?;
+        Ok(Self::assemble(puzzle, bound, families.iter().zip(tables)))
+    }
+
+    fn assemble<'a>(
+        puzzle: &Puzzle,
+        bound: &Bound,
+        families: impl Iterator<Item = (&'a Family<'a>, WindowTable)>,
+    ) -> Self {
+        let (mut distances, mut starts) = (Vec::new(), Vec::new());
+        // For each piece: each window that has it, with a digit for each sticker.
+        let mut columns: Vec<Vec<(u16, Vec<u32>)>> = vec![Vec::new(); puzzle.cells()];
+        for (family, table) in families {
+            for symmetry in &family.symmetries {
+                for (slot, piece) in family.pieces.iter().enumerate() {
+                    let (other, conjugates) =
+                        Symmetry::conjugate_piece(symmetry, puzzle.data(), piece);
+                    let digits = conjugates.into_iter().map(|sticker| table.digit(slot, sticker));
+                    columns[other].push((starts.len() as u16, digits.collect()));
+                }
+                starts.push(distances.len() as u32);
+            }
+            distances.extend(table.distances);
         }
-        Ok(guide)
+        // With no windows at all, the pieces' own distances are the whole score.
+        let most = columns.iter().map(Vec::len).max().unwrap_or(0).max(1);
+        let member = |(columns, alone): (Vec<(u16, Vec<u32>)>, &Vec<u16>)| Member {
+            windows: columns.iter().map(|&(window, _)| window).collect(),
+            digits: (0..alone.len())
+                .flat_map(|sticker| columns.iter().map(move |(_, digits)| digits[sticker]))
+                .collect(),
+            balance: alone
+                .iter()
+                .map(|&distance| i32::from(distance))
+                .map(|distance| {
+                    distance * ((most - columns.len()) as i32 + distance.min(MOST_SQUARED))
+                })
+                .collect(),
+        };
+        Self {
+            distances,
+            starts,
+            pieces: columns.into_iter().zip(&bound.alone).map(member).collect(),
+        }
     }
 
     pub fn bytes_held(&self) -> u64 {
-        (self.distances.capacity()
-            + size_of_val(&self.windows[..])
-            + size_of_val(&self.balance[..])) as u64
+        let of_piece =
+            |member: &Member| size_of_val(&member.digits[..]) + size_of_val(&member.balance[..]);
+        (self.distances.capacity() + self.pieces.iter().map(of_piece).sum::<usize>()) as u64
     }
 
-    #[inline(always)]
-    fn value(&self, window: usize, positions: &BytePositions) -> u8 {
-        let Window { pieces, offsets } = &self.windows[window];
-        let mut entry = 0;
-        for slot in 0..WINDOW {
-            entry +=
-                offsets[slot][usize::from(positions[usize::from(pieces[slot]) % COMPACT_CELLS])];
+    /// Replaces `entries` with the entry of each window, given each piece with its sticker.
+    #[inline]
+    fn entries(&self, positions: impl Iterator<Item = (usize, Sticker)>, entries: &mut Vec<u32>) {
+        entries.clone_from(&self.starts);
+        for (piece, sticker) in positions {
+            self.pieces[piece].digits(sticker).for_each(|(window, digit)| entries[window] += digit);
         }
-        self.distances[entry as usize]
+    }
+
+    /// The distance of each window.
+    fn distances(&self, positions: &[Sticker]) -> impl Iterator<Item = u8> {
+        let mut entries = Vec::new();
+        self.entries(positions.iter().copied().enumerate(), &mut entries);
+        entries.into_iter().map(|entry| self.distances[entry as usize])
     }
 
     /// The greatest distance of any window, which is a lower bound.
-    pub fn farthest(&self, positions: &BytePositions) -> usize {
-        (0..self.windows.len())
-            .map(|window| self.value(window, positions).into())
-            .max()
-            .unwrap_or(0)
+    pub fn farthest(&self, positions: &[Sticker]) -> usize {
+        self.distances(positions).max().unwrap_or(0).into()
     }
 
-    pub fn score(&self, positions: &BytePositions) -> i32 {
-        let windows =
-            (0..self.windows.len()).map(|window| i32::from(self.value(window, positions)));
-        windows
-            .chain(
-                self.balance
-                    .iter()
-                    .zip(positions)
-                    .map(|(terms, &sticker)| terms[usize::from(sticker)]),
-            )
-            .sum()
+    pub fn score(&self, positions: &[Sticker]) -> i32 {
+        let balances = self
+            .pieces
+            .iter()
+            .zip(positions)
+            .map(|(member, &sticker)| member.balance[usize::from(sticker)]);
+        self.distances(positions).map(i32::from).chain(balances).sum()
     }
 
-    #[inline(always)]
-    pub fn change(
-        &self,
-        parent: &BytePositions,
-        piece_on: &[u8; COMPACT_CELLS],
-        known: &mut Known,
-        child: &BytePositions,
-        support: u64,
-    ) -> i32 {
+    /// Prepares to score the children of a board.
+    #[inline]
+    pub fn look_up(&self, mover: &Mover, contents: &[Sticker], entries: &mut Entries) {
+        let cells = &mover.puzzle.data().cells;
+        let position = |(cell, &content): (usize, &Sticker)| {
+            (cells.cell_of(content), mover.sticker(cell, content))
+        };
+        entries.standing.clear();
+        entries.standing.extend(contents.iter().enumerate().map(position));
+        self.entries(entries.standing.iter().copied(), &mut entries.of_parent);
+        entries.of_child.clone_from(&entries.of_parent);
+    }
+
+    /// What a move adds to the score of the board that was [looked up](Self::look_up).
+    #[inline]
+    pub fn change(&self, mover: &Mover, entries: &mut Entries, step: Move) -> i32 {
+        let (cells, moves) = (&mover.puzzle.data().cells, mover.puzzle.move_set());
+        let (of_parent, of_child) = (&entries.of_parent[..], &mut entries.of_child[..]);
+        let standing = &entries.standing[..];
         let mut change = 0;
-        let mut changed = 0;
-        for cell in bits_of(support) {
-            let piece = usize::from(piece_on[cell]) % COMPACT_CELLS;
-            let terms = &self.balance[piece];
-            change += terms[usize::from(child[piece])] - terms[usize::from(parent[piece])];
-            changed |= self.windows_of[piece];
-        }
-        let unknown = changed & !known.windows;
-        known.windows |= changed;
-        for first in [0, 64] {
-            for window in bits_of((unknown >> first) as u64) {
-                known.values[first + window] = self.value(first + window, parent);
+        moves.each_change(step, |moved| {
+            let (piece, old) = standing[moved.source()];
+            let member = &self.pieces[piece];
+            let in_place =
+                mover.turned(old, moved.turn.into()) - cells.first_sticker(moved.source());
+            let new = cells.first_sticker(moved.cell()) + in_place;
+            change += member.balance[usize::from(new)] - member.balance[usize::from(old)];
+            for ((window, old), (_, new)) in member.digits(old).zip(member.digits(new)) {
+                of_child[window] = of_child[window] + new - old;
             }
-            for window in bits_of((changed >> first) as u64) {
-                change += i32::from(self.value(first + window, child))
-                    - i32::from(known.values[first + window]);
+        });
+        // A window is put back as it is counted, so a second visit to it adds nothing.
+        moves.each_change(step, |moved| {
+            for &window in &self.pieces[standing[moved.source()].0].windows {
+                let before = of_parent[usize::from(window)];
+                let after = std::mem::replace(&mut of_child[usize::from(window)], before);
+                change += i32::from(self.distances[after as usize])
+                    - i32::from(self.distances[before as usize]);
             }
-        }
+        });
         change
-    }
-}
-
-/// The size of the table of these pieces: the product of the stickers that each can be on.
-fn entries(puzzle: &Compact, pieces: u64) -> u64 {
-    let stickers = |piece: usize| {
-        let cells = puzzle.orbit_of(piece).count_ones();
-        u64::from(cells) * u64::from(puzzle.orientations()[piece])
-    };
-    bits_of(pieces).map(stickers).product()
-}
-
-/// A few pieces, numbered by the sticker of each. That wastes entries, and takes no ranking.
-struct Pattern<'a> {
-    puzzle: &'a Compact,
-    pieces: Vec<usize>,
-    offsets: [Offsets; WINDOW],
-    entries: usize,
-}
-
-impl<'a> Pattern<'a> {
-    fn new(puzzle: &'a Compact, pieces: u64) -> Self {
-        let mut pattern = Self {
-            puzzle,
-            pieces: bits_of(pieces).collect(),
-            offsets: [[0; 256]; WINDOW],
-            entries: 1,
-        };
-        for (slot, piece) in bits_of(pieces).enumerate() {
-            let stickers = pattern.stickers_of(piece);
-            for (digit, &sticker) in stickers.iter().enumerate() {
-                pattern.offsets[slot][usize::from(sticker)] = (digit * pattern.entries) as u32;
-            }
-            pattern.entries *= stickers.len();
-        }
-        pattern
-    }
-
-    /// Those that a piece can be on.
-    fn stickers_of(&self, piece: usize) -> Vec<u8> {
-        let cells = &self.puzzle.data().cells;
-        let orbit = self.puzzle.orbit_of(piece);
-        (0..cells.sticker_count() as u8)
-            .filter(|&sticker| orbit >> cells.cell_of(sticker.into()) & 1 == 1)
-            .collect()
-    }
-
-    /// Every way for its pieces to look as the goal does.
-    fn goals(&self) -> Vec<[u8; WINDOW]> {
-        let cells = &self.puzzle.data().cells;
-        let puzzle = self.puzzle;
-        let place = |goals: Vec<[u8; WINDOW]>, (slot, &piece): (usize, &usize)| {
-            let homes = Vec::from_iter(
-                self.stickers_of(piece)
-                    .into_iter()
-                    .filter(|&sticker| puzzle.looks_home(piece, sticker.into())),
-            );
-            let mut placed = Vec::new();
-            for mut goal in goals {
-                for &home in &homes {
-                    goal[slot] = home;
-                    placed.extend(
-                        goal[..slot]
-                            .iter()
-                            .all(|&other| cells.cell_of(other.into()) != cells.cell_of(home.into()))
-                            .then_some(goal),
-                    );
-                }
-            }
-            placed
-        };
-        self.pieces.iter().enumerate().fold(vec![[0; WINDOW]], place)
-    }
-
-    /// A breadth-first search, backwards from its goals.
-    fn distances(&self, moves: &Moves, control: Control) -> Result<Vec<u8>, Error> {
-        let mut distances = vec![UNREACHED; self.entries];
-        let mut visit = |stickers: [u8; WINDOW], depth: u8, level: &mut Vec<_>| {
-            let entry = (0..WINDOW)
-                .fold(0, |entry, slot| entry + self.offsets[slot][usize::from(stickers[slot])]);
-            if distances[entry as usize] == UNREACHED {
-                distances[entry as usize] = depth;
-                level.push(stickers);
-            }
-        };
-        let mut level = Vec::new();
-        self.goals().into_iter().for_each(|goal| visit(goal, 0, &mut level));
-        for depth in 1..UNREACHED {
-            if level.is_empty() {
-                break;
-            }
-            for (done, [a, b, c, d]) in std::mem::take(&mut level).into_iter().enumerate() {
-                if done.is_multiple_of(ENTRIES_A_CHECK) {
-                    control.go_on()?;
-                }
-                for undoing in &moves.undoings {
-                    let undo = |sticker: u8| undoing[usize::from(sticker)];
-                    visit([undo(a), undo(b), undo(c), undo(d)], depth, &mut level);
-                }
-            }
-        }
-        Ok(distances)
-    }
-
-    /// Its image under a symmetry, with its table at `start`.
-    fn window(&self, symmetry: &Symmetry, start: usize) -> Window {
-        let mut window = Window { pieces: [0; WINDOW], offsets: [[0; 256]; WINDOW] };
-        for (slot, &piece) in self.pieces.iter().enumerate() {
-            let (other, seen) = self.puzzle.conjugate_piece(symmetry, piece);
-            window.pieces[slot] = other as u8;
-            for sticker in self.stickers_of(other).into_iter().map(usize::from) {
-                window.offsets[slot][sticker] = self.offsets[slot][usize::from(seen[sticker])];
-            }
-        }
-        window.offsets[0].iter_mut().for_each(|offset| *offset += start as u32);
-        window
     }
 }

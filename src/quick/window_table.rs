@@ -1,0 +1,101 @@
+//! The distances of a few pieces, indexed by the sticker of each.
+
+use crate::error::Error;
+use crate::group::{CellSet, Sticker};
+use crate::progress::Control;
+use crate::puzzle::Puzzle;
+
+pub(super) const MOST_PIECES: usize = 4;
+const ENTRIES_A_CHECK: usize = 1 << 14;
+/// Also stands for any greater distance.
+const UNREACHED: u8 = u8::MAX;
+
+/// The sticker of each piece. The slots past the last piece have digits of 0, whatever they hold.
+type Stickers = [Sticker; MOST_PIECES];
+
+pub(super) struct WindowTable {
+    /// For each slot and sticker, what that adds to the number of an entry.
+    digits: [Vec<u32>; MOST_PIECES],
+    pub distances: Vec<u8>,
+}
+
+/// The stickers that a piece can be on.
+fn stickers_of(puzzle: &Puzzle, piece: usize) -> impl Iterator<Item = Sticker> {
+    let cells = &puzzle.data().cells;
+    let orbit = puzzle.invariants().orbit_of(piece);
+    cells.stickers().filter(move |&sticker| orbit.contains(cells.cell_of(sticker)))
+}
+
+impl WindowTable {
+    /// The number of entries that the table of these pieces has.
+    pub fn entries(puzzle: &Puzzle, pieces: CellSet) -> u64 {
+        pieces.iter().map(|piece| stickers_of(puzzle, piece).count() as u64).product()
+    }
+
+    /// A breadth-first search, backwards from every way for the pieces to look as the goal does.
+    pub fn new(puzzle: &Puzzle, pieces: CellSet, control: Control) -> Result<Self, Error> {
+        let mut digits = [(); MOST_PIECES].map(|()| vec![0; puzzle.data().cells.sticker_count()]);
+        let mut entries = 1;
+        for (digits, piece) in digits.iter_mut().zip(pieces.iter()) {
+            let weight = std::mem::take(&mut entries);
+            for sticker in stickers_of(puzzle, piece) {
+                digits[usize::from(sticker)] = entries;
+                entries += weight;
+            }
+        }
+        let mut table = Self { digits, distances: vec![UNREACHED; entries as usize] };
+        let mut level = Vec::new();
+        goals(puzzle, pieces).into_iter().for_each(|goal| table.visit(goal, 0, &mut level));
+        let undoings = Vec::from_iter(puzzle.rules().iter().map(|rule| rule.permutation.sources()));
+        for depth in 1..UNREACHED {
+            for (done, stickers) in std::mem::take(&mut level).into_iter().enumerate() {
+                if done.is_multiple_of(ENTRIES_A_CHECK) {
+                    control.go_on()?;
+                }
+                for undoing in &undoings {
+                    table.visit(
+                        stickers.map(|sticker| undoing[usize::from(sticker)]),
+                        depth,
+                        &mut level,
+                    );
+                }
+            }
+        }
+        Ok(table)
+    }
+
+    #[inline(always)]
+    pub fn digit(&self, slot: usize, sticker: Sticker) -> u32 {
+        self.digits[slot][usize::from(sticker)]
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, stickers: Stickers, depth: u8, level: &mut Vec<Stickers>) {
+        let entry: u32 = (0..MOST_PIECES).map(|slot| self.digit(slot, stickers[slot])).sum();
+        if self.distances[entry as usize] == UNREACHED {
+            self.distances[entry as usize] = depth;
+            level.push(stickers);
+        }
+    }
+}
+
+/// Every way for some pieces to look as the goal does.
+fn goals(puzzle: &Puzzle, pieces: CellSet) -> Vec<Stickers> {
+    let cells = &puzzle.data().cells;
+    let place = |goals: Vec<Stickers>, (slot, piece): (usize, usize)| {
+        let homes = Vec::from_iter(
+            stickers_of(puzzle, piece).filter(|&sticker| puzzle.looks_home(piece, sticker)),
+        );
+        let mut placed = Vec::new();
+        for mut goal in goals {
+            for &home in &homes {
+                goal[slot] = home;
+                let is_free =
+                    goal[..slot].iter().all(|&other| cells.cell_of(other) != cells.cell_of(home));
+                placed.extend(is_free.then_some(goal));
+            }
+        }
+        placed
+    };
+    pieces.iter().enumerate().fold(vec![[0; MOST_PIECES]], place)
+}
