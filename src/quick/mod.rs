@@ -6,6 +6,7 @@
 mod beam;
 mod guide;
 mod incumbent;
+mod lines;
 mod ring;
 mod shortcuts;
 mod slides;
@@ -19,6 +20,7 @@ mod words;
 
 pub(crate) use beam::{Beam, Widening};
 pub(crate) use incumbent::Incumbent;
+pub(crate) use lines::solve_by_lines;
 pub(crate) use shortcuts::take_shortcuts;
 pub(crate) use two_phase::TwoPhase;
 pub(crate) use word_chain::WordChain;
