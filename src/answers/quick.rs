@@ -1,6 +1,6 @@
 //! Shares the time for one board between the quick methods and the search that proves a bound.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::lazy::Lazy;
@@ -9,11 +9,16 @@ use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME};
 use crate::puzzle::{Board, Move, Puzzle};
-use crate::quick::{Beam, Incumbent, TwoPhase, Widening, WordChain, take_shortcuts};
+use crate::quick::{
+    Beam, Incumbent, LastResort, TwoPhase, Widening, needs_tables, solve_by_lines, take_shortcuts,
+};
 
 /// A board whose bound is this near its best solution is likely to be solved perfectly.
 const NARROW_GAP: usize = 3;
-/// The most boards in each level of a beam down the chain.
+/// A small puzzle's chain is given this long to become complete, before 3-cycles are tried.
+const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
+/// The fewest and the most boards in each level of a beam down the chain.
+const FIRST_SIFT: usize = 16;
 const WIDEST_SIFT: usize = 1 << 14;
 
 /// What the quick methods make for a puzzle, when a board first needs it.
@@ -21,8 +26,8 @@ const WIDEST_SIFT: usize = 1 << 14;
 pub(super) struct QuickTables {
     two_phase: Lazy<Option<TwoPhase>>,
     beam: Lazy<Beam>,
-    /// It gets better with use.
-    chain: Mutex<Option<WordChain>>,
+    /// One without giants and one with. Their chains get better with use.
+    last_resorts: [Mutex<Option<LastResort>>; 2],
 }
 
 /// The work on one board.
@@ -39,13 +44,19 @@ struct Effort<'a> {
     wanted: Option<usize>,
 }
 
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl QuickTables {
     pub fn bytes_held(&self) -> u64 {
         let two_phase = self.two_phase.get().and_then(Option::as_ref);
-        let chain = self.chain.lock().unwrap_or_else(PoisonError::into_inner);
+        let words = |slot: &Mutex<Option<LastResort>>| {
+            lock(slot).as_ref().map_or(0, LastResort::bytes_held)
+        };
         two_phase.map_or(0, TwoPhase::bytes_held)
             + self.beam.get().map_or(0, Beam::bytes_held)
-            + chain.as_ref().map_or(0, WordChain::bytes_held)
+            + self.last_resorts.iter().map(words).sum::<u64>()
     }
 
     /// The best solution of a solvable board that is found in the time of `control`.
@@ -162,7 +173,9 @@ impl Effort<'_> {
         let has_table = self.tables.beam.get().is_some()
             || self.tables.two_phase.get().is_some_and(Option::is_some);
         let left = self.patient.time_left().filter(|&left| left < QUICK_TIME);
-        let Some(left) = left.filter(|_| !has_table && !self.incumbent.has_solution()) else {
+        let is_at_risk =
+            || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
+        let Some(left) = left.filter(|_| is_at_risk()) else {
             return Ok(());
         };
         // The deadline is brought forward for the chain alone, so that the tables keep half the time.
@@ -193,17 +206,10 @@ impl Effort<'_> {
             let moment = patient
                 .without_deadline()
                 .max_time(control.time_left().unwrap_or_default().max(Duration::from_millis(20)));
-            two_phase.improve(
-                &self.positions,
-                most,
-                &self.incumbent,
-                moment.starting_now(),
-            );
+            two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
             return Ok(());
         }
-        let Some(beam) =
-            self.made(&tables.beam, |control| Beam::new(puzzle, control))?
-        else {
+        let Some(beam) = self.made(&tables.beam, |control| Beam::new(puzzle, control))? else {
             return self.sift(control);
         };
         self.prove(beam.at_least(&self.positions));
@@ -212,56 +218,98 @@ impl Effort<'_> {
             beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;
         }
         match self.widening.has_arrived {
-            true => beam.improve(
-                &self.positions,
-                &mut self.widening,
-                &self.incumbent,
-                control,
-            ),
+            true => beam.improve(&self.positions, &mut self.widening, &self.incumbent, control),
             false if self.incumbent.is_over(control) => Ok(()),
             false => self.sift(control),
         }
     }
 
-    /// Sifts the board down the chain, and also the nearest one that a beam has come to. Until there
-    /// is a solution, this goes on past its own share of the time.
+    /// Finishes the board by a method that cannot fail, and also the nearest board that a beam has
+    /// come to. Until there is a solution, this goes on past its own share of the time.
     fn sift(&mut self, control: Control) -> Result<(), Error> {
         self.patient.go_on()?;
         let incumbent = &self.incumbent;
-        let stored = || self.tables.chain.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut chain = stored().clone().unwrap_or_else(|| WordChain::new(incumbent.puzzle));
-        let time = control.time_left().unwrap_or_default();
-        let [improving, sifting] =
-            [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
-        let until = if incumbent.has_solution() { control } else { self.patient };
-        while !(until.is_stopped()
-            || improving.is_stopped() && chain.is_complete()
-            || chain.is_stuck())
-        {
-            chain.improve(until);
-        }
-        *stored() = Some(chain.clone());
-
-        let mut starts = Vec::new();
-        for way in [&[][..], &self.widening.nearest] {
-            let Some(board) = incumbent.after(way) else { continue };
-            let start = chain.start(&board, self.patient)?;
-            starts.extend(start.map(|(to_home, positions)| ([way, &to_home].concat(), positions)));
-        }
-        let mut width = 16;
-        while width <= WIDEST_SIFT && (width == 16 || !incumbent.is_over(sifting)) {
-            for (way, positions) in &starts {
-                let rest =
-                    chain.solve(positions, width, if width == 16 { self.patient } else { sifting });
-                rest.map(|rest| [&way[..], &rest].concat())
-                    .inspect(|moves: &Vec<Move>| take_shortcuts(moves, 0, incumbent, control));
+        let puzzle = incumbent.puzzle;
+        let ways = [&[][..], &self.widening.nearest];
+        let starts =
+            Vec::from_iter(ways.into_iter().filter_map(|way| Some((way, incumbent.after(way)?))));
+        let until = || if incumbent.has_solution() { control } else { self.patient };
+        if puzzle.slides() {
+            for (way, board) in &starts {
+                let rest = solve_by_lines(puzzle, board, self.patient)?;
+                rest.inspect(|rest| incumbent.offer([way, &rest[..]].concat()));
             }
-            width *= 4;
+        } else {
+            let is_small = puzzle.move_set().is_small();
+            if is_small {
+                let time = self.patient.time_left().map_or(CHAIN_PATIENCE, |left| left / 2);
+                let until = until().max_time(time.min(CHAIN_PATIENCE)).starting_now();
+                self.spell(false, &starts, control, until)?;
+            }
+            if !is_small
+                || !incumbent.has_solution()
+                || lock(&self.tables.last_resorts[1]).is_some()
+            {
+                self.spell(true, &starts, control, until())?;
+            }
         }
         for boards in [100, 1000, 10_000] {
             if let Some(best) = incumbent.best().filter(|_| !incumbent.is_over(control)) {
                 take_shortcuts(&best, boards, incumbent, control);
             }
+        }
+        Ok(())
+    }
+
+    /// Offers the words of a last resort for each start. It has the time of `control` to make them
+    /// short, and may take as long as `until` allows to have any.
+    fn spell(
+        &self,
+        takes_giants: bool,
+        starts: &[(&[Move], Board)],
+        control: Control,
+        until: Control,
+    ) -> Result<(), Error> {
+        let incumbent = &self.incumbent;
+        let slot = &self.tables.last_resorts[usize::from(takes_giants)];
+        let stored = lock(slot).clone();
+        let mut words = match stored
+            .map_or_else(|| LastResort::new(incumbent.puzzle, takes_giants, until), Ok)
+        {
+            Err(Error::Cancelled) => return self.patient.go_on(),
+            made => made?,
+        };
+        let time = control.time_left().unwrap_or_default();
+        let [improving, sifting] =
+            [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
+        while !(until.is_stopped()
+            || improving.is_stopped() && words.chain.is_complete()
+            || words.chain.is_stuck())
+        {
+            words.chain.improve(until);
+        }
+        *lock(slot) = Some(words.clone());
+
+        let mut labelled = Vec::new();
+        for (way, board) in starts {
+            let positions =
+                incumbent.puzzle.positions_in_the_group(board, &mut || self.patient.go_on())?;
+            labelled.extend(positions.map(|positions| (way, board, positions)));
+        }
+        let mut width = FIRST_SIFT;
+        while width <= WIDEST_SIFT && (width == FIRST_SIFT || !incumbent.is_over(sifting)) {
+            for (way, board, positions) in &labelled {
+                let rest = words.solve(
+                    board,
+                    positions,
+                    width,
+                    if width == FIRST_SIFT { self.patient } else { sifting },
+                );
+                rest.inspect(|rest| {
+                    take_shortcuts(&[way, &rest[..]].concat(), 0, incumbent, control)
+                });
+            }
+            width *= 4;
         }
         Ok(())
     }

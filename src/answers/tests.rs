@@ -15,7 +15,7 @@ use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
-use crate::quick::{Beam, Incumbent, WordChain, take_shortcuts};
+use crate::quick::{Beam, Incumbent, LastResort, solve_by_lines, take_shortcuts};
 use crate::table::Table;
 
 #[test]
@@ -89,10 +89,11 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
             random_puzzle(&mut random)
         };
         let table = Table::build(&puzzle).unwrap();
-        let beam = Beam::new(&crate::random_puzzles::compact(&puzzle), control).unwrap();
-        let mut chain = WordChain::new(&puzzle);
-        while !chain.is_complete() {
-            chain.improve(control);
+        let beam = Beam::new(&puzzle, control).unwrap();
+        let mut words =
+            (!puzzle.slides()).then(|| LastResort::new(&puzzle, false, control).unwrap());
+        while let Some(words) = words.as_mut().filter(|words| !words.chain.is_complete()) {
+            words.chain.improve(control);
         }
         let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
         for board in puzzle.random_boards(round).take(2) {
@@ -108,22 +109,22 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
                 "{puzzle:?}"
             );
 
-            let (way, element) = chain.start(&board, control).unwrap().unwrap();
-            let sifted = [way, chain.solve(&element, 4, control).unwrap()].concat();
+            let sifted = match &words {
+                None => solve_by_lines(&puzzle, &board, control).unwrap(),
+                Some(words) => {
+                    let element = puzzle.positions_in_the_group(&board, &mut || Ok(())).unwrap();
+                    words.solve(&board, &element.unwrap(), 4, control)
+                }
+            };
+            let sifted = sifted.unwrap();
             let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
             take_shortcuts(&sifted, 50, &incumbent, control);
             assert!((shortest..=sifted.len()).contains(&incumbent.length()), "{puzzle:?}");
 
             let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
             let for_a_while = control.max_time(Duration::from_millis(200)).starting_now();
-            beam.improve(
-                &crate::compact::bytes_of(&positions),
-                &mut Default::default(),
-                &incumbent,
-                for_a_while,
-            )
-            .unwrap();
-            assert!(beam.at_least(&crate::compact::bytes_of(&positions)) <= shortest, "{puzzle:?}");
+            beam.improve(&positions, &mut Default::default(), &incumbent, for_a_while).unwrap();
+            assert!(beam.at_least(&positions) <= shortest, "{puzzle:?}");
             arrived += usize::from(incumbent.has_solution());
         }
     }
@@ -164,7 +165,9 @@ fn a_chain_with_no_short_words_stays_within_its_memory_and_is_given_up() {
         (name, sources)
     };
     let shuffles = Definition::from_permutations("shuffles", ["a", "b"].map(shuffle));
-    let mut chain = WordChain::new(&shuffles.unwrap().build().unwrap());
+    let mut chain = LastResort::new(&shuffles.unwrap().build().unwrap(), false, Control::default())
+        .unwrap()
+        .chain;
     while !chain.is_stuck() {
         chain.improve(Control::default());
         assert!(!chain.is_complete() && chain.bytes_held() <= 128 << 20);

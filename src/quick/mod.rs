@@ -1,17 +1,20 @@
-//! Good solutions, soon: two phases, a beam, and a method that cannot fail.
+//! Good solutions, soon: two phases, a beam, and methods that cannot fail.
 //!
 //! None of them proves anything. Each offers what it finds to an [`Incumbent`], which plays it out
 //! and keeps the shortest.
 
 mod beam;
+mod commutators;
 mod guide;
 mod incumbent;
+mod last_resort;
 mod lines;
 mod ring;
 mod shortcuts;
 mod slides;
 mod subgroup;
 mod sums;
+mod three_cycles;
 mod two_phase;
 mod window_table;
 mod windows;
@@ -19,8 +22,9 @@ mod word_chain;
 mod words;
 
 pub(crate) use beam::{Beam, Widening};
+pub(crate) use guide::needs_tables;
 pub(crate) use incumbent::Incumbent;
+pub(crate) use last_resort::LastResort;
 pub(crate) use lines::solve_by_lines;
 pub(crate) use shortcuts::take_shortcuts;
 pub(crate) use two_phase::TwoPhase;
-pub(crate) use word_chain::WordChain;

@@ -1,4 +1,4 @@
-//! The method of last resort: a stabiliser chain whose elements have short words (Minkwitz, 1998).
+//! A stabiliser chain whose elements have short words (Minkwitz, 1998).
 //!
 //! Each link brings one more piece home, from any sticker, and leaves the earlier ones there. So to
 //! sift a board down the chain spells a solution.
@@ -6,15 +6,15 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::words::{Alphabet, Word, blank_way};
-use crate::error::Error;
+use super::words::{Alphabet, Word};
 use crate::group::{CellSet, Permutation, Positions, Sticker};
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Puzzle};
+use crate::puzzle::Puzzle;
 
 /// The short words from which the chain starts, and by which its pieces are put in order.
 const SHORT_WORDS: usize = 6000;
@@ -23,8 +23,6 @@ const TRIES_A_ROUND: usize = 3000;
 const TRIES_A_CHECK: usize = 32;
 /// The cheapest words of a link's subgroup that are tried before the link's own.
 const DETOURS: usize = 48;
-/// No solution of more moves is spelt out.
-const MOST_MOVES: u64 = 10_000_000;
 /// Where no short words bring the last pieces home, each link's words are about twice as long as
 /// those of the link before. These three bounds end that growth: a word's syllables, a word's cost,
 /// which sums must not overflow, and the bytes of all the words.
@@ -36,12 +34,11 @@ const MOST_IDLE_ROUNDS: u32 = 12;
 
 #[derive(Clone)]
 pub(crate) struct WordChain {
-    puzzle: Puzzle,
     alphabet: Arc<Alphabet>,
     letters: Vec<Word>,
     links: Vec<Link>,
     /// The number of words of a chain that is complete.
-    order: num_bigint::BigUint,
+    order: BigUint,
     /// A product that costs more is dropped. It rises until the chain is complete.
     limit: u64,
     rounds: u64,
@@ -73,9 +70,10 @@ struct Sifted {
 }
 
 impl WordChain {
-    pub fn new(puzzle: &Puzzle) -> Self {
-        let alphabet = Alphabet::new(puzzle);
-        let letters = alphabet.letters();
+    /// `order` is that of the group which the alphabet generates.
+    pub(super) fn new(puzzle: &Puzzle, alphabet: Alphabet, order: BigUint) -> Self {
+        let mut letters = alphabet.letters();
+        letters.retain(|letter| !letter.effect.is_identity());
         let short = short_words(&alphabet, &letters);
         let goal = puzzle.goal_positions();
         let stickers = puzzle.data().cells.sticker_count();
@@ -85,9 +83,8 @@ impl WordChain {
             Link { piece, home: goal[piece], words, filled: Vec::new() }
         };
         let mut chain = Self {
-            puzzle: puzzle.clone(),
             links: piece_order(puzzle, &short).into_iter().map(link).collect(),
-            order: puzzle.group().moves.order(),
+            order,
             limit: 2 * short.iter().map(|word| word.cost).max().unwrap_or(1).min(100),
             alphabet: Arc::new(alphabet),
             letters,
@@ -101,8 +98,7 @@ impl WordChain {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.links.iter().map(|link| link.filled.len() + 1).product::<num_bigint::BigUint>()
-            == self.order
+        self.links.iter().map(|link| link.filled.len() + 1).product::<BigUint>() == self.order
     }
 
     /// Whether it has gaps that no word within the bounds is likely to fill.
@@ -162,16 +158,13 @@ impl WordChain {
             let [word, beside, deeper] = [level, level, random.usize(level..levels.len())]
                 .map(|level| self.links[levels[level]].cheap_word(random));
             let letter = &self.letters[random.usize(..self.letters.len())];
-            let conjugate = |inner, outer| {
-                alphabet.product(&alphabet.product(outer, inner), &alphabet.inverse(outer))
-            };
             let product = match random.u8(..8) {
-                0 | 1 => conjugate(word, letter),
-                2 => conjugate(deeper, word),
-                3 => alphabet.product(word, letter),
-                4 | 5 => alphabet.product(word, beside),
-                6 => alphabet.product(word, deeper),
-                _ => alphabet.product(deeper, word),
+                0 | 1 => alphabet.conjugate(word, letter),
+                2 => alphabet.conjugate(deeper, word),
+                3 => alphabet.product(word.clone(), letter),
+                4 | 5 => alphabet.product(word.clone(), beside),
+                6 => alphabet.product(word.clone(), deeper),
+                _ => alphabet.product(deeper.clone(), word),
             };
             self.sift_in(product);
         }
@@ -198,7 +191,7 @@ impl WordChain {
             let rest = link.words[usize::from(sticker)]
                 .as_ref()
                 .filter(|home| word.cost.saturating_add(home.cost) <= self.limit);
-            let rest = rest.map(|home| self.alphabet.product(&word, home));
+            let rest = rest.map(|home| self.alphabet.product(word.clone(), home));
             if link.words[usize::from(sticker)].as_ref().is_none_or(|known| known.cost > word.cost)
             {
                 let inverse = self.alphabet.inverse(&word);
@@ -212,33 +205,14 @@ impl WordChain {
         }
     }
 
-    /// The moves that take any blank home, and the element of the group that is then left.
-    pub fn start(
-        &self,
-        board: &Board,
-        control: Control,
-    ) -> Result<Option<(Vec<Move>, Positions)>, Error> {
-        let puzzle = &self.puzzle;
-        let blanks = puzzle.blank_cell(board).zip(puzzle.data().blank_cell);
-        let Some(way) =
-            blanks.map_or(Some(Vec::new()), |(cell, home)| blank_way(puzzle, cell, home))
-        else {
-            return Ok(None);
-        };
-        let along = puzzle.boards_along(board, &way)?;
-        let positions =
-            puzzle.positions_in_the_group(&along[way.len()], &mut || control.go_on())?;
-        Ok(positions.map(|positions| (way, positions)))
-    }
-
     /// Sifts with a beam: before each link, a cheap detour may bring its piece somewhere better.
-    /// `None` if it was stopped, a word is missing, or the solution is too long to spell.
-    pub fn solve(
+    /// `None` if it was stopped, or a word is missing.
+    pub(super) fn solve(
         &self,
         positions: &Positions,
         width: usize,
         control: Control,
-    ) -> Option<Vec<Move>> {
+    ) -> Option<Word> {
         let mut levels =
             vec![vec![Sifted { positions: positions.clone(), cost: 0, parent: 0, detour: 0 }]];
         let links = Vec::from_iter(self.links.iter().filter(|link| !link.filled.is_empty()));
@@ -246,12 +220,7 @@ impl WordChain {
         let detours = Vec::from_iter((0..links.len()).map(|at| detours(&links[at..], &empty)));
         for (link, detours) in links.iter().zip(&detours) {
             control.go_on().ok()?;
-            levels.push(link.descend(
-                &levels[levels.len() - 1],
-                detours,
-                width,
-                self.puzzle.cells(),
-            ));
+            levels.push(link.descend(&levels[levels.len() - 1], detours, width));
         }
         let mut word = self.alphabet.empty();
         let mut at = 0;
@@ -259,10 +228,10 @@ impl WordChain {
             let Sifted { parent, detour, .. } = *levels[depth + 1].get(at)?;
             let (detour, renaming) = &detours[detour];
             let home = link.word(renaming.source(levels[depth][parent].positions[link.piece]));
-            word = self.alphabet.product(&self.alphabet.product(detour, home), &word);
+            word = self.alphabet.product(self.alphabet.product(Word::clone(detour), home), &word);
             at = parent;
         }
-        (word.cost <= MOST_MOVES).then(|| self.alphabet.moves(&word))
+        Some(word)
     }
 }
 
@@ -293,7 +262,6 @@ impl Link {
         level: &[Sifted],
         detours: &[(&Word, Permutation)],
         width: usize,
-        pieces: usize,
     ) -> Vec<Sifted> {
         let renamings = Vec::from_iter(
             self.words
@@ -323,7 +291,7 @@ impl Link {
             let detour = detour as usize;
             let mut positions = level[parent].positions.clone();
             let home = &way_home(&level[parent], detour)?.1;
-            positions[..pieces]
+            positions
                 .iter_mut()
                 .for_each(|sticker| *sticker = home.source(detours[detour].1.source(*sticker)));
             Some(Sifted { positions, cost, parent, detour })
@@ -348,12 +316,15 @@ fn detours<'a>(links: &[&'a Link], empty: &'a Word) -> Vec<(&'a Word, Permutatio
 
 /// Distinct words, in the order of their numbers of letters.
 fn short_words(alphabet: &Alphabet, letters: &[Word]) -> Vec<Word> {
+    let mut effects = FxHashSet::default();
+    let letters = Vec::from_iter(letters.iter().filter(|letter| effects.insert(&letter.effect)));
     let mut words = vec![alphabet.empty()];
     let mut seen = FxHashSet::from_iter([words[0].effect.clone()]);
     let mut expanded = 0;
     while expanded < words.len() && words.len() < SHORT_WORDS {
-        let longer =
-            Vec::from_iter(letters.iter().map(|letter| alphabet.product(&words[expanded], letter)));
+        let longer = Vec::from_iter(
+            letters.iter().map(|letter| alphabet.product(words[expanded].clone(), letter)),
+        );
         words.extend(longer.into_iter().filter(|word| seen.insert(word.effect.clone())));
         expanded += 1;
     }
@@ -367,7 +338,7 @@ fn piece_order(puzzle: &Puzzle, short: &[Word]) -> Vec<usize> {
     let support = |word: &Word| (cells.support(&word.effect), (word.cost as f64).powi(-3));
     let mut supports = Vec::from_iter(short.iter().map(support));
     let mut order = Vec::new();
-    let mut left = CellSet::from_iter(0..cells.len());
+    let mut left = supports.iter().fold(CellSet::default(), |all, &(moved, _)| all | moved);
     loop {
         let weight = |&piece: &usize| {
             supports

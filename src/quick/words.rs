@@ -1,13 +1,16 @@
 //! Words in a puzzle's generators, which know what they cost in moves.
 //!
-//! A generator is a move; or, in a sliding puzzle, a round trip of the blank. A move that goes one
-//! way still has an inverse: the rest of its cycle.
+//! A generator is a turn. One that goes one way still has an inverse: the rest of its cycle.
 
-use crate::group::Permutation;
+use rustc_hash::FxHashSet;
+
+use crate::group::{Giants, Permutation};
 use crate::puzzle::{Move, Puzzle};
 
 /// Multiples of a generator up to this one are recognised among the moves.
 const MOST_MULTIPLE: usize = 128;
+/// A greater order is taken for this one. No word is long enough to tell them apart.
+const MOST_ORDER: u64 = 1 << 50;
 
 /// A generator, and how often it is played: more than never, and less than its order.
 #[derive(Clone, Copy)]
@@ -37,11 +40,12 @@ impl Word {
     }
 }
 
+#[derive(Clone)]
 struct Generator {
     effect: Permutation,
     order: u64,
-    forwards: Vec<Move>,
-    backwards: Option<Vec<Move>>,
+    forwards: Move,
+    backwards: Option<Move>,
     /// For each of its first multiples, the one move that does the same.
     multiples: Vec<Option<Move>>,
 }
@@ -52,49 +56,57 @@ pub(super) struct Alphabet {
 }
 
 impl Generator {
-    /// The moves to repeat, and how often.
-    fn spelling(&self, times: u64) -> (&[Move], u64) {
-        let multiple = usize::try_from(times).ok().and_then(|times| self.multiples.get(times));
-        match (multiple, &self.backwards) {
-            (Some(Some(step)), _) => (std::slice::from_ref(step), 1),
+    /// The move to repeat, and how often.
+    fn spelling(&self, times: u64) -> (Move, u64) {
+        let multiple = usize::try_from(times).ok().and_then(|times| *self.multiples.get(times)?);
+        match (multiple, self.backwards) {
+            (Some(step), _) => (step, 1),
             (_, Some(backwards)) if self.order - times < times => (backwards, self.order - times),
-            _ => (&self.forwards, times),
+            _ => (self.forwards, times),
         }
     }
 }
 
 impl Alphabet {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let stickers = puzzle.data().cells.sticker_count();
-        let effect_of = |moves: &[Move]| {
-            puzzle.group().element_of(puzzle.data(), &puzzle.move_set().product(moves))
-        };
+        let moves = puzzle.move_set();
         let mut generators: Vec<Generator> = Vec::new();
-        for forwards in round_trips(puzzle) {
-            let effect = effect_of(&forwards);
-            let is_known = |known: &Generator| {
-                known.effect == effect
-                    || known.effect == effect.inverse()
-                    || known.multiples.contains(&Some(forwards[0]))
-            };
-            if effect.is_identity() || generators.iter().any(is_known) {
+        // The effects that the generators so far can make in one move.
+        let mut known = FxHashSet::default();
+        for forwards in moves.all() {
+            let in_the_group =
+                |effect: &Permutation| puzzle.group().element_of(puzzle.data(), effect);
+            let effect = in_the_group(&moves.effect(forwards));
+            if effect.is_identity() || known.contains(&effect) {
                 continue;
             }
-            let powers = effect.powers().take(if puzzle.slides() { 0 } else { MOST_MULTIPLE });
-            let multiples = [None]
-                .into_iter()
-                .chain(powers.map(|power| puzzle.move_set().with_effect(0, &power)))
-                .collect();
-            let backwards = forwards.iter().rev().map(|&step| puzzle.inverse(step)).collect();
+            let powers =
+                effect.powers().take(MOST_MULTIPLE).map(|power| moves.with_effect(0, &power));
+            let multiples = Vec::from_iter([None].into_iter().chain(powers));
+            known.extend(multiples.iter().flatten().map(|&step| moves.effect(step).into_owned()));
+            known.extend([effect.clone(), effect.inverse()]);
+            let order = effect.order().try_into().unwrap_or(u64::MAX).min(MOST_ORDER);
             generators.push(Generator {
-                order: effect.order().try_into().unwrap_or(u64::MAX),
                 effect,
+                order,
                 forwards,
-                backwards,
+                backwards: moves.inverse(forwards),
                 multiples,
             });
         }
-        Self { generators, stickers }
+        Self { generators, stickers: puzzle.data().cells.sticker_count() }
+    }
+
+    /// The same words, with their effects collapsed.
+    pub fn collapsed(&self, giants: &Giants) -> Self {
+        let collapsed = |generator: &Generator| Generator {
+            effect: giants.collapsed(&generator.effect),
+            ..generator.clone()
+        };
+        Self {
+            generators: self.generators.iter().map(collapsed).collect(),
+            stickers: self.stickers,
+        }
     }
 
     pub fn empty(&self) -> Word {
@@ -111,7 +123,11 @@ impl Alphabet {
             letters.extend(all.into_iter().map(|times| {
                 let syllable = Syllable { generator: number, times };
                 Word {
-                    effect: generator.effect.power(times as i64),
+                    effect: generator.effect.power(if times + 1 == generator.order {
+                        -1
+                    } else {
+                        times as i64
+                    }),
                     syllables: vec![syllable],
                     cost: self.cost(syllable),
                 }
@@ -121,30 +137,44 @@ impl Alphabet {
     }
 
     fn cost(&self, Syllable { generator, times }: Syllable) -> u64 {
-        let (moves, repeats) = self.generators[usize::from(generator)].spelling(times);
-        moves.len() as u64 * repeats
+        self.generators[usize::from(generator)].spelling(times).1
     }
 
     /// One word and then the other, less what cancels where they meet.
-    pub fn product(&self, first: &Word, second: &Word) -> Word {
-        let (mut left, mut right) = (&first.syllables[..], &second.syllables[..]);
-        let mut cost = first.cost.saturating_add(second.cost);
-        let mut merged = None;
-        while let ([before @ .., last], [next, after @ ..], None) = (left, right, merged)
-            && last.generator == next.generator
+    pub fn product(&self, mut word: Word, next: &Word) -> Word {
+        word.effect = word.effect.then(&next.effect);
+        word.cost = word.cost.saturating_add(next.cost);
+        let mut rest = &next.syllables[..];
+        while let (Some(&last), [first, after @ ..]) = (word.syllables.last(), rest)
+            && last.generator == first.generator
         {
+            word.syllables.pop();
+            word.cost = word.cost.saturating_sub(self.cost(last) + self.cost(*first));
+            rest = after;
             let times =
-                (last.times + next.times) % self.generators[usize::from(last.generator)].order;
-            merged = Some(Syllable { times, ..*last }).filter(|_| times > 0);
-            cost = (cost - self.cost(*last) - self.cost(*next))
-                .saturating_add(merged.map_or(0, |merged| self.cost(merged)));
-            (left, right) = (before, after);
+                (last.times + first.times) % self.generators[usize::from(last.generator)].order;
+            if times > 0 {
+                let merged = Syllable { times, ..last };
+                word.cost = word.cost.saturating_add(self.cost(merged));
+                word.syllables.push(merged);
+                break;
+            }
         }
-        Word {
-            effect: first.effect.then(&second.effect),
-            syllables: [left, merged.as_slice(), right].concat(),
-            cost,
-        }
+        word.syllables.extend_from_slice(rest);
+        word
+    }
+
+    /// Some set-up moves, then a word, and then the set-up undone.
+    pub fn conjugate(&self, word: &Word, set_up: &Word) -> Word {
+        self.product(self.product(set_up.clone(), word), &self.inverse(set_up))
+    }
+
+    pub fn power(&self, word: &Word, times: u64) -> Word {
+        let with_bit = |power: Word, bit: u32| {
+            let square = self.product(power.clone(), &power);
+            if times >> bit & 1 == 1 { self.product(square, word) } else { square }
+        };
+        (0..u64::BITS - times.leading_zeros()).rev().fold(self.empty(), with_bit)
     }
 
     pub fn inverse(&self, word: &Word) -> Word {
@@ -160,29 +190,10 @@ impl Alphabet {
 
     pub fn moves(&self, word: &Word) -> Vec<Move> {
         let spelt = |syllable: &Syllable| {
-            let (moves, repeats) =
+            let (step, repeats) =
                 self.generators[usize::from(syllable.generator)].spelling(syllable.times);
-            moves.repeat(repeats as usize)
+            std::iter::repeat_n(step, repeats as usize)
         };
         word.syllables.iter().flat_map(spelt).collect()
     }
-}
-
-/// Each move, between the ways that take any blank there from home, and home again.
-fn round_trips(puzzle: &Puzzle) -> Vec<Vec<Move>> {
-    let trip = |step: Move| {
-        let Some(home) = puzzle.data().blank_cell else { return Some(vec![step]) };
-        let [from, to] = puzzle.move_set().blank_cells(step);
-        Some([blank_way(puzzle, home, from)?, vec![step], blank_way(puzzle, to, home)?].concat())
-    };
-    let mut trips = Vec::from_iter(puzzle.moves().filter_map(trip));
-    trips.sort_by_key(Vec::len);
-    trips
-}
-
-/// The fewest moves that take the blank from one cell to another.
-pub(super) fn blank_way(puzzle: &Puzzle, from: usize, to: usize) -> Option<Vec<Move>> {
-    let graph = puzzle.move_set().graph.as_ref()?;
-    let cells = [vec![from], graph.walk(from, to)].concat();
-    cells.array_windows().map(|&[from, to]| graph.slide_between(from, to)).collect()
 }
