@@ -10,7 +10,7 @@ use permtable::{Board, BoardError, Error, Notation, Puzzle};
 use crate::cli::note;
 
 /// More than any board has, so that the board's reader is the one to refuse.
-const MAX_BYTES: u64 = 8192;
+const MAX_BYTES: u64 = 65_536;
 
 #[derive(Args)]
 pub struct Scramble {

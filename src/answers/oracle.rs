@@ -1,5 +1,6 @@
 //! Shortest solutions, from whichever tables there are.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -9,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::{Cache, Weighed};
 use super::growing::GrowingTables;
+use super::lazy::Lazy;
 use super::listing::Listing;
 use super::nearest::nearest;
 use super::quick::QuickTables;
@@ -21,6 +23,7 @@ use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle, Unsolvable};
 use crate::search::{Budget, Searcher};
 use crate::table::{Bytes, Kind, Patterns, Solutions, Storage, Table};
+use crate::wide::WideSearch;
 
 /// Solves any puzzle optimally.
 ///
@@ -43,6 +46,8 @@ pub struct Oracle {
     puzzle: Puzzle,
     tables: Tables,
     growing: GrowingTables,
+    /// In place of growing tables, for a puzzle that has no compact form.
+    wide: Lazy<WideSearch>,
     quick: QuickTables,
     /// By the goal; and for a goal of other tiles by its text too, since that says how boards are written.
     other_goals: Cache<(Board, String), Oracle>,
@@ -71,6 +76,7 @@ impl Oracle {
             puzzle: tables.puzzle.clone(),
             tables,
             growing: GrowingTables::default(),
+            wide: Lazy::default(),
             quick: QuickTables::default(),
             other_goals: Cache::default(),
         }
@@ -145,7 +151,8 @@ impl Oracle {
 
     /// The boards that its searches have looked at so far.
     pub fn nodes(&self) -> u64 {
-        self.tables.nodes() + self.growing.nodes() + self.other_goals.sum(Self::nodes)
+        let wide = self.wide.get().map_or(0, |search| search.nodes.load(Relaxed));
+        self.tables.nodes() + self.growing.nodes() + wide + self.other_goals.sum(Self::nodes)
     }
 
     /// Checks and proves the tables that it solves with. A complete table's entries must all begin
@@ -166,7 +173,9 @@ impl Oracle {
     /// What its tables say of a board, with no search: the distance itself, from the complete table.
     /// `None` if it has no solution.
     pub fn lower_bound(&self, board: &Board, control: Control) -> Result<Option<usize>, Error> {
-        if matches!(self.tables.source(control)?, Source::OnTheSpot) {
+        if matches!(self.tables.source(control)?, Source::OnTheSpot)
+            && self.tables.compact().is_some()
+        {
             self.growing.make_fair(&self.puzzle, control)?;
         }
         let unbounded = control.at_any_depth().without_deadline();
@@ -342,11 +351,10 @@ impl Oracle {
                 length,
             );
         }
-        let on_the_spot = || self.growing.best().expect("the first solution came from there").1;
-        let searcher = self.tables.searcher()?.unwrap_or_else(on_the_spot);
-        if !searcher.can_list() {
+        let searcher = self.tables.searcher()?.or_else(|| Some(self.growing.best()?.1));
+        let Some(searcher) = searcher.filter(|searcher| searcher.can_list()) else {
             return by_distances(visit);
-        }
+        };
         let is_whole = searcher.each_solution(board, length, budget, visit)?;
         Ok(if is_whole { Outcome::Solved(()) } else { Outcome::stopped(length) })
     }
@@ -372,7 +380,13 @@ impl Oracle {
             let budget = &mut Budget::starting_now(control);
             match source {
                 Source::Stored(searcher) => searcher.solve(board, control.at_least, budget),
-                _ => self.growing.solve(puzzle, shelf, board, budget),
+                _ if self.tables.compact().is_some() => {
+                    self.growing.solve(puzzle, shelf, board, budget)
+                }
+                _ => self
+                    .wide
+                    .get_or_make(Control::default(), || Ok(WideSearch::new(puzzle)))?
+                    .solve(board, budget.control),
             }
         };
         match source {
@@ -385,7 +399,15 @@ impl Oracle {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
                 }
             }),
-            _ if control.is_quick => self.quick.solve(puzzle, board, &search, control),
+            _ if control.is_quick => {
+                // What a large puzzle's goal cannot see would only be in the way.
+                let small = self
+                    .tables
+                    .compact()
+                    .and_then(|compact| Some((&**compact, compact.project(board)?)));
+                let (puzzle, board) = small.unwrap_or((puzzle, Cow::Borrowed(board)));
+                self.quick.solve(puzzle, &board, &search, control)
+            }
             _ => search(control),
         }
     }
@@ -394,7 +416,8 @@ impl Oracle {
 impl Weighed for Oracle {
     fn bytes_held(&self) -> u64 {
         let own = self.tables.bytes_held() + self.growing.bytes_held() + self.quick.bytes_held();
-        own + self.other_goals.sum(Self::bytes_held)
+        own + self.wide.get().map_or(0, WideSearch::bytes_held)
+            + self.other_goals.sum(Self::bytes_held)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::shelf::{Notice, Shelf};
+use crate::compact::Compact;
 use crate::error::{Error, TableFault};
 use crate::generate::{Builder, PatternBuilder, remove_abandoned};
 use crate::progress::Control;
@@ -85,6 +86,7 @@ impl TableRequest {
             TableKind::Patterns => patterns(PatternBuilder::within(puzzle, size)),
             TableKind::NamedPatterns(tiles) => patterns(PatternBuilder::named(puzzle, tiles)?),
             kind => match self.complete(puzzle, shelf, control) {
+                refused @ Err(_) if Compact::of(puzzle).is_none() => refused,
                 Err(Error::Memory { .. }) if *kind == TableKind::Best => {
                     shelf.tell(Notice::PatternsInstead(puzzle, "large"));
                     patterns(PatternBuilder::within(puzzle, size))
@@ -134,17 +136,18 @@ impl TableRequest {
         control: Control,
     ) -> Result<(PathBuf, Stored), Error> {
         let path = self.destination(shelf, puzzle, Kind::Patterns)?;
+        let plan = builder.plan()?;
         // The old file is closed again at once: Windows will not replace one that is mapped.
         let old = Patterns::open(&path).ok().filter(|old| !self.force && old.puzzle() == puzzle);
         let kept = old.and_then(|old| {
-            let kept = match builder.would_build(&old) {
+            let kept = match plan.would_build(&old) {
                 true => self.may_keep().then_some(Stored::Current),
-                false if builder.covers(&old) => None,
-                false if builder.reduces(&old) && builder.has_outgrown(&old) => None,
-                false if builder.bytes() <= old.set.packing().body_bytes() => {
+                false if plan.covers(&old) => None,
+                false if plan.reduces(&old) && plan.has_outgrown(&old) => None,
+                false if plan.bytes() <= old.set.packing().body_bytes() => {
                     Some(Stored::KeptStronger)
                 }
-                false => (!builder.has_outgrown(&old)).then_some(Stored::KeptHandPicked),
+                false => (!plan.has_outgrown(&old)).then_some(Stored::KeptHandPicked),
             };
             kept.filter(|_| old.check_pages().is_ok())
         });

@@ -1,10 +1,12 @@
 //! Finds a puzzle's stored tables, or builds its complete one, when a board first needs them.
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::lazy::Lazy;
 use super::shelf::Shelf;
+use crate::compact::Compact;
 use crate::error::{Error, TableFault};
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
@@ -14,6 +16,7 @@ use crate::table::{Patterns, Table};
 pub(super) struct Tables {
     pub puzzle: Puzzle,
     pub shelf: Shelf,
+    compact: OnceLock<Option<Compact>>,
     /// Each holds `None` once it is known that there is none.
     stored_table: Lazy<Option<Table>>,
     stored_patterns: Lazy<Option<Searcher>>,
@@ -47,10 +50,16 @@ impl Tables {
         Self {
             puzzle: puzzle.clone(),
             shelf,
+            compact: OnceLock::new(),
             stored_table: Lazy::default(),
             stored_patterns: Lazy::default(),
             built_table: Lazy::default(),
         }
+    }
+
+    /// The form that pattern tables and their search need, if the puzzle has one.
+    pub fn compact(&self) -> Option<&Compact> {
+        self.compact.get_or_init(|| Compact::of(&self.puzzle)).as_ref()
     }
 
     /// The complete table, if it is on the shelf or quick to build.

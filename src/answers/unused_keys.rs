@@ -13,15 +13,17 @@ impl Puzzle {
     #[doc(hidden)]
     pub fn unused_keys(&self) -> Vec<String> {
         let extras = self.extras();
-        let compact = &Compact::of(self);
+        let compact = Compact::exactly(self);
         let mut notes = Vec::new();
-        if !extras.subgroup.is_empty() && !TwoPhase::suits(compact) {
+        if !extras.subgroup.is_empty() && !compact.as_ref().is_some_and(TwoPhase::suits) {
             notes.push(format!(
                 "`phases` is not used. It needs a subgroup of the moves that twists nothing and has at most four orbits of up to eight pieces, in {LIKE_THE_CUBE}"
             ));
         }
         for (number, goal) in (1..).zip(&extras.patterns) {
-            if !Cosets::can_index(compact, &Projection::of_words(compact, goal)) {
+            if !compact.as_ref().is_some_and(|compact| {
+                Cosets::can_index(compact, &Projection::of_words(compact, goal))
+            }) {
                 notes.push(format!(
                     "pattern {number} of `patterns` is not used. It must keep the flips and few other details of {LIKE_THE_CUBE}"
                 ));

@@ -1,26 +1,31 @@
 //! A puzzle in bytes.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::restriction::Restriction;
 use crate::bits::{bits_of, set_of};
+use crate::error::Error;
 use crate::group::{Permutation, Positions, Sticker};
-use crate::puzzle::{Board, Puzzle, Symmetry};
+use crate::puzzle::{Board, Puzzle, SMALL_CELLS, Symmetry};
 use crate::simd::{LANE, Renaming, renaming};
 
 /// A set of this many cells fits a `u64`, and a byte for each fits a cache line.
-pub(crate) const COMPACT_CELLS: usize = 64;
+pub(crate) const COMPACT_CELLS: usize = SMALL_CELLS;
 
 /// For each piece, the sticker that it is on. Bytes past the last piece mean nothing.
 pub(crate) type BytePositions = [u8; COMPACT_CELLS];
 
-/// A puzzle whose cells, stickers and moves can each be numbered by a byte. It is cheap to clone.
+/// A puzzle whose cells, stickers and moves can each be numbered by a byte. It is cheap to clone,
+/// and it dereferences to that small puzzle.
 #[derive(Clone, Debug)]
 pub(crate) struct Compact(Arc<Contents>);
 
 #[derive(Debug)]
 struct Contents {
     puzzle: Puzzle,
+    restriction: Option<Restriction>,
     orbits: Vec<u64>,
     renamings: Vec<Renaming>,
 }
@@ -35,11 +40,48 @@ impl Deref for Compact {
 }
 
 impl Compact {
-    pub fn of(puzzle: &Puzzle) -> Self {
+    /// The puzzle itself if it is small, or else the part of it that its goal sees, if that is small.
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        Self::exactly(puzzle).or_else(|| {
+            let restriction = Restriction::of(puzzle)?;
+            Some(Self::compile(restriction.small.clone(), Some(restriction)))
+        })
+    }
+
+    /// The puzzle itself, if it is small.
+    pub fn exactly(puzzle: &Puzzle) -> Option<Self> {
+        puzzle.move_set().is_small().then(|| Self::compile(puzzle.clone(), None))
+    }
+
+    fn compile(puzzle: Puzzle, restriction: Option<Restriction>) -> Self {
         let orbits = puzzle.invariants().orbits.iter().map(|orbit| set_of(orbit.iter())).collect();
         let renamings =
             puzzle.moves().map(|step| destinations(&puzzle.move_set().effect(step))).collect();
-        Self(Arc::new(Contents { puzzle: puzzle.clone(), orbits, renamings }))
+        Self(Arc::new(Contents { puzzle, restriction, orbits, renamings }))
+    }
+
+    /// The puzzle that it was made from. Boards come and go as that puzzle's.
+    pub fn source(&self) -> &Puzzle {
+        self.0.restriction.as_ref().map_or(self, |restriction| &restriction.large)
+    }
+
+    /// Whether it is only a part of its source.
+    pub fn is_restricted(&self) -> bool {
+        self.0.restriction.is_some()
+    }
+
+    /// The source's cell for one of its own.
+    pub fn source_cell(&self, cell: usize) -> usize {
+        self.0.restriction.as_ref().map_or(cell, |restriction| restriction.cells[cell])
+    }
+
+    /// A board of the source as one of its own, unless what is left out shows that it has no solution.
+    #[inline]
+    pub fn project<'a>(&self, board: &'a Board) -> Option<Cow<'a, Board>> {
+        self.0
+            .restriction
+            .as_ref()
+            .map_or(Some(Cow::Borrowed(board)), |own| own.project(board).map(Cow::Owned))
     }
 
     /// For each move, the sticker that it takes each sticker to.
@@ -77,14 +119,15 @@ impl Compact {
         bytes_of(&self.goal_positions())
     }
 
-    /// Where a board has each piece, unless a glance shows that the board has no solution.
+    /// Where a board of the source has each piece, unless a glance shows that the board has no solution.
     pub fn locate(&self, board: &Board) -> Option<BytePositions> {
-        self.positions(board).ok().map(|positions| bytes_of(&positions))
+        self.positions(&*self.project(board)?).ok().map(|positions| bytes_of(&positions))
     }
 
     /// The reverse of [`locate`](Self::locate).
     pub fn board_at(&self, positions: &BytePositions) -> Board {
-        self.board_with(&self.widened(positions))
+        let board = self.board_with(&self.widened(positions));
+        self.0.restriction.iter().fold(board, |board, restriction| restriction.embed(&board))
     }
 
     /// The same positions, as the puzzle's own methods take them.
@@ -119,4 +162,13 @@ pub(crate) fn bytes_of(positions: &[Sticker]) -> BytePositions {
     let mut bytes = [0; COMPACT_CELLS];
     bytes.iter_mut().zip(positions).for_each(|(byte, &sticker)| *byte = sticker as u8);
     bytes
+}
+
+/// The error for a puzzle of which no tables can be made.
+pub(crate) fn too_large_for_tables(puzzle: &Puzzle) -> Error {
+    let message = format!(
+        "{} is too large for these tables, which take up to {COMPACT_CELLS} pieces, 255 stickers and 255 moves; solve it without tables, or give it a goal that has ? for most of its pieces",
+        puzzle.name()
+    );
+    Error::Limit { message }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::method::Method;
 use super::output::{Placement, produce};
-use crate::compact::Compact;
+use crate::compact::too_large_for_tables;
 use crate::error::Error;
 use crate::index::Graph;
 use crate::memory;
@@ -30,7 +30,9 @@ const QUICK: u64 = 600_000_000;
 /// # Ok::<(), permtable::Error>(())
 /// ```
 pub struct Builder<'a> {
-    graph: Graph,
+    puzzle: &'a Puzzle,
+    /// `None` if the puzzle is too large for any table.
+    graph: Option<Graph>,
     is_plain: bool,
     pub(super) instructions: Instructions,
     memory_limit: Option<u64>,
@@ -48,7 +50,8 @@ impl<'a> Builder<'a> {
     /// Prepares to build. Nothing large is allocated yet.
     pub fn new(puzzle: &'a Puzzle) -> Self {
         Self {
-            graph: Graph::new(&Compact::of(puzzle)),
+            puzzle,
+            graph: Graph::of(puzzle),
             is_plain: false,
             instructions: Instructions::best(),
             memory_limit: None,
@@ -77,7 +80,7 @@ impl<'a> Builder<'a> {
 
     /// Whether building should take about a second or less.
     pub fn is_quick(&self) -> bool {
-        self.method().cost() <= QUICK
+        self.method().is_ok_and(|method| method.cost() <= QUICK)
     }
 
     /// Whether there is the memory to [`save`](Self::save) the table.
@@ -87,7 +90,7 @@ impl<'a> Builder<'a> {
 
     /// Builds the table in memory.
     pub fn build(&self) -> Result<Table, Error> {
-        self.require_memory(self.expected_bytes())?;
+        self.require_memory(expected_bytes(self.method()?.graph))?;
         self.generate(None)
     }
 
@@ -99,36 +102,35 @@ impl<'a> Builder<'a> {
         self.generate(Some(path.as_ref()))
     }
 
-    pub(super) fn method(&self) -> Method<'_> {
-        let mut method = Method::for_moves(&self.graph);
+    pub(super) fn method(&self) -> Result<Method<'_>, Error> {
+        let mut method = Method::for_moves(
+            self.graph.as_ref().ok_or_else(|| too_large_for_tables(self.puzzle))?,
+        );
         method.blocks = method.blocks.filter(|_| !self.is_plain);
         method.instructions = self.instructions;
-        method
-    }
-
-    /// The file's size, near enough: only the search can tell if every board is reachable.
-    fn expected_bytes(&self) -> u64 {
-        Packing::of(&self.graph, self.graph.puzzle.slides()).body_bytes().saturating_add(4096)
+        Ok(method)
     }
 
     fn require_memory(&self, for_output: u64) -> Result<(), Error> {
-        let name = self.graph.puzzle.name();
-        let entries = self.graph.len();
+        let method = self.method()?;
+        let name = self.puzzle.name();
+        let entries = method.graph.len();
         let beyond = if entries == u64::MAX { "over " } else { "" };
         let task = format!(
             "building the table of {name} ({beyond}{} entries, {} on disk)",
             grouped(entries),
-            size(self.expected_bytes())
+            size(expected_bytes(method.graph))
         );
-        memory::require(&task, self.method().memory().saturating_add(for_output), self.memory_limit)
+        memory::require(&task, method.memory().saturating_add(for_output), self.memory_limit)
     }
 
     fn generate(&self, path: Option<&Path>) -> Result<Table, Error> {
-        Table::in_storage(produce(path, self.expected_bytes(), self.control, |output| {
-            let (search, depths) = self.method().run(usize::MAX, |_| None, self.control)?;
-            let header = Table::header(&self.graph, depths);
+        let method = self.method()?;
+        Table::in_storage(produce(path, expected_bytes(method.graph), self.control, |output| {
+            let (search, depths) = method.run(usize::MAX, |_| None, self.control)?;
+            let header = Table::header(method.graph, depths);
             let bytes = header.to_bytes();
-            let entries = self.graph.len();
+            let entries = method.graph.len();
             output.write_at(0, &bytes)?;
             let placement = Placement {
                 header_bytes: bytes.len() as u64,
@@ -140,4 +142,9 @@ impl<'a> Builder<'a> {
             output.write_entries(search.as_ref(), &placement, self.instructions, self.control)
         })?)
     }
+}
+
+/// The file's size, near enough: only the search can tell if every board is reachable.
+fn expected_bytes(graph: &Graph) -> u64 {
+    Packing::of(graph, graph.puzzle.slides()).body_bytes().saturating_add(4096)
 }

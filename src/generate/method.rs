@@ -43,7 +43,9 @@ impl<'a> Method<'a> {
 
     /// The work, in edges of the block search.
     pub fn cost(&self) -> u64 {
-        let edge_cost = self.blocks.map_or(8, |blocks| if blocks.are_large() { 1 } else { 2 });
+        let plain_cost = if self.graph.compact.is_some() { 8 } else { 32 };
+        let edge_cost =
+            self.blocks.map_or(plain_cost, |blocks| if blocks.are_large() { 1 } else { 2 });
         self.graph.len().saturating_mul(edge_cost * self.graph.degree().max(10) as u64)
     }
 

@@ -6,8 +6,8 @@ use super::cosets::{self, Window};
 use super::method::Method;
 use super::output::{Placement, produce};
 use super::plan;
-use crate::bits::{bits_of, set_of};
-use crate::compact::Compact;
+use crate::bits::set_of;
+use crate::compact::{Compact, too_large_for_tables};
 use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
@@ -30,11 +30,17 @@ use crate::text::{quoted, size};
 /// # Ok::<(), permtable::Error>(())
 /// ```
 pub struct PatternBuilder<'a> {
+    /// In place of a plan, the puzzle that has no compact form.
+    plan: Result<Plan, Puzzle>,
+    memory_limit: Option<u64>,
+    control: Control<'a>,
+}
+
+/// Patterns that are still to be built.
+pub(crate) struct Plan {
     set: PatternSet,
     /// The size that the patterns were chosen for, unless they were named.
     size: Option<u64>,
-    memory_limit: Option<u64>,
-    control: Control<'a>,
 }
 
 impl<'a> PatternBuilder<'a> {
@@ -43,12 +49,14 @@ impl<'a> PatternBuilder<'a> {
 
     /// Chooses patterns whose entries and checksums take at most this many bytes.
     pub fn within(puzzle: &Puzzle, bytes: u64) -> Self {
-        Self { size: Some(bytes), ..Self::of(plan::choose(&Compact::of(puzzle), bytes)) }
+        let plan = |compact| Plan { set: plan::choose(&compact, bytes), size: Some(bytes) };
+        Self::of(Compact::of(puzzle).map(plan).ok_or_else(|| puzzle.clone()))
     }
 
     /// Takes the patterns by their tiles: `"1 2 5 6"`, or `"UF,UR,UB"`. Where sets of pieces share
     /// their labels, `2:5` is the tile 5 of the second row.
     pub fn named(puzzle: &Puzzle, patterns: &[impl AsRef<str>]) -> Result<Self, Error> {
+        let puzzle = &Compact::of(puzzle).ok_or_else(|| too_large_for_tables(puzzle))?;
         let pieces = |pattern: &str| {
             let words = pattern
                 .split(|c: char| c.is_whitespace() || c == ',')
@@ -59,13 +67,13 @@ impl<'a> PatternBuilder<'a> {
         };
         let kept: Result<Vec<u64>, String> =
             patterns.iter().map(|pattern| pieces(pattern.as_ref())).collect();
-        kept.and_then(|kept| PatternSet::empty(&Compact::of(puzzle)).with(&kept))
-            .map(Self::of)
+        kept.and_then(|kept| PatternSet::empty(puzzle).with(&kept))
+            .map(|set| Self::of(Ok(Plan { set, size: None })))
             .map_err(Error::definition)
     }
 
-    fn of(set: PatternSet) -> Self {
-        Self { set, size: None, memory_limit: None, control: Control::default() }
+    fn of(plan: Result<Plan, Puzzle>) -> Self {
+        Self { plan, memory_limit: None, control: Control::default() }
     }
 
     /// Refuses to use more than this many bytes. What the system has free is a limit in any case.
@@ -78,15 +86,16 @@ impl<'a> PatternBuilder<'a> {
     #[doc(hidden)]
     pub fn next_size(puzzle: &Puzzle, bytes: u64) -> Option<u64> {
         let named = Vec::from_iter(
-            plan::named(&Compact::of(puzzle)).iter().map(|set| set.packing().body_bytes()),
+            plan::named(&Compact::of(puzzle)?).iter().map(|set| set.packing().body_bytes()),
         );
         let next = if named.is_empty() {
             Some((8 * bytes).max(Self::USUAL_SIZE))
         } else {
             named.into_iter().filter(|&size| size > bytes).min()
         };
-        next.filter(|&size| memory::require("", 2 * size, None).is_ok())
-            .filter(|&size| Self::within(puzzle, size).bytes() > bytes)
+        next.filter(|&size| memory::require("", 2 * size, None).is_ok()).filter(|&size| {
+            Self::within(puzzle, size).plan().is_ok_and(|plan| plan.bytes() > bytes)
+        })
     }
 
     /// Lets the work be watched and cancelled. A cancelled build leaves no file behind.
@@ -95,43 +104,9 @@ impl<'a> PatternBuilder<'a> {
         Self { control, ..self }
     }
 
-    /// The bytes of the entries and checksums that it would write.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.set.packing().body_bytes()
-    }
-
-    /// Whether it would build just these tables of its puzzle.
-    pub(crate) fn would_build(&self, old: &Patterns) -> bool {
-        self.set.projections().eq(old.set.projections())
-    }
-
-    /// Whether it would build a reduced pattern, and these are not. That is the stronger kind.
-    pub(crate) fn reduces(&self, old: &Patterns) -> bool {
-        self.set.reduced.is_some() && old.set.reduced.is_none()
-    }
-
-    /// Whether each of these patterns is a part of one that it would build.
-    pub(crate) fn covers(&self, old: &Patterns) -> bool {
-        old.set.projections().all(|old| self.set.projections().any(|new| new.refines(old)))
-    }
-
-    /// Whether these are the patterns that it would choose for a smaller size. A file does not say
-    /// how its patterns were chosen, so this looks for that size by bisection.
-    pub(crate) fn has_outgrown(&self, old: &Patterns) -> bool {
-        let old_bytes = old.set.packing().body_bytes();
-        let mut low = old_bytes as f64;
-        let mut high = self.size.unwrap_or(0) as f64 * 1.02;
-        while high > low * 1.01 {
-            let middle = (low * high).sqrt();
-            let puzzle = &self.set.puzzle;
-            let choose = if old.set.reduced.is_some() { plan::choose } else { plan::unreduced };
-            match Self::of(choose(puzzle, middle as u64)) {
-                smaller if smaller.would_build(old) => return true,
-                smaller if smaller.bytes() < old_bytes => low = middle,
-                _ => high = middle,
-            }
-        }
-        false
+    /// What it would build, unless the puzzle is too large for pattern tables.
+    pub(crate) fn plan(&self) -> Result<&Plan, Error> {
+        self.plan.as_ref().map_err(too_large_for_tables)
     }
 
     /// Builds the tables in memory.
@@ -145,8 +120,8 @@ impl<'a> PatternBuilder<'a> {
     }
 
     fn generate(&self, path: Option<&Path>) -> Result<Patterns, Error> {
-        let set = &self.set;
-        let packing = self.set.packing();
+        let set = &self.plan()?.set;
+        let packing = set.packing();
         let methods: Vec<Method> =
             set.graphs.iter().map(|(_, graph)| Method::new(graph, packing.bits as usize)).collect();
         let mut deepest = vec![0; set.projections().count()];
@@ -217,6 +192,47 @@ impl<'a> PatternBuilder<'a> {
     }
 }
 
+impl Plan {
+    /// The bytes of the entries and checksums that it would write.
+    pub fn bytes(&self) -> u64 {
+        self.set.packing().body_bytes()
+    }
+
+    /// Whether it would build just these tables of its puzzle.
+    pub fn would_build(&self, old: &Patterns) -> bool {
+        self.set.projections().eq(old.set.projections())
+    }
+
+    /// Whether it would build a reduced pattern, and these are not. That is the stronger kind.
+    pub fn reduces(&self, old: &Patterns) -> bool {
+        self.set.reduced.is_some() && old.set.reduced.is_none()
+    }
+
+    /// Whether each of these patterns is a part of one that it would build.
+    pub fn covers(&self, old: &Patterns) -> bool {
+        old.set.projections().all(|old| self.set.projections().any(|new| new.refines(old)))
+    }
+
+    /// Whether these are the patterns that it would choose for a smaller size. A file does not say
+    /// how its patterns were chosen, so this looks for that size by bisection.
+    pub fn has_outgrown(&self, old: &Patterns) -> bool {
+        let old_bytes = old.set.packing().body_bytes();
+        let mut low = old_bytes as f64;
+        let mut high = self.size.unwrap_or(0) as f64 * 1.02;
+        while high > low * 1.01 {
+            let middle = (low * high).sqrt();
+            let puzzle = &self.set.puzzle;
+            let choose = if old.set.reduced.is_some() { plan::choose } else { plan::unreduced };
+            match (Self { set: choose(puzzle, middle as u64), size: None }) {
+                smaller if smaller.would_build(old) => return true,
+                smaller if smaller.bytes() < old_bytes => low = middle,
+                _ => high = middle,
+            }
+        }
+        false
+    }
+}
+
 impl Patterns {
     /// Checks every checksum, then proves that no entry overestimates. That needs a byte of memory
     /// for each entry of a pattern. A reduced pattern has too many, and keeps too little of each, so
@@ -229,16 +245,17 @@ impl Patterns {
 }
 
 /// The cells of the goal that hold this tile.
-fn pieces_named(puzzle: &Puzzle, word: &str) -> Result<u64, String> {
+fn pieces_named(puzzle: &Compact, word: &str) -> Result<u64, String> {
     let (row, label) = word.split_once(':').map_or((None, word), |(row, label)| (Some(row), label));
-    let rows =
-        (1usize..).zip(puzzle.rows()).flat_map(|(row, &cells)| std::iter::repeat_n(row, cells));
-    let in_row = set_of(
-        rows.enumerate()
-            .filter(|(_, own)| row.is_none_or(|row| row == own.to_string()))
-            .map(|(cell, _)| cell),
-    );
-    let pieces = set_of(bits_of(in_row).filter(|&cell| puzzle.data().goal[cell].label == label));
+    let rows = (1usize..)
+        .zip(puzzle.source().rows())
+        .flat_map(|(row, &cells)| std::iter::repeat_n(row, cells));
+    let rows = Vec::from_iter(rows.map(|row| row.to_string()));
+    let is_meant = |&cell: &usize| {
+        puzzle.data().goal[cell].label == label
+            && row.is_none_or(|row| row == rows[puzzle.source_cell(cell)])
+    };
+    let pieces = set_of((0..puzzle.cells()).filter(is_meant));
     if pieces == 0 {
         Err(format!("{} is not a tile of {}", quoted(word), puzzle.name()))
     } else {

@@ -31,7 +31,7 @@ fn assert_every_search_agrees(puzzle: &Puzzle) -> (Table, Option<bool>) {
             on_threads(threads, || builder.build()).unwrap().as_bytes() == plain.as_bytes();
         assert!(is_same, "{instructions:?} on {threads} threads differs for {puzzle:?}");
     }
-    (plain, Builder::new(puzzle).method().blocks.map(|blocks| blocks.are_large()))
+    (plain, Builder::new(puzzle).method().unwrap().blocks.map(|blocks| blocks.are_large()))
 }
 
 #[test]
@@ -194,8 +194,8 @@ fn pattern_tables_have_the_same_bytes_on_any_threads() {
 fn more_room_never_trades_the_24_puzzles_four_blocks_for_a_remainder() {
     // Patterns of 7, 7, 7 and 3 tiles fit in 2 GB, and need twice the nodes.
     let puzzle = Puzzle::named("slide-5x5").unwrap();
-    let [usual, large] =
-        [512_000_000, 2_000_000_000].map(|bytes| PatternBuilder::within(&puzzle, bytes).bytes());
+    let [usual, large] = [512_000_000, 2_000_000_000]
+        .map(|bytes| PatternBuilder::within(&puzzle, bytes).plan().unwrap().bytes());
     assert_eq!(usual, large);
     assert_eq!(PatternBuilder::next_size(&puzzle, usual), None);
 }

@@ -92,7 +92,7 @@ impl BranchlessRank {
 
     fn new(graph: &Graph) -> Option<Self> {
         let Numbering::Ranked(ranking) = &graph.numbering else { return None };
-        let cells = &graph.puzzle.data().cells;
+        let cells = &graph.compact.as_ref()?.data().cells;
         let blanks = usize::from(ranking.regions.is_some());
         let tiles = graph.pieces.len() - blanks;
         let mut classes = ranking.sections.iter().flat_map(|section| &section.classes);

@@ -13,6 +13,7 @@ mod ranking;
 mod regions;
 mod runs;
 mod sifting;
+mod sparse;
 mod two_colours;
 mod vector;
 

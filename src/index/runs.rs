@@ -84,7 +84,8 @@ impl Runs {
             return self.len;
         }
         let by_cells =
-            choose(graph.puzzle.cells(), self.tiles).saturating_mul(graph.renamings.len() as u64);
+            choose(graph.compact.as_ref().map_or(0, |compact| compact.cells()), self.tiles)
+                .saturating_mul(graph.renamings.len() as u64);
         (1..=self.tiles as u64).fold(1, u64::saturating_mul).min(by_cells)
     }
 

@@ -20,8 +20,8 @@ impl TwoColours {
     /// `None` unless the graph has one orbit, filled by two classes with no twists and no blank.
     pub fn of(graph: &Graph) -> Option<Self> {
         let Numbering::Ranked(ranking) = &graph.numbering else { return None };
-        let puzzle = &graph.puzzle;
-        let cells = graph.puzzle.cells();
+        let puzzle = graph.compact.as_ref()?;
+        let cells = puzzle.cells();
         let [section] = &ranking.sections[..] else { return None };
         let [first, _] = &section.classes[..] else { return None };
         if section.tiles != cells || puzzle.slides() || puzzle.data().cells.have_twists() {

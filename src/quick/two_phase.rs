@@ -68,7 +68,7 @@ impl TwoPhase {
 
     /// `None` unless the definition names a subgroup whose tables are of a kind and size to make.
     pub fn new(puzzle: &Puzzle, control: Control) -> Result<Option<Self>, Error> {
-        let Some(puzzle) = &Some(Compact::of(puzzle)).filter(Self::suits) else { return Ok(None) };
+        let Some(puzzle) = &Compact::exactly(puzzle).filter(Self::suits) else { return Ok(None) };
         let instructions = Instructions::best();
         let fits = |cosets: &Cosets| {
             cosets.len() <= MOST_ENTRIES

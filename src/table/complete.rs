@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::header::{Header, Kind, require_all};
+use super::header::{Header, Kind, disagreement, require_all};
 use super::packing::Packing;
 use super::pages::{Entries, Pages};
 use super::puzzle_bytes::file_stem;
@@ -98,7 +98,7 @@ impl Table {
             encoding: ENCODING_PACKED,
             packing: Packing::of(graph, reachable == graph.len()),
             figures: depths,
-            puzzle: Puzzle::clone(&graph.puzzle),
+            puzzle: graph.puzzle.clone(),
         }
     }
 
@@ -164,15 +164,19 @@ impl Table {
 }
 
 fn graph_of(header: &Header) -> Result<Graph, TableFault> {
-    let puzzle = &Compact::of(&header.puzzle);
+    let puzzle = &header.puzzle;
     let depths = &header.figures;
     if header.kind != Kind::BestMoves {
         return Err(TableFault::Mismatch {
             held: format!("a file of pattern tables of {}, not a complete table", puzzle.name()),
         });
     }
-    let sifted = (header.index == IndexKind::Sifted as u8).then(|| Graph::sifted(puzzle)).flatten();
-    let graph = sifted.unwrap_or_else(|| Graph::ranked(puzzle));
+    let graph = match Compact::of(puzzle) {
+        Some(compact) if header.index == IndexKind::Sifted as u8 => Graph::sifted(&compact),
+        Some(compact) => Some(Graph::ranked(&compact)),
+        None => Graph::sparsely(puzzle),
+    };
+    let graph = graph.ok_or_else(|| disagreement("kind of index"))?;
     let expected = Table::header(&graph, depths.clone());
     let reachable = depths.iter().try_fold(0u64, |sum, &boards| sum.checked_add(boards));
     require_all(&[

@@ -44,7 +44,7 @@ enum LayerIndex {
 #[derive(Default)]
 struct Edges {
     /// The board's place in the layer, and the move.
-    origins: Vec<(u32, u8)>,
+    origins: Vec<(u32, u32)>,
     /// The ranks of the boards that they lead to.
     ranks: Vec<u64>,
     /// First whether each leads nearer the goal, and later the slot that it leads to.
@@ -173,8 +173,7 @@ impl Edges {
     fn list(&mut self, simd: impl Simd, graph: &Graph, layer: &Layer, slots: Range<usize>) {
         self.origins.clear();
         for (slot, places) in (slots.start as u32..).zip(&layer.boards[slots]) {
-            self.origins
-                .extend(graph.legal_moves(places[0]).moves().map(|step| (slot, step as u8)));
+            self.origins.extend(graph.legal_moves(places).moves().map(|step| (slot, step as u32)));
         }
         self.ranks.resize(self.origins.len(), 0);
         self.marks.resize(self.origins.len(), 0);
@@ -182,15 +181,18 @@ impl Edges {
             let mut lanes = [[0; _]; 256];
             for (origins, ranks) in self.origins.chunks(256).zip(self.ranks.chunks_mut(256)) {
                 for (lane, &(slot, step)) in lanes.iter_mut().zip(origins) {
-                    *lane =
-                        graph.lane_after(simd, &lane_of(&layer.boards[slot as usize]), step.into());
+                    *lane = graph.lane_after(
+                        simd,
+                        &lane_of(&layer.boards[slot as usize]),
+                        step as usize,
+                    );
                 }
                 graph.rank_all(simd, &lanes[..origins.len()], ranks);
             }
         } else {
             for (rank, &(slot, step)) in self.ranks.iter_mut().zip(&self.origins) {
-                *rank =
-                    graph.rank(simd, &graph.after(simd, &layer.boards[slot as usize], step.into()));
+                *rank = graph
+                    .rank(simd, &graph.after(simd, &layer.boards[slot as usize], step as usize));
             }
         }
     }
@@ -288,7 +290,7 @@ impl Layer {
                     message: "there are more than 2^128 solutions".to_owned(),
                 })?;
             } else {
-                self.boards.push(graph.after(simd, &before.boards[from as usize], step.into()));
+                self.boards.push(graph.after(simd, &before.boards[from as usize], step as usize));
                 self.ways.push(ways);
             }
         }

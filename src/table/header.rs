@@ -73,8 +73,8 @@ impl Header {
     pub fn read(file: &[u8]) -> Result<(Self, usize), TableFault> {
         let (preamble, mut fields) = checked_preamble(file)?;
         let (kind, indexes, encodings) = match preamble.kind {
-            1 => (Kind::BestMoves, 1..=3, 1..=1),
-            2 => (Kind::Patterns, 4..=6, 2..=5),
+            1 => (Kind::BestMoves, &[1, 2, 3, 7][..], 1..=1),
+            2 => (Kind::Patterns, &[4, 5, 6][..], 2..=5),
             other => return Err(unknown("kind", other)),
         };
         if !indexes.contains(&preamble.index) {
@@ -103,9 +103,11 @@ impl Header {
 /// Takes whether each of a header's figures follows from its puzzle, and that figure's name.
 pub(super) fn require_all(claims: &[(bool, &str)]) -> Result<(), TableFault> {
     let first_false = claims.iter().find(|(holds, _)| !holds);
-    first_false.map_or(Ok(()), |(_, what)| {
-        Err(TableFault::damaged(format!("the header's {what} and its puzzle disagree")))
-    })
+    first_false.map_or(Ok(()), |(_, what)| Err(disagreement(what)))
+}
+
+pub(super) fn disagreement(what: &str) -> TableFault {
+    TableFault::damaged(format!("the header's {what} and its puzzle disagree"))
 }
 
 /// Checks the magic, the version and the header's checksum, and gives the fields that follow.

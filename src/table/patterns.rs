@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::MOST_LEVELS;
-use super::header::{Header, Kind, require_all};
+use super::header::{Header, Kind, disagreement, require_all};
 use super::packing::{PAGE_ENTRIES, Packing};
 use super::pages::{Entries, Pages};
 use super::puzzle_bytes::file_stem;
@@ -157,7 +157,7 @@ impl PatternSet {
                 encoding: reduced::ENCODING,
                 packing: self.packing(),
                 figures: reduced::figures(cosets, deepest[0]),
-                puzzle: Puzzle::clone(&self.puzzle),
+                puzzle: self.puzzle.source().clone(),
             };
         }
         Header {
@@ -170,7 +170,7 @@ impl PatternSet {
                 .zip(deepest)
                 .flat_map(|(projection, &deepest)| [projection.pieces(), deepest as u64])
                 .collect(),
-            puzzle: Puzzle::clone(&self.puzzle),
+            puzzle: self.puzzle.source().clone(),
         }
     }
 
@@ -180,17 +180,16 @@ impl PatternSet {
                 held: format!("the complete table of {}, not pattern tables", header.puzzle.name()),
             });
         }
+        let compact = Compact::of(&header.puzzle).ok_or_else(|| disagreement("kind of index"))?;
         let (set, deepest) = if header.index == reduced::INDEX {
-            let (cosets, base) = reduced::read(header)?;
+            let (cosets, base) = reduced::read(&compact, header)?;
             (Self::of_cosets(cosets), vec![base])
         } else {
             let pairs = header.figures.as_chunks().0.iter();
             let (kept, deepest): (Vec<u64>, Vec<usize>) = pairs
                 .map(|&[kept, deepest]| (kept, deepest.min(MOST_LEVELS as u64 - 1) as usize))
                 .unzip();
-            let set = Self::empty(&Compact::of(&header.puzzle))
-                .with(&kept)
-                .map_err(TableFault::damaged)?;
+            let set = Self::empty(&compact).with(&kept).map_err(TableFault::damaged)?;
             (set, deepest)
         };
         let expected = set.header(&deepest);
@@ -221,6 +220,7 @@ pub struct Patterns {
 /// One pattern's table.
 #[derive(Clone, Copy)]
 pub(crate) struct Pattern<'a> {
+    puzzle: &'a Puzzle,
     pub graph: &'a Graph,
     pub code: Code,
     /// The number of its first entry among the file's.
@@ -264,7 +264,7 @@ impl Patterns {
 
     /// The puzzle that they serve.
     pub fn puzzle(&self) -> &Puzzle {
-        &self.set.puzzle
+        self.set.puzzle.source()
     }
 
     /// Their file, unless they are held in memory.
@@ -286,7 +286,7 @@ impl Patterns {
     pub fn tiles(&self) -> Vec<Vec<&str>> {
         self.set
             .projections()
-            .map(|projection| labels(self.puzzle(), projection.pieces()))
+            .map(|projection| labels(&self.set.puzzle, projection.pieces()))
             .collect()
     }
 
@@ -305,7 +305,15 @@ impl Patterns {
         let entries = self.pages.entries();
         let storage = &self.pages.storage;
         set.graphs.iter().zip(&self.deepest).enumerate().map(move |(at, ((_, graph), &deepest))| {
-            Pattern { graph, code: set.code, first: set.first_entry(at), deepest, entries, storage }
+            Pattern {
+                puzzle: &set.puzzle,
+                graph,
+                code: set.code,
+                first: set.first_entry(at),
+                deepest,
+                entries,
+                storage,
+            }
         })
     }
 }
@@ -377,10 +385,8 @@ impl Pattern<'_> {
     #[cold]
     pub fn damaged(&self, fault: &str) -> Error {
         let pieces = bits::set_of(self.graph.pieces.iter().map(|&piece| usize::from(piece)));
-        self.storage.damaged(format!(
-            "the pattern of {} {fault}",
-            labels(&self.graph.puzzle, pieces).join(" ")
-        ))
+        self.storage
+            .damaged(format!("the pattern of {} {fault}", labels(self.puzzle, pieces).join(" ")))
     }
 }
 

@@ -118,7 +118,7 @@ impl Table {
         places: &mut Places,
     ) -> Result<Option<u64>, Error> {
         let code = entries.get(rank)?;
-        let Some(step) = self.graph.legal_moves(places[0]).decode(code) else {
+        let Some(step) = self.graph.legal_moves(places).decode(code) else {
             return if code == self.pages.packing.unreachable() {
                 Ok(None)
             } else {

@@ -3,13 +3,49 @@
 use super::fields::{Fields, unknown};
 use crate::error::TableFault;
 use crate::group::Cells;
-use crate::puzzle::{Extras, Metric, Piece, Puzzle, PuzzleData, Rule, StickerList, fingerprint};
+use crate::puzzle::{
+    Extras, Metric, Move, Piece, Puzzle, PuzzleData, Rule, StickerList, fingerprint,
+};
 
-const NO_BLANK: u8 = 0xff;
 /// Added to the metric's code by the long form, so that readers of the short one refuse it by name.
 const LONG_FORM: u8 = 2;
 /// Added to the metric's code if the stickers of the puzzle's file follow its moves.
 const WITH_STICKERS: u8 = 4;
+/// Added to the metric's code by the wide form, which is the long one with two bytes for each number.
+const WIDE_FORM: u8 = 8;
+
+/// The bytes of a count, or of a cell's number. All ones stands for no cell.
+#[derive(Clone, Copy)]
+struct Width(usize);
+
+impl Width {
+    fn of(flags: u8) -> Self {
+        Self(if flags & WIDE_FORM == 0 { 1 } else { 2 })
+    }
+
+    fn no_cell(self) -> usize {
+        (1 << (8 * self.0)) - 1
+    }
+
+    fn write(self, out: &mut Vec<u8>, number: usize) {
+        out.extend(&number.to_le_bytes()[..self.0]);
+    }
+
+    fn read(self, fields: &mut Fields) -> Result<usize, TableFault> {
+        Ok(fields.take(self.0)?.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)))
+    }
+
+    fn read_many(self, fields: &mut Fields, count: usize) -> Result<Vec<usize>, TableFault> {
+        (0..count).map(|_| self.read(fields)).collect()
+    }
+}
+
+/// The moves that a header lists. The rows and the metric give a sliding puzzle's moves, and a large
+/// one has too many to list.
+fn listed_moves(puzzle: &Puzzle) -> impl ExactSizeIterator<Item = Move> {
+    let moves = puzzle.move_set();
+    (0..if moves.is_small() { moves.len() } else { puzzle.rules().len() }).map(Move::numbered)
+}
 
 pub(super) fn write(puzzle: &Puzzle) -> Vec<u8> {
     let Some(list) = &puzzle.extras().sticker_list else { return pieces_and_moves(puzzle, 0) };
@@ -34,30 +70,36 @@ fn text(out: &mut Vec<u8>, text: &str) {
 
 fn pieces_and_moves(puzzle: &Puzzle, added_code: u8) -> Vec<u8> {
     let data = puzzle.data();
+    let moves = puzzle.move_set();
     let is_long = data.cells.have_twists()
         || puzzle.cells() > 16
         || data.rules.iter().any(|rule| rule.name.starts_with('('));
+    let form = if !moves.is_small() {
+        WIDE_FORM
+    } else if is_long {
+        LONG_FORM
+    } else {
+        0
+    };
+    let (width, is_long) = (Width::of(form), form != 0);
     let mut out = Vec::new();
     text(&mut out, &data.name);
-    let metric = if data.metric == Metric::Step { 1 } else { 2 };
-    out.push(metric + if is_long { LONG_FORM } else { 0 } + added_code);
-    out.push(data.rows.len() as u8);
-    out.extend(data.rows.iter().map(|&cells| cells as u8));
+    out.push(if data.metric == Metric::Step { 1 } else { 2 } + form + added_code);
+    width.write(&mut out, data.rows.len());
+    data.rows.iter().for_each(|&cells| width.write(&mut out, cells));
     for (piece, &ways) in data.goal.iter().zip(data.cells.twists()) {
         text(&mut out, &piece.label);
         out.extend([ways, piece.twist, piece.modulus].iter().filter(|_| is_long));
     }
-    let moves = puzzle.move_set();
-    out.extend([data.blank_cell.map_or(NO_BLANK, |cell| cell as u8), moves.len() as u8]);
-    for step in moves.all() {
+    width.write(&mut out, data.blank_cell.unwrap_or(width.no_cell()));
+    width.write(&mut out, listed_moves(puzzle).len());
+    for step in listed_moves(puzzle) {
         text(&mut out, &moves.name(step));
-        out.push(moves.blank_cells(step)[0] as u8);
-        let (sources, turns): (Vec<u8>, Vec<u8>) = data
-            .cells
-            .sources_and_turns(&moves.effect(step))
-            .map(|(source, turn)| (source as u8, turn))
-            .unzip();
-        out.extend(sources.iter().chain(turns.iter().filter(|_| is_long)));
+        width.write(&mut out, moves.blank_cells(step)[0]);
+        let (sources, turns): (Vec<usize>, Vec<u8>) =
+            data.cells.sources_and_turns(&moves.effect(step)).unzip();
+        sources.into_iter().for_each(|source| width.write(&mut out, source));
+        out.extend(turns.into_iter().filter(|_| is_long));
     }
     out
 }
@@ -67,10 +109,11 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
         |fault: String| TableFault::damaged(format!("its puzzle makes no sense: {fault}"));
     let name = fields.text()?;
     let code = fields.byte()?;
-    let flags = code.checked_sub(1).filter(|&flags| flags < 8).ok_or(unknown("metric", code))?;
+    let is_known = |flags: &u8| [0, LONG_FORM, WIDE_FORM].contains(&(flags & !(1 + WITH_STICKERS)));
+    let flags = code.checked_sub(1).filter(is_known).ok_or(unknown("metric", code))?;
     let metric = if flags % 2 == 0 { Metric::Step } else { Metric::Multi };
-    let is_long = flags & LONG_FORM != 0;
-    let rows: Vec<usize> = fields.counted_bytes()?.iter().copied().map(usize::from).collect();
+    let (width, is_long) = (Width::of(flags), flags & (LONG_FORM | WIDE_FORM) != 0);
+    let rows = width.read(fields).and_then(|count| width.read_many(fields, count))?;
     let mut goal = Vec::new();
     let mut twists = Vec::new();
     for _ in 0..rows.iter().sum::<usize>() {
@@ -80,16 +123,16 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
         goal.push(Piece { label, twist: twisting[1], modulus: twisting[2] });
     }
     let cells = Cells::new(twists).map_err(senseless)?;
-    let blank_cell = Some(fields.byte()?).filter(|&cell| cell != NO_BLANK).map(usize::from);
+    let blank_cell = Some(width.read(fields)?).filter(|&cell| cell != width.no_cell());
     // Each move, with the cell that the blank must be on.
     let mut stored = Vec::new();
-    for _ in 0..fields.byte()? {
+    for _ in 0..width.read(fields)? {
         let name = fields.text()?;
-        let blank_cell = fields.byte()?;
-        let sources = Vec::from_iter(fields.take(cells.len())?.iter().copied().map(usize::from));
+        let blank_cell = width.read(fields)?;
+        let sources = width.read_many(fields, cells.len())?;
         let turns = fields.take(if is_long { cells.len() } else { 0 })?;
         let effect = cells.permutation(&sources, turns).map_err(senseless)?;
-        stored.push((Rule::new(name, effect), usize::from(blank_cell)));
+        stored.push((Rule::new(name, effect), blank_cell));
     }
     // A sliding puzzle's moves follow from its rows, and the stored ones need only agree with those.
     let rules =
@@ -104,7 +147,7 @@ pub(super) fn read(fields: &mut Fields) -> Result<Puzzle, TableFault> {
         (Rule::new(moves.name(step), moves.effect(step).into_owned()), moves.blank_cells(step)[0])
     };
     match &puzzle.extras().sticker_list {
-        _ if !moves.all().map(own).eq(stored) => {
+        _ if !listed_moves(&puzzle).map(own).eq(stored) => {
             Err(senseless("its moves do not fit its blank".to_owned()))
         }
         Some(list) if !list.describes(puzzle.data()) => {

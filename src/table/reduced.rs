@@ -39,7 +39,7 @@ pub(super) fn figures(cosets: &Cosets, base: usize) -> Vec<u64> {
 }
 
 /// The index and the base.
-pub(super) fn read(header: &Header) -> Result<(Cosets, usize), TableFault> {
+pub(super) fn read(puzzle: &Compact, header: &Header) -> Result<(Cosets, usize), TableFault> {
     let read = || {
         let (&[base, colours], rest) = header.figures.split_first_chunk()?;
         let (colours, images) =
@@ -50,12 +50,12 @@ pub(super) fn read(header: &Header) -> Result<(Cosets, usize), TableFault> {
             .iter()
             .map(|&[pieces, modulus]| Colour { pieces, modulus: modulus as u8 });
         let images = Vec::from_iter(images.iter().map(|&image| image as u8));
-        let stickers = header.puzzle.data().cells.sticker_count();
+        let stickers = puzzle.data().cells.sticker_count();
         let symmetries = images.chunks(stickers).map(|images| {
             Permutation::from_sources(images.iter().copied()).filter(|_| images.len() == stickers)
         });
         let cosets = Cosets::new(
-            &Compact::of(&header.puzzle),
+            puzzle,
             &Projection { colours: colours.collect() },
             symmetries.collect::<Option<_>>()?,
         )?;

@@ -118,7 +118,7 @@ impl Table {
                     return Ok(Some(length));
                 }
                 let code = entries.get(rank)?;
-                let Some(step) = graph.legal_moves(places[0]).decode(code) else {
+                let Some(step) = graph.legal_moves(&places).decode(code) else {
                     return self.dead_end(board, code, length).map(|()| None);
                 };
                 if let Some(moves) = &mut moves {

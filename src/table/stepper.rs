@@ -22,7 +22,7 @@ impl Stepper {
         for (place, moves) in (0..).zip(&mut stepper.moves) {
             moves
                 .iter_mut()
-                .zip(graph.legal_moves(place).moves())
+                .zip(graph.legal_moves_at(place).moves())
                 .for_each(|(step, number)| *step = number as u8);
         }
         stepper

@@ -15,6 +15,7 @@ use crate::memory;
 use crate::outcome::Limit;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
+use crate::wide::{Ball, Mover};
 
 /// An edge between classes costs about as much as this many of the block search's.
 const EDGE_COST: u64 = 2000;
@@ -74,8 +75,10 @@ impl Growth {
         control: Control,
         mut visit: impl FnMut(usize, u64) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
-        let graph = Graph::new(&Compact::of(puzzle));
-        let method = Some(Method::new(&graph, 1))
+        let graph = Graph::of(puzzle);
+        let method = graph
+            .as_ref()
+            .map(|graph| Method::new(graph, 1))
             .filter(|method| memory::require("", method.memory(), None).is_ok());
         Self::by(puzzle, method, true, control.starting_now(), &mut visit)
     }
@@ -96,14 +99,20 @@ impl Growth {
             if let ControlFlow::Break(limit) = tally.add(0, 1) {
                 return Ok(limit);
             }
-            let classes = Classes::new(&Compact::of(puzzle), uses_symmetries);
-            let by_classes = match classes.key_bits() {
-                ..=64 => by_classes::<1>,
-                65..=128 => by_classes::<2>,
-                129..=256 => by_classes::<4>,
-                _ => by_classes::<8>,
+            let first_levels = match Compact::of(puzzle) {
+                Some(compact) => {
+                    let classes = Classes::new(&compact, uses_symmetries);
+                    let by_classes = match classes.key_bits() {
+                        ..=64 => by_classes::<1>,
+                        65..=128 => by_classes::<2>,
+                        129..=256 => by_classes::<4>,
+                        _ => by_classes::<8>,
+                    };
+                    by_classes(&classes, most_edges, &mut tally, control)
+                }
+                None => by_hashes(puzzle, most_edges, &mut tally, control),
             };
-            match (by_classes(&classes, most_edges, &mut tally, control), method) {
+            match (first_levels, method) {
                 (Ok(Some(Limit::Work)) | Err(Error::Memory { .. }), Some(method)) => {
                     by_blocks(method, &mut tally, control)
                 }
@@ -136,6 +145,28 @@ fn by_classes<const WORDS: usize>(
         if let ControlFlow::Break(limit) =
             tally.add(depth, frontier.advance(depth, depth == tally.last_depth, control)?)
         {
+            return Ok(limit);
+        }
+    }
+}
+
+/// A puzzle with no compact form is searched board by board.
+fn by_hashes(
+    puzzle: &Puzzle,
+    most_edges: u64,
+    tally: &mut Tally,
+    control: Control,
+) -> Result<Option<Limit>, Error> {
+    let mover = Mover::new(puzzle);
+    let mut ball = Ball::new(&mover);
+    let mut edges = 0;
+    loop {
+        edges += ball.next_edges(&mover);
+        if edges > most_edges {
+            return Ok(Some(Limit::Work));
+        }
+        ball = ball.grown(&mover, control)?;
+        if let ControlFlow::Break(limit) = tally.add(ball.radius, ball.rim_len() as u64) {
             return Ok(limit);
         }
     }

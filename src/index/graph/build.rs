@@ -11,6 +11,8 @@ use crate::index::layout::{self, pair_two_tiles};
 use crate::index::ranking::Ranking;
 use crate::index::regions::SlideGrid;
 use crate::index::sifting::Sifting;
+use crate::index::sparse::Sparse;
+use crate::puzzle::Puzzle;
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Renaming, renaming};
 
@@ -18,6 +20,22 @@ use crate::simd::{LANE, Renaming, renaming};
 const SMALL_INDEX: u64 = 1 << 16;
 
 impl Graph {
+    /// The graph of a new complete table of any puzzle. `None` if the puzzle is too large to have one.
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        Compact::of(puzzle).map(|compact| Self::new(&compact)).or_else(|| Self::sparsely(puzzle))
+    }
+
+    /// Numbers the boards of a puzzle that has no compact form, if its goal tells few pieces apart.
+    pub fn sparsely(puzzle: &Puzzle) -> Option<Self> {
+        let sparse = Sparse::of(puzzle)?;
+        let goal = sparse.vertex(&puzzle.goal())?;
+        Some(Self {
+            goal,
+            goal_rank: sparse.rank(&goal),
+            ..Self::bare(puzzle, IndexKind::Sparse, Numbering::Sparse(Box::new(sparse)))
+        })
+    }
+
     /// The graph of a new complete table.
     pub fn new(puzzle: &Compact) -> Self {
         let ranked = Self::ranked(puzzle);
@@ -105,7 +123,9 @@ impl Graph {
             None => None,
         };
         let ranking = Ranking::new(&orbits, &sizes, places, regions);
-        let is_simple = ranking.is_narrow && orbits[0].classes.len() == puzzle.cells();
+        let is_simple = ranking.is_narrow
+            && !puzzle.is_restricted()
+            && orbits[0].classes.len() == puzzle.cells();
 
         let kind = if paired.is_some() { IndexKind::Halved } else { kind };
         let mut graph = Self::assemble(
@@ -135,6 +155,29 @@ impl Graph {
         Some(graph)
     }
 
+    /// A graph with a numbering, and with no tables of bytes yet.
+    fn bare(puzzle: &Puzzle, kind: IndexKind, numbering: Numbering) -> Self {
+        Self {
+            puzzle: puzzle.clone(),
+            compact: None,
+            kind,
+            numbering,
+            goal: [0; COMPACT_CELLS],
+            goal_rank: 0,
+            pieces: Vec::new(),
+            renamings: Vec::new(),
+            own_stickers: renaming([]),
+            puzzle_stickers: renaming([]),
+            lanes: 0,
+            blank_moves: Vec::new(),
+            legal_moves: [LegalMoves::default(); COMPACT_CELLS],
+            degree: puzzle.move_set().degree(),
+            grid: None,
+            slot_of_tile: None,
+            half: None,
+        }
+    }
+
     fn assemble(
         puzzle: &Compact,
         kind: IndexKind,
@@ -147,16 +190,8 @@ impl Graph {
         let renamings = puzzle.renamings().iter().map(|moved| {
             puzzle_stickers.map(|sticker| own_stickers[usize::from(moved[usize::from(sticker)])])
         });
-        let legal_moves = |cell: usize| {
-            let legal = moves.legal(cell % puzzle.cells());
-            LegalMoves { first: legal.start as u8, count: legal.len() as u8 }
-        };
         let mut graph = Self {
-            puzzle: puzzle.clone(),
-            kind,
-            numbering,
-            goal: [0; COMPACT_CELLS],
-            goal_rank: 0,
+            compact: Some(puzzle.clone()),
             pieces,
             renamings: renamings.collect(),
             own_stickers,
@@ -166,10 +201,8 @@ impl Graph {
                 .all()
                 .map(|step| moves.blank_cells(step).map(|cell| cell as u8).into())
                 .collect(),
-            legal_moves: array::from_fn(legal_moves),
-            grid: None,
-            slot_of_tile: None,
-            half: None,
+            legal_moves: array::from_fn(|cell| LegalMoves::of(puzzle, cell % puzzle.cells())),
+            ..Self::bare(puzzle.source(), kind, numbering)
         };
         graph.goal = graph.vertex(&puzzle.home());
         if graph.len() < u64::MAX {

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use super::ranking::Ranking;
 use super::regions::SlideGrid;
 use super::sifting::Sifting;
+use super::sparse::Sparse;
 use super::{Places, lane_of};
 use crate::bits::{self, bits_of, invert, is_odd};
 use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
-use crate::puzzle::{Board, Move};
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 
 /// How vertices are numbered. The values are those of a table's header.
@@ -25,39 +26,51 @@ pub(crate) enum IndexKind {
     Pattern = 4,
     /// A pattern in which only the moves of its own tiles count.
     Regions = 5,
+    /// A few pieces of a large puzzle, among many that are alike.
+    Sparse = 7,
 }
 
 /// The moves that can be made with the blank on one cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LegalMoves {
-    first: u8,
+    first: u32,
     count: u8,
 }
 
 impl LegalMoves {
+    fn of(puzzle: &Puzzle, blank_cell: usize) -> Self {
+        let legal = puzzle.move_set().legal(blank_cell);
+        Self { first: legal.start as u32, count: legal.len() as u8 }
+    }
+
     /// The moves' numbers. A table stores a move as its offset in this range: its code.
     #[inline(always)]
     pub fn moves(self) -> Range<usize> {
-        usize::from(self.first)..usize::from(self.first) + usize::from(self.count)
+        self.first as usize..self.first as usize + usize::from(self.count)
     }
 
     #[inline(always)]
     pub fn decode(self, code: u8) -> Option<Move> {
-        (code < self.count).then_some(Move::numbered(self.first.wrapping_add(code)))
+        (code < self.count).then_some(Move::numbered(self.first as usize + usize::from(code)))
     }
 }
 
-/// How a vertex gets its number: by a Lehmer rank, or by sifting down the stabiliser chain.
+/// How a vertex gets its number: by a Lehmer rank, by sifting down the stabiliser chain, or by the
+/// few pieces that a large puzzle's goal tells apart.
 #[derive(Clone, Debug)]
 pub(super) enum Numbering {
     Ranked(Box<Ranking>),
     Sifted(Box<Sifting>),
+    Sparse(Box<Sparse>),
 }
 
 /// The boards of a puzzle or a projection, with their numbers and their moves. None is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
-    pub puzzle: Compact,
+    /// The puzzle whose boards it takes and gives.
+    pub puzzle: Puzzle,
+    /// The bytes that its vertices are made of. A sparse graph has none, and none of the tables below.
+    pub compact: Option<Compact>,
     pub kind: IndexKind,
     pub(super) numbering: Numbering,
     pub goal: Places,
@@ -75,6 +88,8 @@ pub(crate) struct Graph {
     blank_moves: Vec<(u8, u8)>,
     /// By the place of slot 0: the blank, if there is one.
     legal_moves: [LegalMoves; COMPACT_CELLS],
+    /// The most of those.
+    degree: usize,
     pub grid: Option<Arc<SlideGrid>>,
     /// A shortcut for a narrow graph of one orbit, in which no tile repeats.
     slot_of_tile: Option<Lane>,
@@ -103,6 +118,7 @@ impl Graph {
         match &self.numbering {
             Numbering::Ranked(ranking) => ranking.len,
             Numbering::Sifted(sifting) => sifting.len,
+            Numbering::Sparse(sparse) => sparse.len,
         }
     }
 
@@ -114,6 +130,7 @@ impl Graph {
                 #[inline(always)]
                 || sifting.rank(simd, places),
             ),
+            Numbering::Sparse(sparse) => sparse.rank(places),
         }
     }
 
@@ -125,6 +142,7 @@ impl Graph {
                 #[inline(always)]
                 || sifting.unrank(simd, rank),
             ),
+            Numbering::Sparse(sparse) => sparse.unrank(rank),
         }
     }
 
@@ -156,8 +174,10 @@ impl Graph {
         let mut places = self.goal;
         if self.is_narrow() {
             return self.locate(board, &mut places.as_chunks_mut().0[0]).then_some(places);
+        } else if let Some(sparse) = self.sparse() {
+            return sparse.vertex(board);
         }
-        places = self.vertex(&self.puzzle.locate(board)?);
+        places = self.vertex(&self.compact.as_ref()?.locate(board)?);
         // Digits that follow from the others are not in the rank, and may be wrong in the board.
         (self.board(self.unrank(simd, self.rank(simd, &places))) == *board).then_some(places)
     }
@@ -167,9 +187,8 @@ impl Graph {
     #[inline(always)]
     pub fn locate(&self, board: &Board, places: &mut Lane) -> bool {
         let Some(slot_of_tile) = &self.slot_of_tile else {
-            return self
-                .puzzle
-                .locate(board)
+            let positions = self.compact.as_ref().and_then(|compact| compact.locate(board));
+            return positions
                 .map(|positions| *places = lane_of(&self.vertex(&positions)))
                 .is_some();
         };
@@ -181,6 +200,11 @@ impl Graph {
 
     /// The board of a vertex of a complete table.
     pub fn board(&self, mut places: Places) -> Board {
+        let Some(compact) = &self.compact else {
+            return self
+                .sparse()
+                .map_or_else(|| self.puzzle.goal(), |sparse| sparse.board(&places));
+        };
         if let Some(half) =
             self.half.as_ref().filter(|half| !half.holds(&places[..self.pieces.len()]))
         {
@@ -190,13 +214,27 @@ impl Graph {
         for (&piece, sticker) in self.pieces.iter().zip(places) {
             positions[usize::from(piece)] = self.puzzle_stickers[usize::from(sticker)];
         }
-        self.puzzle.board_at(&positions)
+        compact.board_at(&positions)
     }
 
-    /// The moves of a complete table's vertex, given the place of its slot 0.
+    /// The moves of a complete table's vertex.
     #[inline(always)]
-    pub fn legal_moves(&self, first_place: u8) -> LegalMoves {
+    pub fn legal_moves(&self, places: &Places) -> LegalMoves {
+        match self.sparse() {
+            Some(sparse) => LegalMoves::of(&self.puzzle, sparse.blank_cell(places)),
+            None => self.legal_moves_at(places[0]),
+        }
+    }
+
+    /// The same in a compact graph, given the place of slot 0.
+    #[inline(always)]
+    pub fn legal_moves_at(&self, first_place: u8) -> LegalMoves {
         self.legal_moves[usize::from(first_place) % COMPACT_CELLS]
+    }
+
+    #[inline(always)]
+    fn sparse(&self) -> Option<&Sparse> {
+        if let Numbering::Sparse(sparse) = &self.numbering { Some(sparse) } else { None }
     }
 
     /// Lists the moves that are a vertex's edges. They depend on which cells are taken, and on
@@ -205,7 +243,7 @@ impl Graph {
     pub fn list_edges(&self, places: &Places, steps: &mut Vec<usize>) {
         steps.clear();
         let Some(grid) = &self.grid else {
-            return steps.extend(self.legal_moves(places[0]).moves());
+            return steps.extend(self.legal_moves(places).moves());
         };
         let taken =
             bits::set_of(places[1..self.pieces.len()].iter().map(|&place| usize::from(place)));
@@ -228,12 +266,7 @@ impl Graph {
 
     /// At least as many edges as any vertex has.
     pub fn degree(&self) -> usize {
-        let most = self
-            .legal_moves
-            .iter()
-            .map(|legal_moves| usize::from(legal_moves.count))
-            .max()
-            .unwrap_or(0);
+        let most = self.degree;
         if self.grid.is_some() {
             (most * (self.pieces.len() - 1)).min(self.renamings.len() / 2)
         } else {
@@ -252,6 +285,8 @@ impl Graph {
     pub fn after(&self, simd: impl Simd, places: &Places, step: usize) -> Places {
         if self.is_narrow() {
             return bytemuck::cast([self.lane_after(simd, &lane_of(places), step); 4]);
+        } else if let Some(sparse) = self.sparse() {
+            return sparse.after(places, Move::numbered(step));
         }
         let next = simd.rename(&self.renamings[step], self.lanes, places, self.pieces.len());
         let [mut low, high]: [LanePair; 2] = bytemuck::cast(next);
@@ -272,7 +307,7 @@ impl Graph {
         for (step, (&(from, to), renaming)) in
             self.blank_moves.iter().zip(&self.renamings).enumerate()
         {
-            let code = (step - self.legal_moves(from).moves().start) as u8;
+            let code = (step - self.legal_moves_at(from).moves().start) as u8;
             incoming_moves[if self.puzzle.slides() { usize::from(to) } else { 0 }]
                 .push(IncomingMove { undo: inverse(renaming), code });
         }
@@ -289,7 +324,9 @@ impl Graph {
         origins: &mut Vec<(Places, u8)>,
     ) {
         origins.clear();
-        if self.grid.is_some() {
+        if let Some(sparse) = self.sparse() {
+            return origins.extend(sparse.origins(places));
+        } else if self.grid.is_some() {
             let mut steps = Vec::new();
             self.list_edges(places, &mut steps);
             for step in steps {

@@ -189,7 +189,7 @@ impl Probe {
     ) -> Self {
         let graph = &set.graphs[pattern].1;
         let slot = |&own: &u8| {
-            let (piece, seen) = graph.puzzle.conjugate_piece(symmetry, own.into());
+            let (piece, seen) = set.puzzle.conjugate_piece(symmetry, own.into());
             (piece as u8, seen.map(|sticker| graph.own_stickers[usize::from(sticker)]))
         };
         let (pieces, renamings): (Vec<_>, Vec<_>) = graph.pieces.iter().map(slot).unzip();
