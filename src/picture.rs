@@ -210,7 +210,7 @@ fn tiles(
     {
         let is_blank = puzzle.blank_cell(board) == Some(cell);
         let has_moved = !is_blank
-            && before.as_ref().is_some_and(|before| before.faces[cell] != board.faces[cell]);
+            && before.as_ref().is_some_and(|before| before.poses[cell] != board.poses[cell]);
         let fill = if has_moved { "#ddd" } else { "#fff" };
         let _ = writeln!(
             svg,

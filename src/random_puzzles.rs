@@ -156,11 +156,11 @@ pub fn any_board(puzzle: &Puzzle, random: &mut Rng) -> Board {
     let mut board = puzzle.goal();
     let mut first = 0;
     for &size in puzzle.rows() {
-        random.shuffle(&mut board.faces[first..first + size]);
+        random.shuffle(&mut board.poses[first..first + size]);
         first += size;
     }
-    for face in &mut board.faces[..puzzle.cells()] {
-        *face = puzzle.tile_set().turned(*face, random.usize(..12));
+    for pose in &mut board.poses[..puzzle.cells()] {
+        *pose = puzzle.tile_set().turned(*pose, random.usize(..12));
     }
     board
 }

@@ -5,7 +5,7 @@
 //! keeps every move under its number, so its solutions are those of the large one.
 
 use crate::group::{CellSet, Cells};
-use crate::puzzle::{Board, Extras, Face, NO_FACE, Puzzle, PuzzleData, Rule, SMALL_CELLS};
+use crate::puzzle::{Board, Extras, NO_POSE, Pose, Puzzle, PuzzleData, Rule, SMALL_CELLS};
 
 #[derive(Debug)]
 pub(super) struct Restriction {
@@ -13,9 +13,9 @@ pub(super) struct Restriction {
     pub small: Puzzle,
     /// For each cell of the small puzzle, its cell in the large one.
     pub cells: Vec<usize>,
-    /// For each face of the large puzzle, that of the small one; and the reverse.
-    small_faces: Vec<Face>,
-    large_faces: Vec<Face>,
+    /// For each pose of the large puzzle, that of the small one; and the reverse.
+    small_poses: Vec<Pose>,
+    large_poses: Vec<Pose>,
 }
 
 /// The orbits on which some move changes how the goal looks.
@@ -24,7 +24,7 @@ pub(crate) fn changing_orbits(puzzle: &Puzzle) -> Vec<CellSet> {
     let mut changed = CellSet::default();
     for (_, next) in puzzle.successors(&goal) {
         changed = changed
-            | (0..puzzle.cells()).filter(|&cell| next.faces[cell] != goal.faces[cell]).collect();
+            | (0..puzzle.cells()).filter(|&cell| next.poses[cell] != goal.poses[cell]).collect();
     }
     puzzle.invariants().orbits.iter().copied().filter(|orbit| orbit.meets(changed)).collect()
 }
@@ -39,21 +39,21 @@ impl Restriction {
         let small = Puzzle::from_data(restricted(large.data(), kept)?, Extras::default()).ok()?;
         let cells = Vec::from_iter(kept.iter());
         let (from, to) = (large.tile_set(), small.tile_set());
-        let mut small_faces = vec![NO_FACE; from.faces.len()];
-        let mut large_faces = vec![NO_FACE; to.faces.len()];
+        let mut small_poses = vec![NO_POSE; from.poses.len()];
+        let mut large_poses = vec![NO_POSE; to.poses.len()];
         for (own, &cell) in cells.iter().enumerate() {
             for by in 0..large.orientations()[cell].into() {
                 let (large, small) =
-                    (from.turned(from.goal.faces[cell], by), to.turned(to.goal.faces[own], by));
-                (small_faces[usize::from(large)], large_faces[usize::from(small)]) = (small, large);
+                    (from.turned(from.goal.poses[cell], by), to.turned(to.goal.poses[own], by));
+                (small_poses[usize::from(large)], large_poses[usize::from(small)]) = (small, large);
             }
         }
         small.move_set().is_small().then(|| Self {
             large: large.clone(),
             small,
             cells,
-            small_faces,
-            large_faces,
+            small_poses,
+            large_poses,
         })
     }
 
@@ -61,18 +61,18 @@ impl Restriction {
     /// not look as the goal's do, since the board then has no solution.
     pub fn project(&self, board: &Board) -> Option<Board> {
         self.large.require_own(board).ok()?;
-        let mut faces = self.small.tile_set().no_faces();
-        for (face, &cell) in faces.iter_mut().zip(&self.cells) {
-            *face = self.small_faces[usize::from(board.faces[cell])];
+        let mut poses = self.small.tile_set().no_poses();
+        for (pose, &cell) in poses.iter_mut().zip(&self.cells) {
+            *pose = self.small_poses[usize::from(board.poses[cell])];
         }
-        self.small.tile_set().board(faces).filter(|small| self.embed(small) == *board)
+        self.small.tile_set().board(poses).filter(|small| self.embed(small) == *board)
     }
 
     /// The reverse of [`project`](Self::project).
     pub fn embed(&self, small: &Board) -> Board {
         let mut board = self.large.goal();
-        for (&face, &cell) in small.faces.iter().zip(&self.cells) {
-            board.faces[cell] = self.large_faces[usize::from(face)];
+        for (&pose, &cell) in small.poses.iter().zip(&self.cells) {
+            board.poses[cell] = self.large_poses[usize::from(pose)];
         }
         board
     }

@@ -44,21 +44,21 @@ impl Stickers {
         // After slices, the goal is wanted in the holding that the centres now have.
         let has_the_anchors = |ending: &&Board| {
             let mut anchors = puzzle.extras().anchors.iter().map(|&anchor| cells.cell_of(anchor));
-            anchors.all(|cell| ending.faces[cell] == board.faces[cell])
+            anchors.all(|cell| ending.poses[cell] == board.poses[cell])
         };
         let goal = puzzle.endings().iter().find(has_the_anchors).cloned().unwrap_or(puzzle.goal());
         for (at, facelet) in net.facelets.iter().enumerate() {
             let Some(sticker) = facelet.sticker else { continue };
             let cell = cells.cell_of(sticker);
-            let [face, wanted] = [board, &goal].map(|board| board.faces[cell]);
-            if tiles.label(face) == ANY_LABEL {
+            let [pose, wanted] = [board, &goal].map(|board| board.poses[cell]);
+            if tiles.label(pose) == ANY_LABEL {
                 continue;
             }
-            let is_in_place = tiles.label(face) == tiles.label(wanted);
+            let is_in_place = tiles.label(pose) == tiles.label(wanted);
             self.misplaced.extend((!is_in_place).then_some(at));
             // A piece that has one home is neither flipped nor twisted until it is there.
-            let is_one_of_several = tiles.tile(face).homes.len() > 1;
-            let twist = tiles.twist(face);
+            let is_one_of_several = tiles.tile(pose).homes.len() > 1;
+            let twist = tiles.twist(pose);
             let shows_the_twist = cells.twists()[cell] == 2 || cells.twist_of(sticker) == twist;
             if (is_in_place || is_one_of_several) && twist != tiles.twist(wanted) && shows_the_twist
             {

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use super::Places;
 use crate::compact::changing_orbits;
 use crate::group::{CellSet, Permutation, Sticker};
-use crate::puzzle::{Board, Face, Move, Puzzle};
+use crate::puzzle::{Board, Move, Pose, Puzzle};
 
 const MOST_SLOTS: usize = size_of::<Places>() / size_of::<Sticker>();
 
@@ -34,7 +34,7 @@ pub(super) struct Sparse {
 #[derive(Clone, Debug)]
 struct Section {
     cells: Vec<usize>,
-    background: Option<Face>,
+    background: Option<Pose>,
     /// Any blank; then the other tiles, in the order in which the goal first shows them there.
     classes: Vec<Class>,
 }
@@ -42,7 +42,7 @@ struct Section {
 /// The pieces of one tile, in consecutive slots.
 #[derive(Clone, Debug)]
 struct Class {
-    first_face: Face,
+    first_pose: Pose,
     modulus: u64,
     slots: std::ops::Range<usize>,
     /// The cells of the orbit that no earlier class takes.
@@ -156,11 +156,11 @@ impl Sparse {
                 let mut own = orbit
                     .cells
                     .iter()
-                    .filter(|&&cell| tiles.tile(board.faces[cell]).first_face == class.first_face);
+                    .filter(|&&cell| tiles.tile(board.poses[cell]).first_pose == class.first_pose);
                 for sticker in &mut stickers[class.slots.clone()] {
                     let cell = *own.next()?;
                     *sticker =
-                        self.puzzle.data().cells.sticker(cell, tiles.twist(board.faces[cell]));
+                        self.puzzle.data().cells.sticker(cell, tiles.twist(board.poses[cell]));
                 }
             }
         }
@@ -174,11 +174,11 @@ impl Sparse {
         for orbit in &self.orbits {
             orbit
                 .background
-                .inspect(|&face| orbit.cells.iter().for_each(|&cell| board.faces[cell] = face));
+                .inspect(|&pose| orbit.cells.iter().for_each(|&cell| board.poses[cell] = pose));
             for class in &orbit.classes {
                 for &sticker in &stickers[class.slots.clone()] {
-                    board.faces[cells.cell_of(sticker)] =
-                        tiles.turned(class.first_face, cells.twist_of(sticker));
+                    board.poses[cells.cell_of(sticker)] =
+                        tiles.turned(class.first_pose, cells.twist_of(sticker));
                 }
             }
         }
@@ -232,18 +232,18 @@ impl Section {
         let tiles = puzzle.tile_set();
         let mut own = Vec::from_iter(tiles.all.iter().map(|tile| (tile, tile.homes & orbit)));
         own.retain(|(_, homes)| !homes.is_empty());
-        own.sort_by_key(|(tile, homes)| (Some(tile.first_face) != tiles.blank, homes.first()));
+        own.sort_by_key(|(tile, homes)| (Some(tile.first_pose) != tiles.blank, homes.first()));
         let plain = own
             .iter()
-            .filter(|(tile, _)| tile.modulus == 1 && Some(tile.first_face) != tiles.blank);
+            .filter(|(tile, _)| tile.modulus == 1 && Some(tile.first_pose) != tiles.blank);
         let background =
-            plain.min_by_key(|(_, homes)| Reverse(homes.len())).map(|(tile, _)| tile.first_face);
+            plain.min_by_key(|(_, homes)| Reverse(homes.len())).map(|(tile, _)| tile.first_pose);
         let mut free = orbit.len();
         let mut classes = Vec::new();
-        for (tile, homes) in own.into_iter().filter(|(tile, _)| Some(tile.first_face) != background)
+        for (tile, homes) in own.into_iter().filter(|(tile, _)| Some(tile.first_pose) != background)
         {
             classes.push(Class {
-                first_face: tile.first_face,
+                first_pose: tile.first_pose,
                 modulus: tile.modulus.into(),
                 slots: *slots..*slots + homes.len(),
                 free,

@@ -4,7 +4,7 @@ use super::board_syntax::{self, is_blank, letter, number, words_of};
 use super::stickers::piece_kind;
 use crate::error::BoardError;
 use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Board, Face, Faces, Label, NO_FACE, Puzzle, TWIST_MARK, check_label,
+    ANY_LABEL, BLANK_LABEL, Board, Label, NO_POSE, Pose, Poses, Puzzle, TWIST_MARK, check_label,
 };
 use crate::text::{counted, is_digits, quoted};
 
@@ -75,8 +75,8 @@ impl Puzzle {
             return Ok(board);
         }
         let words = words();
-        let faces = self.faces(&words, Spelling::Own, &[]);
-        tiles.board(faces.clone()).ok_or_else(|| self.explain(&words, &faces, Spelling::Own, &[]))
+        let poses = self.poses(&words, Spelling::Own, &[]);
+        tiles.board(poses.clone()).ok_or_else(|| self.explain(&words, &poses, Spelling::Own, &[]))
     }
 
     pub(super) fn parse_tiles(&self, text: &str) -> Result<Board, BoardError> {
@@ -99,25 +99,25 @@ impl Puzzle {
         // Two spellings never both fit: each needs a word for its first tile that the other lacks.
         let mut readings = Vec::new();
         for &spelling in spellings {
-            let faces = self.faces(&words, spelling, &sequence);
-            match tiles.board(faces.clone()) {
+            let poses = self.poses(&words, spelling, &sequence);
+            match tiles.board(poses.clone()) {
                 Some(board) => return Ok(board),
-                None => readings.push((spelling, faces)),
+                None => readings.push((spelling, poses)),
             }
         }
         // Counted from 0, a slip in the last tile would pass for a blank.
-        for (_, mut faces) in readings.iter().take(3).cloned() {
+        for (_, mut poses) in readings.iter().take(3).cloned() {
             if let Some((cell, blank)) =
-                faces[..self.cells()].iter().position(|&face| face == NO_FACE).zip(tiles.blank)
+                poses[..self.cells()].iter().position(|&pose| pose == NO_POSE).zip(tiles.blank)
             {
-                faces[cell] = blank;
-                if let Some(board) = tiles.board(faces) {
+                poses[cell] = blank;
+                if let Some(board) = tiles.board(poses) {
                     return Ok(board);
                 }
             }
         }
-        let lacking = |faces: &Faces| {
-            let found = tiles.counts(faces);
+        let lacking = |poses: &Poses| {
+            let found = tiles.counts(poses);
             tiles
                 .all
                 .iter()
@@ -125,9 +125,9 @@ impl Puzzle {
                 .map(|(tile, found)| tile.homes.len().saturating_sub(found.into()))
                 .sum::<usize>()
         };
-        let (spelling, faces) =
-            readings.iter().min_by_key(|(_, faces)| lacking(faces)).expect("its own was tried");
-        Err(self.explain(&words, faces, *spelling, &sequence))
+        let (spelling, poses) =
+            readings.iter().min_by_key(|(_, poses)| lacking(poses)).expect("its own was tried");
+        Err(self.explain(&words, poses, *spelling, &sequence))
     }
 
     /// Names the tile that a text lacks, if it has all the others. To leave one out is a likelier
@@ -138,14 +138,14 @@ impl Puzzle {
             && *found + 1 == *expected
             && let Ok(words) = words_of(text, self.name(), &[*found], self.slides())
         {
-            let counts = tiles.counts(&self.faces(&words, Spelling::Own, &[]));
+            let counts = tiles.counts(&self.poses(&words, Spelling::Own, &[]));
             let lacking = tiles.all.iter().zip(counts).flat_map(|(tile, count)| {
                 let lacks = tile.homes.len().saturating_sub(count.into());
-                std::iter::repeat_n(tile.first_face, lacks)
+                std::iter::repeat_n(tile.first_pose, lacks)
             });
-            if let [face] = Vec::from_iter(lacking)[..] {
-                let is_blank = Some(face) == tiles.blank;
-                *missing = Some(if is_blank { "the blank" } else { tiles.label(face) }.to_owned());
+            if let [pose] = Vec::from_iter(lacking)[..] {
+                let is_blank = Some(pose) == tiles.blank;
+                *missing = Some(if is_blank { "the blank" } else { tiles.label(pose) }.to_owned());
                 *suggestion = None;
             }
         }
@@ -174,21 +174,21 @@ impl Puzzle {
             .unwrap_or_default()
     }
 
-    fn faces(&self, words: &[String], spelling: Spelling, sequence: &[Label]) -> Faces {
-        let mut faces = self.tile_set().no_faces();
+    fn poses(&self, words: &[String], spelling: Spelling, sequence: &[Label]) -> Poses {
+        let mut poses = self.tile_set().no_poses();
         for (cell, word) in words.iter().enumerate() {
-            faces[cell] = self.face_spelled(cell, word, spelling, sequence).unwrap_or(NO_FACE);
+            poses[cell] = self.pose_spelled(cell, word, spelling, sequence).unwrap_or(NO_POSE);
         }
-        faces
+        poses
     }
 
-    fn face_spelled(
+    fn pose_spelled(
         &self,
         cell: usize,
         word: &str,
         spelling: Spelling,
         sequence: &[Label],
-    ) -> Option<Face> {
+    ) -> Option<Pose> {
         let tiles = self.tile_set();
         let ways = usize::from(self.orientations()[cell]);
         let (word, twist) =
@@ -230,7 +230,7 @@ impl Puzzle {
                 .filter(|_| check_label(word).is_ok())
         };
         let tile = label.and_then(|label| tiles.tile_on(cell, label)).or_else(any)?;
-        twist.or((tile.modulus == 1).then_some(0)).map(|twist| tile.face(twist))
+        twist.or((tile.modulus == 1).then_some(0)).map(|twist| tile.pose(twist))
     }
 
     /// On a solid, the label that has just these letters, in any order.
@@ -246,7 +246,7 @@ impl Puzzle {
     fn explain(
         &self,
         words: &[String],
-        faces: &Faces,
+        poses: &Poses,
         spelling: Spelling,
         order: &[Label],
     ) -> BoardError {
@@ -257,7 +257,7 @@ impl Puzzle {
             (_, Some(place)) => spelling.word(place),
         };
         let mut faults: Vec<String> = Vec::new();
-        if let Some(cell) = faces[..words.len()].iter().position(|&face| face == NO_FACE) {
+        if let Some(cell) = poses[..words.len()].iter().position(|&pose| pose == NO_POSE) {
             let word = quoted(&words[cell]);
             let ways = self.orientations()[cell];
             if let Some(label) = self
@@ -283,7 +283,7 @@ impl Puzzle {
             });
         }
         let mut missing = Vec::new();
-        for (tile, found) in tiles.all.iter().zip(tiles.counts(faces)) {
+        for (tile, found) in tiles.all.iter().zip(tiles.counts(poses)) {
             match (usize::from(found), tile.homes.len()) {
                 (found, wanted) if found == wanted => {}
                 (0, _) => missing.push(name(tile.label)),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::BoardError;
 use crate::group::Permutation;
-use crate::puzzle::{Board, Face, Piece, Puzzle};
+use crate::puzzle::{Board, Piece, Pose, Puzzle};
 use crate::text::{json_fault, printable, quoted};
 
 /// What another tool says of one set: each cell's piece, counted from 0, and its twist.
@@ -110,10 +110,10 @@ impl Puzzle {
             return Err(syntax(format!("{} has no orbit {}", self.name(), quoted(name))));
         }
         let board = self.board_of_sets(sets)?;
-        let hides_a_twist = |(&given, &face): (&u8, &Face)| {
-            given > 0 && !given.is_multiple_of(self.tile_set().tile(face).modulus)
+        let hides_a_twist = |(&given, &pose): (&u8, &Pose)| {
+            given > 0 && !given.is_multiple_of(self.tile_set().tile(pose).modulus)
         };
-        if moduli.iter().zip(&board.faces).any(hides_a_twist) {
+        if moduli.iter().zip(&board.poses).any(hides_a_twist) {
             return Err(syntax(format!(
                 "its orientationMod ignores twists that count in {}; ignore those in the goal, with +?",
                 self.name()
@@ -148,7 +148,7 @@ impl Puzzle {
 
     fn with_added_cells_of(&self, other: &Board, mut board: Board) -> Board {
         let added = self.cells() - self.extras().added_cells..self.cells();
-        board.faces[added.clone()].copy_from_slice(&other.faces[added]);
+        board.poses[added.clone()].copy_from_slice(&other.poses[added]);
         board
     }
 
@@ -163,8 +163,8 @@ impl Puzzle {
             .filter(|_| !extras.set_names.is_empty())?;
         let mut cells = whole.tiles(&board).zip(whole.twists(&board)).zip(self.orientations());
         let mut orbits = IndexMap::new();
-        let modulus = |(&face, &ways): (&Face, &u8)| whole.tile_set().tile(face).modulus % ways;
-        let mut moduli = board.faces.iter().zip(self.orientations()).map(modulus);
+        let modulus = |(&pose, &ways): (&Pose, &u8)| whole.tile_set().tile(pose).modulus % ways;
+        let mut moduli = board.poses.iter().zip(self.orientations()).map(modulus);
         let mut rest = &whole.data().goal[..];
         for (name, &size) in extras.set_names.iter().zip(self.rows()) {
             let solved = rest.split_off(..size)?;

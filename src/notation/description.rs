@@ -38,7 +38,7 @@ impl Puzzle {
         let tiles = self.tile_set();
         let mut swapped = board.clone();
         let pair = (1..ways.len()).find(|&cell| ways[cell] == ways[cell - 1])?;
-        swapped.faces.swap(pair - 1, pair);
+        swapped.poses.swap(pair - 1, pair);
         let mut repairs =
             vec![(board.clone(), Vec::new()), (swapped, vec!["two pieces are swapped".to_owned()])];
         for cell in (0..ways.len()).filter(|&cell| !ways[..cell].contains(&ways[cell])) {
@@ -49,7 +49,7 @@ impl Puzzle {
             for (repaired, faults) in repairs.clone() {
                 for by in 1..usize::from(ways[cell]) {
                     let mut turned = repaired.clone();
-                    turned.faces[cell] = tiles.turned(turned.faces[cell], by);
+                    turned.poses[cell] = tiles.turned(turned.poses[cell], by);
                     repairs.push((turned, [&faults[..], std::slice::from_ref(&fault)].concat()));
                 }
             }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::Error;
-use crate::puzzle::{Board, Move, NO_FACE, Puzzle};
+use crate::puzzle::{Board, Move, NO_POSE, Puzzle};
 
 /// How to write the moves of a sliding puzzle. Other puzzles have only their moves' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
@@ -94,7 +94,7 @@ impl Puzzle {
         match (moves.slide(step), notation) {
             (None, _) | (_, Notation::Blank) => moves.name(step),
             (Some(slide), Notation::Name) if self.names_moves_by_tile() => Cow::Borrowed(
-                self.tile_set().label(board.faces.get(slide.to()).copied().unwrap_or(NO_FACE)),
+                self.tile_set().label(board.poses.get(slide.to()).copied().unwrap_or(NO_POSE)),
             ),
             _ => moves.name(step).chars().map(opposite).collect(),
         }

@@ -20,19 +20,19 @@ impl Puzzle {
         let cells = &self.data().cells;
         let tiles = puzzle.tile_set();
         let shown = |sticker: Sticker| {
-            let face = board.faces[cells.cell_of(sticker)];
-            let tile = tiles.tile(face);
+            let pose = board.poses[cells.cell_of(sticker)];
+            let tile = tiles.tile(pose);
             let named = whole
-                .label_number(tiles.label(face).as_bytes())
+                .label_number(tiles.label(pose).as_bytes())
                 .and_then(|label| whole.tile_on(cells.cell_of(sticker), label));
             let mut sides = named.map_or(tile.homes, |named| named.homes).iter().flat_map(|home| {
                 let ways = usize::from(cells.twists()[home]);
                 let at_home = if named.is_some() {
-                    whole.twist(whole.goal.faces[home])
+                    whole.twist(whole.goal.poses[home])
                 } else {
-                    tiles.twist(tiles.goal.faces[home])
+                    tiles.twist(tiles.goal.poses[home])
                 };
-                let twist = cells.twist_of(sticker) + at_home + ways - tiles.twist(face);
+                let twist = cells.twist_of(sticker) + at_home + ways - tiles.twist(pose);
                 (0..ways)
                     .step_by(tile.modulus.into())
                     .map(move |unseen| net.side_of(cells.sticker(home, twist + unseen)))

@@ -146,8 +146,8 @@ impl Puzzle {
         let cells = &self.data().cells;
         let in_the_goal = self.sticker_colours(&self.goal());
         let fault = |message| BoardError::Tiles { message };
-        let mut faces = self.tile_set().no_faces();
-        for (cell, face) in faces[..cells.len()].iter_mut().enumerate() {
+        let mut poses = self.tile_set().no_poses();
+        for (cell, pose) in poses[..cells.len()].iter_mut().enumerate() {
             let shown = list.around(cells, &words, cells.first_sticker(cell));
             let mut stickers = self.data().row_of(cell).flat_map(|home| {
                 (0..cells.twists()[cell].into()).map(move |twist| cells.sticker(home, twist))
@@ -157,9 +157,9 @@ impl Puzzle {
                 let places = move_list(list.around(cells, &places, cells.first_sticker(cell)));
                 fault(format!("places {places} always hold one piece, and none that can come there shows {}; check those stickers", quoted(&shown.join(" "))))
             })?;
-            *face = in_the_goal[usize::from(home)];
+            *pose = in_the_goal[usize::from(home)];
         }
-        let board = self.tile_set().board(faces).ok_or_else(|| {
+        let board = self.tile_set().board(poses).ok_or_else(|| {
             fault(
                 "some piece appears too often, and another is missing; check the stickers"
                     .to_owned(),

@@ -301,11 +301,11 @@ impl Written {
                 .map(|twist| colours[usize::from(cells.sticker(cell, from + twist))])
                 .collect()
         };
-        let mut faces = tiles.no_faces();
+        let mut poses = tiles.no_poses();
         // For each piece, the cell on which it has been found.
         let mut found_on = vec![None; puzzle.cells()];
         let mut faults = Vec::new();
-        for (cell, face) in faces[..puzzle.cells()].iter_mut().enumerate() {
+        for (cell, pose) in poses[..puzzle.cells()].iter_mut().enumerate() {
             let twists = 0..usize::from(cells.twists()[cell]);
             let in_orbit = |home: &usize| puzzle.invariants().orbit_of(cell).contains(*home);
             // On the Pyraminx a tip has its centre's colours, so a cell's own orbit comes first.
@@ -318,7 +318,7 @@ impl Written {
                 .collect();
             if let Some(&(home, twist)) = fitting.iter().find(|(home, _)| found_on[*home].is_none())
             {
-                *face = tiles.turned(tiles.goal.faces[home], twist);
+                *pose = tiles.turned(tiles.goal.poses[home], twist);
                 found_on[home] = Some(cell);
                 continue;
             }
@@ -329,7 +329,7 @@ impl Written {
                 .collect();
             let kind = piece_kind(twists.len());
             let mut facelets = facelets_on(puzzle, net, cell);
-            let label = tiles.label(tiles.goal.faces[cell]);
+            let label = tiles.label(tiles.goal.poses[cell]);
             let places = facelets.iter().map(|&at| net.sides[net.facelets[at].side].place);
             let place = match places.collect::<Option<Vec<_>>>() {
                 Some(places) => format!("{label} ({})", places.join(", ")),
@@ -349,7 +349,7 @@ impl Written {
             };
             faults.push(FalsePiece { message, facelets });
         }
-        tiles.board(faces).ok_or(faults)
+        tiles.board(poses).ok_or(faults)
     }
 }
 

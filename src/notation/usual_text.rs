@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzle::{Board, Face, Faces, Label, Puzzle, TWIST_MARK, Tiles, census};
+use crate::puzzle::{Board, Label, Pose, Poses, Puzzle, TWIST_MARK, Tiles, census};
 use crate::simd::{Instructions, LANE, Lane, Simd, with_simd};
 
 impl Puzzle {
@@ -43,16 +43,16 @@ impl Tiles {
     pub fn read_run_together(&self, text: &[u8]) -> Option<Board> {
         let (_, whole) = self.one_lane.as_ref().filter(|_| text.len() == self.cells.len())?;
         // As a number the board stays in registers. As bytes it would be copied, and stall.
-        let mut faces = u128::MAX;
+        let mut poses = u128::MAX;
         let mut counted = 0;
         for &byte in text.iter().rev() {
-            let face = self.label_of_byte[usize::from(byte)] as u8;
-            faces = faces << 8 | u128::from(face);
-            counted += census(face);
+            let pose = self.label_of_byte[usize::from(byte)] as u8;
+            poses = poses << 8 | u128::from(pose);
+            counted += census(pose);
         }
-        // The sign fills the upper byte, so what lies past the last cell becomes `NO_FACE`.
-        let faces = Faces::from_slice(&faces.to_le_bytes().map(|face| face as i8 as Face));
-        (counted == *whole).then_some(Board { faces, fingerprint: self.goal.fingerprint })
+        // The sign fills the upper byte, so what lies past the last cell becomes `NO_POSE`.
+        let poses = Poses::from_slice(&poses.to_le_bytes().map(|pose| pose as i8 as Pose));
+        (counted == *whole).then_some(Board { poses, fingerprint: self.goal.fingerprint })
     }
 
     /// The board whose tiles have these numbers, a number a cell, and no twists.
@@ -85,33 +85,33 @@ impl Tiles {
     /// The board with these labels and no twists, if there is one.
     #[inline]
     fn upright(&self, mut labels: impl Iterator<Item = Option<Label>>) -> Option<Board> {
-        let mut faces = self.no_faces();
+        let mut poses = self.no_poses();
         let is_plain =
-            self.faces.len() == self.labels.len() && self.cells.iter().all(|cell| cell.0 == 1);
-        for (cell, face) in faces[..self.cells.len()].iter_mut().enumerate() {
+            self.poses.len() == self.labels.len() && self.cells.iter().all(|cell| cell.0 == 1);
+        for (cell, pose) in poses[..self.cells.len()].iter_mut().enumerate() {
             let label = labels.next()??;
-            *face = if is_plain { label } else { self.tile_on(cell, label)?.first_face };
+            *pose = if is_plain { label } else { self.tile_on(cell, label)?.first_pose };
         }
-        self.board(faces).filter(|_| labels.next().is_none())
+        self.board(poses).filter(|_| labels.next().is_none())
     }
 
     #[inline]
     pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
         if let Some((bytes, _)) = &self.one_lane {
-            let faces = &board.faces[..LANE];
-            let faces: Lane = std::array::from_fn(|cell| faces[cell] as u8 % 16);
+            let poses = &board.poses[..LANE];
+            let poses: Lane = std::array::from_fn(|cell| poses[cell] as u8 % 16);
             let end = out.len() + self.cells.len();
             with_simd!(Instructions::best(), |simd| out
-                .extend_from_slice(&simd.pick(bytes, &faces)));
+                .extend_from_slice(&simd.pick(bytes, &poses)));
             return out.truncate(end);
         }
-        for (cell, &face) in board.faces.iter().take(self.cells.len()).enumerate() {
+        for (cell, &pose) in board.poses.iter().take(self.cells.len()).enumerate() {
             if cell > 0 && !self.runs_together {
                 out.push(b' ');
             }
-            out.extend_from_slice(self.label(face).as_bytes());
-            if self.twist(face) > 0 {
-                out.extend(format!("{TWIST_MARK}{}", self.twist(face)).bytes());
+            out.extend_from_slice(self.label(pose).as_bytes());
+            if self.twist(pose) > 0 {
+                out.extend(format!("{TWIST_MARK}{}", self.twist(pose)).bytes());
             }
         }
     }

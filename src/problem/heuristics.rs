@@ -31,7 +31,7 @@ pub enum Heuristic {
 pub(super) struct Estimator {
     puzzle: Puzzle,
     heuristic: Heuristic,
-    /// For each of the puzzle's endings, by cell and face: what that tile adds to the count.
+    /// For each of the puzzle's endings, by cell and pose: what that tile adds to the count.
     counts: Vec<Vec<Vec<u16>>>,
     most_shifted: u64,
 }
@@ -73,8 +73,8 @@ impl Estimator {
             _ => 0,
         };
         let to_ending = |counts: &Vec<Vec<u16>>| {
-            let counts = counts.iter().zip(&board.faces);
-            let counts = counts.map(|(counts, &face)| u64::from(counts[usize::from(face)]));
+            let counts = counts.iter().zip(&board.poses);
+            let counts = counts.map(|(counts, &pose)| u64::from(counts[usize::from(pose)]));
             let (sum, most) =
                 counts.fold((0, 0), |(sum, most), count| (sum + count, count.max(most)));
             (sum + 2 * in_the_way).div_ceil(self.most_shifted).max(most)
@@ -92,10 +92,10 @@ impl Estimator {
             let mut longest = 0;
             let mut members = 0;
             let cells = || (first..).step_by(stride).take(length);
-            for face in
-                cells().map(|cell| board.faces[cell]).filter(|&face| Some(face) != tiles.blank)
+            for pose in
+                cells().map(|cell| board.poses[cell]).filter(|&pose| Some(pose) != tiles.blank)
             {
-                let home = tiles.tile(face).homes.first().unwrap_or(0);
+                let home = tiles.tile(pose).homes.first().unwrap_or(0);
                 if cells().any(|cell| cell == home) {
                     let extended = ends[..longest].partition_point(|&end| end < home);
                     ends[extended] = home;
@@ -112,23 +112,23 @@ impl Estimator {
     }
 }
 
-/// By cell and face: what that tile adds to the count of the moves to this puzzle's own goal.
+/// By cell and pose: what that tile adds to the count of the moves to this puzzle's own goal.
 fn counts(puzzle: &Puzzle, heuristic: &Heuristic) -> Vec<Vec<u16>> {
     let cells = &puzzle.data().cells;
     let tiles = puzzle.tile_set();
-    let mut counts = vec![vec![0; tiles.faces.len()]; puzzle.cells()];
-    for tile in tiles.all.iter().filter(|tile| Some(tile.first_face) != tiles.blank) {
-        let look = |sticker: Sticker| (cells.cell_of(sticker), tile.face(cells.twist_of(sticker)));
+    let mut counts = vec![vec![0; tiles.poses.len()]; puzzle.cells()];
+    for tile in tiles.all.iter().filter(|tile| Some(tile.first_pose) != tiles.blank) {
+        let look = |sticker: Sticker| (cells.cell_of(sticker), tile.pose(cells.twist_of(sticker)));
         let piece = tile.homes.first().unwrap_or(0);
         let steps = distances_alone(puzzle, piece);
-        // A face that stands for several twists takes the least of theirs.
+        // A pose that stands for several twists takes the least of theirs.
         let mut stickers: Vec<Sticker> = cells.stickers().collect();
         stickers.sort_by_key(|&sticker| std::cmp::Reverse(steps[usize::from(sticker)]));
         for sticker in stickers {
-            let (cell, face) = look(sticker);
+            let (cell, pose) = look(sticker);
             let steps = steps[usize::from(sticker)];
             let is_stranded = steps == 0 && !puzzle.looks_home(piece, sticker);
-            counts[cell][usize::from(face)] = match heuristic {
+            counts[cell][usize::from(pose)] = match heuristic {
                 // The least count over all endings must come from one that can be reached.
                 _ if is_stranded && !puzzle.has_one_ending() => u16::MAX,
                 Heuristic::Misplaced => steps.min(1),

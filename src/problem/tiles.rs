@@ -10,7 +10,7 @@ use super::{Problem, Report, Search, Statistics};
 use crate::bits::position_of;
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::puzzle::{Board, Face, Move, Puzzle};
+use crate::puzzle::{Board, Move, Pose, Puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, Simd};
 
@@ -71,11 +71,11 @@ impl TilePuzzle {
     /// The puzzle's move that one of the problem's moves stands for on this board, if it is legal.
     #[inline]
     pub fn puzzle_move(&self, board: &Board, step: usize) -> Option<Move> {
-        self.move_on(|face| board.cell_of(face), step)
+        self.move_on(|pose| board.cell_of(pose), step)
     }
 
     #[inline(always)]
-    fn move_on(&self, cell_of: impl Fn(Face) -> usize, step: usize) -> Option<Move> {
+    fn move_on(&self, cell_of: impl Fn(Pose) -> usize, step: usize) -> Option<Move> {
         let blank = || self.puzzle.tile_set().blank.map_or(0, &cell_of);
         match &self.meaning {
             _ if step >= self.names.len() => None,
@@ -83,7 +83,7 @@ impl TilePuzzle {
             Meaning::Directions(slides) => slides[step][blank()],
             Meaning::Tiles => {
                 let graph = self.puzzle.move_set().graph.as_ref()?;
-                graph.slide_between(blank(), cell_of(step as Face + 1))
+                graph.slide_between(blank(), cell_of(step as Pose + 1))
             }
         }
     }
@@ -153,7 +153,7 @@ struct Narrow<'a> {
 type Packed = [u64; 2];
 
 fn packed(board: &Board) -> Packed {
-    bytemuck::cast::<Lane, _>(std::array::from_fn(|cell| board.faces[cell] as u8))
+    bytemuck::cast::<Lane, _>(std::array::from_fn(|cell| board.poses[cell] as u8))
 }
 
 impl Problem for Narrow<'_> {
@@ -169,11 +169,11 @@ impl Problem for Narrow<'_> {
 
     #[inline(always)]
     fn apply(&self, board: &Packed, step: usize) -> Option<Packed> {
-        let faces: Lane = bytemuck::cast(*board);
+        let poses: Lane = bytemuck::cast(*board);
         Some(bytemuck::cast(Portable.pick(
-            &faces,
+            &poses,
             &self.sources
-                [self.whole.move_on(|face| position_of(&faces, face as u8), step)?.index()],
+                [self.whole.move_on(|pose| position_of(&poses, pose as u8), step)?.index()],
         )))
     }
 
@@ -184,10 +184,10 @@ impl Problem for Narrow<'_> {
 
     fn estimate(&self, packed: &Packed) -> u64 {
         let mut board = self.whole.puzzle.goal();
-        for (face, &byte) in
-            board.faces[..self.whole.puzzle.cells()].iter_mut().zip(bytemuck::bytes_of(packed))
+        for (pose, &byte) in
+            board.poses[..self.whole.puzzle.cells()].iter_mut().zip(bytemuck::bytes_of(packed))
         {
-            *face = byte.into();
+            *pose = byte.into();
         }
         self.whole.estimate(&board)
     }

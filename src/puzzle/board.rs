@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 /// The number of a tile with a twist.
-pub(crate) type Face = u16;
-/// A face for each cell. Boards that a complete table can hold are short enough to need no heap.
-pub(crate) type Faces = SmallVec<[Face; 24]>;
+pub(crate) type Pose = u16;
+/// A pose for each cell. Boards that a complete table can hold are short enough to need no heap.
+pub(crate) type Poses = SmallVec<[Pose; 24]>;
 
 /// Fills a board past its last cell, and marks a word that is no tile.
-pub(crate) const NO_FACE: Face = Face::MAX;
+pub(crate) const NO_POSE: Pose = Pose::MAX;
 
 /// The tiles on a puzzle's cells. Its [`Puzzle`](crate::Puzzle) reads, prints and moves it.
 ///
@@ -17,24 +17,24 @@ pub(crate) const NO_FACE: Face = Face::MAX;
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Board {
     /// For each cell, its tile and twist. There are at least 16, so that a vector can load them.
-    pub(crate) faces: Faces,
+    pub(crate) poses: Poses,
     /// Stands for the set of tiles. A puzzle gives its own only to boards that hold just those.
     pub(crate) fingerprint: u64,
 }
 
 impl Clone for Board {
-    /// A derived clone would take the faces one by one.
+    /// A derived clone would take the poses one by one.
     #[inline]
     fn clone(&self) -> Self {
-        Self { faces: Faces::from_slice(&self.faces), fingerprint: self.fingerprint }
+        Self { poses: Poses::from_slice(&self.poses), fingerprint: self.fingerprint }
     }
 }
 
 impl Board {
-    /// The first cell that shows `face`.
+    /// The first cell that shows `pose`.
     #[inline]
-    pub(crate) fn cell_of(&self, face: Face) -> usize {
-        self.faces.iter().position(|&own| own == face).unwrap_or(0)
+    pub(crate) fn cell_of(&self, pose: Pose) -> usize {
+        self.poses.iter().position(|&own| own == pose).unwrap_or(0)
     }
 }
 

@@ -71,23 +71,23 @@ impl Puzzle {
         if self.owns(board) || !self.whole().owns(board) {
             return self.owns(board).then(|| board.clone());
         }
-        let mut faces = own.no_faces();
-        for (cell, &face) in board.faces[..self.cells()].iter().enumerate() {
+        let mut poses = own.no_poses();
+        for (cell, &pose) in board.poses[..self.cells()].iter().enumerate() {
             let named = |label: &str| own.tile_on(cell, own.label_number(label.as_bytes())?);
-            let home = whole.tile(face).homes.first()?;
-            let on_home = Some(own.goal.faces[home])
-                .filter(|&face| whole.label_number(own.label(face).as_bytes()).is_none());
-            faces[cell] = match (named(whole.label(face)), on_home) {
-                (Some(tile), _) => tile.face(whole.twist(face)),
+            let home = whole.tile(pose).homes.first()?;
+            let on_home = Some(own.goal.poses[home])
+                .filter(|&pose| whole.label_number(own.label(pose).as_bytes()).is_none());
+            poses[cell] = match (named(whole.label(pose)), on_home) {
+                (Some(tile), _) => tile.pose(whole.twist(pose)),
                 (None, Some(on_home)) => {
                     let back = usize::from(self.orientations()[home])
-                        - whole.twist(whole.goal.faces[home]);
-                    own.turned(on_home, whole.twist(face) + back)
+                        - whole.twist(whole.goal.poses[home]);
+                    own.turned(on_home, whole.twist(pose) + back)
                 }
-                (None, None) => named(ANY_LABEL)?.first_face,
+                (None, None) => named(ANY_LABEL)?.first_pose,
             };
         }
-        own.board(faces)
+        own.board(poses)
     }
 
     pub(crate) fn has_distinct_pieces(&self) -> bool {
@@ -139,7 +139,7 @@ impl Puzzle {
                 .anchors
                 .iter()
                 .map(|&anchor| cells.cell_of(anchor))
-                .all(|cell| held.faces[cell] == board.faces[cell])
+                .all(|cell| held.poses[cell] == board.poses[cell])
         };
         self.holdings().iter().map(|holding| &holding.rotation).find(fits)
     }

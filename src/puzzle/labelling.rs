@@ -11,14 +11,14 @@ use std::sync::OnceLock;
 use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::board::{Board, Face};
+use super::board::{Board, Pose};
 use super::lifting::lifted;
 use super::model::Puzzle;
 use crate::error::Error;
 use crate::group::{Chain, Permutation, Positions, Sticker};
 
 /// What each sticker looks like.
-type Colours = Vec<Face>;
+type Colours = Vec<Pose>;
 
 struct Backtrack<'a> {
     chain: &'a Chain,
@@ -77,7 +77,7 @@ impl Puzzle {
             [&self.goal(), board].map(|board| self.sticker_colours(board));
         let collapsed = giants.collapsed(&self.element(positions));
         for giant in &giants.orbits {
-            let own_tiles = || giant.cells.iter().map(|piece| tiles.tile(tiles.goal.faces[piece]));
+            let own_tiles = || giant.cells.iter().map(|piece| tiles.tile(tiles.goal.poses[piece]));
             let are_distinct = own_tiles().all(|tile| (tile.homes & giant.cells).len() == 1);
             let modulus =
                 own_tiles().fold(0, |modulus, tile| modulus.gcd(&usize::from(tile.modulus)));
@@ -86,8 +86,8 @@ impl Puzzle {
                 cells.stickers().filter(|&sticker| giant.cells.contains(cells.cell_of(sticker)))
             {
                 let colour = match cells.cell_of(sticker) {
-                    cell if cell == second => Face::from(are_distinct),
-                    cell if cell == third => (cells.twist_of(sticker) % modulus) as Face,
+                    cell if cell == second => Pose::from(are_distinct),
+                    cell if cell == third => (cells.twist_of(sticker) % modulus) as Pose,
                     _ => 0,
                 };
                 goal[usize::from(sticker)] = colour;
@@ -97,13 +97,13 @@ impl Puzzle {
         [goal, colours]
     }
 
-    /// For each sticker, the face that its cell would show if twists were counted from there.
+    /// For each sticker, the pose that its cell would show if twists were counted from there.
     pub(crate) fn sticker_colours(&self, board: &Board) -> Colours {
         let cells = &self.data().cells;
         let colour = |sticker: Sticker| {
             let cell = cells.cell_of(sticker);
             let back = usize::from(cells.twists()[cell]) - cells.twist_of(sticker);
-            self.tile_set().turned(board.faces[cell], back)
+            self.tile_set().turned(board.poses[cell], back)
         };
         cells.stickers().map(colour).collect()
     }
@@ -178,7 +178,7 @@ fn pair_orbits(generators: &[Permutation], stickers: usize) -> Vec<u32> {
 
 /// A hash of each sticker's colour and surroundings, which every element of the group preserves.
 /// Two that collide only prune less.
-fn refined(colours: &[Face], pair_orbits: &[u32]) -> Vec<u64> {
+fn refined(colours: &[Pose], pair_orbits: &[u32]) -> Vec<u64> {
     const ROUNDS: usize = 2;
     let round = |hashes: Vec<u64>, _| {
         let surroundings = |orbits: &[u32]| {

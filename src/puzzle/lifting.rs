@@ -46,14 +46,14 @@ fn place_pieces(
 ) -> Vec<usize> {
     let tiles = puzzle.tile_set();
     let (at_home, away): (Vec<_>, Vec<_>) =
-        giant.cells.iter().partition(|&cell| board.faces[cell] == tiles.goal.faces[cell]);
+        giant.cells.iter().partition(|&cell| board.poses[cell] == tiles.goal.poses[cell]);
     let mut unplaced = CellSet::from_iter(away.iter().copied());
     let mut place = |piece: usize, cell: usize| {
-        positions[piece] = puzzle.data().cells.sticker(cell, tiles.twist(board.faces[cell]));
+        positions[piece] = puzzle.data().cells.sticker(cell, tiles.twist(board.poses[cell]));
     };
     at_home.iter().for_each(|&cell| place(cell, cell));
     for &cell in &away {
-        let piece = (tiles.tile(board.faces[cell]).homes & unplaced).first().unwrap_or(cell);
+        let piece = (tiles.tile(board.poses[cell]).homes & unplaced).first().unwrap_or(cell);
         unplaced.remove(piece);
         place(piece, cell);
     }
@@ -65,7 +65,7 @@ fn first_alike(puzzle: &Puzzle, pieces: &[usize]) -> Option<(usize, usize)> {
     let tiles = puzzle.tile_set();
     let mut first_of_tile = vec![None; tiles.all.len()];
     let with_an_earlier = |&piece: &usize| {
-        let earlier = first_of_tile[tiles.tile_number(tiles.goal.faces[piece])].replace(piece)?;
+        let earlier = first_of_tile[tiles.tile_number(tiles.goal.poses[piece])].replace(piece)?;
         Some((earlier, piece))
     };
     pieces.iter().find_map(with_an_earlier)

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashSet;
 
-use super::board::{Board, Face};
+use super::board::{Board, Pose};
 use super::model::Puzzle;
 use crate::error::Error;
 use crate::memory;
@@ -32,12 +32,12 @@ impl Puzzle {
             return self.meet(board, control, Board::clone, |board| board);
         }
         let pack = |board: &Board| {
-            (0..16).map(|cell| u64::from(board.faces[cell] & 15) << (4 * cell)).sum()
+            (0..16).map(|cell| u64::from(board.poses[cell] & 15) << (4 * cell)).sum()
         };
         self.meet(board, control, pack, |packed: u64| {
             let mut board = goal.clone();
-            for (cell, face) in board.faces[..self.cells()].iter_mut().enumerate() {
-                *face = (packed >> (4 * cell)) as Face & 15;
+            for (cell, pose) in board.poses[..self.cells()].iter_mut().enumerate() {
+                *pose = (packed >> (4 * cell)) as Pose & 15;
             }
             board
         })
@@ -73,7 +73,7 @@ impl Puzzle {
                 if done % 1024 == 0 {
                     control.go_on()?;
                 }
-                near.make_room(degree, size_of_val(&board.faces[..]))?;
+                near.make_room(degree, size_of_val(&board.poses[..]))?;
                 for (_, next) in puzzle.successors(&unpack(key)) {
                     let next = pack(&next);
                     if far.seen.contains(&next) {

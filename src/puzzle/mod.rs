@@ -28,7 +28,7 @@ mod unsolvable;
 pub(crate) use alone::distances_alone;
 pub(crate) use arrows::TurnDrawing;
 pub use board::{Board, Move};
-pub(crate) use board::{Face, Faces, NO_FACE};
+pub(crate) use board::{NO_POSE, Pose, Poses};
 pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,

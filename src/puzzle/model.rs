@@ -189,12 +189,12 @@ impl Puzzle {
 
     /// The names of a board's tiles, in reading order. A sliding puzzle's blank is `0`.
     pub fn tiles<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = &'a str> {
-        board.faces.iter().take(self.cells()).map(|&face| self.tile_set().label(face))
+        board.poses.iter().take(self.cells()).map(|&pose| self.tile_set().label(pose))
     }
 
     /// The twists of a board's tiles, in reading order. One that the goal ignores is 0.
     pub fn twists<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = usize> + 'a {
-        board.faces.iter().take(self.cells()).map(|&face| self.tile_set().twist(face))
+        board.poses.iter().take(self.cells()).map(|&pose| self.tile_set().twist(pose))
     }
 
     /// The cell of the blank, counted from 0 in reading order, if this is a sliding puzzle.
@@ -234,15 +234,15 @@ impl Puzzle {
     pub(crate) fn looks_home(&self, piece: usize, sticker: Sticker) -> bool {
         let cells = &self.data().cells;
         let tiles = self.tile_set();
-        tiles.tile(tiles.goal.faces[piece]).face(cells.twist_of(sticker))
-            == tiles.goal.faces[cells.cell_of(sticker)]
+        tiles.tile(tiles.goal.poses[piece]).pose(cells.twist_of(sticker))
+            == tiles.goal.poses[cells.cell_of(sticker)]
     }
 
     /// The board after a move, or `None` if the move cannot be made on this board.
     #[inline]
     pub fn apply(&self, board: &Board, step: Move) -> Option<Board> {
         let moves = self.move_set();
-        let has_the_blank = |blank| board.faces[moves.blank_cells(step)[0]] == blank;
+        let has_the_blank = |blank| board.poses[moves.blank_cells(step)[0]] == blank;
         if step.index() >= moves.len()
             || !self.owns(board)
             || !self.tile_set().blank.is_none_or(has_the_blank)
@@ -265,9 +265,9 @@ impl Puzzle {
 
     #[inline(always)]
     fn carry(&self, before: &Board, after: &mut Board, change: Change) {
-        let face = before.faces[change.source()];
-        after.faces[change.cell()] =
-            if change.turn == 0 { face } else { self.tile_set().turned(face, change.turn.into()) };
+        let pose = before.poses[change.source()];
+        after.poses[change.cell()] =
+            if change.turn == 0 { pose } else { self.tile_set().turned(pose, change.turn.into()) };
     }
 
     /// The moves that can be made on a board, in order.

@@ -19,10 +19,10 @@ impl Puzzle {
         let mut are_distinct = true;
         for &orbit in &self.invariants().orbits {
             for cell in orbit.iter() {
-                let face = board.faces[cell];
-                let homes = tiles.tile(face).homes & orbit;
+                let pose = board.poses[cell];
+                let homes = tiles.tile(pose).homes & orbit;
                 let piece = (homes - placed).first().ok_or(Unsolvable::Stranded)?;
-                positions[piece] = cells.sticker(cell, tiles.twist(face));
+                positions[piece] = cells.sticker(cell, tiles.twist(pose));
                 placed.insert(piece);
                 are_distinct &= homes.len() == 1;
             }
@@ -50,8 +50,8 @@ impl Puzzle {
         let tiles = self.tile_set();
         let cells = &self.data().cells;
         let mut board = self.goal();
-        for (&face, &position) in tiles.goal.faces.iter().zip(positions) {
-            board.faces[cells.cell_of(position)] = tiles.tile(face).face(cells.twist_of(position));
+        for (&pose, &position) in tiles.goal.poses.iter().zip(positions) {
+            board.poses[cells.cell_of(position)] = tiles.tile(pose).pose(cells.twist_of(position));
         }
         board
     }

@@ -1,6 +1,6 @@
 //! Serves one goal from the table of another, by renaming tiles.
 
-use super::board::{Board, Face};
+use super::board::{Board, Pose};
 use super::data::{Piece, PuzzleData};
 use super::extras::Extras;
 use super::model::Puzzle;
@@ -23,35 +23,35 @@ impl Puzzle {
         let all = [CellSet::from_iter(0..self.cells())];
         for &orbit in if self.has_distinct_pieces() { &all[..] } else { &self.invariants().orbits }
         {
-            let mut new_face = vec![None; tiles.faces.len()];
-            let mut old_face = vec![None; tiles.faces.len()];
+            let mut new_pose = vec![None; tiles.poses.len()];
+            let mut old_pose = vec![None; tiles.poses.len()];
             for cell in orbit.iter() {
                 for by in 0..usize::from(self.orientations()[cell]) {
-                    let [old, new] = [goal, &own].map(|board| tiles.turned(board.faces[cell], by));
-                    if *new_face[usize::from(old)].get_or_insert(new) != new
-                        || *old_face[usize::from(new)].get_or_insert(old) != old
+                    let [old, new] = [goal, &own].map(|board| tiles.turned(board.poses[cell], by));
+                    if *new_pose[usize::from(old)].get_or_insert(new) != new
+                        || *old_pose[usize::from(new)].get_or_insert(old) != old
                     {
                         return None;
                     }
                 }
             }
             for cell in orbit.iter() {
-                renamed.faces[cell] = new_face[usize::from(board.faces[cell])]?;
+                renamed.poses[cell] = new_pose[usize::from(board.poses[cell])]?;
             }
         }
-        tiles.board(renamed.faces)
+        tiles.board(renamed.poses)
     }
 
     /// This puzzle with another of its boards for a goal.
     pub(crate) fn with_goal(&self, goal: &Board) -> Result<Self, Error> {
         let tiles = self.tile_set();
-        let piece = |&face: &Face| Piece {
-            label: tiles.label(face).to_owned(),
-            twist: tiles.twist(face) as u8,
-            modulus: tiles.tile(face).modulus,
+        let piece = |&pose: &Pose| Piece {
+            label: tiles.label(pose).to_owned(),
+            twist: tiles.twist(pose) as u8,
+            modulus: tiles.tile(pose).modulus,
         };
         let data = PuzzleData {
-            goal: goal.faces[..self.cells()].iter().map(piece).collect(),
+            goal: goal.poses[..self.cells()].iter().map(piece).collect(),
             blank_cell: self.blank_cell(goal),
             ..self.data().clone()
         };
@@ -64,7 +64,7 @@ impl Puzzle {
     pub(crate) fn usual_goal_like(&self, goal: &Board) -> Board {
         let mut usual = self.goal();
         match self.blank_cell(goal).zip(self.blank_cell(&usual)) {
-            Some((wanted, home)) if self.names_moves_by_tile() => usual.faces.swap(wanted, home),
+            Some((wanted, home)) if self.names_moves_by_tile() => usual.poses.swap(wanted, home),
             _ => usual = goal.clone(),
         }
         usual

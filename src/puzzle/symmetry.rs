@@ -97,10 +97,10 @@ fn keeps_goal(puzzle: &Structure, renaming: &Permutation) -> bool {
     // Three ways to group the stickers: by cell, by tile within an orbit, and by that and the twist.
     let groups = |sticker: Sticker| {
         let (cell, twist) = (cells.cell_of(sticker), cells.twist_of(sticker));
-        let face = tiles.goal.faces[cell];
+        let pose = tiles.goal.poses[cell];
         let first_alike =
-            (tiles.tile(face).homes & invariants.orbit_of(cell)).first().unwrap_or(cell);
-        let shown = tiles.twist(tiles.turned(face, usize::from(cells.twists()[cell]) - twist));
+            (tiles.tile(pose).homes & invariants.orbit_of(cell)).first().unwrap_or(cell);
+        let shown = tiles.twist(tiles.turned(pose, usize::from(cells.twists()[cell]) - twist));
         [cell, first_alike, cells.sticker(first_alike, shown).into()]
     };
     let groups = Vec::from_iter(cells.stickers().map(groups));

@@ -1,13 +1,13 @@
 //! A puzzle's tiles and their labels.
 //!
-//! A *face* is a tile with a twist, and is what a board holds. Tiles are numbered in the order of
+//! A *pose* is a tile with a twist, and is what a board holds. Tiles are numbered in the order of
 //! their labels, so puzzles with the same tiles number them alike. Without twists, a label, its
-//! tile and its face all have one number.
+//! tile and its pose all have one number.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::board::{Board, Face, Faces, NO_FACE};
+use super::board::{Board, NO_POSE, Pose, Poses};
 use super::data::PuzzleData;
 use crate::group::CellSet;
 use crate::simd::{LANE, Lane};
@@ -28,7 +28,7 @@ pub(crate) struct Tile {
     /// The twists of the cells that it can be on, and how many of those look different.
     ways: u8,
     pub modulus: u8,
-    pub first_face: Face,
+    pub first_pose: Pose,
     /// The cells that hold it in the goal.
     pub homes: CellSet,
 }
@@ -37,12 +37,12 @@ pub(crate) struct Tile {
 pub(crate) struct Tiles {
     pub labels: Vec<String>,
     pub all: Vec<Tile>,
-    /// For each face, its tile and its twist.
-    pub faces: Vec<(u16, u8)>,
+    /// For each pose, its tile and its twist.
+    pub poses: Vec<(u16, u8)>,
     pub goal: Board,
     /// How often each tile occurs in the goal.
     wanted: SmallVec<[u16; 32]>,
-    pub blank: Option<Face>,
+    pub blank: Option<Pose>,
     /// For each cell, its number of twists, and the cells of its row.
     pub cells: Vec<(u8, CellSet)>,
     /// The number of each label that is one byte long; and that of any label.
@@ -94,36 +94,36 @@ impl Tiles {
                     label,
                     ways,
                     modulus,
-                    first_face: 0,
+                    first_pose: 0,
                     homes: [cell].into_iter().collect(),
                 }),
             }
         }
         all.sort();
 
-        let mut faces = Vec::new();
-        let mut goal = Faces::from_elem(NO_FACE, cells.len().max(LANE));
+        let mut poses = Vec::new();
+        let mut goal = Poses::from_elem(NO_POSE, cells.len().max(LANE));
         let mut identity = data.cells.twists().to_vec();
         for (number, tile) in (0..).zip(&mut all) {
-            tile.first_face = faces.len() as Face;
-            faces.extend((0..tile.modulus).map(|twist| (number, twist)));
+            tile.first_pose = poses.len() as Pose;
+            poses.extend((0..tile.modulus).map(|twist| (number, twist)));
             for cell in tile.homes.iter() {
-                goal[cell] = tile.first_face + Face::from(data.goal[cell].twist);
+                goal[cell] = tile.first_pose + Pose::from(data.goal[cell].twist);
             }
             identity.extend(labels[usize::from(tile.label)].bytes());
             identity.extend([0, tile.ways, tile.modulus]);
             identity.extend(tile.homes.len().to_le_bytes());
         }
-        let goal = Board { faces: goal, fingerprint: fingerprint(&identity) };
+        let goal = Board { poses: goal, fingerprint: fingerprint(&identity) };
 
-        let blank = data.blank_cell.map(|cell| goal.faces[cell]);
+        let blank = data.blank_cell.map(|cell| goal.poses[cell]);
         if let Some(cell) = data.blank_cell {
             let blanks = (0..cells.len()).filter(|&at| data.goal[at].label == BLANK_LABEL);
             if !blanks.eq([cell]) {
                 return Err("a sliding puzzle's goal needs exactly one blank, written 0".to_owned());
             }
         }
-        let mut label_of_byte = [NO_FACE; 256];
+        let mut label_of_byte = [NO_POSE; 256];
         for (number, label) in (0..).zip(&labels) {
             if let &[byte] = label.as_bytes() {
                 label_of_byte[usize::from(byte)] = number;
@@ -136,7 +136,7 @@ impl Tiles {
             let byte = |label| labels.get(label).map_or(b'?', |label: &String| label.as_bytes()[0]);
             (
                 std::array::from_fn(byte),
-                goal.faces[..16].iter().map(|&face| census(face as u8)).sum(),
+                goal.poses[..16].iter().map(|&pose| census(pose as u8)).sum(),
             )
         });
         let runs_together = is_plain && labels.iter().all(|label| label.chars().count() == 1);
@@ -144,7 +144,7 @@ impl Tiles {
         Ok(Self {
             labels,
             all,
-            faces,
+            poses,
             goal,
             wanted,
             blank,
@@ -156,35 +156,35 @@ impl Tiles {
         })
     }
 
-    /// The number of a face's tile. A face of another puzzle counts as the first.
+    /// The number of a pose's tile. A pose of another puzzle counts as the first.
     #[inline(always)]
-    pub fn tile_number(&self, face: Face) -> usize {
-        self.faces.get(usize::from(face)).map_or(0, |&(tile, _)| usize::from(tile))
+    pub fn tile_number(&self, pose: Pose) -> usize {
+        self.poses.get(usize::from(pose)).map_or(0, |&(tile, _)| usize::from(tile))
     }
 
     #[inline(always)]
-    pub fn tile(&self, face: Face) -> &Tile {
-        &self.all[self.tile_number(face)]
+    pub fn tile(&self, pose: Pose) -> &Tile {
+        &self.all[self.tile_number(pose)]
     }
 
     #[inline(always)]
-    pub fn twist(&self, face: Face) -> usize {
-        self.faces.get(usize::from(face)).map_or(0, |&(_, twist)| usize::from(twist))
+    pub fn twist(&self, pose: Pose) -> usize {
+        self.poses.get(usize::from(pose)).map_or(0, |&(_, twist)| usize::from(twist))
     }
 
     #[inline(always)]
-    pub fn turned(&self, face: Face, by: usize) -> Face {
-        self.tile(face).face(self.twist(face) + by)
+    pub fn turned(&self, pose: Pose, by: usize) -> Pose {
+        self.tile(pose).pose(self.twist(pose) + by)
     }
 
     #[inline]
-    pub fn label(&self, face: Face) -> &str {
-        &self.labels[usize::from(self.tile(face).label)]
+    pub fn label(&self, pose: Pose) -> &str {
+        &self.labels[usize::from(self.tile(pose).label)]
     }
 
     pub fn label_number(&self, label: &[u8]) -> Option<Label> {
         match *label {
-            [byte] => Some(self.label_of_byte[usize::from(byte)]).filter(|&label| label != NO_FACE),
+            [byte] => Some(self.label_of_byte[usize::from(byte)]).filter(|&label| label != NO_POSE),
             _ => self.numbers.get(label).copied(),
         }
     }
@@ -204,32 +204,32 @@ impl Tiles {
         })
     }
 
-    /// How often each tile occurs. [`NO_FACE`] is none.
-    pub fn counts(&self, faces: &[Face]) -> SmallVec<[u16; 32]> {
+    /// How often each tile occurs. [`NO_POSE`] is none.
+    pub fn counts(&self, poses: &[Pose]) -> SmallVec<[u16; 32]> {
         let mut counts = SmallVec::from_elem(0, self.all.len());
-        for &(tile, _) in faces.iter().filter_map(|&face| self.faces.get(usize::from(face))) {
+        for &(tile, _) in poses.iter().filter_map(|&pose| self.poses.get(usize::from(pose))) {
             counts[usize::from(tile)] += 1;
         }
         counts
     }
 
-    /// Room for a board's faces, with none in it yet.
+    /// Room for a board's poses, with none in it yet.
     #[inline]
-    pub fn no_faces(&self) -> Faces {
-        Faces::from_elem(NO_FACE, self.goal.faces.len())
+    pub fn no_poses(&self) -> Poses {
+        Poses::from_elem(NO_POSE, self.goal.poses.len())
     }
 
-    /// A board, if these faces are those of the goal's tiles.
-    pub fn board(&self, faces: Faces) -> Option<Board> {
-        (self.counts(&faces) == self.wanted)
-            .then_some(Board { faces, fingerprint: self.goal.fingerprint })
+    /// A board, if these poses are those of the goal's tiles.
+    pub fn board(&self, poses: Poses) -> Option<Board> {
+        (self.counts(&poses) == self.wanted)
+            .then_some(Board { poses, fingerprint: self.goal.fingerprint })
     }
 }
 
 impl Tile {
     #[inline(always)]
-    pub fn face(&self, twist: usize) -> Face {
-        self.first_face + (twist % usize::from(self.modulus)) as Face
+    pub fn pose(&self, twist: usize) -> Pose {
+        self.first_pose + (twist % usize::from(self.modulus)) as Pose
     }
 }
 
@@ -238,21 +238,21 @@ fn counting_order(label: &str) -> (usize, &str) {
     (if is_digits(label) { label.len() } else { usize::MAX }, label)
 }
 
-/// One of a face below 16, in a sum that has four bits for each.
+/// One of a pose below 16, in a sum that has four bits for each.
 ///
-/// Sixteen of one face look like one of the next alone, but that is no board of sixteen cells.
+/// Sixteen of one pose look like one of the next alone, but that is no board of sixteen cells.
 #[inline(always)]
-pub(crate) fn census(face: u8) -> u64 {
+pub(crate) fn census(pose: u8) -> u64 {
     static ONE_OF: [u64; 256] = {
         let mut table = [0; 256];
-        let mut face = 0;
-        while face < 16 {
-            table[face] = 1 << (4 * face);
-            face += 1;
+        let mut pose = 0;
+        while pose < 16 {
+            table[pose] = 1 << (4 * pose);
+            pose += 1;
         }
         table
     };
-    ONE_OF[usize::from(face)]
+    ONE_OF[usize::from(pose)]
 }
 
 /// 64-bit FNV-1a, which will not change between releases as a library's hash might.

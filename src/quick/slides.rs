@@ -52,7 +52,7 @@ impl Slides {
         };
         let (mut distances, mut homes) = (Vec::new(), Vec::new());
         for piece in 0..count {
-            let own = Some(tiles.tile(tiles.goal.faces[piece]).homes).filter(|_| piece != blank);
+            let own = Some(tiles.tile(tiles.goal.poses[piece]).homes).filter(|_| piece != blank);
             let own = own.unwrap_or_default();
             let nearest = |cell: usize| match own.contains(cell) {
                 true => 0,

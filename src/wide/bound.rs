@@ -26,7 +26,7 @@ impl Bound {
         // Pieces that are alike have the same distances.
         let mut by_tile = FxHashMap::default();
         let alone = |piece: usize| {
-            let tile = puzzle.tile_set().tile_number(puzzle.tile_set().goal.faces[piece]);
+            let tile = puzzle.tile_set().tile_number(puzzle.tile_set().goal.poses[piece]);
             by_tile.entry(tile).or_insert_with(|| distances_alone(puzzle, piece)).clone()
         };
         Self {

@@ -28,10 +28,10 @@ impl Mover {
         let (cells, tiles) = (&puzzle.data().cells, puzzle.tile_set());
         let mut random = Rng::with_seed(1);
         let mut keys = |count: usize| Vec::from_iter((0..count).map(|_| random.u128(..)));
-        let face_keys = keys(tiles.faces.len());
+        let pose_keys = keys(tiles.poses.len());
         let look_key = |content: Sticker| {
-            let tile = tiles.tile(tiles.goal.faces[cells.cell_of(content)]);
-            face_keys[usize::from(tile.face(cells.twist_of(content)))]
+            let tile = tiles.tile(tiles.goal.poses[cells.cell_of(content)]);
+            pose_keys[usize::from(tile.pose(cells.twist_of(content)))]
         };
         let around = |cell: usize| (cells.first_sticker(cell), cells.twists()[cell].into());
         Self {

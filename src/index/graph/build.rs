@@ -142,7 +142,7 @@ impl Graph {
                 &graph
                     .pieces
                     .iter()
-                    .map(|&piece| puzzle.tile_set().goal.faces[usize::from(piece)] as u8)
+                    .map(|&piece| puzzle.tile_set().goal.poses[usize::from(piece)] as u8)
                     .collect::<Vec<_>>(),
                 &mut slots,
             );

@@ -192,7 +192,7 @@ impl Graph {
                 .map(|positions| *places = lane_of(&self.vertex(&positions)))
                 .is_some();
         };
-        for (place, &tile) in (0..).zip(&board.faces[..self.pieces.len().min(LANE)]) {
+        for (place, &tile) in (0..).zip(&board.poses[..self.pieces.len().min(LANE)]) {
             places[usize::from(slot_of_tile[usize::from(tile) % LANE]) % LANE] = place;
         }
         self.half.as_ref().is_none_or(|half| half.holds(places))

@@ -123,7 +123,7 @@ impl Puzzle {
                 "a `?` stands for a piece or a twist that counts; put its number after the mark",
             )
         };
-        let mut faces = tiles.no_faces();
+        let mut poses = tiles.no_poses();
         let mut first = 0;
         for (&size, row) in self.rows().iter().zip(rows.into_iter().chain([None])) {
             let solved = &self.data().goal[first..first + size];
@@ -138,17 +138,17 @@ impl Puzzle {
                 };
                 let home =
                     home.ok_or_else(|| Error::definition("some piece is not one of its set"))?;
-                let tile = tiles.tile(tiles.goal.faces[home]);
+                let tile = tiles.tile(tiles.goal.poses[home]);
                 if marks[cell].twist == Mark::Bare && tile.modulus > 1 {
                     return Err(unknown());
                 }
                 let twist = row.as_ref().and_then(|row| row.twists[at]).unwrap_or(0);
-                faces[cell] =
-                    tile.face(self.twist_elsewhere(twist, self.orientations()[cell]).into());
+                poses[cell] =
+                    tile.pose(self.twist_elsewhere(twist, self.orientations()[cell]).into());
             }
             first += size;
         }
-        let board = tiles.board(faces).ok_or_else(|| {
+        let board = tiles.board(poses).ok_or_else(|| {
             match marks.iter().any(|own| own.place == Mark::Bare) {
                 true => unknown(),
                 false => Error::definition("some piece appears too often, and another is missing"),
