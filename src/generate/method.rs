@@ -23,7 +23,7 @@ pub(super) struct Method<'a> {
 
 impl<'a> Method<'a> {
     pub fn new(graph: &'a Graph, planes: usize) -> Self {
-        // With tiny groups the links would outgrow all else.
+        // With tiny groups the transitions would outgrow all else.
         let most = PlainSearch::memory(graph).saturating_mul(4).max(NOT_WORTH_ASKING);
         let blocks = Blocks::of(graph).filter(|blocks| blocks.memory(graph, planes) <= most);
         Self { graph, planes, blocks, instructions: Instructions::best() }

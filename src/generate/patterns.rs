@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::cosets::{self, Window};
+use super::cosets::{self, Band};
 use super::method::Method;
 use super::output::{Placement, produce};
 use super::plan;
@@ -136,7 +136,7 @@ impl<'a> PatternBuilder<'a> {
         let for_search = methods
             .iter()
             .map(Method::memory)
-            .chain(set.reduced.as_deref().map(Window::memory))
+            .chain(set.reduced.as_deref().map(Band::memory))
             .max()
             .unwrap_or(0);
         memory::require(
@@ -169,7 +169,7 @@ impl<'a> PatternBuilder<'a> {
                 first += padded;
             }
             if let Some(cosets) = &set.reduced {
-                let window = Window::new(cosets, Instructions::best(), self.control)?;
+                let band = Band::new(cosets, Instructions::best(), self.control)?;
                 let entries = packing.entries;
                 let placement = Placement {
                     header_bytes: header_bytes as u64,
@@ -179,9 +179,9 @@ impl<'a> PatternBuilder<'a> {
                     padded: entries,
                 };
                 output.write_packed(&placement, self.control, &|first, count, bytes| {
-                    window.pack(first, count, bytes);
+                    band.pack(first, count, bytes);
                 })?;
-                deepest[0] = window.base.into();
+                deepest[0] = band.base.into();
             }
             output.write_at(0, &set.header(&deepest).to_bytes())
         })?;

@@ -1,8 +1,9 @@
 //! A permutation group as a chain of stabilisers, by the Schreier-Sims method.
 //!
-//! Each link of the chain fixes one more thing: first the cell of each piece in turn, then each
-//! one's twist. A link keeps one element for each value that the thing can take while all earlier
-//! things stay fixed. Every element of the group is a product of one from each link, in one way.
+//! Each stabiliser fixes one more thing than the last: first the cell of each piece in turn, then
+//! each one's twist. Its transversal has one element for each value that the thing can take while
+//! all earlier things stay fixed. Every element of the group is a product of one from each
+//! transversal, in exactly one way.
 //!
 //! Here a [`Permutation`] is a function: `source` takes a sticker to its image.
 
@@ -20,49 +21,53 @@ pub(crate) struct Chain {
     cells: Cells,
     /// The pieces' positions in the goal.
     pub base: Positions,
-    pub links: Vec<Link>,
+    pub stabilisers: Vec<Stabiliser>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Link {
+pub(crate) struct Stabiliser {
     pub piece: usize,
     /// Whether it fixes the piece's twist, its cell being fixed already.
     pub is_twist: bool,
     /// By the cell or the twist that it gives the piece: an element, and its inverse.
-    pub elements: Vec<Option<(Permutation, Permutation)>>,
-    /// They generate the subgroup that fixes all that the earlier links do.
+    pub transversal: Vec<Option<(Permutation, Permutation)>>,
+    /// They generate the subgroup that fixes all that the earlier stabilisers do.
     pub generators: Vec<Permutation>,
 }
 
-impl Link {
+impl Stabiliser {
     /// The number of values that its cell or twist can take.
     pub fn radix(&self) -> usize {
-        self.elements.iter().flatten().count()
+        self.transversal.iter().flatten().count()
     }
 }
 
 impl Chain {
     /// The group of the identity alone. Pieces will be fixed in the given order.
     pub fn trivial(cells: &Cells, base: Positions, order: &[usize]) -> Self {
-        let mut chain = Self { cells: cells.clone(), base, links: Vec::new() };
+        let mut chain = Self { cells: cells.clone(), base, stabilisers: Vec::new() };
         let identity = Permutation::identity(cells.sticker_count());
         let twisted = order.iter().filter(|&&piece| cells.twists()[piece] > 1);
         for (&piece, is_twist) in order.iter().map(|p| (p, false)).chain(twisted.map(|p| (p, true)))
         {
             let values = if is_twist { usize::from(cells.twists()[piece]) } else { cells.len() };
-            let mut link =
-                Link { piece, is_twist, elements: vec![None; values], generators: Vec::new() };
-            let home = chain.value(&link, chain.base[piece]);
-            link.elements[home] = Some((identity.clone(), identity.clone()));
-            chain.links.push(link);
+            let mut stabiliser = Stabiliser {
+                piece,
+                is_twist,
+                transversal: vec![None; values],
+                generators: Vec::new(),
+            };
+            let home = chain.value(&stabiliser, chain.base[piece]);
+            stabiliser.transversal[home] = Some((identity.clone(), identity.clone()));
+            chain.stabilisers.push(stabiliser);
         }
         chain
     }
 
-    /// What a link sees of its piece's sticker.
+    /// What a stabiliser sees of its piece's sticker.
     #[inline(always)]
-    pub fn value(&self, link: &Link, sticker: Sticker) -> usize {
-        if link.is_twist { self.cells.twist_of(sticker) } else { self.cells.cell_of(sticker) }
+    pub fn value(&self, stabiliser: &Stabiliser, sticker: Sticker) -> usize {
+        if stabiliser.is_twist { self.cells.twist_of(sticker) } else { self.cells.cell_of(sticker) }
     }
 
     /// The stickers of this one's cell.
@@ -72,7 +77,7 @@ impl Chain {
     }
 
     pub fn order(&self) -> num_bigint::BigUint {
-        self.links.iter().map(Link::radix).product()
+        self.stabilisers.iter().map(Stabiliser::radix).product()
     }
 
     pub fn add(&mut self, element: Permutation) {
@@ -83,18 +88,20 @@ impl Chain {
         if self.sift(level, self.positions_of(&element)).is_ok() {
             return;
         }
-        let link = &mut self.links[level];
+        let stabiliser = &mut self.stabilisers[level];
         let mut waiting: Vec<_> =
-            link.elements.iter().flatten().map(|(known, _)| element.then(known)).collect();
-        link.generators.push(element);
+            stabiliser.transversal.iter().flatten().map(|(known, _)| element.then(known)).collect();
+        stabiliser.generators.push(element);
         while let Some(product) = waiting.pop() {
-            let link = &self.links[level];
-            let value = self.value(link, product.source(self.base[link.piece]));
-            if let Some((_, inverse)) = &link.elements[value] {
+            let stabiliser = &self.stabilisers[level];
+            let value = self.value(stabiliser, product.source(self.base[stabiliser.piece]));
+            if let Some((_, inverse)) = &stabiliser.transversal[value] {
                 self.add_at(level + 1, inverse.then(&product));
             } else {
-                waiting.extend(link.generators.iter().map(|generator| generator.then(&product)));
-                self.links[level].elements[value] = Some((product.clone(), product.inverse()));
+                waiting
+                    .extend(stabiliser.generators.iter().map(|generator| generator.then(&product)));
+                self.stabilisers[level].transversal[value] =
+                    Some((product.clone(), product.inverse()));
             }
         }
     }
@@ -111,16 +118,17 @@ impl Chain {
         positions
     }
 
-    /// Whether the group has an element that gives these positions. If not, the link that shows it.
-    pub fn holds(&self, positions: Positions) -> Result<(), &Link> {
+    /// Whether the group has an element that gives these positions. If not, the stabiliser that shows it.
+    pub fn holds(&self, positions: Positions) -> Result<(), &Stabiliser> {
         self.sift(0, positions)
     }
 
-    fn sift(&self, level: usize, mut positions: Positions) -> Result<(), &Link> {
-        for link in &self.links[level..] {
-            if positions[link.piece] != self.base[link.piece] {
-                let value = self.value(link, positions[link.piece]);
-                let (_, inverse) = link.elements.get(value).and_then(Option::as_ref).ok_or(link)?;
+    fn sift(&self, level: usize, mut positions: Positions) -> Result<(), &Stabiliser> {
+        for stabiliser in &self.stabilisers[level..] {
+            if positions[stabiliser.piece] != self.base[stabiliser.piece] {
+                let value = self.value(stabiliser, positions[stabiliser.piece]);
+                let (_, inverse) =
+                    stabiliser.transversal.get(value).and_then(Option::as_ref).ok_or(stabiliser)?;
                 positions = self.moved(positions, inverse);
             }
         }
@@ -129,33 +137,36 @@ impl Chain {
 
     /// The positions that come from a uniformly random element.
     pub fn random(&self, random: &mut fastrand::Rng) -> Positions {
-        self.links.iter().rev().fold(self.base.clone(), |positions, link| {
+        self.stabilisers.iter().rev().fold(self.base.clone(), |positions, stabiliser| {
             // Drawn as 64 bits, so that a seed gives the same on any machine.
-            let chosen =
-                link.elements.iter().flatten().nth(random.u64(..link.radix() as u64) as usize);
-            self.moved(positions, &chosen.expect("every link has an element").0)
+            let chosen = stabiliser
+                .transversal
+                .iter()
+                .flatten()
+                .nth(random.u64(..stabiliser.radix() as u64) as usize);
+            self.moved(positions, &chosen.expect("every stabiliser has an element").0)
         })
     }
 
     /// Makes each kept element the least of those that could stand in its place, and drops the
-    /// links with no choice. The chain then depends on the group alone, and not on how it was
+    /// stabilisers with no choice. The chain then depends on the group alone, and not on how it was
     /// found; but it can no longer tell what is outside the group.
     pub fn canonical(mut self) -> Self {
-        self.links.retain(|link| link.radix() > 1);
-        for level in 0..self.links.len() {
-            let mut elements = std::mem::take(&mut self.links[level].elements);
-            for (element, inverse) in elements.iter_mut().flatten() {
-                for later in &self.links[level + 1..] {
+        self.stabilisers.retain(|stabiliser| stabiliser.radix() > 1);
+        for level in 0..self.stabilisers.len() {
+            let mut transversal = std::mem::take(&mut self.stabilisers[level].transversal);
+            for (element, inverse) in transversal.iter_mut().flatten() {
+                for later in &self.stabilisers[level + 1..] {
                     let value = |next: &&Permutation| {
                         self.value(later, element.source(next.source(self.base[later.piece])))
                     };
                     let least =
-                        later.elements.iter().flatten().map(|(next, _)| next).min_by_key(value);
-                    *element = element.then(least.expect("every link has an element"));
+                        later.transversal.iter().flatten().map(|(next, _)| next).min_by_key(value);
+                    *element = element.then(least.expect("every stabiliser has an element"));
                 }
                 *inverse = element.inverse();
             }
-            self.links[level].elements = elements;
+            self.stabilisers[level].transversal = transversal;
         }
         self
     }

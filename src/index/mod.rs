@@ -20,7 +20,7 @@ mod vector;
 use crate::compact::COMPACT_CELLS;
 use crate::simd::Lane;
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
-pub(crate) use cosets::{CosetLinks, Cosets, Stickers, View, reordered};
+pub(crate) use cosets::{ClassTransitions, Cosets, Stickers, View, reordered};
 pub(crate) use graph::{Graph, IndexKind};
 pub(crate) use layout::least_entries;
 pub(crate) use regions::SlideGrid;

@@ -5,7 +5,7 @@ use crate::compact::{Compact, bytes_of, renaming_of};
 use crate::group::Permutation;
 use crate::simd::{LANE, Renaming, Simd};
 
-/// The mixed-radix number of a group's element, with a digit for each link of the chain.
+/// The mixed-radix number of a group's element, with a digit for each stabiliser of the chain.
 #[derive(Clone, Debug)]
 pub(super) struct Sifting {
     digits: Vec<Digit>,
@@ -23,7 +23,7 @@ struct Digit {
     /// By the piece's sticker. One that no element gives counts as 0.
     values: [u8; 256],
     /// For each value, its element and that element's inverse.
-    elements: Vec<(Renaming, Renaming)>,
+    transversal: Vec<(Renaming, Renaming)>,
 }
 
 impl Sifting {
@@ -32,20 +32,25 @@ impl Sifting {
         let stickers = puzzle.data().cells.sticker_count();
         let table = |element: &Permutation| renaming_of(element.sources());
         let mut digits = Vec::new();
-        for link in &chain.links {
+        for stabiliser in &chain.stabilisers {
             let mut values = [0; 256];
             for (sticker, value) in puzzle.data().cells.stickers().zip(&mut values[..stickers]) {
-                let seen = chain.value(link, sticker);
-                if link.elements.get(seen).is_some_and(Option::is_some) {
-                    *value = link.elements[..seen].iter().flatten().count() as u8;
+                let seen = chain.value(stabiliser, sticker);
+                if stabiliser.transversal.get(seen).is_some_and(Option::is_some) {
+                    *value = stabiliser.transversal[..seen].iter().flatten().count() as u8;
                 }
             }
-            let elements =
-                link.elements.iter().flatten().map(|(to, back)| (table(to), table(back))).collect();
-            digits.push(Digit { piece: link.piece, values, elements });
+            let elements = stabiliser
+                .transversal
+                .iter()
+                .flatten()
+                .map(|(to, back)| (table(to), table(back)))
+                .collect();
+            digits.push(Digit { piece: stabiliser.piece, values, transversal: elements });
         }
-        let len =
-            digits.iter().fold(1u64, |len, digit| len.saturating_mul(digit.elements.len() as u64));
+        let len = digits
+            .iter()
+            .fold(1u64, |len, digit| len.saturating_mul(digit.transversal.len() as u64));
         Self {
             digits,
             base: bytes_of(&chain.base),
@@ -58,7 +63,7 @@ impl Sifting {
     /// The orders of the chain's subgroups, smallest first. A coset of one is a run of ranks.
     pub fn subgroups(&self) -> impl Iterator<Item = u64> {
         self.digits.iter().rev().scan(1u64, |order, digit| {
-            *order = order.saturating_mul(digit.elements.len() as u64);
+            *order = order.saturating_mul(digit.transversal.len() as u64);
             Some(*order)
         })
     }
@@ -69,9 +74,9 @@ impl Sifting {
         let mut places = *places;
         for digit in &self.digits {
             let value = digit.values[usize::from(places[digit.piece])];
-            rank = rank * digit.elements.len() as u64 + u64::from(value);
+            rank = rank * digit.transversal.len() as u64 + u64::from(value);
             places = simd.rename(
-                &digit.elements[usize::from(value)].1,
+                &digit.transversal[usize::from(value)].1,
                 self.lanes,
                 &places,
                 self.pieces,
@@ -84,9 +89,9 @@ impl Sifting {
     pub fn unrank(&self, simd: impl Simd, mut rank: u64) -> Places {
         let mut places = self.base;
         for digit in self.digits.iter().rev() {
-            let radix = digit.elements.len() as u64;
+            let radix = digit.transversal.len() as u64;
             places = simd.rename(
-                &digit.elements[(rank % radix) as usize].0,
+                &digit.transversal[(rank % radix) as usize].0,
                 self.lanes,
                 &places,
                 self.pieces,

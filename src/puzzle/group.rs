@@ -84,7 +84,7 @@ impl Group {
             * widened.as_ref().unwrap_or(&moves).order()
             * blank_paths.iter().flatten().count();
         let boards = is_exact.then(|| order / unseen_factors.iter().product::<BigUint>());
-        let pair_orbits = vec![Default::default(); moves.links.len()];
+        let pair_orbits = vec![Default::default(); moves.stabilisers.len()];
         Self { generators, giants, moves, widened, flat, blank_paths, boards, pair_orbits }
     }
 
@@ -123,8 +123,8 @@ impl Group {
         let path = self.blank_paths[blank_cell].as_ref().ok_or(Unsolvable::OutOfReach)?;
         let chain = self.widened.as_ref().unwrap_or(&self.moves);
         let at_home = chain.moved(positions, path);
-        chain.holds(self.giants.collapsed_positions(&chain.base, at_home)).map_err(|link| {
-            if link.is_twist { Unsolvable::Twisted } else { Unsolvable::OutOfReach }
+        chain.holds(self.giants.collapsed_positions(&chain.base, at_home)).map_err(|stabiliser| {
+            if stabiliser.is_twist { Unsolvable::Twisted } else { Unsolvable::OutOfReach }
         })
     }
 }

@@ -57,7 +57,7 @@ impl Puzzle {
         };
         // An early choice may be wrong in a way that shows only far below it. To start again with
         // other choices is then much quicker than to backtrack.
-        let mut steps = 2 * group.moves.links.len() as u64;
+        let mut steps = 2 * group.moves.stabilisers.len() as u64;
         let collapsed = loop {
             search.steps_left = steps;
             match search.below(0, colours.clone())? {
@@ -118,7 +118,9 @@ impl Backtrack<'_> {
         if colours == self.goal {
             return Ok(Some(Permutation::identity(colours.len())));
         }
-        let Some(level) = (level..chain.links.len()).find(|&at| chain.links[at].radix() > 1) else {
+        let Some(level) =
+            (level..chain.stabilisers.len()).find(|&at| chain.stabilisers[at].radix() > 1)
+        else {
             return Ok(None);
         };
         (self.go_on)()?;
@@ -126,16 +128,16 @@ impl Backtrack<'_> {
         if self.dead_ends.contains(&(level, colours.clone())) {
             return Ok(None);
         }
-        let link = &chain.links[level];
-        let orbits =
-            self.pair_orbits[level].get_or_init(|| pair_orbits(&link.generators, colours.len()));
+        let stabiliser = &chain.stabilisers[level];
+        let orbits = self.pair_orbits[level]
+            .get_or_init(|| pair_orbits(&stabiliser.generators, colours.len()));
         let [wanted, found] = [&self.goal, &colours].map(|colours| refined(colours, orbits));
         if sum(&wanted) == sum(&found) {
-            let home = chain.base[link.piece];
-            let mut elements = Vec::from_iter(link.elements.iter().flatten());
+            let home = chain.base[stabiliser.piece];
+            let mut elements = Vec::from_iter(stabiliser.transversal.iter().flatten());
             self.random.shuffle(&mut elements);
             for (element, _) in elements {
-                // A link that fixes a cell leaves the twist to a later one.
+                // A stabiliser that fixes a cell leaves the twist to a later one.
                 let image = element.source(home);
                 let fits =
                     |sticker: Sticker| found[usize::from(sticker)] == wanted[usize::from(home)];

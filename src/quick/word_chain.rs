@@ -1,6 +1,6 @@
 //! A stabiliser chain whose elements have short words (Minkwitz, 1998).
 //!
-//! Each link brings one more piece home, from any sticker, and leaves the earlier ones there. So to
+//! Each stabiliser brings one more piece home, from any sticker, and leaves the earlier ones there. So to
 //! sift a board down the chain spells a solution.
 
 use std::sync::Arc;
@@ -21,10 +21,10 @@ const SHORT_WORDS: usize = 6000;
 /// The products that one thread tries before the limit on their cost may rise.
 const TRIES_A_ROUND: usize = 3000;
 const TRIES_A_CHECK: usize = 32;
-/// The cheapest words of a link's subgroup that are tried before the link's own.
+/// The cheapest words of a stabiliser's subgroup that are tried before the stabiliser's own.
 const DETOURS: usize = 48;
-/// Where no short words bring the last pieces home, each link's words are about twice as long as
-/// those of the link before. These three bounds end that growth: a word's syllables, a word's cost,
+/// Where no short words bring the last pieces home, each stabiliser's words are about twice as long as
+/// those of the stabiliser before. These three bounds end that growth: a word's syllables, a word's cost,
 /// which sums must not overflow, and the bytes of all the words.
 const MOST_SYLLABLES: usize = 1 << 13;
 const MOST_COST: u64 = 1 << 40;
@@ -36,7 +36,7 @@ const MOST_IDLE_ROUNDS: u32 = 12;
 pub(crate) struct WordChain {
     alphabet: Arc<Alphabet>,
     letters: Vec<Word>,
-    links: Vec<Link>,
+    stabilisers: Vec<Stabiliser>,
     /// The number of words of a chain that is complete.
     order: BigUint,
     /// A product that costs more is dropped. It rises until the chain is complete.
@@ -50,7 +50,7 @@ pub(crate) struct WordChain {
 }
 
 #[derive(Clone)]
-struct Link {
+struct Stabiliser {
     piece: usize,
     home: Sticker,
     /// By the sticker that the piece is on, a word that brings it home.
@@ -77,13 +77,13 @@ impl WordChain {
         let short = short_words(&alphabet, &letters);
         let goal = puzzle.goal_positions();
         let stickers = puzzle.data().cells.sticker_count();
-        let link = |piece: usize| {
+        let stabiliser = |piece: usize| {
             let mut words = vec![None; stickers];
             words[usize::from(goal[piece])] = Some(Arc::new(alphabet.empty()));
-            Link { piece, home: goal[piece], words, filled: Vec::new() }
+            Stabiliser { piece, home: goal[piece], words, filled: Vec::new() }
         };
         let mut chain = Self {
-            links: piece_order(puzzle, &short).into_iter().map(link).collect(),
+            stabilisers: piece_order(puzzle, &short).into_iter().map(stabiliser).collect(),
             order,
             limit: 2 * short.iter().map(|word| word.cost).max().unwrap_or(1).min(100),
             alphabet: Arc::new(alphabet),
@@ -98,7 +98,8 @@ impl WordChain {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.links.iter().map(|link| link.filled.len() + 1).product::<BigUint>() == self.order
+        self.stabilisers.iter().map(|stabiliser| stabiliser.filled.len() + 1).product::<BigUint>()
+            == self.order
     }
 
     /// Whether it has gaps that no word within the bounds is likely to fill.
@@ -107,9 +108,9 @@ impl WordChain {
     }
 
     pub fn bytes_held(&self) -> u64 {
-        self.links
+        self.stabilisers
             .iter()
-            .flat_map(|link| link.words.iter().flatten())
+            .flat_map(|stabiliser| stabiliser.words.iter().flatten())
             .map(|word| word.bytes())
             .sum()
     }
@@ -125,12 +126,14 @@ impl WordChain {
             .map(|seed| self.clone().after_tries(&mut Rng::with_seed(seed), control))
             .collect();
         self.rounds += threads;
-        let count = |chain: &Self| chain.links.iter().map(|link| link.filled.len()).sum::<usize>();
+        let count = |chain: &Self| {
+            chain.stabilisers.iter().map(|stabiliser| stabiliser.filled.len()).sum::<usize>()
+        };
         let before = count(self);
         let has_met_a_bound =
             self.limit >= MOST_COST || tried.iter().any(|chain| chain.has_met_a_bound);
-        for links in tried.into_iter().map(|chain| chain.links) {
-            for (own, other) in self.links.iter_mut().zip(links) {
+        for stabilisers in tried.into_iter().map(|chain| chain.stabilisers) {
+            for (own, other) in self.stabilisers.iter_mut().zip(stabilisers) {
                 other.words.iter().flatten().for_each(|word| own.offer(word, || word.clone()));
             }
         }
@@ -146,8 +149,9 @@ impl WordChain {
 
     /// Tries products of its words, and conjugates, which move a short cycle to other pieces.
     fn after_tries(mut self, random: &mut Rng, control: Control) -> Self {
-        let levels =
-            Vec::from_iter((0..self.links.len()).filter(|&at| !self.links[at].filled.is_empty()));
+        let levels = Vec::from_iter(
+            (0..self.stabilisers.len()).filter(|&at| !self.stabilisers[at].filled.is_empty()),
+        );
         let alphabet = self.alphabet.clone();
         self.has_met_a_bound = false;
         for tried in 0..if levels.is_empty() { 0 } else { TRIES_A_ROUND } {
@@ -156,7 +160,7 @@ impl WordChain {
             }
             let level = random.usize(..levels.len());
             let [word, beside, deeper] = [level, level, random.usize(level..levels.len())]
-                .map(|level| self.links[levels[level]].cheap_word(random));
+                .map(|level| self.stabilisers[levels[level]].cheap_word(random));
             let letter = &self.letters[random.usize(..self.letters.len())];
             let product = match random.u8(..8) {
                 0 | 1 => alphabet.conjugate(word, letter),
@@ -171,10 +175,10 @@ impl WordChain {
         self
     }
 
-    /// Offers a word to each link in turn, and goes on with what is left once that link's piece is home.
+    /// Offers a word to each stabiliser in turn, and goes on with what is left once that stabiliser's piece is home.
     fn sift_in(&mut self, mut word: Word) {
-        for link in &mut self.links {
-            if word.effect.source(link.home) == link.home {
+        for stabiliser in &mut self.stabilisers {
+            if word.effect.source(stabiliser.home) == stabiliser.home {
                 continue;
             }
             // The word and its inverse may both be kept.
@@ -187,25 +191,27 @@ impl WordChain {
                 self.room -= word.bytes();
                 Arc::new(word.clone())
             };
-            let sticker = word.effect.destination(link.home);
-            let rest = link.words[usize::from(sticker)]
+            let sticker = word.effect.destination(stabiliser.home);
+            let rest = stabiliser.words[usize::from(sticker)]
                 .as_ref()
                 .filter(|home| word.cost.saturating_add(home.cost) <= self.limit);
             let rest = rest.map(|home| self.alphabet.product(word.clone(), home));
-            if link.words[usize::from(sticker)].as_ref().is_none_or(|known| known.cost > word.cost)
+            if stabiliser.words[usize::from(sticker)]
+                .as_ref()
+                .is_none_or(|known| known.cost > word.cost)
             {
                 let inverse = self.alphabet.inverse(&word);
                 if inverse.cost <= MOST_COST {
-                    link.offer(&inverse, || keep(&inverse));
+                    stabiliser.offer(&inverse, || keep(&inverse));
                 }
             }
-            link.offer(&word, || keep(&word));
+            stabiliser.offer(&word, || keep(&word));
             let Some(rest) = rest else { return };
             word = rest;
         }
     }
 
-    /// Sifts with a beam: before each link, a cheap detour may bring its piece somewhere better.
+    /// Sifts with a beam: before each stabiliser, a cheap detour may bring its piece somewhere better.
     /// `None` if it was stopped, or a word is missing.
     pub(super) fn solve(
         &self,
@@ -215,19 +221,23 @@ impl WordChain {
     ) -> Option<Word> {
         let mut levels =
             vec![vec![Sifted { positions: positions.clone(), cost: 0, parent: 0, detour: 0 }]];
-        let links = Vec::from_iter(self.links.iter().filter(|link| !link.filled.is_empty()));
+        let stabilisers = Vec::from_iter(
+            self.stabilisers.iter().filter(|stabiliser| !stabiliser.filled.is_empty()),
+        );
         let empty = self.alphabet.empty();
-        let detours = Vec::from_iter((0..links.len()).map(|at| detours(&links[at..], &empty)));
-        for (link, detours) in links.iter().zip(&detours) {
+        let detours =
+            Vec::from_iter((0..stabilisers.len()).map(|at| detours(&stabilisers[at..], &empty)));
+        for (stabiliser, detours) in stabilisers.iter().zip(&detours) {
             control.go_on().ok()?;
-            levels.push(link.descend(&levels[levels.len() - 1], detours, width));
+            levels.push(stabiliser.descend(&levels[levels.len() - 1], detours, width));
         }
         let mut word = self.alphabet.empty();
         let mut at = 0;
-        for (depth, (link, detours)) in links.iter().zip(&detours).enumerate().rev() {
+        for (depth, (stabiliser, detours)) in stabilisers.iter().zip(&detours).enumerate().rev() {
             let Sifted { parent, detour, .. } = *levels[depth + 1].get(at)?;
             let (detour, renaming) = &detours[detour];
-            let home = link.word(renaming.source(levels[depth][parent].positions[link.piece]));
+            let home =
+                stabiliser.word(renaming.source(levels[depth][parent].positions[stabiliser.piece]));
             word = self.alphabet.product(self.alphabet.product(Word::clone(detour), home), &word);
             at = parent;
         }
@@ -235,7 +245,7 @@ impl WordChain {
     }
 }
 
-impl Link {
+impl Stabiliser {
     fn word(&self, sticker: Sticker) -> &Word {
         self.words[usize::from(sticker)].as_deref().expect("the sticker is one of those filled")
     }
@@ -256,7 +266,7 @@ impl Link {
         }
     }
 
-    /// The cheapest boards that have this link's piece home, cheapest first.
+    /// The cheapest boards that have this stabiliser's piece home, cheapest first.
     fn descend(
         &self,
         level: &[Sifted],
@@ -306,9 +316,11 @@ impl Link {
     }
 }
 
-/// The cheapest words of some links, and the empty one, each with where it takes every sticker.
-fn detours<'a>(links: &[&'a Link], empty: &'a Word) -> Vec<(&'a Word, Permutation)> {
-    let words = links.iter().flat_map(|link| link.filled.iter().map(|&sticker| link.word(sticker)));
+/// The cheapest words of some stabilisers, and the empty one, each with where it takes every sticker.
+fn detours<'a>(stabilisers: &[&'a Stabiliser], empty: &'a Word) -> Vec<(&'a Word, Permutation)> {
+    let words = stabilisers
+        .iter()
+        .flat_map(|stabiliser| stabiliser.filled.iter().map(|&sticker| stabiliser.word(sticker)));
     let mut words = Vec::from_iter(words.chain([empty]));
     words.sort_by_key(|word| word.cost);
     words.into_iter().take(DETOURS).map(|word| (word, word.effect.inverse())).collect()

@@ -3,8 +3,8 @@
 use bytemuck::{Zeroable, zeroed_vec};
 
 use super::layout::BlockLayout;
-use super::links::{Link, Links, UNCHANGED};
 use super::marks::{MarkLayout, Marks};
+use super::transitions::{Transition, Transitions, UNCHANGED};
 use crate::bits::bits_of;
 use crate::simd::{LanePair, Simd};
 
@@ -16,7 +16,7 @@ const GROUPS_AHEAD: usize = 7;
 
 /// The search as the last level left it. No thread writes to this.
 pub(super) struct Level<'a, const V: usize, B: BlockLayout<V>> {
-    pub links: &'a Links<B>,
+    pub transitions: &'a Transitions<B>,
     /// Up to date for the blocks that have grown. Any other may be so here, or in the output.
     pub visited: &'a [B::Block],
     pub mark_layout: MarkLayout,
@@ -43,7 +43,7 @@ pub(super) struct Output<'a, Block> {
 /// The group that a move leads to.
 #[derive(Clone, Copy, Zeroable)]
 struct Neighbour {
-    first_link: usize,
+    first_transition: usize,
     first_block: usize,
     grown: u64,
     /// Where the same move leads from the next group, to fetch it while this one is worked on.
@@ -85,7 +85,7 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
         out: Output<B::Block>,
         scratch: &mut Scratch<B::Block>,
     ) -> u64 {
-        let blocks = if are_single { 1 } else { self.links.group_blocks };
+        let blocks = if are_single { 1 } else { self.transitions.group_blocks };
         let mark_layout = if are_single { MarkLayout::new(1) } else { self.mark_layout };
         let plane_count = out.planes.len() / out.visited.len();
         let mut boards = 0;
@@ -157,23 +157,24 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
     ) {
         work.listed = 0;
         work.wanted = 0;
-        self.links.prefetch(simd, group + 2 * GROUPS_AHEAD);
+        self.transitions.prefetch(simd, group + 2 * GROUPS_AHEAD);
         let unfinished = mark_layout.unfinished(self.marks, group);
-        if unfinished == 0 || self.links.is_idle(group, self.depth) {
+        if unfinished == 0 || self.transitions.is_idle(group, self.depth) {
             return;
         }
         let room = &mut work.neighbours[..];
         let mut listed = 0;
         let mut growth = 0;
-        let first_block = |link: &Link| link.group as usize * blocks;
-        let mut upcoming = if blocks > 1 { self.links.of_group(group + 1) } else { &[] }.iter();
-        for link in self.links.of_group(group) {
-            let grown = mark_layout.grown(self.marks, link.group as usize);
+        let first_block = |transition: &Transition| transition.group as usize * blocks;
+        let mut upcoming =
+            if blocks > 1 { self.transitions.of_group(group + 1) } else { &[] }.iter();
+        for transition in self.transitions.of_group(group) {
+            let grown = mark_layout.grown(self.marks, transition.group as usize);
             room[listed] = Neighbour {
-                first_link: link.route as usize * blocks,
-                first_block: first_block(link),
+                first_transition: transition.route as usize * blocks,
+                first_block: first_block(transition),
                 grown,
-                upcoming: first_block(upcoming.next().unwrap_or(link)),
+                upcoming: first_block(upcoming.next().unwrap_or(transition)),
             };
             // A move's place in the list is its code, where that is what is recorded.
             listed += usize::from((grown != 0) | self.code.is_none());
@@ -185,7 +186,9 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                 simd.prefetch(self.visited, neighbour.first_block);
             } else if wanted != u64::MAX {
                 for block in bits_of(neighbour.grown) {
-                    wanted |= 1 << self.links.block_links[neighbour.first_link + block].origin;
+                    wanted |= 1
+                        << self.transitions.block_transitions[neighbour.first_transition + block]
+                            .origin;
                 }
             }
         }
@@ -198,7 +201,7 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
         let mut boards = B::load(simd, &self.every_board);
         remove(simd, &mut boards, B::load(simd, in_output));
         // A block that grows only at every other level is always written to the same set.
-        if !self.links.alternate {
+        if !self.transitions.alternate {
             remove(simd, &mut boards, B::load(simd, &self.visited[block]));
         }
         boards
@@ -217,8 +220,8 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
         left_after: &mut [B::Block],
     ) -> ([S::Vector; V], usize) {
         let visited = self.visited;
-        let block_links = &self.links.block_links[..];
-        let reorderings = &self.links.reorderings[..];
+        let block_transitions = &self.transitions.block_transitions[..];
+        let reorderings = &self.transitions.reorderings[..];
         let records_moves = self.code.is_none();
         let is_late = self.is_late;
         let mut tried = 0;
@@ -226,15 +229,15 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
             if !is_single {
                 simd.prefetch(visited, neighbour.upcoming + block);
             }
-            let block_link = block_links[neighbour.first_link + block];
-            let source = if is_single { 0 } else { usize::from(block_link.block % 64) };
+            let block_transition = block_transitions[neighbour.first_transition + block];
+            let source = if is_single { 0 } else { usize::from(block_transition.block % 64) };
             if neighbour.grown >> source & 1 == 1 {
                 let source = &visited[neighbour.first_block + source];
                 // From one single block to the next, there is no foreseeing which moves reorder.
-                if !is_single && block_link.reordering == UNCHANGED {
+                if !is_single && block_transition.reordering == UNCHANGED {
                     remove(simd, &mut left, B::load(simd, source));
                 } else {
-                    let reordering = &reorderings[block_link.reordering as usize];
+                    let reordering = &reorderings[block_transition.reordering as usize];
                     for (v, left) in left.iter_mut().enumerate() {
                         *left = simd.without(*left, reordering.gather(simd, source, v));
                     }

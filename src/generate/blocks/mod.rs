@@ -5,11 +5,11 @@
 
 mod layout;
 mod level;
-mod links;
 mod marks;
 mod orders;
 mod search;
 mod small;
+mod transitions;
 mod unpack;
 
 pub(super) use search::Blocks;

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::layout::BlockLayout;
 use super::level::{Level, Output, Scratch};
-use super::links::{Links, Partition};
 use super::marks::{MarkLayout, Marks};
 use super::orders::{self, Orders};
 use super::small::{MEDIUM_BOARDS, Medium, SMALL_BOARDS, Small};
+use super::transitions::{Partition, Transitions};
 use super::unpack::{OVERRUN, codes_of_block};
 use crate::error::Error;
 use crate::generate::bfs::Bfs;
@@ -73,7 +73,7 @@ impl Blocks {
 /// The state of a block search between two levels.
 struct BlockSearch<const V: usize, B: BlockLayout<V>> {
     instructions: Instructions,
-    links: Links<B>,
+    transitions: Transitions<B>,
     blocks: usize,
     block_boards: usize,
     every_board: B::Block,
@@ -105,19 +105,20 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
                 huge_page.iter_mut().step_by(SMALLEST_PAGE).for_each(|byte| *byte = 0);
             });
         };
-        let links =
-            rayon::join(|| Links::new(graph, partition, instructions, control), touch_pages).0?;
+        let transitions =
+            rayon::join(|| Transitions::new(graph, partition, instructions, control), touch_pages)
+                .0?;
 
-        let mark_layout = MarkLayout::new(links.group_blocks);
-        let mut marks = [(); 2].map(|()| mark_layout.blank(blocks / links.group_blocks));
+        let mark_layout = MarkLayout::new(transitions.group_blocks);
+        let mut marks = [(); 2].map(|()| mark_layout.blank(blocks / transitions.group_blocks));
         let block = graph.goal_rank as usize / block_boards;
         arena[planes * blocks + block] = B::block_of([graph.goal_rank as usize % block_boards]);
-        let goal = Marks { grown: 1 << (block % links.group_blocks), full: 0 };
-        mark_layout.write(&mut marks[0], block / links.group_blocks, goal);
+        let goal = Marks { grown: 1 << (block % transitions.group_blocks), full: 0 };
+        mark_layout.write(&mut marks[0], block / transitions.group_blocks, goal);
         let every_board = B::block_of(0..block_boards);
         Ok(Box::new(Self {
             instructions,
-            links,
+            transitions,
             blocks,
             block_boards,
             every_board,
@@ -133,7 +134,7 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
 impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     fn advance(&mut self, code: Option<u8>, meter: &Meter) -> Result<u64, Error> {
         let plane_count = self.planes;
-        let group_blocks = self.links.group_blocks;
+        let group_blocks = self.transitions.group_blocks;
         let (planes, sets) = self.arena.split_at_mut(plane_count * self.blocks);
         let (mut visited, mut next_visited) = sets.split_at_mut(self.blocks);
         let [mut marks, mut next_marks] = self.marks.each_mut();
@@ -145,7 +146,7 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
         let mark_layout = MarkLayout::new(group_blocks);
         let level = Level {
             mark_layout,
-            links: &self.links,
+            transitions: &self.transitions,
             visited,
             marks,
             every_board: self.every_board,
@@ -164,7 +165,7 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
         );
         (tasks.into_par_iter().enumerate())
             .map_init(
-                || Scratch::new(self.links.degree),
+                || Scratch::new(self.transitions.degree),
                 |scratch, (task, (visited, planes, marks))| {
                     let entries = visited.len() * self.block_boards;
                     let out = Output { first_group: task * task_groups, visited, planes, marks };

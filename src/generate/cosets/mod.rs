@@ -19,14 +19,14 @@ const BASE_SHARE: u64 = 300;
 const MOST_DEPTH: u8 = 200;
 
 /// The entries of a stored table: at most `base` moves, one more, two more, or farther.
-pub(super) struct Window<'a> {
+pub(super) struct Band<'a> {
     pub base: u8,
     search: CosetSearch<'a>,
     least_start: u64,
     instructions: Instructions,
 }
 
-impl<'a> Window<'a> {
+impl<'a> Band<'a> {
     pub fn memory(cosets: &Cosets) -> u64 {
         CosetSearch::memory(cosets)
     }
@@ -65,22 +65,22 @@ impl<'a> Window<'a> {
     }
 }
 
-/// Searches again, and compares every entry. Then it checks the links of that search against the
+/// Searches again, and compares every entry. Then it checks the transitions of that search against the
 /// index alone: no board of a random walk from the goal may be put farther than the walk is long.
 pub(super) fn verify(patterns: &Patterns, table: Reduced, control: Control) -> Result<(), Error> {
     const PIECE: u64 = 1 << 20;
     const WALKS: usize = 2000;
     let cosets = table.cosets;
     let storage = &patterns.pages.storage;
-    memory::require("proving the pattern", Window::memory(cosets), None)?;
-    let window = Window::new(cosets, Instructions::best(), control)?;
+    memory::require("proving the pattern", Band::memory(cosets), None)?;
+    let band = Band::new(cosets, Instructions::best(), control)?;
     let stored = patterns.pages.entry_bytes();
     let entries = patterns.pages.packing.entries;
     let meter = control.meter(Stage::Proving, entries);
     (0..entries.div_ceil(PIECE)).into_par_iter().try_for_each_init(Vec::new, |bytes, piece| {
         let (first, count) = (piece * PIECE, PIECE.min(entries - piece * PIECE));
-        window.pack(first, count as usize, bytes);
-        if window.base != table.base || stored[first as usize / 4..][..bytes.len()] != bytes[..] {
+        band.pack(first, count as usize, bytes);
+        if band.base != table.base || stored[first as usize / 4..][..bytes.len()] != bytes[..] {
             return Err(storage
                 .damaged(format!("the entries from {first} on are not those of a new search")));
         }

@@ -1,12 +1,12 @@
 //! The block search on an index that is reduced by symmetry.
 //!
-//! A link is a move and then a symmetry, so it still takes a block onto a block. Each block pulls
+//! A transition is a move and then a symmetry, so it still takes a block onto a block. Each block pulls
 //! from its neighbours, so a class that is its own image needs no special case.
 
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::index::{CosetLinks, Cosets, reordered};
+use crate::index::{ClassTransitions, Cosets, reordered};
 use crate::memory::Zeroed;
 use crate::progress::{Control, Stage};
 use crate::simd::{CACHE_LINE, Instructions, Simd, with_simd};
@@ -19,7 +19,7 @@ pub(super) const UNREACHED: u8 = u8::MAX;
 pub(super) struct CosetSearch<'a> {
     cosets: &'a Cosets,
     instructions: Instructions,
-    links: CosetLinks,
+    transitions: ClassTransitions,
     /// A bit for each entry: whether it is within `depth` moves of the goal; and within one fewer.
     pub reached: Zeroed<u64>,
     pub reached_before: Zeroed<u64>,
@@ -33,7 +33,7 @@ pub(super) struct CosetSearch<'a> {
 /// One level's work for one class.
 struct Row<'a> {
     class: usize,
-    links: &'a CosetLinks,
+    transitions: &'a ClassTransitions,
     reached: &'a [u64],
     least: &'a [u8],
     depth: u8,
@@ -54,7 +54,7 @@ impl<'a> CosetSearch<'a> {
         Ok(Self {
             cosets,
             instructions,
-            links: CosetLinks::new(cosets, instructions),
+            transitions: ClassTransitions::new(cosets, instructions),
             reached,
             reached_before: Zeroed::new(cosets.len() / 64)?,
             least,
@@ -91,7 +91,7 @@ impl<'a> CosetSearch<'a> {
             |sums, (class, (out, own_least))| {
                 let row = Row {
                     class,
-                    links: &self.links,
+                    transitions: &self.transitions,
                     reached: &self.reached,
                     least: &least,
                     depth: self.depth,
@@ -130,15 +130,15 @@ impl Row<'_> {
         let out = out.as_chunks_mut::<WORDS>().0;
         let blocks = self.reached.as_chunks::<WORDS>().0;
         let middles = own_least.len();
-        for step in 0..self.links.moves {
-            let (class, route) = self.links.of(self.class, step);
+        for step in 0..self.transitions.moves {
+            let (class, route) = self.transitions.of(self.class, step);
             let sources = &blocks[class * middles..][..middles];
             let least = &self.least[class * middles..][..middles];
             if least.iter().fold(UNREACHED, |all, &least| all.min(least)) == UNREACHED {
                 continue;
             }
-            for (at, link) in route.iter().enumerate() {
-                if least[usize::from(link.middle)] == UNREACHED {
+            for (at, transition) in route.iter().enumerate() {
+                if least[usize::from(transition.middle)] == UNREACHED {
                     continue;
                 }
                 if let Some(later) = route.get(at + LOOKAHEAD) {
@@ -149,9 +149,13 @@ impl Row<'_> {
                         );
                     }
                 }
-                let swaps = &self.links.swaps[link.swaps as usize];
-                let bits =
-                    reordered(simd, &sources[usize::from(link.middle)], link.shift.into(), swaps);
+                let swaps = &self.transitions.swaps[transition.swaps as usize];
+                let bits = reordered(
+                    simd,
+                    &sources[usize::from(transition.middle)],
+                    transition.shift.into(),
+                    swaps,
+                );
                 for (sum, bits) in sums[at].iter_mut().zip(&bits) {
                     *sum |= bits;
                 }

@@ -6,14 +6,14 @@
 //! corners, and the tail is the edges.
 
 mod digits;
-mod links;
 mod reorder;
+mod transitions;
 
 use bytemuck::{Pod, Zeroable};
 
 use self::digits::{Digit, Orbit};
-pub(crate) use self::links::CosetLinks;
 pub(crate) use self::reorder::reordered;
+pub(crate) use self::transitions::ClassTransitions;
 use crate::bits::set_of;
 use crate::compact::{Compact, Projection};
 use crate::group::{Permutation, Sticker};

@@ -1,6 +1,6 @@
-//! Reorders a block's bits as a link does its entries.
+//! Reorders a block's bits as a transition does its entries.
 //!
-//! An entry's number within its block is its flips. A link permutes those and inverts some, so it
+//! An entry's number within its block is its flips. A transition permutes those and inverts some, so it
 //! is an XOR of the numbers, and then a few exchanges of the top flip with another.
 
 use crate::simd::{Lane, LanePair, Simd};
@@ -29,7 +29,7 @@ static NIBBLES: [[Lane; 2]; 8] = {
     tables
 };
 
-/// Brings each entry of a block of `WORDS` words the bit of the entry that a link takes it to.
+/// Brings each entry of a block of `WORDS` words the bit of the entry that a transition takes it to.
 #[inline(always)]
 pub(crate) fn reordered<const WORDS: usize>(
     simd: impl Simd,

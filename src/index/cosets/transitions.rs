@@ -11,7 +11,7 @@ use crate::simd::{Instructions, with_simd};
 
 /// Where one block of a class goes.
 #[derive(Clone, Copy)]
-pub(crate) struct BlockLink {
+pub(crate) struct BlockTransition {
     pub middle: u16,
     /// The entry that the block's first goes to.
     pub shift: u16,
@@ -20,18 +20,18 @@ pub(crate) struct BlockLink {
 }
 
 /// The graph between the blocks of a [`Cosets`].
-pub(crate) struct CosetLinks {
+pub(crate) struct ClassTransitions {
     pub moves: usize,
     symmetries: usize,
     /// By class and move, the class and the symmetry that come of it.
     neighbours: Vec<u32>,
     /// By move and symmetry, and then by middle.
-    routes: Vec<Vec<BlockLink>>,
+    routes: Vec<Vec<BlockTransition>>,
     /// Each way to permute the flips, as [`reordered`](super::reordered) takes it.
     pub swaps: Vec<Vec<u8>>,
 }
 
-impl CosetLinks {
+impl ClassTransitions {
     pub fn new(cosets: &Cosets, instructions: Instructions) -> Self {
         let rules = cosets.puzzle.rules();
         let moves = Vec::from_iter(rules.iter().map(|rule| Stickers::of(&rule.permutation)));
@@ -52,7 +52,7 @@ impl CosetLinks {
             let (step, symmetry) = (route / symmetries, route % symmetries);
             let sources =
                 source_places(cosets, &rules[step].permutation.then(&cosets.symmetries[symmetry]));
-            let link = |(from, board): (usize, &Stickers)| {
+            let transition = |(from, board): (usize, &Stickers)| {
                 let (middle, shift) = with_simd!(instructions, |simd| cosets.tail_of(
                     simd,
                     &view.tails[symmetry],
@@ -60,17 +60,19 @@ impl CosetLinks {
                 ));
                 (middle as u16, shift as u16, flip_sources(cosets, &sources, from, middle))
             };
-            Vec::from_iter(boards.iter().enumerate().map(link))
+            Vec::from_iter(boards.iter().enumerate().map(transition))
         };
         let found: Vec<_> = (0..moves.len() * symmetries).into_par_iter().map(route).collect();
         let mut orders = IndexSet::with_hasher(FxBuildHasher);
-        let mut numbered = |(middle, shift, order)| BlockLink {
+        let mut numbered = |(middle, shift, order)| BlockTransition {
             middle,
             shift,
             swaps: orders.insert_full(order).0 as u32,
         };
-        let routes =
-            found.into_iter().map(|links| links.into_iter().map(&mut numbered).collect()).collect();
+        let routes = found
+            .into_iter()
+            .map(|transitions| transitions.into_iter().map(&mut numbered).collect())
+            .collect();
         let swaps =
             orders.into_iter().map(|order| swaps_for(order, cosets.block_bits as u8 - 1)).collect();
         Self { moves: moves.len(), symmetries, neighbours: neighbours.collect(), routes, swaps }
@@ -78,7 +80,7 @@ impl CosetLinks {
 
     /// The class that a move takes this one to, and where each of its blocks goes.
     #[inline(always)]
-    pub fn of(&self, class: usize, step: usize) -> (usize, &[BlockLink]) {
+    pub fn of(&self, class: usize, step: usize) -> (usize, &[BlockTransition]) {
         let neighbour = self.neighbours[class * self.moves + step] as usize;
         (neighbour >> 8, &self.routes[step * self.symmetries + neighbour % 256])
     }
@@ -92,7 +94,7 @@ fn source_places(cosets: &Cosets, effect: &Permutation) -> Vec<u32> {
     bits_of(cosets.tail.cells).map(source).map(place).collect()
 }
 
-/// For each flip that counts after a link, the one before that it comes from.
+/// For each flip that counts after a transition, the one before that it comes from.
 fn flip_sources(cosets: &Cosets, sources: &[u32], from: usize, to: usize) -> [u8; 16] {
     let [before, after] =
         [from, to].map(|middle| cosets.tail.counted_twists(cosets.middles.key(middle)));

@@ -25,7 +25,7 @@ pub(in crate::generate) struct Partition {
 
 /// Where a move takes a group.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct Transition {
     pub group: u32,
     pub route: u32,
 }
@@ -33,33 +33,33 @@ pub(super) struct Link {
 /// Where a move takes one block of a group.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(2))]
-pub(super) struct BlockLink {
+pub(super) struct BlockTransition {
     pub reordering: u32,
     pub block: u8,
-    /// The reverse: the block that the move takes to the block with this link's number.
+    /// The reverse: the block that the move takes to the block with this transition's number.
     pub origin: u8,
 }
 
-/// The links of some consecutive groups.
+/// The transitions of some consecutive groups.
 struct Page {
-    links: Vec<Link>,
-    /// Where each group's links start, and one more for the end.
+    transitions: Vec<Transition>,
+    /// Where each group's transitions start, and one more for the end.
     starts: Vec<u32>,
     /// The groups that have no boards at an even depth, and at an odd one, a bit each.
     idle: [[u64; PAGE_GROUPS / 64]; 2],
 }
 
-/// All the links of one graph, between groups and between their blocks. `B` is a reordering.
-pub(super) struct Links<B> {
+/// All the transitions of one graph, between groups and between their blocks. `B` is a reordering.
+pub(super) struct Transitions<B> {
     pub reorderings: Vec<B>,
     pub group_blocks: usize,
-    /// No group has more links.
+    /// No group has more transitions.
     pub degree: usize,
     /// Whether each group has boards only at even depths, or only at odd ones.
     pub alternate: bool,
     pages: Vec<Page>,
-    /// For each route, a link for each block.
-    pub block_links: Vec<BlockLink>,
+    /// For each route, a transition for each block.
+    pub block_transitions: Vec<BlockTransition>,
 }
 
 impl Partition {
@@ -72,18 +72,18 @@ impl Partition {
         (self.group.len / self.block.len) as usize
     }
 
-    /// The most that its links can take.
+    /// The most that its transitions can take.
     pub(super) fn memory(self, graph: &Graph, reordering_bytes: usize) -> u64 {
         let groups = graph.len() / self.group.len;
-        let links = groups.saturating_mul(graph.degree() as u64);
-        let block_links = links
+        let transitions = groups.saturating_mul(graph.degree() as u64);
+        let block_transitions = transitions
             .min(self.group.most_reorderings(graph))
             .saturating_mul(self.group_blocks() as u64);
-        let reorderings = block_links.min(self.block.most_reorderings(graph));
+        let reorderings = block_transitions.min(self.block.most_reorderings(graph));
         let parts = [
             (groups, size_of::<u32>()),
-            (links, size_of::<Link>()),
-            (block_links, size_of::<BlockLink>()),
+            (transitions, size_of::<Transition>()),
+            (block_transitions, size_of::<BlockTransition>()),
             (reorderings, reordering_bytes),
         ];
         parts
@@ -92,7 +92,7 @@ impl Partition {
     }
 }
 
-impl<B> Links<B> {
+impl<B> Transitions<B> {
     pub fn new<const V: usize>(
         graph: &Graph,
         partition: Partition,
@@ -102,8 +102,8 @@ impl<B> Links<B> {
     where
         B: BlockLayout<V>,
     {
-        let (pages, routes) = link_groups(graph, partition.group, instructions, control)?;
-        let (block_links, found) = follow_routes(graph, partition, &routes, instructions);
+        let (pages, routes) = join_groups(graph, partition.group, instructions, control)?;
+        let (block_transitions, found) = follow_routes(graph, partition, &routes, instructions);
         let members = &partition.block.members(graph, 1);
         let boards = partition.block.len;
         let reordering = |&Example { key, first_rank, step }: &Example| {
@@ -119,21 +119,21 @@ impl<B> Links<B> {
             degree: graph.degree(),
             alternate: graph.is_odd(&graph.goal).is_some(),
             pages,
-            block_links,
+            block_transitions,
         })
     }
 
-    /// A group's links, in the order of its moves. Past the last group there are none.
+    /// A group's transitions, in the order of its moves. Past the last group there are none.
     #[inline(always)]
-    pub fn of_group(&self, group: usize) -> &[Link] {
+    pub fn of_group(&self, group: usize) -> &[Transition] {
         let Some(page) = self.pages.get(group / PAGE_GROUPS) else { return &[] };
         match page.starts.get(group % PAGE_GROUPS..) {
-            Some(&[start, end, ..]) => &page.links[start as usize..end as usize],
+            Some(&[start, end, ..]) => &page.transitions[start as usize..end as usize],
             _ => &[],
         }
     }
 
-    /// Has the first few of a group's links fetched.
+    /// Has the first few of a group's transitions fetched.
     #[inline(always)]
     pub fn prefetch(&self, simd: impl Simd, group: usize) {
         simd.prefetch(self.of_group(group).as_chunks::<16>().0, 0);
@@ -178,8 +178,8 @@ impl Numbering {
     }
 }
 
-/// Every group's links, and an example of each route.
-fn link_groups(
+/// Every group's transitions, and an example of each route.
+fn join_groups(
     graph: &Graph,
     group: Runs,
     instructions: Instructions,
@@ -190,7 +190,7 @@ fn link_groups(
     let branchless = graph.grid.as_ref().and_then(|_| BranchlessRank::of_vertices(graph));
     let page = |page: usize| {
         control.go_on()?;
-        let mut links = Vec::with_capacity(PAGE_GROUPS * graph.degree());
+        let mut transitions = Vec::with_capacity(PAGE_GROUPS * graph.degree());
         let mut starts = vec![0];
         let mut steps = Vec::new();
         let mut own_routes = Numbering::default();
@@ -223,18 +223,20 @@ fn link_groups(
                         first_rank,
                         step,
                     });
-                    links.push(Link { group: (rank / group.len) as u32, route });
+                    transitions.push(Transition { group: (rank / group.len) as u32, route });
                 }
-                starts.push(links.len() as u32);
+                starts.push(transitions.len() as u32);
             }
         });
         let mut routes = routes.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let shared: Vec<u32> =
             own_routes.examples.iter().map(|&example| routes.number(example)).collect();
         drop(routes);
-        links.iter_mut().for_each(|link| link.route = shared[link.route as usize]);
-        links.shrink_to_fit();
-        Ok(Page { links, starts, idle })
+        transitions
+            .iter_mut()
+            .for_each(|transition| transition.route = shared[transition.route as usize]);
+        transitions.shrink_to_fit();
+        Ok(Page { transitions, starts, idle })
     };
     let pages = (0..groups.div_ceil(PAGE_GROUPS))
         .into_par_iter()
@@ -243,23 +245,23 @@ fn link_groups(
     Ok((pages, routes.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).examples))
 }
 
-/// Every route's links between blocks, and an example of each way in which they reorder a block.
+/// Every route's transitions between blocks, and an example of each way in which they reorder a block.
 fn follow_routes(
     graph: &Graph,
     partition: Partition,
     routes: &[Example],
     instructions: Instructions,
-) -> (Vec<BlockLink>, Vec<Example>) {
+) -> (Vec<BlockTransition>, Vec<Example>) {
     let blocks = partition.group_blocks();
     let boards = partition.block.len;
     let unchanged = partition.block.unchanged(graph);
     let firsts = partition.group.members(graph, boards);
     let mut reorderings = Numbering::default();
     reorderings.number(Example { key: unchanged, first_rank: 0, step: NO_STEP });
-    let mut block_links = vec![BlockLink::default(); routes.len() * blocks];
+    let mut block_transitions = vec![BlockTransition::default(); routes.len() * blocks];
     with_simd!(instructions, |simd| {
-        for (&Example { first_rank, step, .. }, block_links) in
-            routes.iter().zip(block_links.chunks_mut(blocks))
+        for (&Example { first_rank, step, .. }, block_transitions) in
+            routes.iter().zip(block_transitions.chunks_mut(blocks))
         {
             let first = graph.unrank(simd, first_rank);
             for block in 0..blocks {
@@ -269,11 +271,11 @@ fn follow_routes(
                 let key = partition.block.reordering(graph, &moved, rank);
                 let target = (rank % partition.group.len / boards) as usize;
                 let example = Example { key, first_rank: first_rank + block as u64 * boards, step };
-                block_links[block].reordering = reorderings.number(example);
-                block_links[block].block = target as u8;
-                block_links[target].origin = block as u8;
+                block_transitions[block].reordering = reorderings.number(example);
+                block_transitions[block].block = target as u8;
+                block_transitions[target].origin = block as u8;
             }
         }
     });
-    (block_links, reorderings.examples)
+    (block_transitions, reorderings.examples)
 }
