@@ -193,7 +193,7 @@ fn reduced_tables_give_the_complete_tables_solutions_and_counts() {
     for seed in 0..8 {
         let puzzle = random_mirrored_puzzle(&mut random);
         let patterns = PatternBuilder::within(&puzzle, 1 << 20).build().unwrap();
-        assert!(patterns.reduced().unwrap().cosets.symmetries.len() > 1);
+        assert!(patterns.reduced().unwrap().coordinate.symmetries.len() > 1);
         let searching = Oracle::from_bytes(patterns.as_bytes().to_vec()).unwrap();
         searching.verify(Control::default()).unwrap();
         assert_same_solutions_and_counts(&searching, seed);

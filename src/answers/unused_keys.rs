@@ -1,7 +1,7 @@
 //! Tells whoever wrote a puzzle file that its advice on tables cannot be followed.
 
 use crate::compact::{Compact, Projection};
-use crate::index::Cosets;
+use crate::index::SymCoordinate;
 use crate::puzzle::Puzzle;
 use crate::quick::TwoPhase;
 
@@ -22,7 +22,7 @@ impl Puzzle {
         }
         for (number, goal) in (1..).zip(&extras.patterns) {
             if !compact.as_ref().is_some_and(|compact| {
-                Cosets::can_index(compact, &Projection::of_words(compact, goal))
+                SymCoordinate::can_index(compact, &Projection::of_words(compact, goal))
             }) {
                 notes.push(format!(
                     "pattern {number} of `patterns` is not used. It must keep the flips and few other details of {LIKE_THE_CUBE}"

@@ -3,7 +3,6 @@
 mod bfs;
 mod blocks;
 mod complete;
-mod cosets;
 mod growth;
 mod levels;
 mod method;
@@ -11,12 +10,13 @@ mod output;
 mod patterns;
 mod plain;
 mod plan;
+mod reduced;
 mod replace;
 
 pub use complete::Builder;
-pub(crate) use cosets::Distances;
 pub use growth::Growth;
 pub use patterns::PatternBuilder;
+pub(crate) use reduced::Distances;
 pub(crate) use replace::remove_abandoned;
 
 #[cfg(test)]

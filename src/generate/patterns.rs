@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::cosets::{self, Band};
 use super::method::Method;
 use super::output::{Placement, produce};
 use super::plan;
+use super::reduced::{self, Band};
 use crate::bits::set_of;
 use crate::compact::{Compact, too_large_for_tables};
 use crate::error::Error;
@@ -240,7 +240,7 @@ impl Patterns {
     pub fn verify(&self, control: Control) -> Result<(), Error> {
         self.check_pages()?;
         self.reduced()
-            .map_or_else(|| self.prove(control), |table| cosets::verify(self, table, control))
+            .map_or_else(|| self.prove(control), |table| reduced::verify(self, table, control))
     }
 }
 

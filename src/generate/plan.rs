@@ -6,7 +6,7 @@ use super::method::Method;
 use crate::bits::bits_of;
 use crate::compact::{Compact, Projection};
 use crate::group::Orbit;
-use crate::index::{Cosets, SlideGrid, least_entries};
+use crate::index::{SlideGrid, SymCoordinate, least_entries};
 use crate::table::{MOST_PATTERNS, PatternSet};
 
 /// A pattern that fills its size may take this many times as much memory to build.
@@ -31,7 +31,7 @@ pub(super) fn named(puzzle: &Compact) -> Vec<PatternSet> {
         .extras()
         .patterns
         .iter()
-        .filter_map(|goal| Cosets::of(puzzle, &Projection::of_words(puzzle, goal)));
+        .filter_map(|goal| SymCoordinate::of(puzzle, &Projection::of_words(puzzle, goal)));
     reduced.map(PatternSet::of_cosets).collect()
 }
 
@@ -161,7 +161,7 @@ impl Planner {
         self.fitting(&best.1, bytes)
     }
 
-    /// Patterns that between them, in all their views, see every piece. Each takes as much as
+    /// Patterns that between them, in all their conjugates, see every piece. Each takes as much as
     /// leaves room for the others.
     fn maximised(&self, bytes: u64) -> Option<PatternSet> {
         let puzzle = &self.empty.puzzle;

@@ -5,7 +5,6 @@
 
 mod branchless;
 mod combinations;
-mod cosets;
 mod graph;
 mod layout;
 pub(crate) mod orders;
@@ -14,17 +13,18 @@ mod regions;
 mod runs;
 mod sifting;
 mod sparse;
+mod sym_coordinate;
 mod two_colours;
 mod vector;
 
 use crate::compact::COMPACT_CELLS;
 use crate::simd::Lane;
 pub(crate) use branchless::{ANY_LANES, BranchlessRank, PendingRegion};
-pub(crate) use cosets::{ClassTransitions, Cosets, Stickers, View, reordered};
 pub(crate) use graph::{Graph, IndexKind};
 pub(crate) use layout::least_entries;
 pub(crate) use regions::SlideGrid;
 pub(crate) use runs::{Members, Runs};
+pub(crate) use sym_coordinate::{ClassTransitions, Conjugator, Stickers, SymCoordinate, reordered};
 pub(crate) use two_colours::TwoColours;
 
 /// For each slot (a piece), the sticker that it is on. Without twists that is its place (a cell).

@@ -1,7 +1,7 @@
 //! Two phases: into a subgroup, and then home within it (Kociemba, 1992).
 //!
 //! It goes on with longer first phases and shorter second ones, on the board and on its inverse,
-//! from every direction (as Rokicki's does).
+//! under every conjugate of the subgroup (as Rokicki's does).
 
 use std::ops::ControlFlow;
 
@@ -14,7 +14,7 @@ use crate::compact::Compact;
 use crate::error::Error;
 use crate::generate::Distances;
 use crate::group::{Permutation, Sticker};
-use crate::index::{Cosets, Stickers, View};
+use crate::index::{Conjugator, Stickers, SymCoordinate};
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{Move, Puzzle, Symmetry};
@@ -29,17 +29,17 @@ const NODES_A_CHECK: u32 = 512;
 
 pub(crate) struct TwoPhase {
     instructions: Instructions,
-    cosets: Cosets,
-    view: View,
+    coordinate: SymCoordinate,
+    conjugator: Conjugator,
     distances: Distances,
     moves: Vec<Stickers>,
     followers: Box<[u64; 256]>,
     subgroup: Subgroup,
-    ways: Vec<Way>,
+    conjugates: Vec<Conjugate>,
 }
 
-/// One way to look at a board.
-struct Way {
+/// A symmetry by which to conjugate a board, or its inverse.
+struct Conjugate {
     symmetry: Permutation,
     is_inverse: bool,
     /// What each move of a solution, as it is seen, is on the board itself.
@@ -49,7 +49,7 @@ struct Way {
 /// One thread's search of first phases.
 struct Walker<'a> {
     tables: &'a TwoPhase,
-    way: &'a Way,
+    conjugate: &'a Conjugate,
     incumbent: &'a Incumbent<'a>,
     control: Control<'a>,
     most: usize,
@@ -63,34 +63,34 @@ impl TwoPhase {
     /// Whether the puzzle and its subgroup are of the kind that two phases need.
     pub fn suits(puzzle: &Compact) -> bool {
         let projection = Subgroup::projection(puzzle);
-        Subgroup::is_usable(puzzle, &projection) && Cosets::can_index(puzzle, &projection)
+        Subgroup::is_usable(puzzle, &projection) && SymCoordinate::can_index(puzzle, &projection)
     }
 
     /// `None` unless the definition names a subgroup whose tables are of a kind and size to make.
     pub fn new(puzzle: &Puzzle, control: Control) -> Result<Option<Self>, Error> {
         let Some(puzzle) = &Compact::exactly(puzzle).filter(Self::suits) else { return Ok(None) };
         let instructions = Instructions::best();
-        let fits = |cosets: &Cosets| {
-            cosets.len() <= MOST_ENTRIES
-                && memory::require("two phases", Distances::memory(cosets), None).is_ok()
+        let fits = |coordinate: &SymCoordinate| {
+            coordinate.len() <= MOST_ENTRIES
+                && memory::require("two phases", Distances::memory(coordinate), None).is_ok()
         };
-        let cosets = Cosets::of(puzzle, &Subgroup::projection(puzzle));
-        let Some(cosets) = cosets.filter(fits) else { return Ok(None) };
+        let coordinate = SymCoordinate::of(puzzle, &Subgroup::projection(puzzle));
+        let Some(coordinate) = coordinate.filter(fits) else { return Ok(None) };
         control.go_on()?;
-        let Some(subgroup) = Subgroup::new(puzzle, &cosets.projection) else { return Ok(None) };
+        let Some(subgroup) = Subgroup::new(puzzle, &coordinate.projection) else { return Ok(None) };
         control.go_on()?;
-        let directions = cosets.directions();
-        let ways = directions.iter().flat_map(|symmetry| {
-            [false, true].map(|is_inverse| Way::new(puzzle, symmetry, is_inverse))
+        let symmetries = coordinate.conjugates();
+        let conjugates = symmetries.iter().flat_map(|symmetry| {
+            [false, true].map(|is_inverse| Conjugate::new(puzzle, symmetry, is_inverse))
         });
         Ok(Some(Self {
             instructions,
-            view: cosets.view(&cosets.symmetries[0]),
-            distances: Distances::new(&cosets, instructions, control)?,
+            conjugator: coordinate.conjugator(&coordinate.symmetries[0]),
+            distances: Distances::new(&coordinate, instructions, control)?,
             moves: puzzle.rules().iter().map(|rule| Stickers::of(&rule.permutation)).collect(),
             followers: Automaton::followers(puzzle, puzzle.renamings()),
-            ways: ways.flatten().collect(),
-            cosets,
+            conjugates: conjugates.flatten().collect(),
+            coordinate,
             subgroup,
         }))
     }
@@ -99,17 +99,21 @@ impl TwoPhase {
         self.distances.bytes_held() + self.subgroup.bytes_held()
     }
 
-    /// The board as each way sees it, and its distance from the subgroup.
-    fn starts(&self, positions: &[Sticker]) -> Vec<(&Way, Stickers, u8)> {
-        let puzzle = &self.cosets.puzzle;
+    /// Each conjugate of the board, and its distance from the subgroup.
+    fn starts(&self, positions: &[Sticker]) -> Vec<(&Conjugate, Stickers, u8)> {
+        let puzzle = &self.coordinate.puzzle;
         let element = puzzle.element(positions);
         let boards = [element.inverse(), element];
-        let seen = self.ways.iter().map(|way @ Way { symmetry, is_inverse, .. }| {
-            let board = Stickers::of(&boards[usize::from(*is_inverse)].conjugate(symmetry));
-            let entry =
-                with_simd!(self.instructions, |simd| self.cosets.entry(simd, &self.view, &board));
-            (way, board, self.distances.get(entry))
-        });
+        let seen =
+            self.conjugates.iter().map(|conjugate @ Conjugate { symmetry, is_inverse, .. }| {
+                let board = Stickers::of(&boards[usize::from(*is_inverse)].conjugate(symmetry));
+                let entry = with_simd!(self.instructions, |simd| self.coordinate.entry(
+                    simd,
+                    &self.conjugator,
+                    &board
+                ));
+                (conjugate, board, self.distances.get(entry))
+            });
         seen.collect()
     }
 
@@ -134,11 +138,21 @@ impl TwoPhase {
             {
                 break;
             }
-            let search = |&(way, ref board, _): &(&Way, Stickers, u8), first_moves: u64| {
+            let search = |&(conjugate, ref board, _): &(&Conjugate, Stickers, u8),
+                          first_moves: u64| {
                 let path = Vec::new();
                 let children = Vec::new();
-                Walker { tables: self, way, incumbent, control, most, path, children, nodes: 0 }
-                    .descend(board, first_moves, length)
+                Walker {
+                    tables: self,
+                    conjugate,
+                    incumbent,
+                    control,
+                    most,
+                    path,
+                    children,
+                    nodes: 0,
+                }
+                .descend(board, first_moves, length)
             };
             let starts = starts.iter().filter(|start| start.2 <= length);
             let all_moves = self.followers[usize::from(u8::MAX)];
@@ -156,7 +170,7 @@ impl TwoPhase {
     }
 }
 
-impl Way {
+impl Conjugate {
     fn new(puzzle: &Puzzle, symmetry: &Symmetry, is_inverse: bool) -> Option<Self> {
         let real = |&step: &Move| if is_inverse { puzzle.inverse(step) } else { Some(step) };
         let real_moves = symmetry.moves.iter().map(real).collect::<Option<_>>()?;
@@ -180,12 +194,13 @@ impl Walker<'_> {
         if self.nodes.is_multiple_of(NODES_A_CHECK) {
             self.control.flow()?;
         }
-        let TwoPhase { instructions, cosets, view, distances, followers, .. } = self.tables;
+        let TwoPhase { instructions, coordinate, conjugator, distances, followers, .. } =
+            self.tables;
         let first = self.children.len();
         with_simd!(*instructions, |simd| {
             for step in bits_of(moves) {
                 let child = board.then(simd, &self.tables.moves[step]);
-                let entry = cosets.entry(simd, view, &child);
+                let entry = coordinate.entry(simd, conjugator, &child);
                 distances.prefetch(simd, entry);
                 self.children.push((child, step as u8, entry));
             }
@@ -213,7 +228,7 @@ impl Walker<'_> {
             return ControlFlow::Break(());
         };
         if let Some(rest) = self.tables.subgroup.solve(board, left) {
-            self.incumbent.offer(self.way.solution(self.path.iter().copied().chain(rest)));
+            self.incumbent.offer(self.conjugate.solution(self.path.iter().copied().chain(rest)));
         }
         ControlFlow::Continue(())
     }

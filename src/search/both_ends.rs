@@ -1,10 +1,10 @@
 //! A depth-first search that plays from either end of the solution, on a reduced table.
 //!
-//! A board and its inverse are equally far from the goal, so a node holds both, and looks at each
-//! from every direction. A move on the inverse is a move at the solution's end.
+//! A board and its inverse are equally far from the goal, so a node holds both, and probes every
+//! conjugate of each. A move on the inverse is a move at the solution's end.
 //!
-//! Where a view's bound equals the moves left, no move may be wasted on it. So the *last* move of
-//! that side, which is the first of the other, is not one that keeps the view's goal. The search
+//! Where a conjugate's bound equals the moves left, no move may be wasted on it. So the *last* move of
+//! that side, which is the first of the other, is not one that keeps the conjugate's goal. The search
 //! plays from whichever side is left with fewer moves (as in vcube, by Andrew Skalski).
 
 use std::ops::ControlFlow;
@@ -14,12 +14,12 @@ use super::descent::{Observer, TICK};
 use crate::bits::{self, bits_of};
 use crate::error::Error;
 use crate::group::Permutation;
-use crate::index::{Cosets, Stickers, View};
+use crate::index::{Conjugator, Stickers, SymCoordinate};
 use crate::puzzle::Move;
 use crate::simd::{Instructions, Simd, with_simd};
 use crate::table::Reduced;
 
-const DIRECTIONS: usize = 3;
+const CONJUGATES: usize = 3;
 /// This many parents are expanded together, so that their cache misses overlap.
 const BATCH: usize = 16;
 /// In place of a last move.
@@ -32,10 +32,10 @@ pub(super) struct BothEnds {
     moves: Vec<[Stickers; 2]>,
     /// For each move, those that are worth trying next. After [`NO_MOVE`], all are.
     followers: Box<[u64; 256]>,
-    views: [View; DIRECTIONS],
-    /// For each direction, the moves that keep its goal.
-    within: [u64; DIRECTIONS],
-    /// For each move, the directions whose goals it keeps.
+    conjugators: [Conjugator; CONJUGATES],
+    /// For each conjugate, the moves that keep its goal.
+    within: [u64; CONJUGATES],
+    /// For each move, the conjugates whose goals it keeps.
     kept: Vec<u8>,
     goal: Stickers,
 }
@@ -49,17 +49,17 @@ pub(super) struct Node {
 
 #[derive(Clone, Copy)]
 struct State {
-    bounds: [[u8; DIRECTIONS]; 2],
+    bounds: [[u8; CONJUGATES]; 2],
     last: [u8; 2],
 }
 
-/// A child that no view has ruled out yet. Its inverse is made only if it gets that far.
+/// A child that no conjugate has ruled out yet. Its inverse is made only if it gets that far.
 #[derive(Clone, Copy)]
 struct Child {
     state: State,
     parent: u16,
     side: u8,
-    /// The views to probe, in four bits each: one more than the side times four, plus the direction.
+    /// The conjugates to probe, in four bits each: one more than the side times four, plus the conjugate.
     unprobed: u32,
 }
 
@@ -74,35 +74,36 @@ pub(super) struct Walker<'a> {
 }
 
 impl BothEnds {
-    pub fn new(cosets: &Cosets, instructions: Instructions) -> Self {
-        let puzzle = &cosets.puzzle;
-        let directions = cosets.directions();
-        let directions: [_; DIRECTIONS] =
-            std::array::from_fn(|at| &directions[at % directions.len()].stickers);
-        let within = directions.map(|direction| cosets.moves_within(direction));
+    pub fn new(coordinate: &SymCoordinate, instructions: Instructions) -> Self {
+        let puzzle = &coordinate.puzzle;
+        let conjugates = coordinate.conjugates();
+        let conjugates: [_; CONJUGATES] =
+            std::array::from_fn(|at| &conjugates[at % conjugates.len()].stickers);
+        let within = conjugates.map(|conjugate| coordinate.moves_within(conjugate));
         let kept = |step: usize| {
-            bits::set_of((0..DIRECTIONS).filter(|&at| within[at] >> step & 1 == 1)) as u8
+            bits::set_of((0..CONJUGATES).filter(|&at| within[at] >> step & 1 == 1)) as u8
         };
         let both = |effect: &Permutation| [Stickers::of(effect), Stickers::of(&effect.inverse())];
         Self {
             instructions,
             moves: puzzle.rules().iter().map(|rule| both(&rule.permutation)).collect(),
             followers: Automaton::followers(puzzle, puzzle.renamings()),
-            views: directions.map(|direction| cosets.view(direction)),
+            conjugators: conjugates.map(|conjugate| coordinate.conjugator(conjugate)),
             within,
             kept: (0..puzzle.rules().len()).map(kept).collect(),
-            goal: Stickers::of(&cosets.symmetries[0]),
+            goal: Stickers::of(&coordinate.symmetries[0]),
         }
     }
 
     /// `element` takes each sticker of the goal to where the board has it.
     pub fn root(&self, table: Reduced, element: &Permutation) -> Result<Node, Error> {
         let boards = [Stickers::of(&element.inverse()), Stickers::of(element)];
-        let mut bounds = [[0; DIRECTIONS]; 2];
+        let mut bounds = [[0; CONJUGATES]; 2];
         for (board, bounds) in boards.iter().zip(&mut bounds) {
-            for (view, bound) in self.views.iter().zip(bounds) {
-                let entry =
-                    with_simd!(self.instructions, |simd| table.cosets.entry(simd, view, board));
+            for (conjugator, bound) in self.conjugators.iter().zip(bounds) {
+                let entry = with_simd!(self.instructions, |simd| table
+                    .coordinate
+                    .entry(simd, conjugator, board));
                 table.entries.require_all_sound(&[entry])?;
                 *bound = table.at_least(entry, 0)?;
             }
@@ -276,9 +277,9 @@ impl Walker<'_> {
                 (allowed[side].count_ones(), bounds.iter().sum::<u32>())
             };
             let side = usize::from(may_switch && weight(1) < weight(0));
-            // The likeliest to rule a child out come first: this side's views that have no slack,
+            // The likeliest to rule a child out come first: this side's conjugates that have no slack,
             // then the other side's, which a move changes altogether.
-            let tight = (0..DIRECTIONS)
+            let tight = (0..CONJUGATES)
                 .fold(0, |all, at| all | usize::from(state.bounds[side][at] >= left) << at);
             for step in bits_of(if allowed[1 - side] == 0 { 0 } else { allowed[side] }) {
                 let kept = if may_switch { usize::from(ends.kept[step]) } else { 0 };
@@ -295,14 +296,14 @@ impl Walker<'_> {
         self.nodes += self.children.len() as u64;
     }
 
-    /// Works out the entry of each child's next view, and has it fetched.
+    /// Works out the entry of each child's next conjugate, and has it fetched.
     #[inline(always)]
     fn probe(&mut self, simd: impl Simd, parents: &[Node]) {
         self.entries.resize(self.children.len(), 0);
         for (child, entry) in self.children.iter().zip(&mut self.entries) {
-            let (side, direction) = child.next_view();
+            let (side, conjugate) = child.next_probe();
             let board = self.ends.board(simd, &parents[usize::from(child.parent)], child, side);
-            *entry = self.table.cosets.entry(simd, &self.ends.views[direction], &board);
+            *entry = self.table.coordinate.entry(simd, &self.ends.conjugators[conjugate], &board);
         }
         // Misses overlap only while few instructions lie between them.
         self.entries.iter().for_each(|&entry| self.table.entries.prefetch(simd, entry, 2));
@@ -319,12 +320,12 @@ impl Walker<'_> {
     ) -> Result<(), Error> {
         let mut kept = 0;
         for (at, &entry) in self.entries.iter().enumerate() {
-            let (side, direction) = self.children[at].next_view();
+            let (side, conjugate) = self.children[at].next_probe();
             let bound = self.table.at_least(entry, left)?;
             // It is moved before it is changed: a copy would stall on the fresh bytes.
             self.children[kept] = self.children[at];
             let child = &mut self.children[kept];
-            child.state.bounds[side][direction] = bound;
+            child.state.bounds[side][conjugate] = bound;
             child.unprobed >>= 4;
             kept += usize::from((bound <= left) & (child.unprobed != 0));
             if child.unprobed == 0 && bound <= left {
@@ -343,13 +344,13 @@ impl Walker<'_> {
 
 impl Child {
     #[inline(always)]
-    fn next_view(&self) -> (usize, usize) {
-        let view = (self.unprobed as usize).wrapping_sub(1);
-        (view / 4 % 2, (view % 4).min(DIRECTIONS - 1))
+    fn next_probe(&self) -> (usize, usize) {
+        let probe = (self.unprobed as usize).wrapping_sub(1);
+        (probe / 4 % 2, (probe % 4).min(CONJUGATES - 1))
     }
 }
 
-/// By the side that moves, its views that have no slack, and the directions whose goals the move
+/// By the side that moves, its conjugates that have no slack, and the conjugates whose goals the move
 /// keeps: the value of [`Child::unprobed`]. On the other side, such a move changes nothing.
 static PROBE_ORDERS: [[[u32; 8]; 8]; 2] = {
     let mut orders = [[[0; 8]; 8]; 2];
@@ -357,13 +358,13 @@ static PROBE_ORDERS: [[[u32; 8]; 8]; 2] = {
     while at < 128 {
         let (side, tight, kept) = (at / 64, at / 8 % 8, at % 8);
         let groups = [(side, tight), (1 - side, !kept), (side, !tight)];
-        let mut place = 3 * DIRECTIONS;
+        let mut place = 3 * CONJUGATES;
         while place > 0 {
             place -= 1;
-            let ((side_seen, wanted), direction) = (groups[place / DIRECTIONS], place % DIRECTIONS);
-            if wanted >> direction & 1 == 1 {
+            let ((side_seen, wanted), conjugate) = (groups[place / CONJUGATES], place % CONJUGATES);
+            if wanted >> conjugate & 1 == 1 {
                 orders[side][tight][kept] =
-                    orders[side][tight][kept] << 4 | (1 + 4 * side_seen + direction) as u32;
+                    orders[side][tight][kept] << 4 | (1 + 4 * side_seen + conjugate) as u32;
             }
         }
         at += 1;

@@ -77,7 +77,9 @@ impl Searcher {
             })
         };
         Self {
-            both_ends: patterns.reduced().map(|table| BothEnds::new(table.cosets, instructions)),
+            both_ends: patterns
+                .reduced()
+                .map(|table| BothEnds::new(table.coordinate, instructions)),
             bounds: Bounds::new(patterns, instructions),
             looks_home: (0..puzzle.cells()).map(looks_home).collect(),
             automata: Default::default(),

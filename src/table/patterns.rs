@@ -14,12 +14,12 @@ use super::storage::Storage;
 use crate::bits::{self, bits_of};
 use crate::compact::{Compact, Projection};
 use crate::error::{Error, TableFault};
-use crate::index::{Cosets, Graph, IndexKind, Places, SlideGrid};
+use crate::index::{Graph, IndexKind, Places, SlideGrid, SymCoordinate};
 use crate::puzzle::Puzzle;
 use crate::simd::Simd;
 use crate::text::{counted, size};
 
-/// A search carries a value for each pattern in each of its views, in a fixed space.
+/// A search carries a value for each pattern in each of its conjugates, in a fixed space.
 pub(crate) const MOST_PATTERNS: usize = 20;
 
 /// What an entry keeps of a distance. The values are those of a table's header.
@@ -77,7 +77,7 @@ pub(crate) struct PatternSet {
     /// What each pattern keeps of a board, and its graph.
     pub graphs: Vec<(Projection, Graph)>,
     /// In place of those, one pattern that is reduced by symmetry.
-    pub reduced: Option<Arc<Cosets>>,
+    pub reduced: Option<Arc<SymCoordinate>>,
 }
 
 impl PatternSet {
@@ -91,9 +91,9 @@ impl PatternSet {
         Self { puzzle: puzzle.clone(), grid, code, graphs: Vec::new(), reduced: None }
     }
 
-    pub fn of_cosets(cosets: Cosets) -> Self {
-        let empty = Self::empty(&cosets.puzzle);
-        Self { reduced: Some(Arc::new(cosets)), ..empty }
+    pub fn of_cosets(coordinate: SymCoordinate) -> Self {
+        let empty = Self::empty(&coordinate.puzzle);
+        Self { reduced: Some(Arc::new(coordinate)), ..empty }
     }
 
     /// The same puzzle's set with just these patterns, or why they would give no sound bound.
@@ -130,7 +130,7 @@ impl PatternSet {
 
     /// What each pattern keeps of a board.
     pub fn projections(&self) -> impl Iterator<Item = &Projection> {
-        let reduced = self.reduced.iter().map(|cosets| &cosets.projection);
+        let reduced = self.reduced.iter().map(|coordinate| &coordinate.projection);
         self.graphs.iter().map(|(projection, _)| projection).chain(reduced)
     }
 
@@ -150,13 +150,13 @@ impl PatternSet {
 
     /// `deepest` has each pattern's greatest distance, or a reduced pattern's base.
     pub fn header(&self, deepest: &[usize]) -> Header {
-        if let Some(cosets) = &self.reduced {
+        if let Some(coordinate) = &self.reduced {
             return Header {
                 kind: Kind::Patterns,
                 index: reduced::INDEX,
                 encoding: reduced::ENCODING,
                 packing: self.packing(),
-                figures: reduced::figures(cosets, deepest[0]),
+                figures: reduced::figures(coordinate, deepest[0]),
                 puzzle: self.puzzle.source().clone(),
             };
         }
@@ -182,8 +182,8 @@ impl PatternSet {
         }
         let compact = Compact::of(&header.puzzle).ok_or_else(|| disagreement("kind of index"))?;
         let (set, deepest) = if header.index == reduced::INDEX {
-            let (cosets, base) = reduced::read(&compact, header)?;
-            (Self::of_cosets(cosets), vec![base])
+            let (coordinate, base) = reduced::read(&compact, header)?;
+            (Self::of_cosets(coordinate), vec![base])
         } else {
             let pairs = header.figures.as_chunks().0.iter();
             let (kept, deepest): (Vec<u64>, Vec<usize>) = pairs
@@ -296,8 +296,8 @@ impl Patterns {
     }
 
     pub(crate) fn reduced(&self) -> Option<Reduced<'_>> {
-        let cosets = self.set.reduced.as_deref()?;
-        Some(Reduced { cosets, entries: self.pages.entries(), base: self.deepest[0] as u8 })
+        let coordinate = self.set.reduced.as_deref()?;
+        Some(Reduced { coordinate, entries: self.pages.entries(), base: self.deepest[0] as u8 })
     }
 
     pub(crate) fn patterns(&self) -> impl Iterator<Item = Pattern<'_>> {
@@ -407,9 +407,9 @@ impl fmt::Display for Patterns {
         if sizes.is_empty() {
             return write!(f, "no patterns, {bytes}");
         }
-        if let Some(cosets) = &self.set.reduced {
-            let colours = cosets.projection.colours.len();
-            let symmetries = cosets.symmetries.len();
+        if let Some(coordinate) = &self.set.reduced {
+            let colours = coordinate.projection.colours.len();
+            let symmetries = coordinate.symmetries.len();
             return write!(
                 f,
                 "1 pattern of {colours} colours, reduced by {symmetries} symmetries, {bytes}"

@@ -9,28 +9,28 @@ use super::pages::Entries;
 use crate::compact::{Colour, Compact, Projection};
 use crate::error::{Error, TableFault};
 use crate::group::Permutation;
-use crate::index::Cosets;
+use crate::index::SymCoordinate;
 
 /// The header's codes for this index and this encoding.
 pub(super) const INDEX: u8 = 6;
 pub(super) const ENCODING: u8 = 5;
 
 /// Where the blocks' least distances start, counted in entries. Each takes the room of four.
-pub(crate) fn least_start(cosets: &Cosets) -> u64 {
-    cosets.len().next_multiple_of(PAGE_ENTRIES)
+pub(crate) fn least_start(coordinate: &SymCoordinate) -> u64 {
+    coordinate.len().next_multiple_of(PAGE_ENTRIES)
 }
 
-pub(super) fn packing(cosets: &Cosets) -> Packing {
-    Packing { entries: least_start(cosets) + 4 * cosets.blocks(), bits: 2 }
+pub(super) fn packing(coordinate: &SymCoordinate) -> Packing {
+    Packing { entries: least_start(coordinate) + 4 * coordinate.blocks(), bits: 2 }
 }
 
 /// The base, the colours, and the symmetries. Those are stored since the numbering depends on them.
-pub(super) fn figures(cosets: &Cosets, base: usize) -> Vec<u64> {
-    let colours = &cosets.projection.colours;
+pub(super) fn figures(coordinate: &SymCoordinate, base: usize) -> Vec<u64> {
+    let colours = &coordinate.projection.colours;
     let mut figures = vec![base as u64, colours.len() as u64];
     figures.extend(colours.iter().flat_map(|colour| [colour.pieces, colour.modulus.into()]));
     figures.extend(
-        cosets
+        coordinate
             .symmetries
             .iter()
             .flat_map(|symmetry| symmetry.sources().iter().map(|&image| u64::from(image))),
@@ -39,7 +39,10 @@ pub(super) fn figures(cosets: &Cosets, base: usize) -> Vec<u64> {
 }
 
 /// The index and the base.
-pub(super) fn read(puzzle: &Compact, header: &Header) -> Result<(Cosets, usize), TableFault> {
+pub(super) fn read(
+    puzzle: &Compact,
+    header: &Header,
+) -> Result<(SymCoordinate, usize), TableFault> {
     let read = || {
         let (&[base, colours], rest) = header.figures.split_first_chunk()?;
         let (colours, images) =
@@ -54,12 +57,12 @@ pub(super) fn read(puzzle: &Compact, header: &Header) -> Result<(Cosets, usize),
         let symmetries = images.chunks(stickers).map(|images| {
             Permutation::from_sources(images.iter().copied()).filter(|_| images.len() == stickers)
         });
-        let cosets = Cosets::new(
+        let coordinate = SymCoordinate::new(
             puzzle,
             &Projection { colours: colours.collect() },
             symmetries.collect::<Option<_>>()?,
         )?;
-        Some((cosets, usize::from(u8::try_from(base).ok().filter(|&base| base < u8::MAX - 3)?)))
+        Some((coordinate, usize::from(u8::try_from(base).ok().filter(|&base| base < u8::MAX - 3)?)))
     };
     read().ok_or_else(|| {
         TableFault::damaged("the header's colours or symmetries and its puzzle disagree")
@@ -69,7 +72,7 @@ pub(super) fn read(puzzle: &Compact, header: &Header) -> Result<(Cosets, usize),
 /// Reads the entries of such a table.
 #[derive(Clone, Copy)]
 pub(crate) struct Reduced<'a> {
-    pub cosets: &'a Cosets,
+    pub coordinate: &'a SymCoordinate,
     pub entries: Entries<'a>,
     pub base: u8,
 }
@@ -81,7 +84,7 @@ impl Reduced<'_> {
     pub fn at_least(&self, entry: u64, left: u8) -> Result<u8, Error> {
         let code = self.entries.get_sound(entry, 2);
         if left <= self.base && code == 0 {
-            let least = least_start(self.cosets) + 4 * (entry >> self.cosets.block_bits);
+            let least = least_start(self.coordinate) + 4 * (entry >> self.coordinate.block_bits);
             self.entries.require_all_sound(&[least])?;
             return Ok(self.entries.get_sound(least / 4, 8));
         }

@@ -1,6 +1,16 @@
-//! One board for each class under a puzzle's symmetries, and under inversion where that keeps distance.
+//! Lets a search count a whole class of boards while it visits only one of them.
 //!
-//! A board is held as the *look* of each sticker: the first sticker of the goal that looks the same.
+//! A board's conjugates under the puzzle's symmetries are all as far from the goal as the board. So
+//! is its inverse, if the boards form a group and every move has an inverse. Call all those the
+//! board's *images*, and the set of them its *class*. A class is named by the least of its images,
+//! read as a number with a digit for each cell. That number is its *key*. By the orbit-stabiliser
+//! theorem, the class's size is the number of ways to make an image, over the number that give the key.
+//!
+//! To make every image would cost cells times symmetries. So the key is found a digit at a time,
+//! and each digit drops the images that are not least so far. Very few outlast the first two.
+//!
+//! Equal tiles must compare equal. So a board holds the *look* of each sticker, which is the first
+//! sticker of the goal that looks the same.
 
 use crate::bits::invert;
 use crate::compact::Compact;
@@ -10,27 +20,30 @@ use crate::simd::{Renaming, renaming};
 
 pub(super) type Looks = Renaming;
 
-/// How a symmetry shows a board.
-struct Mirror {
-    /// For each cell, the sticker to look at.
+/// Reads the digits of s⁻¹gs from a board g, for one symmetry s.
+struct Conjugator {
+    /// For each cell of the conjugate, the sticker of the board that decides its digit.
     stickers: [u8; 64],
-    /// For each look, its digit as it is seen.
+    /// For each look that the board may have there, the conjugate's digit.
     digits: Renaming,
 }
 
-/// The mirrors that show one cell as the first.
-struct Opening {
-    /// That cell's first sticker.
+/// A shortcut to the key's first digit, where all the images are still in the running. The
+/// conjugates that take their first digit from one cell of the board depend on nothing else, so the
+/// winners among them can be listed beforehand.
+struct FirstDigit {
+    /// The first sticker of that cell.
     sticker: u8,
-    /// For each look of it, the least digit that those mirrors show, and the ones that show it.
+    /// For each look that the sticker may have: the least first digit of those conjugates, and the
+    /// numbers of the conjugators that give that digit.
     least: Vec<(u8, Vec<u16>)>,
 }
 
 pub(super) struct Classes {
     puzzle: Compact,
-    mirrors: Vec<Mirror>,
-    /// They find a key's first digit without asking every mirror.
-    openings: Vec<Opening>,
+    conjugators: Vec<Conjugator>,
+    /// One for each cell that some symmetry brings to the first.
+    first_digits: Vec<FirstDigit>,
     has_inversion: bool,
     /// For each cell, the bits of its digit, and the looks that its digits stand for.
     cells: Vec<(u32, Vec<u8>)>,
@@ -42,18 +55,19 @@ pub(super) struct Classes {
     pub is_two_way: bool,
 }
 
-impl Opening {
-    fn new(cells: &Cells, goal: &Looks, mirrors: &[Mirror], cell: usize) -> Option<Self> {
+impl FirstDigit {
+    fn new(cells: &Cells, goal: &Looks, conjugators: &[Conjugator], cell: usize) -> Option<Self> {
         let own = (0..)
-            .zip(mirrors)
-            .filter(|(_, mirror)| cells.cell_of(mirror.stickers[0].into()) == cell);
+            .zip(conjugators)
+            .filter(|(_, conjugator)| cells.cell_of(conjugator.stickers[0].into()) == cell);
         let least = |look: u8| {
-            let digit = |mirror: &Mirror| {
-                let turned = cells.turned(look.into(), cells.twist_of(mirror.stickers[0].into()));
-                mirror.digits[usize::from(goal[usize::from(turned)])]
+            let digit = |conjugator: &Conjugator| {
+                let turned =
+                    cells.turned(look.into(), cells.twist_of(conjugator.stickers[0].into()));
+                conjugator.digits[usize::from(goal[usize::from(turned)])]
             };
-            let least = own.clone().map(|(_, mirror)| digit(mirror)).min()?;
-            let showing = own.clone().filter(|(_, mirror)| digit(mirror) == least);
+            let least = own.clone().map(|(_, conjugator)| digit(conjugator)).min()?;
+            let showing = own.clone().filter(|(_, conjugator)| digit(conjugator) == least);
             Some((least, showing.map(|(number, _)| number).collect()))
         };
         let least = (0..cells.sticker_count() as u8).map(least).collect::<Option<_>>()?;
@@ -87,7 +101,7 @@ impl Classes {
         }));
         let symmetries =
             &puzzle.symmetries()[..if uses_symmetries { puzzle.symmetries().len() } else { 1 }];
-        let mirror = |symmetry: &Permutation| Mirror {
+        let conjugator = |symmetry: &Permutation| Conjugator {
             stickers: std::array::from_fn(|cell| {
                 symmetry.source(cells.first_sticker(cell % cells.len())) as u8
             }),
@@ -101,14 +115,14 @@ impl Classes {
         };
         let is_two_way = puzzle.move_set().has_all_inverses();
         let blanks = puzzle.moves().map(|step| puzzle.move_set().blank_cells(step)[1] as u8);
-        let mirrors = Vec::from_iter(
-            Symmetry::distinct(symmetries).iter().map(|symmetry| mirror(&symmetry.stickers)),
+        let conjugators = Vec::from_iter(
+            Symmetry::distinct(symmetries).iter().map(|symmetry| conjugator(&symmetry.stickers)),
         );
         Self {
-            openings: (0..cells.len())
-                .filter_map(|cell| Opening::new(cells, &goal, &mirrors, cell))
+            first_digits: (0..cells.len())
+                .filter_map(|cell| FirstDigit::new(cells, &goal, &conjugators, cell))
                 .collect(),
-            mirrors,
+            conjugators,
             has_inversion: uses_symmetries
                 && is_two_way
                 && !puzzle.slides()
@@ -142,7 +156,9 @@ impl Classes {
         (sides, 1 + usize::from(self.has_inversion))
     }
 
-    /// Visits boards that have a move to one of this class: at least one of each such class.
+    /// Visits at least one board of each class that has a move into this board's class. A conjugate's
+    /// neighbours are conjugates of the board's own, so they add nothing. But the inverse's neighbours
+    /// are the board with a move made before it, and so must be visited too.
     pub fn each_origin(&self, board: &Looks, mut visit: impl FnMut(&Looks)) {
         let (data, (sides, count)) = (self.puzzle.data(), self.sides(board));
         let blank = data.blank_cell.map_or(0, |blank| {
@@ -160,27 +176,29 @@ impl Classes {
         }
     }
 
-    /// The least key of a board's class, and the number of boards in that class.
+    /// The key of a board's class, and the number of boards in that class.
     pub fn key<const WORDS: usize>(&self, board: &Looks) -> ([u64; WORDS], u64) {
         let (sides, side_count) = self.sides(board);
         let digit = |image: u16, cell: usize| {
-            let Mirror { stickers, digits } = &self.mirrors[usize::from(image / 2)];
+            let Conjugator { stickers, digits } = &self.conjugators[usize::from(image / 2)];
             digits[usize::from(sides[usize::from(image % 2)][usize::from(stickers[cell % 64])])]
         };
-        let opened = |side: usize| {
+        let candidates = |side: usize| {
             let side = &sides[side];
-            (self.openings.iter())
-                .map(|opening| &opening.least[usize::from(side[usize::from(opening.sticker)])])
+            (self.first_digits.iter())
+                .map(|first| &first.least[usize::from(side[usize::from(first.sticker)])])
         };
-        let first_digit = (0..side_count).flat_map(opened).map(|(digit, _)| *digit).min();
-        // The images that are least so far. One cell nearly always leaves just a few.
+        let first_digit = (0..side_count).flat_map(candidates).map(|(digit, _)| *digit).min();
+        // The images that are least so far, each as twice its conjugator's number, plus 1 for the inverse.
         let mut images = [0u16; 512];
         let mut shown = [0u8; 512];
         let mut left = 0;
         for side in 0..side_count {
-            for (_, mirrors) in opened(side).filter(|(digit, _)| Some(*digit) == first_digit) {
-                for mirror in mirrors {
-                    images[left] = 2 * mirror + side as u16;
+            for (_, conjugators) in
+                candidates(side).filter(|(digit, _)| Some(*digit) == first_digit)
+            {
+                for conjugator in conjugators {
+                    images[left] = 2 * conjugator + side as u16;
                     left += 1;
                 }
             }
@@ -206,7 +224,7 @@ impl Classes {
             key[(at / 64 + 1) % WORDS] |= (wide >> 64) as u64;
             at += bits as usize;
         }
-        (key, (side_count * self.mirrors.len() / left) as u64)
+        (key, (side_count * self.conjugators.len() / left) as u64)
     }
 
     /// The board that has this key.

@@ -3,7 +3,7 @@
 //! A search spends most of its time here. Each stage is a short loop with no branch that is hard to
 //! predict, and all entries are prefetched before one is read, so that the cache misses overlap.
 
-use super::views::{Bounds, Lookup, MOST_PROBES, NO_PROBE};
+use super::conjugates::{Bounds, Lookup, MOST_PROBES, NO_PROBE};
 use crate::error::Error;
 use crate::index::{ANY_LANES, PendingRegion};
 use crate::search::node::{Children, MOST_CHILDREN, Node, NodeLayout};
@@ -12,12 +12,12 @@ use crate::table::{Code, Entries};
 
 /// One thread's room to work in.
 pub(in crate::search) struct Pruner {
-    /// For each parent, its views as three groups of bits: those with no slack come first, since
+    /// For each parent, its conjugates as three groups of bits: those with no slack come first, since
     /// they are the likeliest to rule out a child.
-    view_orders: [u64; MOST_CHILDREN],
-    /// For each child, the bits of the views that have not been probed yet.
+    conjugate_orders: [u64; MOST_CHILDREN],
+    /// For each child, the bits of the conjugates that have not been probed yet.
     unprobed: [u64; MOST_CHILDREN],
-    /// The numbers of the children that no view has ruled out yet.
+    /// The numbers of the children that no conjugate has ruled out yet.
     alive: [u8; MOST_CHILDREN],
     /// For each of those, the probe that is under way and the entry that it reads.
     lookups: [Lookup; MOST_CHILDREN],
@@ -30,7 +30,7 @@ pub(in crate::search) struct Pruner {
 impl Pruner {
     pub fn new() -> Self {
         Self {
-            view_orders: [0; _],
+            conjugate_orders: [0; _],
             unprobed: [0; _],
             alive: [0; _],
             lookups: [Lookup::default(); _],
@@ -50,7 +50,8 @@ impl Pruner {
         left: usize,
     ) -> Result<&[u8], Error> {
         let entries = bounds.patterns.pages.entries();
-        with_simd!(bounds.instructions, |_simd| self.order_views(bounds, parents, children, left));
+        with_simd!(bounds.instructions, |_simd| self
+            .order_conjugates(bounds, parents, children, left));
         let mut alive = children.len;
         if let Some(gaps) = &bounds.gaps {
             alive = with_simd!(bounds.instructions, |_simd| {
@@ -63,7 +64,7 @@ impl Pruner {
             });
             self.has_cut |= alive < children.len;
         }
-        for _ in 0..bounds.views {
+        for _ in 0..bounds.conjugates {
             if alive == 0 {
                 break;
             }
@@ -81,28 +82,30 @@ impl Pruner {
     }
 
     #[inline(always)]
-    fn order_views<W: NodeLayout>(
+    fn order_conjugates<W: NodeLayout>(
         &mut self,
         bounds: &Bounds,
         parents: &[Node<W>],
         children: &Children<W>,
         left: usize,
     ) {
-        for (parent, order) in parents.iter().zip(&mut self.view_orders) {
+        for (parent, order) in parents.iter().zip(&mut self.conjugate_orders) {
             *order = 0;
-            for (view, &bound) in parent.values.as_ref()[..bounds.views].iter().enumerate() {
+            for (conjugate, &bound) in
+                parent.values.as_ref()[..bounds.conjugates].iter().enumerate()
+            {
                 let slack = usize::from(left >= bound.into()) + usize::from(left > bound.into());
-                *order |= 1 << (view + MOST_PROBES * slack);
+                *order |= 1 << (conjugate + MOST_PROBES * slack);
             }
         }
         for at in 0..children.len.min(MOST_CHILDREN) {
             self.unprobed[at] =
-                self.view_orders[children.edges[at].parent as usize % MOST_CHILDREN];
+                self.conjugate_orders[children.edges[at].parent as usize % MOST_CHILDREN];
             self.alive[at] = at as u8;
         }
     }
 
-    /// Works out the entry of each living child's next view, and has it fetched.
+    /// Works out the entry of each living child's next conjugate, and has it fetched.
     #[inline(always)]
     fn probe<W: NodeLayout>(
         &mut self,
@@ -165,9 +168,9 @@ impl Pruner {
             let lookup = self.lookups[at];
             let values = children.nodes[usize::from(child)].values.as_mut();
             let term = usize::from(lookup.term);
-            let view = usize::from(lookup.view);
-            let mut bound = values[view];
-            // Only the views of a sliding puzzle are sums, which a move can leave as they are.
+            let conjugate = usize::from(lookup.conjugate);
+            let mut bound = values[conjugate];
+            // Only the conjugates of a sliding puzzle are sums, which a move can leave as they are.
             if code != Code::SecondBit {
                 let entry = entries.get_sound(self.entries[at], code.bits());
                 let Some(distance) = code.follow(bound, entry) else {
@@ -181,7 +184,7 @@ impl Pruner {
                 values[term] = code.follow(before, entry).unwrap_or(before);
                 bound = bound.wrapping_sub(before).wrapping_add(values[term]);
             }
-            values[view] = bound;
+            values[conjugate] = bound;
             self.alive[kept % MOST_CHILDREN] = child;
             kept += usize::from(usize::from(bound) <= left);
         }

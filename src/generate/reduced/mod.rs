@@ -4,9 +4,9 @@ mod search;
 
 use rayon::prelude::*;
 
-use self::search::CosetSearch;
+use self::search::ClassSearch;
 use crate::error::Error;
-use crate::index::{Cosets, Stickers};
+use crate::index::{Stickers, SymCoordinate};
 use crate::memory::{self, Zeroed};
 use crate::progress::{Control, Stage};
 use crate::simd::portable::Portable;
@@ -21,27 +21,27 @@ const MOST_DEPTH: u8 = 200;
 /// The entries of a stored table: at most `base` moves, one more, two more, or farther.
 pub(super) struct Band<'a> {
     pub base: u8,
-    search: CosetSearch<'a>,
+    search: ClassSearch<'a>,
     least_start: u64,
     instructions: Instructions,
 }
 
 impl<'a> Band<'a> {
-    pub fn memory(cosets: &Cosets) -> u64 {
-        CosetSearch::memory(cosets)
+    pub fn memory(coordinate: &SymCoordinate) -> u64 {
+        ClassSearch::memory(coordinate)
     }
 
     pub fn new(
-        cosets: &'a Cosets,
+        coordinate: &'a SymCoordinate,
         instructions: Instructions,
         control: Control,
     ) -> Result<Self, Error> {
-        let mut search = CosetSearch::new(cosets, instructions)?;
-        advance_until(&mut search, cosets.len() / BASE_SHARE, MOST_DEPTH, control, |_| {})?;
+        let mut search = ClassSearch::new(coordinate, instructions)?;
+        advance_until(&mut search, coordinate.len() / BASE_SHARE, MOST_DEPTH, control, |_| {})?;
         let base = search.depth;
         search.advance(control)?;
         search.finish(control)?;
-        Ok(Self { base, search, least_start: least_start(cosets), instructions })
+        Ok(Self { base, search, least_start: least_start(coordinate), instructions })
     }
 
     /// Replaces `bytes` with some of the file's entries, from a multiple of 64.
@@ -70,10 +70,10 @@ impl<'a> Band<'a> {
 pub(super) fn verify(patterns: &Patterns, table: Reduced, control: Control) -> Result<(), Error> {
     const PIECE: u64 = 1 << 20;
     const WALKS: usize = 2000;
-    let cosets = table.cosets;
+    let coordinate = table.coordinate;
     let storage = &patterns.pages.storage;
-    memory::require("proving the pattern", Band::memory(cosets), None)?;
-    let band = Band::new(cosets, Instructions::best(), control)?;
+    memory::require("proving the pattern", Band::memory(coordinate), None)?;
+    let band = Band::new(coordinate, Instructions::best(), control)?;
     let stored = patterns.pages.entry_bytes();
     let entries = patterns.pages.packing.entries;
     let meter = control.meter(Stage::Proving, entries);
@@ -86,14 +86,15 @@ pub(super) fn verify(patterns: &Patterns, table: Reduced, control: Control) -> R
         }
         meter.advance(count)
     })?;
-    let moves =
-        Vec::from_iter(cosets.puzzle.rules().iter().map(|rule| Stickers::of(&rule.permutation)));
-    let view = cosets.view(&cosets.symmetries[0]);
+    let moves = Vec::from_iter(
+        coordinate.puzzle.rules().iter().map(|rule| Stickers::of(&rule.permutation)),
+    );
+    let conjugator = coordinate.conjugator(&coordinate.symmetries[0]);
     let mut random = fastrand::Rng::with_seed(0);
     for _ in 0..WALKS {
-        let mut board = Stickers::of(&cosets.symmetries[0]);
+        let mut board = Stickers::of(&coordinate.symmetries[0]);
         for made in 0..table.base + 3 {
-            if table.at_least(cosets.entry(Portable, &view, &board), 0)? > made {
+            if table.at_least(coordinate.entry(Portable, &conjugator, &board), 0)? > made {
                 return Err(storage.damaged(format!(
                     "the pattern overestimates a board {made} moves from the goal"
                 )));
@@ -112,8 +113,8 @@ pub(crate) struct Distances {
 }
 
 impl Distances {
-    pub fn memory(cosets: &Cosets) -> u64 {
-        CosetSearch::memory(cosets) + cosets.len() / 2
+    pub fn memory(coordinate: &SymCoordinate) -> u64 {
+        ClassSearch::memory(coordinate) + coordinate.len() / 2
     }
 
     pub fn bytes_held(&self) -> u64 {
@@ -121,15 +122,15 @@ impl Distances {
     }
 
     pub fn new(
-        cosets: &Cosets,
+        coordinate: &SymCoordinate,
         instructions: Instructions,
         control: Control,
     ) -> Result<Self, Error> {
         const FOUR_BITS: u8 = 15;
-        let mut search = CosetSearch::new(cosets, instructions)?;
-        let mut planes = Zeroed::<[u64; 4]>::new(cosets.len() / 64)?;
+        let mut search = ClassSearch::new(coordinate, instructions)?;
+        let mut planes = Zeroed::<[u64; 4]>::new(coordinate.len() / 64)?;
         // Zero is left for the entries that the search does not reach, so depths are kept plus one.
-        let mut record = |search: &CosetSearch| {
+        let mut record = |search: &ClassSearch| {
             let words = (&mut planes[..], &search.reached[..], &search.reached_before[..])
                 .into_par_iter()
                 .with_min_len(4096);
@@ -141,7 +142,7 @@ impl Distances {
         };
         record(&search);
         // The last levels would take most of the time, and tell a search little.
-        advance_until(&mut search, cosets.len() / 3, FOUR_BITS - 1, control, record)?;
+        advance_until(&mut search, coordinate.len() / 3, FOUR_BITS - 1, control, record)?;
         Ok(Self { planes, farthest: search.depth + 1 })
     }
 
@@ -163,11 +164,11 @@ impl Distances {
 }
 
 fn advance_until(
-    search: &mut CosetSearch,
+    search: &mut ClassSearch,
     entries: u64,
     most_depth: u8,
     control: Control,
-    mut after_each: impl FnMut(&CosetSearch),
+    mut after_each: impl FnMut(&ClassSearch),
 ) -> Result<(), Error> {
     let mut before = 0;
     while search.count < entries && search.count > before && search.depth < most_depth {

@@ -1,4 +1,11 @@
-//! One orbit of a projection as a *key*: a few bits for each cell's twist, then for each one's colour.
+//! Turns one orbit of a projected board into digits of its entry's number.
+//!
+//! Ranking a permutation takes a loop. Instead, one vector instruction gathers a *key*, which has a
+//! few bits for each cell's twist and then a few for each cell's colour. Not every key is a board,
+//! since each colour has a fixed number of pieces. So a table, a [`Digit`], numbers those that are.
+//!
+//! A cell's *look* is the byte that its colour and its twist make, and its *place* is its order among
+//! the cells of the orbit.
 
 use super::Stickers;
 use crate::bits::{self, bits_of};
@@ -13,17 +20,19 @@ const MOST_DIGIT_BITS: usize = 16;
 const COLOUR_SHIFT: usize = 4;
 
 /// The cells of one orbit, and how to read their key.
-pub(super) struct Orbit {
+pub(super) struct OrbitKey {
     pub cells: u64,
     pub ways: usize,
-    /// For each bit of a key, the sticker that it is read from, and its bit of that one's look.
+    /// For each bit of a key, the first sticker of the cell that the bit describes.
     pub watched: [Sticker; KEY_BITS],
+    /// For each bit of a key, the mask that picks that bit out of the cell's look.
     tests: LanePair,
     all_cells: Cells,
     colours: Vec<Colour>,
     twist_bits: usize,
     colour_bits: usize,
-    /// Whether all twists count and add up to nothing, so that the last follows from the others.
+    /// Whether every move keeps the sum of the twists, and the projection sees them all. The last
+    /// twist then follows from the others, and needs no digit.
     has_sum: bool,
 }
 
@@ -62,7 +71,7 @@ impl Digit {
     }
 }
 
-impl Orbit {
+impl OrbitKey {
     /// `None` if its key would be too long, or the projection does not colour each piece once.
     pub fn new(puzzle: &Compact, projection: &Projection, cells: u64) -> Option<Self> {
         let all_cells = puzzle.data().cells.clone();
@@ -112,7 +121,7 @@ impl Orbit {
         self.cells.count_ones() as usize
     }
 
-    /// What a cell shows if this sticker of the goal lies on its first.
+    /// The look of a cell whose first sticker is covered by this sticker of the goal.
     pub fn look(&self, sticker: Sticker) -> u8 {
         let piece = self.all_cells.cell_of(sticker);
         let colour = (0u8..).zip(&self.colours).find(|(_, colour)| colour.pieces >> piece & 1 == 1);
@@ -161,12 +170,13 @@ impl Orbit {
         bits::set_of((0..self.count()).filter(counts)) as u32
     }
 
-    /// The same, without one that follows from the others.
+    /// As many places, less the last if its twist follows from the others.
     pub fn numbered_twists(&self, key: u32) -> u32 {
         self.counted_twists(key) >> u32::from(self.has_sum)
     }
 
-    /// A board that shows this key. It may have one piece several times, which no lens can tell.
+    /// A board that has this key. Each colour is played by its first piece, so the board is no
+    /// permutation. That does no harm, since only the colours are ever read back.
     pub fn board(&self, key: u32) -> Stickers {
         let mut twists = Vec::from_iter((0..self.count()).map(|place| self.twist(key, place)));
         if let (true, Some((last, others))) = (self.has_sum, twists.split_last_mut()) {

@@ -1,7 +1,13 @@
 //! Reorders a block's bits as a transition does its entries.
 //!
-//! An entry's number within its block is its flips. A transition permutes those and inverts some, so it
-//! is an XOR of the numbers, and then a few exchanges of the top flip with another.
+//! A block has a bit for each entry, and an entry's number within its block is its flips, read as
+//! binary digits. A transition permutes the flips and inverts some. To move 2,048 bits one by one
+//! would be slow, so the map is factored into steps that each move whole words or vectors:
+//!
+//! - To invert flips is an XOR of the entries' numbers. Its high bits choose a lane, its middle bits
+//!   a byte within the lane, and its low three a bit within the byte.
+//! - To exchange the top flip with another is to exchange half of the entries in the block's lower
+//!   half with half of those in its upper half.
 
 use crate::simd::{Lane, LanePair, Simd};
 
@@ -94,7 +100,8 @@ fn swap_words<const WORDS: usize, const DISTANCE: usize>(block: &mut [u64; WORDS
     }
 }
 
-/// For the flip that has no bit of its own, since it is the sum of the others.
+/// For the flip that has no bit of its own, since it is the sum of the others. The exchange changes
+/// the top flip just where the two differ, which is where the flips below the top have an odd sum.
 #[inline(always)]
 fn swap_with_the_sum<const WORDS: usize>(block: &mut [u64; WORDS]) {
     for low in 0..WORDS / 2 {

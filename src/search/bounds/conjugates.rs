@@ -15,7 +15,7 @@ use crate::simd::{Instructions, Renaming, Simd, with_simd};
 use crate::table::{MOST_PATTERNS, PatternSet, Patterns};
 
 pub(in crate::search) const MOST_PROBES: usize = MOST_PATTERNS;
-/// A node keeps each view's bound. Where those are sums, each of their terms follows them.
+/// A node keeps each conjugate's bound. Where those are sums, each of their terms follows them.
 const MOST_SUMS: usize = MOST_VALUES - MOST_PROBES;
 pub(in crate::search) const NO_PROBE: u8 = u8::MAX;
 
@@ -31,25 +31,26 @@ pub(in crate::search) struct Probe {
     branchless: Option<BranchlessRank>,
 }
 
-/// A probe, and the places among a node's values of its view's bound and of its own term in that.
+/// A probe, and the places among a node's values of its conjugate's bound and of its own term in that.
 /// The two are one where nothing is added up.
 #[derive(Clone, Copy, Default, Zeroable)]
 #[repr(align(4))]
 pub(in crate::search) struct Lookup {
     pub probe: u8,
-    pub view: u8,
+    pub conjugate: u8,
     pub term: u8,
 }
 
-/// Pattern tables as bounds. Each *view* is some probes whose distances add up to a bound.
+/// Pattern tables as bounds. A board's conjugate by a symmetry is as far from the goal as the board,
+/// so each conjugate gives a bound: the sum of the distances of its probes.
 pub(in crate::search) struct Bounds {
     pub patterns: Patterns,
     pub instructions: Instructions,
     pub gaps: Option<ByteGaps>,
-    /// The number of views.
-    pub views: usize,
+    /// The number of conjugates.
+    pub conjugates: usize,
     pub probes: Vec<Probe>,
-    /// By view, and then by the piece that slid.
+    /// By conjugate, and then by the piece that slid.
     lookups: Box<[[Lookup; COMPACT_CELLS]; 64]>,
     /// The lanes of every probe's plain rank, if all have one and a node needs few values.
     pub plain_lanes: usize,
@@ -63,11 +64,11 @@ struct Candidate<'a> {
 }
 
 impl Bounds {
-    /// The one probe of a view whose distance can change when a piece slides. Without slides, the
+    /// The one probe of a conjugate whose distance can change when a piece slides. Without slides, the
     /// piece does not matter. Views are counted modulo [`MOST_PROBES`].
     #[inline(always)]
-    pub fn lookup(&self, view: u32, piece: u8) -> Lookup {
-        self.lookups[view as usize % 64][usize::from(piece) % COMPACT_CELLS]
+    pub fn lookup(&self, conjugate: u32, piece: u8) -> Lookup {
+        self.lookups[conjugate as usize % 64][usize::from(piece) % COMPACT_CELLS]
     }
 
     /// A board's values, from nothing. `None` if some pattern of it cannot be brought home.
@@ -79,8 +80,8 @@ impl Bounds {
             let distance = with_simd!(self.instructions, |simd| patterns[probe.pattern]
                 .distance(simd, vertex))?;
             let Some(distance) = distance else { return Ok(None) };
-            let view = usize::from(probe.lookup.view);
-            values[view] = values[view].saturating_add(distance);
+            let conjugate = usize::from(probe.lookup.conjugate);
+            values[conjugate] = values[conjugate].saturating_add(distance);
             values[usize::from(probe.lookup.term)] = distance;
         }
         Ok(Some(values))
@@ -88,7 +89,7 @@ impl Bounds {
 
     /// The fewest moves that a board with these values can need.
     pub fn at_least(&self, positions: &BytePositions, values: &[u16]) -> usize {
-        let by_tables = values[..self.views].iter().copied().max().unwrap_or(0).into();
+        let by_tables = values[..self.conjugates].iter().copied().max().unwrap_or(0).into();
         self.gaps.as_ref().map_or(0, |gaps| gaps.at_least(positions)).max(by_tables)
     }
 
@@ -101,7 +102,7 @@ impl Bounds {
             patterns,
             instructions,
             gaps: ByteGaps::of(puzzle),
-            views: 0,
+            conjugates: 0,
             probes: Vec::new(),
             lookups: bytemuck::zeroed_box(),
             plain_lanes: ANY_LANES,
@@ -118,10 +119,10 @@ impl Bounds {
                 candidates.push(Candidate { symmetry, patterns, seen });
             }
         }
-        // Each next view is the one least like those taken, and none is taken twice.
+        // Each next conjugate is the one least like those taken, and none is taken twice.
         let mut taken: Vec<Vec<u64>> = Vec::new();
         while bounds.probes.len() + together <= MOST_PROBES
-            && (set.grid.is_none() || bounds.views < MOST_SUMS)
+            && (set.grid.is_none() || bounds.conjugates < MOST_SUMS)
         {
             candidates.retain(|new| {
                 taken.iter().all(|old| new.seen.iter().any(|pieces| !old.contains(pieces)))
@@ -154,15 +155,15 @@ impl Bounds {
         candidate: &Candidate,
         branchless: &[Option<BranchlessRank>],
     ) {
-        let view = self.views as u8;
-        let mut by_piece = [Lookup { probe: NO_PROBE, view, term: view }; COMPACT_CELLS];
+        let conjugate = self.conjugates as u8;
+        let mut by_piece = [Lookup { probe: NO_PROBE, conjugate, term: conjugate }; COMPACT_CELLS];
         for (pattern, &seen) in candidate.patterns.clone().zip(&candidate.seen) {
             let probe = self.probes.len() as u8;
             let (term, pieces) = match set.grid {
                 Some(_) => (MOST_SUMS as u8 + probe, seen),
-                None => (view, u64::MAX),
+                None => (conjugate, u64::MAX),
             };
-            let lookup = Lookup { probe, view, term };
+            let lookup = Lookup { probe, conjugate, term };
             bits_of(pieces).for_each(|piece| by_piece[piece] = lookup);
             self.probes.push(Probe::new(
                 set,
@@ -172,10 +173,10 @@ impl Bounds {
                 branchless[pattern].clone(),
             ));
         }
-        for lookups in self.lookups.iter_mut().skip(self.views).step_by(MOST_PROBES) {
+        for lookups in self.lookups.iter_mut().skip(self.conjugates).step_by(MOST_PROBES) {
             *lookups = by_piece;
         }
-        self.views += 1;
+        self.conjugates += 1;
     }
 }
 

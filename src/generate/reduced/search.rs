@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::index::{ClassTransitions, Cosets, reordered};
+use crate::index::{ClassTransitions, SymCoordinate, reordered};
 use crate::memory::Zeroed;
 use crate::progress::{Control, Stage};
 use crate::simd::{CACHE_LINE, Instructions, Simd, with_simd};
@@ -16,8 +16,8 @@ const LOOKAHEAD: usize = 4;
 pub(super) const UNREACHED: u8 = u8::MAX;
 
 /// The state of the search between two levels.
-pub(super) struct CosetSearch<'a> {
-    cosets: &'a Cosets,
+pub(super) struct ClassSearch<'a> {
+    coordinate: &'a SymCoordinate,
     instructions: Instructions,
     transitions: ClassTransitions,
     /// A bit for each entry: whether it is within `depth` moves of the goal; and within one fewer.
@@ -40,23 +40,23 @@ struct Row<'a> {
     is_last: bool,
 }
 
-impl<'a> CosetSearch<'a> {
-    pub fn memory(cosets: &Cosets) -> u64 {
-        cosets.len() / 4 + 2 * cosets.blocks()
+impl<'a> ClassSearch<'a> {
+    pub fn memory(coordinate: &SymCoordinate) -> u64 {
+        coordinate.len() / 4 + 2 * coordinate.blocks()
     }
 
-    pub fn new(cosets: &'a Cosets, instructions: Instructions) -> Result<Self, Error> {
-        let mut reached = Zeroed::<u64>::new(cosets.len() / 64)?;
-        let mut least = vec![UNREACHED; cosets.blocks() as usize];
-        let goal = cosets.goal_entry();
+    pub fn new(coordinate: &'a SymCoordinate, instructions: Instructions) -> Result<Self, Error> {
+        let mut reached = Zeroed::<u64>::new(coordinate.len() / 64)?;
+        let mut least = vec![UNREACHED; coordinate.blocks() as usize];
+        let goal = coordinate.goal_entry();
         reached[goal as usize / 64] = 1 << (goal % 64);
-        least[(goal >> cosets.block_bits) as usize] = 0;
+        least[(goal >> coordinate.block_bits) as usize] = 0;
         Ok(Self {
-            cosets,
+            coordinate,
             instructions,
-            transitions: ClassTransitions::new(cosets, instructions),
+            transitions: ClassTransitions::new(coordinate, instructions),
             reached,
-            reached_before: Zeroed::new(cosets.len() / 64)?,
+            reached_before: Zeroed::new(coordinate.len() / 64)?,
             least,
             depth: 0,
             count: 1,
@@ -78,9 +78,9 @@ impl<'a> CosetSearch<'a> {
 
     fn level(&mut self, is_last: bool, control: Control) -> Result<(), Error> {
         self.depth += 1;
-        let middles = self.cosets.middles();
-        let words = 1 << (self.cosets.block_bits - 6);
-        let meter = control.meter(Stage::Level(self.depth.into()), self.cosets.len());
+        let middles = self.coordinate.middles();
+        let words = 1 << (self.coordinate.block_bits - 6);
+        let meter = control.meter(Stage::Level(self.depth.into()), self.coordinate.len());
         let least = self.least.clone();
         let rows = (
             self.reached_before.par_chunks_mut(middles * words),

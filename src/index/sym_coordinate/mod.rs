@@ -1,9 +1,21 @@
-//! Numbers the boards of a projection that keeps a little of every piece, up to symmetry.
+//! A sym-coordinate: numbers the boards of a projection, with one number for boards that are conjugate.
 //!
-//! Such a projection has two orbits. The *lead* has colours and any twists; a symmetry takes it to
-//! the first of its *class*, and only classes are numbered. The *tail* has colours, which make the
-//! *middle* digit, and flips, which number the entries of one block. On the cube the lead is the
-//! corners, and the tail is the edges.
+//! A board g and its conjugate s⁻¹gs are equally far from the goal, if the symmetry s keeps the
+//! projection. So a table needs an entry for only one of them, and can be smaller by nearly the
+//! number of symmetries (Kociemba's idea).
+//!
+//! To find the least conjugate of a whole board would be slow. So only one of the puzzle's two
+//! orbits, the *lead*, is reduced. A table gives each arrangement of the lead its conjugacy class,
+//! and a symmetry that takes the arrangement to that class's representative. The other orbit, the
+//! *tail*, is then conjugated by the same symmetry, and numbered in full. An entry has three digits:
+//!
+//! 1. the class of the lead's colours and twists;
+//! 2. the *middle*, which numbers the arrangement of the tail's colours;
+//! 3. the tail's flips, a bit each, which number the entries of one *block*.
+//!
+//! On the cube, the lead is the corners and the tail is the edges. Where a symmetry leaves a
+//! representative as it is, conjugate boards may still have different entries. Those hold the same
+//! distance.
 
 mod digits;
 mod reorder;
@@ -11,7 +23,7 @@ mod transitions;
 
 use bytemuck::{Pod, Zeroable};
 
-use self::digits::{Digit, Orbit};
+use self::digits::{Digit, OrbitKey};
 pub(crate) use self::reorder::reordered;
 pub(crate) use self::transitions::ClassTransitions;
 use crate::bits::set_of;
@@ -23,7 +35,7 @@ use crate::simd::{LANE, LanePair, Simd};
 
 /// The lanes that a board's stickers may fill.
 const LANES: usize = 3;
-/// A block is at least one vector, and at most eight.
+/// The table's search moves a block's bits as a whole, in one to eight vectors of 256.
 const BLOCK_BITS: std::ops::RangeInclusive<u32> = 8..=11;
 const MOST_LEADS: usize = 1 << 22;
 const MOST_SYMMETRIES: usize = 256;
@@ -60,43 +72,48 @@ impl Stickers {
     }
 }
 
-/// Reads one orbit of a board, as a symmetry shows it.
+/// Reads one orbit of s⁻¹gs from a board g, in two shuffles, without making the whole conjugate.
 #[derive(Clone)]
-struct Lens {
-    /// For each bit of the orbit's key, the sticker to look at.
+struct OrbitConjugator {
+    /// The product with s, cut down to one sticker for each bit of the orbit's key.
     picks: LanePair,
-    /// For each sticker of the goal, its colour and its twist.
+    /// The product with s⁻¹, followed by the projection: a colour and a twist for each sticker.
     looks: [u8; LANES * LANE],
 }
 
-/// Reads boards as one symmetry of the puzzle shows them.
+/// All that is needed to number the conjugate of a board by one symmetry of the puzzle. That symmetry
+/// need not keep the projection, which is how one table gives several bounds.
 #[derive(Clone)]
-pub(crate) struct View {
-    lead: Lens,
-    /// One for each of the symmetries that may take the lead to the first of its class.
-    tails: Vec<Lens>,
+pub(crate) struct Conjugator {
+    lead: OrbitConjugator,
+    /// The lead's class decides which of the projection's own symmetries follows, so the tail has a
+    /// conjugator ready for each product.
+    tails: Vec<OrbitConjugator>,
 }
 
 /// The index of one projection.
-pub(crate) struct Cosets {
+pub(crate) struct SymCoordinate {
     pub puzzle: Compact,
     pub projection: Projection,
     /// They keep the projection. The first is the identity.
     pub symmetries: Vec<Permutation>,
-    lead: Orbit,
-    tail: Orbit,
+    lead: OrbitKey,
+    tail: OrbitKey,
     lead_colours: Digit,
     lead_twists: Digit,
     middles: Digit,
     /// For each middle, the cells of the tail whose flips number a block's entries.
     flip_cells: Vec<u32>,
-    /// For each lead, its class times 256, plus the symmetry that takes it to the class's first.
+    /// For each arrangement of the lead: its class times 256, plus the number of a symmetry that
+    /// conjugates the arrangement to the class's representative.
     classes: Vec<u32>,
-    firsts: Vec<u32>,
+    /// For each class, its least arrangement.
+    representatives: Vec<u32>,
+    /// The number of flips that are free, so a block has 2 to this power entries.
     pub block_bits: u32,
 }
 
-impl Cosets {
+impl SymCoordinate {
     /// With all the symmetries that keep the projection.
     pub fn of(puzzle: &Compact, projection: &Projection) -> Option<Self> {
         let all = puzzle.symmetries();
@@ -119,9 +136,9 @@ impl Cosets {
         projection: &Projection,
         symmetries: Vec<Permutation>,
     ) -> Option<Self> {
-        let mut cosets = Self::without_classes(puzzle, projection, symmetries)?;
-        cosets.find_classes();
-        Some(cosets)
+        let mut coordinate = Self::without_classes(puzzle, projection, symmetries)?;
+        coordinate.find_classes();
+        Some(coordinate)
     }
 
     /// Whether there is an index of this projection. That is far quicker to tell than to make it.
@@ -155,7 +172,7 @@ impl Cosets {
         let has_flips = |orbit: u64| data.cells.twists()[orbit.trailing_zeros() as usize] == 2;
         let (lead, tail) = if has_flips(first) { (second, first) } else { (first, second) };
         let (lead, tail) =
-            (Orbit::new(puzzle, projection, lead)?, Orbit::new(puzzle, projection, tail)?);
+            (OrbitKey::new(puzzle, projection, lead)?, OrbitKey::new(puzzle, projection, tail)?);
         let goal = projection.looks(puzzle);
         let keeps_all = |symmetry: &Permutation| {
             Symmetry::new(puzzle.structure(), symmetry.sources())
@@ -171,7 +188,7 @@ impl Cosets {
         {
             return None;
         }
-        let cosets = Self {
+        let coordinate = Self {
             puzzle: puzzle.clone(),
             projection: projection.clone(),
             symmetries,
@@ -182,36 +199,41 @@ impl Cosets {
             middles,
             flip_cells,
             classes: Vec::new(),
-            firsts: Vec::new(),
+            representatives: Vec::new(),
             block_bits,
         };
-        (cosets.lead_colours.len() * cosets.lead_twists.len() <= MOST_LEADS).then_some(cosets)
+        (coordinate.lead_colours.len() * coordinate.lead_twists.len() <= MOST_LEADS)
+            .then_some(coordinate)
     }
 
+    /// The first arrangement that has no class yet represents a new one. Its conjugate by the
+    /// inverse of s is then in that class, and s is what takes that conjugate back.
     fn find_classes(&mut self) {
         const NONE: u32 = u32::MAX;
         let mut classes = vec![NONE; self.lead_colours.len() * self.lead_twists.len()];
         let backwards = Vec::from_iter(
-            self.symmetries.iter().map(|symmetry| self.lens(&self.lead, &symmetry.inverse())),
+            self.symmetries
+                .iter()
+                .map(|symmetry| self.orbit_conjugator(&self.lead, &symmetry.inverse())),
         );
         for lead in 0..classes.len() {
             if classes[lead] != NONE {
                 continue;
             }
             let board = self.with_lead(lead);
-            for (symmetry, lens) in (0..).zip(&backwards) {
-                let class = &mut classes[self.lead_of(Portable, lens, &board)];
+            for (symmetry, conjugator) in (0..).zip(&backwards) {
+                let class = &mut classes[self.lead_of(Portable, conjugator, &board)];
                 if *class == NONE {
-                    *class = (self.firsts.len() as u32) << 8 | symmetry;
+                    *class = (self.representatives.len() as u32) << 8 | symmetry;
                 }
             }
-            self.firsts.push(lead as u32);
+            self.representatives.push(lead as u32);
         }
         self.classes = classes;
     }
 
     pub fn classes(&self) -> usize {
-        self.firsts.len()
+        self.representatives.len()
     }
 
     /// The number of blocks of each class.
@@ -233,21 +255,24 @@ impl Cosets {
         self.lead.board(self.lead_colours.key(colours) | self.lead_twists.key(twists))
     }
 
-    /// A board g is seen as s⁻¹gs.
-    fn lens(&self, orbit: &Orbit, symmetry: &Permutation) -> Lens {
+    fn orbit_conjugator(&self, orbit: &OrbitKey, symmetry: &Permutation) -> OrbitConjugator {
         let back = symmetry.inverse();
         let look = |sticker: usize| back.sources().get(sticker).map_or(0, |&home| orbit.look(home));
         let picks = orbit.watched.map(|sticker| symmetry.source(sticker) as u8);
-        Lens { picks: bytemuck::cast(picks), looks: std::array::from_fn(look) }
+        OrbitConjugator { picks: bytemuck::cast(picks), looks: std::array::from_fn(look) }
     }
 
-    pub fn view(&self, symmetry: &Permutation) -> View {
-        let tails = self.symmetries.iter().map(|own| self.lens(&self.tail, &symmetry.then(own)));
-        View { lead: self.lens(&self.lead, symmetry), tails: tails.collect() }
+    pub fn conjugator(&self, symmetry: &Permutation) -> Conjugator {
+        let tails = self
+            .symmetries
+            .iter()
+            .map(|own| self.orbit_conjugator(&self.tail, &symmetry.then(own)));
+        Conjugator { lead: self.orbit_conjugator(&self.lead, symmetry), tails: tails.collect() }
     }
 
-    /// One symmetry for each different way in which the projection can look at a board.
-    pub fn directions(&self) -> Vec<&Symmetry> {
+    /// One symmetry for each conjugate of the projection. Two that give the same conjugate would
+    /// give the same bound. The cube has three, one for each axis.
+    pub fn conjugates(&self) -> Vec<&Symmetry> {
         let goal = self.projection.looks(&self.puzzle);
         let mut distinct = indexmap::IndexMap::new();
         for symmetry in self.puzzle.symmetries() {
@@ -256,7 +281,7 @@ impl Cosets {
         distinct.into_values().collect()
     }
 
-    /// The moves that leave the projection's goal as it is, when seen through a symmetry.
+    /// The moves whose conjugates by a symmetry leave the projection's goal as it is, a bit each.
     pub fn moves_within(&self, symmetry: &Permutation) -> u64 {
         let goal = self.projection.looks(&self.puzzle);
         let stays = |&step: &usize| {
@@ -267,40 +292,49 @@ impl Cosets {
     }
 
     #[inline(always)]
-    fn lead_of(&self, simd: impl Simd, lens: &Lens, board: &Stickers) -> usize {
-        let key = self.lead.key(simd, lens.read(simd, board));
+    fn lead_of(&self, simd: impl Simd, conjugator: &OrbitConjugator, board: &Stickers) -> usize {
+        let key = self.lead.key(simd, conjugator.read(simd, board));
         self.lead_twists.number(key) * self.lead_colours.len() + self.lead_colours.number(key)
     }
 
     /// The middle and the flips.
     #[inline(always)]
-    fn tail_of(&self, simd: impl Simd, lens: &Lens, board: &Stickers) -> (usize, u32) {
-        let key = self.tail.key(simd, lens.read(simd, board));
+    fn tail_of(
+        &self,
+        simd: impl Simd,
+        conjugator: &OrbitConjugator,
+        board: &Stickers,
+    ) -> (usize, u32) {
+        let key = self.tail.key(simd, conjugator.read(simd, board));
         let middle = self.middles.number(key);
         (middle, simd.extract(key, self.flip_cells[middle]))
     }
 
-    /// A board's class and symmetry.
+    /// The class of a board's lead times 256, plus the symmetry that leads to its representative.
     #[inline(always)]
-    fn class_of(&self, simd: impl Simd, view: &View, board: &Stickers) -> u32 {
-        self.classes[self.lead_of(simd, &view.lead, board)]
+    fn class_of(&self, simd: impl Simd, conjugator: &Conjugator, board: &Stickers) -> u32 {
+        self.classes[self.lead_of(simd, &conjugator.lead, board)]
     }
 
     /// The number of a board's entry.
     #[inline(always)]
-    pub fn entry(&self, simd: impl Simd, view: &View, board: &Stickers) -> u64 {
-        let class = self.class_of(simd, view, board);
-        let (middle, flips) = self.tail_of(simd, &view.tails[class as usize % 256], board);
+    pub fn entry(&self, simd: impl Simd, conjugator: &Conjugator, board: &Stickers) -> u64 {
+        let class = self.class_of(simd, conjugator, board);
+        let (middle, flips) = self.tail_of(simd, &conjugator.tails[class as usize % 256], board);
         let block = (class >> 8) as usize * self.middles.len() + middle;
         (block as u64) << self.block_bits | u64::from(flips)
     }
 
     pub fn goal_entry(&self) -> u64 {
-        self.entry(Portable, &self.view(&self.symmetries[0]), &Stickers::of(&self.symmetries[0]))
+        self.entry(
+            Portable,
+            &self.conjugator(&self.symmetries[0]),
+            &Stickers::of(&self.symmetries[0]),
+        )
     }
 }
 
-impl Lens {
+impl OrbitConjugator {
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, board: &Stickers) -> S::Vector {
         let homes = simd.translate(board.bytes(), LANES, simd.load(&self.picks));
@@ -308,7 +342,8 @@ impl Lens {
     }
 }
 
-/// Which stickers look alike after a renaming: for each, the first that looks as it does.
+/// The partition of the stickers into those that look alike, after a renaming. Each sticker is given
+/// the first of its part, so equal partitions are equal lists, whatever the colours are called.
 fn partition(looks: &[u16], renaming: &Permutation) -> Vec<usize> {
     let seen = Vec::from_iter(renaming.sources().iter().map(|&source| looks[usize::from(source)]));
     seen.iter().map(|look| seen.iter().take_while(|&other| other != look).count()).collect()
