@@ -1,7 +1,17 @@
 //! The rank of a pattern whose tiles all differ, straight from a board and with no branch.
 //!
-//! A search does little else. Each pair of tiles that is out of order adds a fixed amount to the
-//! rank, so 32 pairs are compared at once, and their amounts are looked up eight at a time.
+//! A search spends most of its time here, and a mispredicted branch costs as much as a whole rank.
+//! The rank is the one that [`Ranking`] defines, with its digits found in another way:
+//!
+//! - **The order of the tiles** is a Lehmer code, whose digit for a tile counts the later tiles that
+//!   lie before it. So each inversion adds the weight of its earlier tile, whatever the other pairs
+//!   do. One vector instruction compares 32 pairs, and a table adds up the weights of eight.
+//! - **The set of cells** that the tiles occupy is a bit mask, which two tables number.
+//! - **The twists** are digits in the order of those cells, which is a count of the mask's lower bits.
+//! - **The blank's region,** in a sliding pattern, needs a large table. That look-up is only
+//!   prefetched at first, and is added later by [`BranchlessRank::rest_of_rank`].
+//!
+//! A *place* is a cell's number in the ranking's own order, and a *slot* is one of the pattern's pieces.
 
 use std::array;
 use std::sync::Arc;
@@ -12,19 +22,20 @@ use super::ranking::Ranking;
 use super::regions::Regions;
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd, renaming};
 
-/// In place of 1 or 2 lanes: the rank is not [plain](BranchlessRank::plain_lanes).
+/// The number of lanes of a rank that is not [plain](BranchlessRank::plain_lanes), and so must read
+/// its sizes at run time.
 pub(crate) const ANY_LANES: usize = 0;
 const FEW_TILES: usize = 8;
 const MOST_TILES: usize = 12;
 /// The byte of a lane that holds a sliding pattern's blank. The tiles are in the first bytes.
 const BLANK: usize = LANE - 1;
 
-/// Up to 32 pairs of tiles.
+/// Up to 32 pairs of tiles, of which `earlier` and `later` list the two sides.
 #[derive(Clone)]
 struct Comparisons {
     earlier: LanePair,
     later: LanePair,
-    /// For each eight pairs, what they add, by which of them are out of order.
+    /// For each eight pairs, and each subset of them that may be inversions, what those add to the rank.
     amounts: Arc<[[u64; 256]; 4]>,
 }
 
@@ -42,11 +53,12 @@ struct Occupied {
 struct Twists {
     /// For each tile, its twist by the sticker of its piece.
     seen: [Renaming; MOST_TILES],
-    /// By the order of the occupied cells.
+    /// The weight of the twist on the lowest occupied cell, on the next, and so on.
     weights: [u64; LANE],
 }
 
-/// The number of a sliding pattern's occupied cells, and the blank's cell.
+/// What is needed to look up the blank's region: the number of the set of occupied cells, and the
+/// blank's place.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PendingRegion(u32, u8);
 
@@ -55,11 +67,13 @@ pub(crate) struct PendingRegion(u32, u8);
 pub(crate) struct BranchlessRank {
     /// For each tile, the piece to look at. Spare bytes repeat the first, which changes no digit.
     pieces: LanePair,
-    /// By the sticker of a piece.
+    /// For each sticker that a piece may be on, the place of its cell.
     places: Renaming,
     /// The lanes that the puzzle's pieces fill, and its stickers.
     lanes: [usize; 2],
     tiles: usize,
+    /// Most patterns need one vector of pairs and one orbit. Those are kept out of the lists, so that
+    /// the usual rank follows no pointer.
     comparisons: Comparisons,
     more_comparisons: Vec<Comparisons>,
     occupied: Option<Occupied>,
@@ -101,7 +115,8 @@ impl BranchlessRank {
         }
         let mut weights = [0; LANE];
         for digits in &ranking.twists {
-            // Otherwise a cell's order among all would not say which twist it has.
+            // A twist's weight is found from its cell's order among all the occupied cells. That
+            // is its slot only if the twisted tiles make up a whole orbit's section.
             ranking.sections.iter().find(|section| {
                 (section.classes[0].first_slot, section.tiles)
                     == (digits.slots.start, digits.slots.len())
@@ -134,8 +149,9 @@ impl BranchlessRank {
         })
     }
 
-    /// The rank of the vertex whose slot `n` holds `renamings[n]` of the sticker of `pieces[n]`.
-    /// The renamings may differ only in their twists.
+    /// Makes it rank a conjugate of each board, at no cost to a rank, by composing the symmetry into
+    /// its tables. Slot `n` of the conjugate holds `renamings[n]` of the sticker of `pieces[n]`. A
+    /// symmetry takes cells to cells alike for all pieces, so the renamings differ only in twists.
     pub fn aimed(mut self, graph: &Graph, pieces: &[u8], renamings: &[Renaming]) -> Self {
         let Numbering::Ranked(ranking) = &graph.numbering else { return self };
         let blanks = pieces.len() - self.tiles;
@@ -155,7 +171,8 @@ impl BranchlessRank {
         self
     }
 
-    /// A plain rank has a few untwisted tiles in one orbit, and stickers that fill this many lanes.
+    /// A *plain* rank has a few untwisted tiles in one orbit, and stickers that fill this many lanes.
+    /// The search is compiled once for each such number, which removes all the loops below.
     pub fn plain_lanes(&self) -> usize {
         let is_plain = self.tiles <= FEW_TILES
             && self.lanes[1] <= 2

@@ -1,12 +1,20 @@
 //! The ways to hold a puzzle that has rotations, and the whole puzzle behind a partial goal.
 //!
-//! At the start, a piece is named by the sides that it belongs on, as the puzzle is now held. So a
-//! rotation in a scramble moves the pieces, and then renames them: a solved cube is solved however
-//! it is held.
+//! The rotations of a solid form a group, and each of its elements is a *holding*. The *anchors* are
+//! stickers that show which holding a board is in, such as a cube's centres. No face turn moves them.
 //!
-//! A solution renames nothing. If its moves turn the whole puzzle, as slices do, then the goal may
-//! come out held another way. Each board that shows the goal so is an *ending*. Every search,
-//! grade and proof takes its endings from here.
+//! A scramble and a solution treat a rotation r differently, because people do:
+//!
+//! - Someone who has scrambled a cube names each piece by the sides that it belongs on, as the cube
+//!   is now held. So r moves the pieces and then renames them, which takes a board g to its conjugate
+//!   r⁻¹gr. The goal is its own conjugate, so a solved cube is solved however it is held.
+//! - A solution is played on one real cube, and renames nothing. If its moves shift the anchors, as
+//!   slices do, the cube may come out solved but held another way. So the goal times any rotation
+//!   counts as solved, and each such board is an *ending*. Every search, grade and proof takes its
+//!   endings from here, so that none can disagree with another.
+//!
+//! To rename pieces one must know which is which, and a partial goal has forgotten that. So a
+//! scramble is played on the *whole* puzzle, whose pieces all differ, and is then projected.
 
 use indexmap::IndexSet;
 
@@ -64,7 +72,9 @@ impl Puzzle {
     }
 
     /// What this puzzle's goal sees of a board of the [`whole`](Self::whole) puzzle. A piece keeps
-    /// its name if the goal has that, and else is what the goal has on its cell, or `?`.
+    /// its label if the goal has that label. Otherwise it becomes the tile that the goal has on the
+    /// piece's home, which is how a piece gets a colour. If that tile is another piece's own label,
+    /// the piece becomes `?`.
     pub fn projected(&self, board: &Board) -> Option<Board> {
         let whole = self.whole().tile_set();
         let own = self.tile_set();
@@ -151,7 +161,8 @@ impl Puzzle {
             .unwrap_or_else(|| board.clone())
     }
 
-    /// A whole board that has been turned by `rotation`, with its pieces renamed for that.
+    /// Completes a conjugation. `board` has been turned by `rotation`, and each of its pieces now gets
+    /// the name of the cell to which that rotation takes the piece's home. `None` if tiles repeat.
     pub(crate) fn renamed_for(&self, rotation: &Permutation, board: &Board) -> Option<Board> {
         self.has_distinct_pieces()
             .then(|| self.relabelled(board, &self.permuted(&self.goal(), rotation)))?
@@ -172,12 +183,14 @@ impl Puzzle {
         {
             return whole.as_held(&renamed);
         }
-        // A board that has forgotten some pieces cannot rename them. It is turned back instead.
+        // A board that has forgotten some pieces cannot rename them. So the puzzle is turned back
+        // until its anchors are home, where the old names are right again.
         self.permuted(&end, &self.rotation_within(&effect.inverse(), Some(&rotation.inverse())))
     }
 
-    /// The rotation that brings to the anchors what `effect` does. Where the anchors leave a choice,
-    /// as they do if there are none, it is the rotation that was `made`.
+    /// The rotation that agrees with `effect` on the anchors, so that the rest of `effect` leaves the
+    /// holding alone. Several may agree, and all do if there are no anchors. The rotation that was
+    /// really `made` is then preferred, since nothing on the board says otherwise.
     pub(crate) fn rotation_within(
         &self,
         effect: &Permutation,
