@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
-use super::listing::Listing;
 use super::nearest::nearest;
 use super::oracle::Oracle;
 use crate::error::Error;
@@ -240,7 +239,7 @@ impl Freedom {
     ) -> Result<Outcome<()>, Error> {
         let control = control.shortest().starting_now();
         let cases = self.cases(board)?;
-        let mut listing = Listing::new(oracle, control);
+        let mut listing = oracle.listing(control);
         listing.merges_orders = self.merges_orders;
         self.solve(oracle, board, control)?.and_then(|first| {
             let shortest = first.moves.len();

@@ -2,29 +2,32 @@
 
 use std::ops::ControlFlow;
 
-use super::oracle::Oracle;
 use crate::error::Error;
 use crate::group::Permutation;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::Control;
-use crate::puzzle::{Board, Move};
+use crate::puzzle::{Board, Move, Puzzle};
 
 /// A walk down every move after which the oracle still has a solution within the moves left.
 ///
 /// A solution meets no board twice, ends when it first reaches the goal, and has no two or three
 /// moves in a row that fewer would replace.
 pub(super) struct Listing<'a> {
-    oracle: &'a Oracle,
+    puzzle: &'a Puzzle,
+    solve: Box<Solve<'a>>,
     control: Control<'a>,
     /// Whether solutions that differ only in the order of moves that commute are one.
     pub merges_orders: bool,
 }
 
+/// Gives a shortest way from a board to any of some endings.
+type Solve<'a> = dyn Fn(&Board, &[Board], Control) -> Result<Outcome<Vec<Move>>, Error> + 'a;
+
 pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Move]) -> ControlFlow<()>;
 
 impl<'a> Listing<'a> {
-    pub fn new(oracle: &'a Oracle, control: Control<'a>) -> Self {
-        Self { oracle, control: control.proved(0), merges_orders: false }
+    pub fn new(puzzle: &'a Puzzle, solve: Box<Solve<'a>>, control: Control<'a>) -> Self {
+        Self { puzzle, solve, control: control.proved(0), merges_orders: false }
     }
 
     /// Visits the ways of just this length to any ending, in order. It is cancelled if the control stops.
@@ -35,7 +38,7 @@ impl<'a> Listing<'a> {
         length: usize,
         visit: Visit,
     ) -> Result<ControlFlow<()>, Error> {
-        let puzzle = self.oracle.puzzle();
+        let puzzle = self.puzzle;
         let mut boards = vec![board.clone()];
         let mut moves = Vec::new();
         // The moves that are still to be tried from each board of the path.
@@ -44,13 +47,12 @@ impl<'a> Listing<'a> {
             if untried.len() < boards.len() {
                 self.control.go_on()?;
                 let left = length - moves.len();
-                let distance =
-                    match self.oracle.solve_to_any(&here, endings, self.control.max_depth(left))? {
-                        Outcome::GaveUp { limit: Limit::Cancelled, .. } => {
-                            return Err(Error::Cancelled);
-                        }
-                        outcome => outcome.solved().map(|rest| rest.len()),
-                    };
+                let distance = match (self.solve)(&here, endings, self.control.max_depth(left))? {
+                    Outcome::GaveUp { limit: Limit::Cancelled, .. } => {
+                        return Err(Error::Cancelled);
+                    }
+                    outcome => outcome.solved().map(|rest| rest.len()),
+                };
                 if distance == Some(0) && left == 0 && visit(&moves).is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
@@ -79,7 +81,7 @@ impl<'a> Listing<'a> {
     /// Whether a move commutes with all those back to one that comes later in the puzzle's list. Of
     /// all the orders of a solution's commuting moves, only the first has no such move.
     fn is_out_of_order(&self, before: &[Move], step: Move) -> bool {
-        let puzzle = self.oracle.puzzle();
+        let puzzle = self.puzzle;
         let effect = |step: &Move| &puzzle.rules()[step.index()].permutation;
         let commutes = |earlier: &&Move| effect(earlier).commutes_with(effect(&step));
         !puzzle.slides()
@@ -92,7 +94,7 @@ impl<'a> Listing<'a> {
 
     /// Whether fewer moves would do what this one does with the one or two before it.
     fn is_wasteful(&self, before: &[Move], step: Move) -> bool {
-        let moves = self.oracle.puzzle().move_set();
+        let moves = self.puzzle.move_set();
         let needs_one_at_most = |blank: usize, effect: &Permutation| {
             effect.is_identity() || moves.with_effect(blank, effect).is_some()
         };

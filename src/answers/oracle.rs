@@ -149,6 +149,14 @@ impl Oracle {
         self.tables.at_hand().is_ok_and(|table| table.is_some())
     }
 
+    /// A walk that asks this oracle which moves still lead to a solution.
+    pub(super) fn listing<'a>(&'a self, control: Control<'a>) -> Listing<'a> {
+        let solve = |board: &Board, endings: &[Board], control: Control| {
+            self.solve_to_any(board, endings, control)
+        };
+        Listing::new(&self.puzzle, Box::new(solve), control)
+    }
+
     /// The boards that its searches have looked at so far.
     pub fn nodes(&self) -> u64 {
         let wide = self.wide.get().map_or(0, |search| search.nodes.load(Relaxed));
@@ -335,12 +343,8 @@ impl Oracle {
         visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
     ) -> Result<Outcome<()>, Error> {
         let by_distances = |visit| {
-            let listed = Listing::new(self, budget.control).each(
-                board,
-                self.puzzle.endings(),
-                length,
-                visit,
-            );
+            let listed =
+                self.listing(budget.control).each(board, self.puzzle.endings(), length, visit);
             unless_stopped(listed.map(drop), length)
         };
         if !self.puzzle.has_one_ending() {

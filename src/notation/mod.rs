@@ -1,5 +1,6 @@
 //! Boards, moves and puzzle files, from text and to text.
 
+mod board_forms;
 mod board_reader;
 mod board_syntax;
 mod board_tidying;
@@ -14,8 +15,8 @@ mod links;
 mod move_names;
 mod moves;
 mod net_text;
-mod other_forms;
 mod page_link;
+mod played;
 mod sequence;
 mod start;
 mod sticker_list;
@@ -31,7 +32,7 @@ pub(crate) use define::{file_and_part, menu, usual_puzzle_called};
 pub(crate) use gestures::Gesture;
 pub(crate) use in_hand::InHand;
 pub use move_names::{Illegal, Notation};
-pub use moves::Played;
 pub use page_link::PageLink;
+pub use played::Played;
 pub use start::Start;
 pub(crate) use stickers::stickers_on;

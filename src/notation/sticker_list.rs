@@ -175,11 +175,6 @@ impl Puzzle {
         }
     }
 
-    /// Whether its boards are written as the stickers of its file, and not as its pieces.
-    pub fn lists_stickers(&self) -> bool {
-        self.extras().sticker_list.is_some()
-    }
-
     /// A board's words as it is written: its [tiles](Self::tile_words), or the stickers of its file.
     pub fn board_words(&self, board: &Board) -> Vec<String> {
         let Some(list) = &self.extras().sticker_list else { return self.tile_words(board) };

@@ -2,7 +2,7 @@
 
 use super::lexicon::is_rotation;
 use super::move_names::Illegal;
-use super::moves::{MAX_MOVES_PLAYED, Played};
+use super::played::{MAX_MOVES_PLAYED, Played};
 use crate::group::Permutation;
 use crate::puzzle::{Board, MAX_MOVES, Metric, Move, Puzzle, Rule};
 use crate::text::quoted;

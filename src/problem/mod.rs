@@ -93,17 +93,15 @@ pub trait Problem {
         typed::by_name(&self.moves(), text)
     }
 
-    /// Lets [`TilePuzzle`] search on smaller states than those that it shows.
+    /// Lets [`TilePuzzle`] search on smaller states than those that it shows. Any other problem
+    /// gives `None`, and is searched as it is.
     #[doc(hidden)]
     fn searched(
         &self,
-        search: &Search,
-        from: &Self::State,
-        observer: &mut dyn FnMut(Statistics) -> ControlFlow<()>,
-    ) -> Report
-    where
-        Self: Sized,
-    {
-        search.explore(self, from, observer)
+        _: &Search,
+        _: &Self::State,
+        _: &mut dyn FnMut(Statistics) -> ControlFlow<()>,
+    ) -> Option<Report> {
+        None
     }
 }

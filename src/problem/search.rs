@@ -22,7 +22,8 @@ impl Search {
         from: &P::State,
         mut observer: impl FnMut(Statistics) -> ControlFlow<()>,
     ) -> Report {
-        problem.searched(self, from, &mut observer)
+        let in_its_own_way = problem.searched(self, from, &mut observer);
+        in_its_own_way.unwrap_or_else(|| self.explore(problem, from, &mut observer))
     }
 
     pub(super) fn explore<P: Problem>(

@@ -122,11 +122,11 @@ impl Problem for TilePuzzle {
         search: &Search,
         from: &Board,
         observer: &mut dyn FnMut(Statistics) -> ControlFlow<()>,
-    ) -> Report {
+    ) -> Option<Report> {
         let puzzle = &self.puzzle;
         let is_narrow = puzzle.cells() <= LANE && !puzzle.data().cells.have_twists();
         if !is_narrow || !puzzle.has_one_ending() || !puzzle.owns(from) {
-            return search.explore(self, from, observer);
+            return None;
         }
         let sources = |step: Move| {
             let effect = puzzle.move_set().effect(step);
@@ -139,7 +139,7 @@ impl Problem for TilePuzzle {
             goal: packed(&puzzle.goal()),
             sources: puzzle.moves().map(sources).collect(),
         };
-        search.explore(&narrow, &packed(from), observer)
+        Some(search.explore(&narrow, &packed(from), observer))
     }
 }
 

@@ -100,10 +100,6 @@ impl Puzzle {
         own.board(poses)
     }
 
-    pub(crate) fn has_distinct_pieces(&self) -> bool {
-        self.tile_set().all.len() == self.cells()
-    }
-
     /// Whether a turn moves the pieces that show how the puzzle is held, as a slice moves centres.
     fn changes_the_holding(&self, turn: &Permutation) -> bool {
         self.extras().anchors.iter().any(|&anchor| turn.source(anchor) != anchor)

@@ -139,6 +139,15 @@ impl Puzzle {
         self.0.symmetries.get_or_init(|| Symmetry::all(self.structure()))
     }
 
+    /// Whether its boards are written as the stickers of its file, and not as its pieces.
+    pub fn lists_stickers(&self) -> bool {
+        self.extras().sticker_list.is_some()
+    }
+
+    pub(crate) fn has_distinct_pieces(&self) -> bool {
+        self.tile_set().all.len() == self.cells()
+    }
+
     /// The puzzle's name, such as `shift-2x5`.
     pub fn name(&self) -> &str {
         &self.data().name

@@ -1,17 +1,13 @@
 //! A puzzle whose goal, moves and metric can still be changed.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::pieces::Stickered;
 use crate::error::Error;
 use crate::group::{Cells, Permutation};
 use crate::notation::board_syntax::{is_blank, words_of};
-use crate::notation::lexicon::{Lexicon, Token};
-use crate::notation::sequence::{self, Style};
 use crate::puzzle::{
-    ANY_LABEL, BLANK_LABEL, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule,
-    SMALL_CELLS, TWIST_MARK, check_label,
+    ANY_LABEL, BLANK_LABEL, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule, TWIST_MARK,
+    check_label,
 };
 use crate::text::{move_list, quoted};
 
@@ -36,27 +32,6 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// A puzzle of one row, with tiles numbered from 0. Each move has a name and, for each cell,
-    /// the cell whose tile arrives there. Moves go one way: list an inverse if it is allowed.
-    /// More than 64 cells are taken for stickers, and those that move together are made pieces.
-    ///
-    /// ```
-    /// let moves = [("turn", [1, 2, 3, 0]), ("swap", [1, 0, 2, 3])];
-    /// let puzzle = permtable::Definition::from_permutations("mine", moves)?.build()?;
-    /// assert_eq!(puzzle.solvable_boards().unwrap(), "24");
-    /// # Ok::<(), permtable::Error>(())
-    /// ```
-    pub fn from_permutations(
-        name: &str,
-        moves: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[usize]>)>,
-    ) -> Result<Self, Error> {
-        let moves =
-            moves.into_iter().map(|(name, sources)| (name.into(), sources.as_ref().to_vec()));
-        let puzzle = Stickered::numbered(name, 0, moves.collect());
-        if puzzle.goal.len() > SMALL_CELLS { puzzle.into_pieces() } else { puzzle.into_cells() }
-            .map_err(Error::definition)
-    }
-
     /// Sets another goal. Its tiles may have any names, and equal ones are interchangeable. `A+1`
     /// is a tile with a twist, `A+?` one whose twist is ignored, and `?` any other tile. It may also
     /// be a goal that the definition names, such as `cross`, or a solid's stickers.
@@ -126,49 +101,6 @@ impl Definition {
         self.data.metric = metric;
         self.is_untouched = false;
         self
-    }
-
-    /// Solves with these moves and their multiples only: `U,R,F2` keeps just the even multiples of
-    /// `F`. A scramble may still use any move.
-    pub fn moves(mut self, names: &str) -> Result<Self, Error> {
-        if self.data.blank_cell.is_some() {
-            return Err(Error::definition("a sliding puzzle's moves cannot be chosen"));
-        }
-        let lexicon = Lexicon::of_names(self.known_moves().map(|rule| rule.name.as_str()));
-        let is_slice = |token: &Token| {
-            self.known_moves()
-                .nth(token.name)
-                .is_some_and(|rule| self.extras.turns_unseen(&rule.name))
-        };
-        if sequence::read(names, &lexicon, Style::Definition)
-            .is_ok_and(|chosen| chosen.tokens.iter().any(is_slice))
-        {
-            self.add_centres().map_err(Error::definition)?;
-        }
-        let steps = self.data.rules.len();
-        let all = [
-            std::mem::take(&mut self.data.rules),
-            std::mem::take(&mut self.multiples),
-            self.extras.other_moves,
-        ]
-        .concat();
-
-        let chosen = sequence::read(names, &lexicon, Style::Definition);
-        let chosen = chosen.ok().filter(|chosen| !chosen.tokens.is_empty()).ok_or_else(|| {
-            let names = quoted(names);
-            let known = move_list(all[..steps].iter().map(|rule| &rule.name));
-            Error::definition(format!(
-                "{names} is not a list of moves of {}; choose among {known}",
-                self.data.name
-            ))
-        })?;
-
-        for (is_step, rule) in chosen_moves(&chosen.tokens, &all, steps) {
-            (if is_step { &mut self.data.rules } else { &mut self.multiples }).push(rule);
-        }
-        self.extras.other_moves = all;
-        self.is_untouched = false;
-        Ok(self)
     }
 
     /// The finished puzzle.
@@ -257,41 +189,6 @@ fn new_multiples(rules: &[Rule]) -> Vec<Rule> {
     multiples
 }
 
-/// The moves that were chosen from `all`, with their multiples, and whether each is a move of the
-/// step metric. Before the choice, that metric had the first `steps` moves of `all`.
-fn chosen_moves(chosen: &[Token], all: &[Rule], steps: usize) -> Vec<(bool, Rule)> {
-    // Each kept move with its place among all, so that the order of the list does not matter.
-    let mut kept = IndexMap::<Permutation, (bool, usize, Rule)>::new();
-    let places = FxHashMap::from_iter(
-        all.iter().enumerate().rev().map(|(at, rule)| (&rule.permutation, at)),
-    );
-    for token in chosen {
-        let base = &all[token.name];
-        let effect = base.permutation.power(token.times);
-        let inverse = effect.inverse();
-        let base_was_step = token.name < steps && token.times == 1;
-        for (times, power) in (1..).zip(multiples_of(&effect)) {
-            let own = (times == 1 && token.times == 1).then_some(token.name);
-            let known = own.or_else(|| places.get(&power).copied());
-            // A move that went one way only does not gain an inverse.
-            let is_step = times == 1
-                || power == inverse && (!base_was_step || known.is_some_and(|at| at < steps));
-            let rule = known.map(|at| all[at].clone()).unwrap_or_else(|| {
-                let times =
-                    if power == inverse && times > 1 { -token.times } else { times * token.times };
-                Rule::new(multiple_name(&base.name, times), power)
-            });
-            // Past the limit, only the step metric can still be used.
-            if is_step || kept.len() <= MAX_MOVES {
-                let place = known.unwrap_or(all.len() + token.name);
-                kept.entry(rule.permutation.clone()).or_insert((is_step, place, rule)).0 |= is_step;
-            }
-        }
-    }
-    kept.sort_by_key(|_, &(_, place, _)| place);
-    kept.into_values().map(|(is_step, _, rule)| (is_step, rule)).collect()
-}
-
 /// A move's powers in order. Of very many, just enough to pass the limit, and the inverse.
 pub(super) fn multiples_of(effect: &Permutation) -> Vec<Permutation> {
     let mut powers: Vec<Permutation> = effect.powers().take(MAX_MOVES + 2).collect();
@@ -303,7 +200,7 @@ pub(super) fn multiples_of(effect: &Permutation) -> Vec<Permutation> {
 }
 
 /// `L2`, `L'`, or `1x2` where a bare count would run into the name.
-fn multiple_name(name: &str, times: i64) -> String {
+pub(super) fn multiple_name(name: &str, times: i64) -> String {
     let sign = if name.ends_with(char::is_alphabetic) { "" } else { "x" };
     let count = if times.abs() == 1 { String::new() } else { format!("{sign}{}", times.abs()) };
     format!("{name}{count}{}", if times < 0 { "'" } else { "" })

@@ -1,5 +1,6 @@
 //! The ways to define a puzzle: by a built-in name, in code, or in a file.
 
+mod chosen_moves;
 mod definition;
 mod families;
 mod gap_file;
@@ -17,6 +18,7 @@ mod sources;
 mod titles;
 mod toml_file;
 mod toml_solids;
+mod toml_values;
 mod tws_file;
 mod tws_position;
 mod variant;

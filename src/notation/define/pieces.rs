@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::definition::Definition;
+use crate::error::Error;
 use crate::group::{Cells, MAX_STICKERS, Permutation, Sticker};
 use crate::puzzle::{Rule, SMALL_CELLS, StickerList, check_move_count, check_move_name};
 use crate::text::quoted;
@@ -221,5 +222,28 @@ impl Stickered {
         };
         let rules = self.moves.iter().map(rule).collect();
         Ok(Definition::of_moves(self.name.clone(), rows, cells.clone(), 0..cells.len(), rules))
+    }
+}
+
+impl Definition {
+    /// A puzzle of one row, with tiles numbered from 0. Each move has a name and, for each cell,
+    /// the cell whose tile arrives there. Moves go one way: list an inverse if it is allowed.
+    /// More than 64 cells are taken for stickers, and those that move together are made pieces.
+    ///
+    /// ```
+    /// let moves = [("turn", [1, 2, 3, 0]), ("swap", [1, 0, 2, 3])];
+    /// let puzzle = permtable::Definition::from_permutations("mine", moves)?.build()?;
+    /// assert_eq!(puzzle.solvable_boards().unwrap(), "24");
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    pub fn from_permutations(
+        name: &str,
+        moves: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[usize]>)>,
+    ) -> Result<Self, Error> {
+        let moves =
+            moves.into_iter().map(|(name, sources)| (name.into(), sources.as_ref().to_vec()));
+        let puzzle = Stickered::numbered(name, 0, moves.collect());
+        if puzzle.goal.len() > SMALL_CELLS { puzzle.into_pieces() } else { puzzle.into_cells() }
+            .map_err(Error::definition)
     }
 }

@@ -3,7 +3,7 @@
 use toml::de::DeValue as Value;
 
 use super::definition::Definition;
-use super::toml_file::{board_text, permutation, small_number, twisted_cell};
+use super::toml_values::{board_text, permutation, small_number, twisted_cell};
 use crate::puzzle::{COLOURS, Facelet, NamedGoal, Net, Rule, Side};
 use crate::text::quoted;
 

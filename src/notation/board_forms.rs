@@ -1,13 +1,39 @@
-//! The forms of a board that only some puzzles have: stickers, a KPattern, or a whole board where
-//! the goal is a part.
+//! Tells the forms of a board apart: its tiles, or a form that only some puzzles have, such as
+//! stickers, a KPattern, or a whole board where the goal is a part.
 
 use super::stickers::Written;
 use crate::error::BoardError;
 use crate::puzzle::{Board, COLOURS, Extras, Net, Puzzle, Unsolvable};
 
 impl Puzzle {
+    /// Reads a board.
+    ///
+    /// Tiles may be run together or apart by spaces, commas or dashes; rows may be apart by `/`,
+    /// `;`, `|`, new lines or brackets. Tiles may be numbered from 0 or 1, or lettered, wherever
+    /// the set of them makes it plain. A blank is `0`, `_`, an empty cell, or any one word that is
+    /// no tile. A twist follows its tile, as in `UFR+1`. A solid may also be given by its stickers,
+    /// as a Reid string, or as a KPattern of cubing.js.
+    ///
+    /// ```
+    /// let puzzle = permtable::Puzzle::named("slide-2x3")?;
+    /// for text in ["123450", "1 2 3 / 4 5 _", "[[1, 2, 3], [4, 5, None]]", "abc de-"] {
+    ///     assert_eq!(puzzle.parse_board(text)?, puzzle.goal());
+    /// }
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    #[inline]
+    pub fn parse_board(&self, text: &str) -> Result<Board, BoardError> {
+        if let Some(list) = &self.extras().sticker_list {
+            return self.read_sticker_list(list, text);
+        }
+        match self.tile_set().read_run_together(text.as_bytes()) {
+            Some(board) => Ok(board),
+            None => self.parse_other_forms(text, self.parse_tiles(text)),
+        }
+    }
+
     /// Reads any form, given what came of reading the text as this puzzle's own tiles.
-    pub(super) fn parse_other_forms(
+    fn parse_other_forms(
         &self,
         text: &str,
         as_tiles: Result<Board, BoardError>,
