@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::HumanDuration;
 use permtable::text::counted;
-use permtable::{Algorithm, Control, Error, Limit, Outcome, Progress, Stage};
+use permtable::{Algorithm, Control, Error, Outcome, Progress, Stage};
 
 use crate::cli::{self, note};
 use crate::sheet::lock;
@@ -28,23 +28,6 @@ pub struct Effort {
 impl Effort {
     pub fn on(self, control: Control) -> Control {
         if self.quick { control.quick() } else { control }
-    }
-}
-
-/// What a quick search has found is no answer if it is longer than was asked for.
-pub fn within<T>(
-    most: Option<usize>,
-    outcome: Outcome<T>,
-    length: impl Fn(&T) -> usize,
-) -> (Outcome<T>, Option<T>) {
-    match outcome {
-        Outcome::Solved(best) if most.is_some_and(|most| length(&best) > most) => {
-            (Outcome::GaveUp { at_least: length(&best), limit: Limit::Depth }, Some(best))
-        }
-        Outcome::Unproved { best, at_least } if most.is_some_and(|most| length(&best) > most) => {
-            (Outcome::GaveUp { at_least, limit: Limit::Depth }, Some(best))
-        }
-        outcome => (outcome, None),
     }
 }
 

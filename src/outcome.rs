@@ -98,6 +98,20 @@ impl<T> Outcome<T> {
         }
     }
 
+    /// What a quick search has found is no answer if it is longer than `most`. The search has then
+    /// given up, and its solution comes second.
+    pub fn within(self, most: Option<usize>, length: impl Fn(&T) -> usize) -> (Self, Option<T>) {
+        let is_too_long = |found: &T| most.is_some_and(|most| length(found) > most);
+        let gave_up = |at_least| Self::GaveUp { at_least, limit: Limit::Depth };
+        match self {
+            Self::Solved(best) if is_too_long(&best) => (gave_up(length(&best)), Some(best)),
+            Self::Unproved { best, at_least } if is_too_long(&best) => {
+                (gave_up(at_least), Some(best))
+            }
+            outcome => (outcome, None),
+        }
+    }
+
     pub(crate) fn stopped(at_least: usize) -> Self {
         Self::GaveUp { at_least, limit: Limit::Cancelled }
     }

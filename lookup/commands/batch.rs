@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::Answer;
 use crate::cli::note;
-use crate::effort::{Companion, Effort, within};
+use crate::effort::{Companion, Effort};
 use crate::output::FormatName;
 use crate::sheet::{Job, PlainRows, Rows, Sheet, Tally};
 use crate::steps::Steps;
@@ -221,9 +221,8 @@ impl<'a> Solving<'a> {
         let is_quiet = self.has_told.load(Relaxed);
         let wants_the_best = rows.format == FormatName::Json && sheet.bounds.max_time.is_some();
         if effort.quick || self.oracle.has_table() || is_quiet && !wants_the_best {
-            return Ok(within(sheet.bounds.max_depth, solve(effort.on(control))?, |found| {
-                found.moves.len()
-            }));
+            return Ok(solve(effort.on(control))?
+                .within(sheet.bounds.max_depth, |found| found.moves.len()));
         }
         let describe = |best: &Algorithm| {
             self.has_told.store(true, Relaxed);

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::Answer;
 use crate::cli::work::watched;
 use crate::cli::{exit_if_interrupted, note};
-use crate::effort::{Effort, within};
+use crate::effort::Effort;
 use crate::output::{Format, FormatName, NotationChoice, inert, write_csv};
 use crate::style::{Join, Show};
 use crate::tables::{Bounds, Choice};
@@ -142,7 +142,7 @@ impl Options {
             let solution = match solves
                 .then(|| self.bounds.run(|control| oracle.solve(&board, self.effort.on(control))))
                 .transpose()?
-                .map(|outcome| within(self.bounds.max_depth, outcome, Vec::len).0)
+                .map(|outcome| outcome.within(self.bounds.max_depth, Vec::len).0)
             {
                 Some(Outcome::GaveUp { at_least, .. }) if self.as_moves => bail!(
                     "gave up on a board that needs at least {}; allow more, give --quick, or leave out --as-moves",

@@ -197,16 +197,15 @@ impl Engine {
                 Ok(outcome)
             })?,
         };
-        let is_unsolvable = matches!(outcome, Outcome::Unsolvable(_));
-        let at_least = outcome.at_least();
-        let best = outcome.solved().map(|moves| self.names(&board, &moves)).transpose()?;
-        let at_least = at_least.or(best.as_ref().map(Vec::len)).unwrap_or(0);
-        match best {
-            Some(names) if bounds.1.is_none_or(|most| names.len() <= most) => {
-                Ok(Some((names, at_least)))
-            }
-            _ if is_unsolvable => Ok(None),
-            best => {
+        let (outcome, too_long) = outcome.within(bounds.1, Vec::len);
+        let names = |moves: &[Move]| self.names(&board, moves);
+        match outcome {
+            Outcome::Solved(moves) => Ok(Some((names(&moves)?, moves.len()))),
+            Outcome::Unproved { best, at_least } => Ok(Some((names(&best)?, at_least))),
+            Outcome::Unsolvable(_) => Ok(None),
+            stopped => {
+                let at_least = stopped.at_least().unwrap_or(0);
+                let best = too_long.as_deref().map(names).transpose()?;
                 let error = GaveUp::new_err(format!("a solution needs at least {at_least} moves"));
                 error.value(py).setattr("at_least", at_least)?;
                 error.value(py).setattr("best", best)?;

@@ -18,7 +18,7 @@ use self::confirm::confirm;
 use self::printer::Printer;
 use super::Answer;
 use crate::cli::{self, note};
-use crate::effort::{Companion, Effort, within};
+use crate::effort::{Companion, Effort};
 use crate::output::{Format, NotationChoice};
 use crate::start::{Scramble, text_or_stdin};
 use crate::steps::Steps;
@@ -171,7 +171,7 @@ impl Options {
         control: Control,
     ) -> Result<(Outcome<Answer>, Option<Algorithm>)> {
         let found = question.freedom.solve(question.oracle, &question.board, control.quick())?;
-        let (outcome, too_long) = within(self.bounds.max_depth, found, |found| found.moves.len());
+        let (outcome, too_long) = found.within(self.bounds.max_depth, |found| found.moves.len());
         let at_least = outcome.at_least();
         let Some(found) = outcome.as_ref().solved() else {
             return Ok((outcome.map(|_| Answer::Yes), too_long));
