@@ -16,10 +16,7 @@ use crate::progress::Control;
 
 /// The search goes on for this many tries in any case, since later 3-cycles are shorter.
 const FEWEST_TRIES: usize = 3000;
-const MOST_TRIES: usize = 400_000;
 const TRIES_A_CHECK: usize = 64;
-/// A solution needs hundreds of 3-cycles, so a longer one would be of no use.
-const MOST_COST: u64 = 200_000;
 /// The size of a word that cycles three pieces and twists none in place.
 const WANTED: usize = 6;
 
@@ -31,15 +28,18 @@ struct Search<'a> {
     letters: Vec<&'a Word>,
     /// For each [size](Self::size), the cheapest word so far, unless a smaller word is as cheap.
     best: BTreeMap<usize, Word>,
+    /// Long words are slow to multiply, so a short search keeps only short ones.
+    most_cost: u64,
     random: Rng,
 }
 
-/// `None` if every word that it finds is too long.
+/// `None` if it finds none in so many tries.
 pub(super) fn three_cycle(
     alphabet: &Alphabet,
     letters: &[Word],
     cells: &Cells,
     orbit: CellSet,
+    most_tries: usize,
     control: Control,
 ) -> Result<Option<Word>, Error> {
     let mut search = Search {
@@ -48,13 +48,14 @@ pub(super) fn three_cycle(
         orbit,
         letters: Vec::new(),
         best: BTreeMap::new(),
+        most_cost: most_tries as u64 / 2,
         random: Rng::with_seed(1),
     };
     search.letters = letters
         .iter()
-        .filter(|letter| letter.cost <= MOST_COST && search.size(&letter.effect).is_some())
+        .filter(|letter| letter.cost <= search.most_cost && search.size(&letter.effect).is_some())
         .collect();
-    for tried in 0..MOST_TRIES {
+    for tried in 0..most_tries {
         if tried.is_multiple_of(TRIES_A_CHECK) {
             let is_found = search.best.contains_key(&WANTED);
             if is_found && (tried >= FEWEST_TRIES || control.is_stopped()) {
@@ -113,7 +114,7 @@ impl<'a> Search<'a> {
     /// Offers a word, and those of its powers that have a small prime for their order.
     fn offer_powers(&mut self, word: &Word) {
         let lcm = |order: u64, cycle: &Vec<_>| {
-            Some(order.lcm(&(cycle.len() as u64))).filter(|&order| order <= MOST_COST)
+            Some(order.lcm(&(cycle.len() as u64))).filter(|&order| order <= self.most_cost)
         };
         let order = word.effect.cycles().iter().try_fold(1, lcm).unwrap_or(1);
         let powers =
@@ -121,7 +122,7 @@ impl<'a> Search<'a> {
         for times in std::iter::once(1).chain(powers.map(|prime| order / prime)) {
             let cost = word.cost.saturating_mul(times);
             let Some(size) =
-                self.size(&word.effect.power(times as i64)).filter(|_| cost <= MOST_COST)
+                self.size(&word.effect.power(times as i64)).filter(|_| cost <= self.most_cost)
             else {
                 continue;
             };

@@ -3,6 +3,11 @@
 //! A [word chain](super::word_chain) solves the board as far as the collapsed group can see: all
 //! of each small orbit, and the parity and the sum of twists of each giant. Then
 //! [3-cycles](super::three_cycles) solve the giants, one after another. With no giants, the chain does it all.
+//!
+//! A 3-cycle that changes nothing else may be hard to find, as it is for some centres of a big cube.
+//! But it may disturb any giant that is solved later. So the giants are taken in rounds, each of
+//! which looks for 3-cycles with the giants of the earlier rounds collapsed. The last round's are
+//! solved first.
 
 use std::sync::Arc;
 
@@ -19,6 +24,8 @@ use crate::puzzle::{Board, Move, Puzzle, lifted};
 
 /// No solution of more moves is spelt out.
 const MOST_MOVES: u64 = 10_000_000;
+/// The tries at a 3-cycle. A round that finds none is repeated with the next of these.
+const TRIES: [usize; 3] = [4_000, 40_000, 400_000];
 /// The chain's beam is this many times as wide as the choice of each 3-cycle.
 const BOARDS_A_CHOICE: usize = 4;
 
@@ -27,9 +34,14 @@ pub(crate) struct LastResort {
     puzzle: Puzzle,
     alphabet: Arc<Alphabet>,
     giants: Giants,
-    /// One for each giant.
-    cycles: Arc<[ThreeCycles]>,
+    rounds: Arc<[Round]>,
     pub chain: WordChain,
+}
+
+/// Some giants' 3-cycles, and the alphabet that those are written in.
+struct Round {
+    alphabet: Alphabet,
+    cycles: Vec<ThreeCycles>,
 }
 
 impl LastResort {
@@ -38,22 +50,31 @@ impl LastResort {
     pub fn new(puzzle: &Puzzle, takes_giants: bool, control: Control) -> Result<Self, Error> {
         let (cells, group) = (&puzzle.data().cells, puzzle.group());
         let alphabet = Alphabet::new(puzzle);
-        let letters = alphabet.letters();
-        let mut giants = if takes_giants {
-            Giants::of(cells, &group.generators, group.flat)
+        let mut giants = Giants::none(cells);
+        let mut waiting = if takes_giants {
+            Giants::of(cells, &group.generators, group.flat).orbits
         } else {
-            Giants::none(cells)
+            Vec::new()
         };
-        let solvers = giants.orbits.par_iter().map(|giant| {
-            let base = three_cycle(&alphabet, &letters, cells, giant.cells, control)?;
-            base.map(|base| {
-                ThreeCycles::new(&alphabet, &letters, cells, giant.cells, base, control)
-            })
-            .transpose()
-        });
-        let solvers: Vec<Option<ThreeCycles>> = solvers.collect::<Result<_, Error>>()?;
-        let mut has_a_solver = solvers.iter().map(Option::is_some);
-        giants.orbits.retain(|_| has_a_solver.next() == Some(true));
+        let mut rounds = Vec::new();
+        let mut fruitless = 0;
+        while let Some(&tries) = TRIES.get(fruitless).filter(|_| !waiting.is_empty()) {
+            let alphabet = alphabet.collapsed(&giants);
+            let letters = alphabet.letters();
+            let found = waiting.par_iter().map(|giant| {
+                three_cycle(&alphabet, &letters, cells, giant.cells, tries, control)?
+                    .map(|base| {
+                        ThreeCycles::new(&alphabet, &letters, cells, giant.cells, base, control)
+                    })
+                    .transpose()
+            });
+            let found: Vec<Option<ThreeCycles>> = found.collect::<Result<_, Error>>()?;
+            let mut is_found = found.iter().map(Option::is_some);
+            giants.orbits.extend(waiting.extract_if(.., |_| is_found.next() == Some(true)));
+            let cycles = Vec::from_iter(found.into_iter().flatten());
+            fruitless = if cycles.is_empty() { fruitless + 1 } else { 0 };
+            rounds.extend((!cycles.is_empty()).then_some(Round { alphabet, cycles }));
+        }
         Ok(Self {
             puzzle: puzzle.clone(),
             chain: WordChain::new(
@@ -63,12 +84,18 @@ impl LastResort {
             ),
             alphabet: Arc::new(alphabet),
             giants,
-            cycles: solvers.into_iter().flatten().collect(),
+            rounds: rounds.into(),
         })
     }
 
     pub fn bytes_held(&self) -> u64 {
-        self.chain.bytes_held() + self.cycles.iter().map(ThreeCycles::bytes_held).sum::<u64>()
+        self.chain.bytes_held()
+            + self
+                .rounds
+                .iter()
+                .flat_map(|round| &round.cycles)
+                .map(ThreeCycles::bytes_held)
+                .sum::<u64>()
     }
 
     /// `positions` are the board's in the group. A greater `width` gives a shorter solution.
@@ -87,21 +114,27 @@ impl LastResort {
             width,
             control,
         )?;
-        let moves = (word.cost <= MOST_MOVES).then(|| alphabet.moves(&word))?;
-        let board =
-            moves.iter().try_fold(board.clone(), |board, &step| puzzle.apply(&board, step))?;
-        let positions = lifted(puzzle, giants, &board, goal.clone());
-        let mut rest = alphabet.empty();
-        for cycles in self.cycles.iter() {
-            control.go_on().ok()?;
-            rest = cycles.solve(
-                alphabet,
-                rest,
-                [&goal, &positions],
-                width / BOARDS_A_CHOICE,
-                MOST_MOVES - word.cost,
-            )?;
+        let mut moves = (word.cost <= MOST_MOVES).then(|| alphabet.moves(&word))?;
+        let (mut board, mut made) = (board.clone(), 0);
+        for Round { alphabet, cycles } in self.rounds.iter().rev() {
+            board =
+                moves[made..].iter().try_fold(board, |board, &step| puzzle.apply(&board, step))?;
+            made = moves.len();
+            let positions = lifted(puzzle, giants, &board, goal.clone());
+            let mut word = alphabet.empty();
+            for cycles in cycles {
+                control.go_on().ok()?;
+                let most = MOST_MOVES.checked_sub(made as u64)?;
+                word = cycles.solve(
+                    alphabet,
+                    word,
+                    [&goal, &positions],
+                    width / BOARDS_A_CHOICE,
+                    most,
+                )?;
+            }
+            moves.extend(alphabet.moves(&word));
         }
-        Some([moves, alphabet.moves(&rest)].concat())
+        Some(moves)
     }
 }

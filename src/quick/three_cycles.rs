@@ -36,6 +36,7 @@ pub(super) struct ThreeCycles {
 /// How to cycle three stickers: some letters, then the base word or its inverse, and the letters undone.
 struct SetUp {
     letters: Vec<usize>,
+    /// 0 for the base word, and 1 for its inverse.
     direction: usize,
 }
 
