@@ -48,8 +48,8 @@ struct Member {
     /// By the piece's sticker and then by those windows, what the piece adds to the number of the entry.
     digits: Vec<u32>,
     /// For each sticker, what the piece's distance on its own counts. It counts once for each window
-    /// that the piece is short of, or a piece in few windows would matter less than the others. Its
-    /// square counts too, or a beam would leave a few pieces far behind, and fetch them at great cost.
+    /// that the piece is short of, or a piece in few windows would matter less than the others. On a
+    /// large puzzle its square counts too, or a beam would leave a few pieces far behind.
     balance: Vec<i32>,
 }
 
@@ -116,6 +116,8 @@ impl Sums {
         }
         // With no windows at all, the pieces' own distances are the whole score.
         let most = columns.iter().map(Vec::len).max().unwrap_or(0).max(1);
+        // On a small puzzle the windows are large enough to see a piece that is left behind.
+        let most_squared = if puzzle.move_set().is_small() { 0 } else { MOST_SQUARED };
         let member = |(columns, alone): (Vec<(u16, Vec<u32>)>, &Vec<u16>)| Member {
             windows: columns.iter().map(|&(window, _)| window).collect(),
             digits: (0..alone.len())
@@ -125,7 +127,7 @@ impl Sums {
                 .iter()
                 .map(|&distance| i32::from(distance))
                 .map(|distance| {
-                    distance * ((most - columns.len()) as i32 + distance.min(MOST_SQUARED))
+                    distance * ((most - columns.len()) as i32 + distance.min(most_squared))
                 })
                 .collect(),
         };
