@@ -39,7 +39,7 @@ fn long_commands() -> Vec<(String, &'static str)> {
     let cube = format!("-p cube-3x3x3 --scramble {HARD_CUBE}");
     vec![
         (format!("solve {cube}"), "gave up"),
-        ("solve -p shuffles.toml --scramble (ABA'B2)9(A2B)7 --quick".into(), "gave up"),
+        ("solve -p shuffles.toml --scramble (ABA'B2)9(A2B)7 --quick".into(), "at least"),
         (format!("solve {cube} --all"), "gave up"),
         (format!("solve {cube} --count"), "gave up"),
         ("solve --table thin.ptab --scramble A --threads 2".into(), "gave up"),

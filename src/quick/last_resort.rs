@@ -123,7 +123,6 @@ impl LastResort {
             let positions = lifted(puzzle, giants, &board, goal.clone());
             let mut word = alphabet.empty();
             for cycles in cycles {
-                control.go_on().ok()?;
                 let most = MOST_MOVES.checked_sub(made as u64)?;
                 word = cycles.solve(
                     alphabet,
@@ -131,6 +130,7 @@ impl LastResort {
                     [&goal, &positions],
                     width / BOARDS_A_CHOICE,
                     most,
+                    control,
                 )?;
             }
             moves.extend(alphabet.moves(&word));

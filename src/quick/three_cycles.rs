@@ -11,11 +11,14 @@ use crate::error::Error;
 use crate::group::{CellSet, Cells, Orbit, Permutation, Positions, Sticker};
 use crate::progress::Control;
 
-/// The search from the base stops after this many edges, and a search from the triple meets it.
-const MOST_EDGES: usize = 80_000_000;
+/// The search from the base goes to its end if that takes no more edges. Few edges mean long
+/// set-ups, which nothing else would find.
+const EDGES_FOR_ALL: usize = 400_000_000;
+/// Otherwise it stops after this many, and a search from each triple meets it.
+const EDGES_FOR_SOME: usize = 40_000_000;
 const TRIPLES_A_CHECK: usize = 1 << 12;
-/// A search from a triple that finds no set-up among this many is given up.
-const MOST_DETOURS: usize = 1 << 24;
+/// A search from a triple that finds no set-up in this many edges is given up.
+const MOST_DETOUR_EDGES: usize = 1 << 27;
 /// In place of a letter: the triple has not been reached, and the triple is the base.
 const UNREACHED: u16 = 0;
 const BASE: u16 = u16::MAX;
@@ -79,7 +82,15 @@ impl ThreeCycles {
             Vec::from_iter(cells.support(&base.effect).iter().map(|cell| places[cell]));
         let mut triples = vec![[0, 1, 2].map(|at| base_places[at])];
         first_letters[number(triples[0])] = BASE;
-        for expanded in 0..MOST_EDGES / undoings.len() {
+        let moves = |place: u16| {
+            let letters = (1..).zip(&undoings);
+            Vec::from_iter(letters.filter(|(_, undoing)| undoing[usize::from(place)] != place))
+        };
+        // A letter that moves none of the three pieces leads nowhere.
+        let letters_of = Vec::from_iter((0..count).map(moves));
+        let degree = 3 * letters_of.iter().map(Vec::len).sum::<usize>() / letters_of.len();
+        let is_affordable = first_letters.len().saturating_mul(degree) <= EDGES_FOR_ALL;
+        for expanded in 0..if is_affordable { usize::MAX } else { EDGES_FOR_SOME / degree } {
             let Some(&triple) =
                 triples.get(expanded).filter(|_| triples.len() < first_letters.len())
             else {
@@ -88,8 +99,11 @@ impl ThreeCycles {
             if expanded.is_multiple_of(TRIPLES_A_CHECK) {
                 control.go_on()?;
             }
-            for (letter, undoing) in (1..).zip(&undoings) {
-                let before = triple.map(|place| undoing[usize::from(place)]);
+            let [a, b, c] = triple.map(usize::from);
+            for &(letter, undoing) in
+                triple.iter().flat_map(|&place| &letters_of[usize::from(place)])
+            {
+                let before = [undoing[a], undoing[b], undoing[c]];
                 if first_letters[number(before)] == UNREACHED {
                     first_letters[number(before)] = letter;
                     triples.push(before);
@@ -143,12 +157,14 @@ impl ThreeCycles {
 
     /// A set-up for the cycle that takes each of these stickers to the next. Where there is no
     /// direct one, a detour leads to the nearest triple that has one.
-    fn set_up(&self, stickers: [Sticker; 3]) -> Option<SetUp> {
+    fn set_up(&self, stickers: [Sticker; 3], control: Control) -> Option<SetUp> {
         let images = |&stickers: &[Sticker; 3]| {
             (0..self.letters.len()).map(move |letter| self.after(stickers, letter))
         };
         let mut sizes = std::iter::successors(Some(1), |size| {
-            Some(size * 8).filter(|&size| size <= MOST_DETOURS)
+            Some(size * 8).filter(|&size| {
+                size <= MOST_DETOUR_EDGES / self.letters.len() && !control.is_stopped()
+            })
         });
         sizes.find_map(|size| {
             let near = Orbit::of([stickers], size, images);
@@ -160,7 +176,8 @@ impl ThreeCycles {
 
     /// Appends 3-cycles to a word until every piece of the orbit is home. The pieces must be in an
     /// even order, with twists that add up as the goal's do. Each cycle is the cheapest of up to
-    /// `choices`, for the pieces that it solves. `None` if the word grows longer than `most_cost`.
+    /// `choices`, for the pieces that it solves. `None` if it is stopped, or the word grows longer than
+    /// `most_cost`.
     pub fn solve(
         &self,
         alphabet: &Alphabet,
@@ -168,10 +185,12 @@ impl ThreeCycles {
         [goal, positions]: [&Positions; 2],
         choices: usize,
         most_cost: u64,
+        control: Control,
     ) -> Option<Word> {
         // For each sticker, where its content belongs.
         let mut homes = self.cells.element(positions, goal);
         loop {
+            control.go_on().ok()?;
             let is_unsolved = |&cell: &usize| {
                 homes.source(self.cells.first_sticker(cell)) != self.cells.first_sticker(cell)
             };
@@ -184,7 +203,7 @@ impl ThreeCycles {
             cycles.sort_by_key(|&(solved, _)| std::cmp::Reverse(solved));
             let best = cycles.iter().take_while(|(solved, _)| *solved == cycles[0].0).take(choices);
             let set_up = best
-                .filter_map(|&(_, stickers)| self.set_up(stickers))
+                .filter_map(|&(_, stickers)| self.set_up(stickers, control))
                 .min_by_key(|set_up| set_up.letters.len())?;
             let letters = set_up.letters.iter().map(|&letter| &self.letters[letter].0);
             let cycle = alphabet.conjugate(
