@@ -175,7 +175,7 @@ impl Choice {
     pub fn faster_gen_command(&self, oracle: &Oracle) -> Option<String> {
         let command = self.usual_gen_command();
         match oracle.patterns().ok().filter(|_| self.table.is_none())? {
-            None => Some(command),
+            None => oracle.can_have_tables().then_some(command),
             Some(stored) => Some(format!(
                 "{command} --patterns --size {}M",
                 PatternBuilder::next_size(oracle.puzzle(), stored.as_bytes().len() as u64)?

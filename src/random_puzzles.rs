@@ -168,8 +168,8 @@ pub fn any_board(puzzle: &Puzzle, random: &mut Rng) -> Board {
 /// A puzzle with as many pieces, stickers or moves as one may have. Its moves are any shuffles
 /// with any twists, so it has no short words for the quick methods to find.
 pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
-    let pieces = random.choice([1, 3, 17, 40, MAX_CELLS]).unwrap();
-    let ways = random.choice([1, MAX_STICKERS / pieces]).unwrap() as u8;
+    let pieces = random.choice([1, 3, 17, 40, 64, MAX_CELLS]).unwrap();
+    let ways = random.choice([1, (MAX_STICKERS / pieces).min(255)]).unwrap() as u8;
     let cells = Cells::new(vec![ways; pieces]).unwrap();
     let colours = random.choice([pieces.div_ceil(3), pieces]).unwrap();
     let moves = random.choice([1, 2, 5, MAX_MOVES]).unwrap();

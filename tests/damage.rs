@@ -114,7 +114,7 @@ fn an_unusable_table_gets_its_cause_and_remedy_and_is_left_alone() {
         (Vec::new(), "truncated", "rebuild it"),
         (with(8, &[2]), "newer format version 2", "upgrade"),
         (with(16, &[7]), "kind 7", "upgrade"),
-        (with(17, &[7]), "index 7", "upgrade"),
+        (with(17, &[8]), "index 8", "upgrade"),
         (with(18, &[7]), "encoding 7", "upgrade"),
         (with(19, &[0]), "bits an entry", "rebuild it"),
         (with(20, &[0xff; 4]), "ends too soon", "rebuild it"),

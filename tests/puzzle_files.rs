@@ -61,7 +61,7 @@ fn assert_refused(result: Result<Definition, Error>, at: usize, cause: &str) {
 fn a_mistake_in_toml_has_its_line() {
     let sound = "name = 'p'\nlayout = '2x2'\ngoal = '12/34'\n[moves]\nA = '(1 2)'\n";
     for (right, wrong, line, cause) in [
-        ("'2x2'", "'9x9'", 2, "64"),
+        ("'2x2'", "'23x23'", 2, "500"),
         ("goal", "orientations = [2, 2, 2]\ngoal", 3, "orientations"),
         ("(1 2)", "(1+1 2)", 5, "twist"),
         ("layout", "shape", 2, "unknown field"),
@@ -69,7 +69,7 @@ fn a_mistake_in_toml_has_its_line() {
         ("'p'", "7", 1, "in quotes"),
         ("goal", "inverses = 'yes'\ngoal", 3, "true or false"),
         ("[moves]\nA", "moves", 4, "under [moves]"),
-        ("'2x2'", "0x41", 2, "64"),
+        ("'2x2'", "0x1f5", 2, "500"),
         ("12/34", "123", 3, "3 tiles"),
         ("(1 2)", "(1 5)", 5, "not a cell"),
         ("(1 2)", "(1 2)(2 3)", 5, "twice"),
@@ -84,7 +84,7 @@ fn a_mistake_in_toml_has_its_line() {
 fn a_mistake_or_a_missing_feature_in_tws_has_its_line() {
     let sound = "Set S 3 1\nSolved\nS\n1 2 3\nEnd\nMove U\nS\n2 3 1\nEnd\n";
     for (right, wrong, line, cause) in [
-        ("3 1\nSolved", "65 1\nSolved", 1, "64"),
+        ("3 1\nSolved", "501 1\nSolved", 1, "500"),
         ("Move U", "Illegal S 1 2\nMove U", 6, "`Illegal`"),
         ("2 3 1", "2 3", 8, "3 pieces"),
         ("2 3 1", "2 2 1", 8, "each of 1 to 3"),
@@ -98,11 +98,11 @@ fn a_mistake_or_a_missing_feature_in_tws_has_its_line() {
 #[test]
 fn files_past_the_limits_are_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("huge.toml", "#".repeat(2 << 20));
-    sandbox.run("gen huge.toml").fails("huge.toml").notes("1 MiB");
-    let moves: String = (0..256).map(|number| format!("m{number} = '(1 2)'\n")).collect();
+    sandbox.write("huge.toml", "#".repeat(65 << 20));
+    sandbox.run("gen huge.toml").fails("huge.toml").notes("64 MiB");
+    let moves: String = (0..2001).map(|number| format!("m{number} = '(1 2)'\n")).collect();
     sandbox.write("busy.toml", format!("name = 'p'\nlayout = 2\ngoal = '12'\n[moves]\n{moves}"));
-    sandbox.run("gen busy.toml").fails("line 260").notes("255");
+    sandbox.run("gen busy.toml").fails("line 2005").notes("2000");
     sandbox.write("deep.toml", format!("goal = {}", "[".repeat(100_000)));
     sandbox.run("gen deep.toml").fails("line 1");
 }

@@ -215,8 +215,8 @@ fn other_tools_positions_mean_what_they_do_there() {
 #[test]
 fn a_refused_puzzle_gets_its_true_cause() {
     let sandbox = Sandbox::new();
-    sandbox.write("big.tws", "Name Big\nSet A 65 1\nSet B 10 1\n");
-    sandbox.run("lookup info -p big.tws").fails("75 cells");
+    sandbox.write("big.tws", "Name Big\nSet A 495 1\nSet B 10 1\n");
+    sandbox.run("lookup info -p big.tws").fails("505 cells");
     sandbox.run("lookup info -p slide-99999999999x99999999999").fails("has too many cells");
     let orbits = r#""orbits": [{"orbitName": "A", "numPieces": 2, "numOrientations": 4}]"#;
     let pattern = r#""A": {"pieces": [0, 0], "orientation": [0, 0], "orientationMod": [2, 4]}"#;

@@ -79,6 +79,12 @@ impl Options {
                 )?;
                 writeln!(out, "size       {} ({} bytes)", size(bytes), grouped(bytes))?;
             }
+            None if !oracle.can_have_tables() => {
+                writeln!(
+                    out,
+                    "file       none: it is too large for tables, and is solved without"
+                )?;
+            }
             None => writeln!(
                 out,
                 "file       none yet: `{}` builds one",

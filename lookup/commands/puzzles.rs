@@ -24,7 +24,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
-        self.heading(out, "Puzzles (R rows, C columns, N tiles; up to 64 cells):")?;
+        self.heading(out, "Puzzles (R rows, C columns, N tiles; up to 500 cells):")?;
         for (form, about) in Definition::families() {
             let object = json!({ "family": form, "about": about });
             self.format.print(out, &format!("  {form:<12}{about}"), object)?;

@@ -29,7 +29,11 @@ impl Options {
         let has_patterns = oracle.patterns()?.is_some();
         let table =
             if has_patterns { None } else { watched(true, |control| oracle.table(control))? };
-        if table.is_none() && !has_patterns {
+        if table.is_none() && !oracle.can_have_tables() {
+            bail!(
+                "{name} is too large for tables, so there is none to prove; `solve --verify` checks one board"
+            );
+        } else if table.is_none() && !has_patterns {
             bail!(
                 "there is no table of {name} to prove yet; build it with `{}`",
                 self.choice.usual_gen_command()

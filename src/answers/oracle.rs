@@ -149,6 +149,12 @@ impl Oracle {
         self.tables.at_hand().is_ok_and(|table| table.is_some())
     }
 
+    /// Whether tables of either kind could be made for its puzzle. Most large puzzles have none.
+    #[doc(hidden)]
+    pub fn can_have_tables(&self) -> bool {
+        self.tables.compact().is_some() || Builder::new(&self.puzzle).fits()
+    }
+
     /// A walk that asks this oracle which moves still lead to a solution.
     pub(super) fn listing<'a>(&'a self, control: Control<'a>) -> Listing<'a> {
         let solve = |board: &Board, endings: &[Board], control: Control| {

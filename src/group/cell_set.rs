@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 use crate::bits::bits_of;
 
 /// The most cells that a puzzle may have.
-pub(crate) const MAX_CELLS: usize = 64;
+pub(crate) const MAX_CELLS: usize = 500;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct CellSet([u64; MAX_CELLS.div_ceil(64)]);

@@ -10,7 +10,7 @@ use super::orbit::Orbit;
 use super::permutation::{Permutation, Sticker};
 
 /// The most stickers that a puzzle may have.
-pub(crate) const MAX_STICKERS: usize = 255;
+pub(crate) const MAX_STICKERS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Cells {

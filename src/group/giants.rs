@@ -263,6 +263,7 @@ mod tests {
     #[test]
     fn a_collapsed_chain_has_the_order_and_the_members_of_a_plain_one() {
         let mut random = Rng::with_seed(1);
+        let mut found_all = 0;
         for (round, giants_of_kind) in (0..30).zip([3, 1, 2, 2, 2].into_iter().cycle()) {
             let size = [8, 10][round % 2];
             let cells =
@@ -272,7 +273,8 @@ mod tests {
                 random_move(&cells, size, round % 5, &mut random).power(1 + round as i64 / 20)
             });
             let giants = Giants::of(&cells, &generators, CellSet::default());
-            assert!(giants.orbits.len() == giants_of_kind || round >= 20, "round {round}");
+            assert!(giants.orbits.len() <= giants_of_kind, "round {round}");
+            found_all += usize::from(giants.orbits.len() == giants_of_kind);
 
             let base = Positions::from_iter((0..cells.len()).map(|cell| cells.first_sticker(cell)));
             let chain = |generators: &[Permutation]| {
@@ -294,5 +296,7 @@ mod tests {
                 );
             }
         }
+        // Four shuffles of eight pieces, or their squares, may by chance generate less.
+        assert!(found_all >= 20, "{found_all}");
     }
 }

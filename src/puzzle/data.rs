@@ -8,8 +8,8 @@ use crate::error::Error;
 use crate::group::{Cells, Permutation, Positions};
 use crate::text::quoted;
 
-/// A move's number fits a byte, with one value left over for "no solution".
-pub(crate) const MAX_MOVES: usize = 255;
+/// The most turns that a puzzle may have. Slides are not stored, and have no limit.
+pub(crate) const MAX_MOVES: usize = 2000;
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use calamine::{Data, Dimensions, ExcelDateTime};
 
 /// Every row is made as wide as the widest, as in CSV; but a stray cell past this widens only its own.
-const MOST_PADDING: u32 = 256;
+const MOST_PADDING: u32 = 1024;
 const MILLIS_A_DAY: f64 = 86_400_000.0;
 
 /// By row, and then by column, both from 0.
