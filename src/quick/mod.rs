@@ -14,6 +14,8 @@ mod shortcuts;
 mod slides;
 mod subgroup;
 mod sums;
+#[cfg(test)]
+mod tests;
 mod three_cycles;
 mod two_phase;
 mod window_table;

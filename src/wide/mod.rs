@@ -8,6 +8,8 @@ mod bound;
 mod followers;
 mod mover;
 mod search;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use ball::Ball;
 pub(crate) use bound::Bound;

@@ -1,0 +1,77 @@
+//! The parts of the quick methods that only large puzzles reach.
+
+use fastrand::Rng;
+
+use super::guide::{Guide, Scorer};
+use super::{LastResort, solve_by_lines};
+use crate::notation::Definition;
+use crate::progress::Control;
+use crate::puzzle::{Board, Metric, Move, Puzzle};
+use crate::wide::{Bound, Mover};
+
+fn in_multi_metric(name: &str) -> Puzzle {
+    Definition::named(name).unwrap().metric(Metric::Multi).build().unwrap()
+}
+
+#[track_caller]
+fn assert_solves(puzzle: &Puzzle, board: &Board, moves: &[Move]) {
+    let end = moves.iter().try_fold(board.clone(), |board, &step| puzzle.apply(&board, step));
+    assert_eq!(end, Some(puzzle.goal()), "{puzzle}");
+}
+
+#[test]
+fn a_childs_score_is_what_it_would_get_afresh() {
+    let mut random = Rng::with_seed(2);
+    let named = ["slide-5x14", "burnt-70", "shift-2x35", "skewb"];
+    let named = named.map(|name| Puzzle::named(name).unwrap());
+    for puzzle in named.into_iter().chain([in_multi_metric("slide-9x9")]) {
+        let mover = Mover::new(&puzzle);
+        let guide = Guide::new(&mover, &Bound::new(&mover), Control::default()).unwrap();
+        let board = puzzle.random_boards(1).next().unwrap();
+        let mut contents = mover.transposed(&puzzle.positions(&board).unwrap());
+        for _ in 0..30 {
+            let mut children = Vec::new();
+            let steps = mover.legal(mover.blank_cell(&contents)).map(Move::numbered);
+            let parent = guide.score(&mover, &contents);
+            Scorer::new(&guide, &mover).score_children(&contents, parent, steps, |step, score| {
+                let mut child = contents.clone();
+                mover.write_after(&contents, step, &mut child);
+                assert_eq!(score, guide.score(&mover, &child).score, "{puzzle}");
+                children.push(child);
+            });
+            contents = random.choice(children).unwrap();
+        }
+    }
+}
+
+#[test]
+fn lines_solve_sliding_boards_of_every_shape() {
+    let named = ["slide-2x40", "slide-40x2", "slide-1x70", "slide-9x11"];
+    let named = named.map(|name| Puzzle::named(name).unwrap());
+    let colours = format!("{}0 {}", "A B C ".repeat(13), "A B ".repeat(20) + "C");
+    let coloured = Definition::named("slide-9x9").unwrap().goal(&colours).unwrap().build().unwrap();
+    for puzzle in named.into_iter().chain([in_multi_metric("slide-10x10"), coloured]) {
+        for board in puzzle.random_boards(3).take(4) {
+            let moves = solve_by_lines(&puzzle, &board, Control::default()).unwrap().unwrap();
+            assert_solves(&puzzle, &board, &moves);
+        }
+    }
+}
+
+#[test]
+fn three_cycles_solve_giants_with_twists_and_equal_tiles() {
+    let named = ["burnt-66", "lrx-70", "topspin-70", "shift-9x9", "shift-2x40"];
+    let named = named.map(|name| Puzzle::named(name).unwrap());
+    let stripes = Definition::named("shift-9x8").unwrap().goal(&"A B C D ".repeat(18)).unwrap();
+    for puzzle in named.into_iter().chain([stripes.build().unwrap()]) {
+        let mut words = LastResort::new(&puzzle, true, Control::default()).unwrap();
+        while !words.chain.is_complete() {
+            words.chain.improve(Control::default());
+        }
+        for board in puzzle.random_boards(4).take(3) {
+            let positions = puzzle.positions_in_the_group(&board, &mut || Ok(())).unwrap().unwrap();
+            let moves = words.solve(&board, &positions, 4, Control::default()).unwrap();
+            assert_solves(&puzzle, &board, &moves);
+        }
+    }
+}
