@@ -32,4 +32,5 @@ mod textbook;
 mod theorists;
 mod twisty;
 mod whole_files;
+mod wide;
 mod workbooks;
