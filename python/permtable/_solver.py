@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Moves = str | Iterable[str | int]
 Folder = str | PathLike[str] | None
-Boards = NDArray[np.uint8] | NDArray[np.str_]
+Boards = NDArray[np.uint8] | NDArray[np.uint16] | NDArray[np.str_]
 
 
 class Grade(NamedTuple):
@@ -121,7 +121,7 @@ class Solver:
         moves_text = None if moves is None else _moves_text(moves)
         self._definition = (source, goal_text, metric, moves_text, notation, folder)
         self._engine = Engine(*self._definition)
-        self.name, self.goal, self.cells, self._is_numbered, self.moves = self._engine.describe()
+        self.name, self.goal, self.cells, self._number_bytes, self.moves = self._engine.describe()
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._definition
@@ -205,13 +205,18 @@ class Solver:
             return [_board_text(board) for board in array]
         if np.prod(array.shape[1:]) != self.cells:
             raise ValueError(f"each board of {self.name} must have {self.cells} tiles")
-        if array.size and array.dtype != np.uint8 and not 0 <= array.min() <= array.max() < 256:
+        dtype = self._dtype()
+        most = np.iinfo(dtype).max
+        if array.size and array.dtype != dtype and not 0 <= array.min() <= array.max() <= most:
             raise ValueError(f"some numbers are not tiles of {self.name}")
-        return array.astype(np.uint8, copy=False).tobytes()
+        return array.astype(dtype, copy=False).tobytes()
+
+    def _dtype(self) -> np.dtype[Any]:
+        return np.dtype("<u2" if self._number_bytes == 2 else "u1")
 
     def _array(self, boards: bytes, *shape: int) -> Boards:
-        if self._is_numbered:
-            return np.frombuffer(bytearray(boards), np.uint8).reshape(*shape, self.cells)
+        if self._number_bytes:
+            return np.frombuffer(bytearray(boards), self._dtype()).reshape(*shape, self.cells)
         return np.array(boards.decode().splitlines(), np.str_).reshape(shape)
 
     def apply(self, board: ArrayLike, moves: Moves) -> str:

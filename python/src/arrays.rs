@@ -1,4 +1,4 @@
-//! Arrays cross as bytes, a byte a cell, so that no board is ever a Python object. Boards that are
+//! Arrays cross as bytes, one or two a cell, so that no board is ever a Python object. Boards that are
 //! not plain numbers cross as text.
 
 use permtable::{Board, Notation, Puzzle};
@@ -7,7 +7,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 pub struct Arrays {
-    pub are_numbers: bool,
+    /// The bytes of each number, or 0 if the boards are not numbers.
+    pub number_bytes: usize,
     /// The numbers in a board.
     width: usize,
     /// The moves' names. In a sliding puzzle they are ways, which do not depend on the board.
@@ -18,7 +19,8 @@ pub struct Arrays {
 
 /// Some boards as they came.
 pub enum Given {
-    Numbers(PyBackedBytes, usize),
+    /// With the bytes of a board, and of each number.
+    Numbers(PyBackedBytes, usize, usize),
     Texts(Vec<String>),
 }
 
@@ -34,12 +36,15 @@ impl Arrays {
             moves.extend((!moves.contains(&name)).then_some(name));
         }
         let words = puzzle.board_words(&goal);
-        let is_a_byte =
-            |word: &String| word.parse::<u8>().is_ok_and(|number| number.to_string() == *word);
+        let bytes_of = |word: &String| {
+            let number = word.parse::<u16>().ok().filter(|number| number.to_string() == *word)?;
+            Some(1 + usize::from(number > 255))
+        };
+        let number_bytes = words.iter().try_fold(1, |most, word| Some(bytes_of(word)?.max(most)));
         let shows_twists =
             !puzzle.lists_stickers() && puzzle.orientations().iter().any(|&ways| ways > 1);
         Self {
-            are_numbers: words.iter().all(is_a_byte) && !shows_twists,
+            number_bytes: number_bytes.filter(|_| !shows_twists).unwrap_or(0),
             width: words.len(),
             moves,
             columns,
@@ -47,23 +52,26 @@ impl Arrays {
     }
 
     pub fn given(&self, boards: &Bound<PyAny>) -> PyResult<Given> {
+        let size = self.number_bytes.max(1);
         boards
             .extract()
-            .map(|bytes| Given::Numbers(bytes, self.width))
+            .map(|bytes| Given::Numbers(bytes, size * self.width, size))
             .or_else(|_| boards.extract().map(Given::Texts))
     }
 
     /// Its numbers, or its text and a new line.
     pub fn write(&self, puzzle: &Puzzle, board: &Board, bytes: &mut Vec<u8>) {
-        if !self.are_numbers {
+        let mut write_number = |word: &str| {
+            let number = word.parse::<u16>().unwrap_or_default();
+            bytes.extend(&number.to_le_bytes()[..self.number_bytes]);
+        };
+        if self.number_bytes == 0 {
             puzzle.write_board(board, bytes);
             bytes.push(b'\n');
         } else if !puzzle.lists_stickers() {
-            bytes.extend(puzzle.tiles(board).filter_map(|tile| tile.parse::<u8>().ok()));
+            puzzle.tiles(board).for_each(write_number);
         } else {
-            bytes.extend(
-                puzzle.board_words(board).iter().filter_map(|word| word.parse::<u8>().ok()),
-            );
+            puzzle.board_words(board).iter().for_each(|word| write_number(word));
         }
     }
 
@@ -80,14 +88,18 @@ impl Arrays {
 impl Given {
     pub fn len(&self) -> usize {
         match self {
-            Self::Numbers(bytes, width) => bytes.len() / width,
+            Self::Numbers(bytes, width, _) => bytes.len() / width,
             Self::Texts(texts) => texts.len(),
         }
     }
 
     pub fn board(&self, puzzle: &Puzzle, row: usize) -> PyResult<Board> {
         let board = match self {
-            Self::Numbers(bytes, width) => puzzle.board_of_numbers(&bytes[row * width..][..*width]),
+            Self::Numbers(bytes, width, 1) => puzzle.board_of_numbers(&bytes[row * width..][..*width]),
+            Self::Numbers(bytes, width, _) => {
+                let (pairs, _) = bytes[row * width..][..*width].as_chunks();
+                puzzle.board_of_numbers(&Vec::from_iter(pairs.iter().copied().map(u16::from_le_bytes)))
+            }
             Self::Texts(texts) => puzzle.parse_board(&texts[row]),
         };
         board.map_err(|error| PyValueError::new_err(format!("row {row}: {error}")))

@@ -153,15 +153,15 @@ impl Engine {
         Definition::bytes_of_file(&path).map_err(raised)
     }
 
-    /// The name, the goal's text and its words, whether a board can be numbers, and the moves' names.
-    fn describe(&self) -> (&str, String, usize, bool, Vec<&str>) {
+    /// The name, the goal's text and its words, the bytes of a board's numbers, and the moves' names.
+    fn describe(&self) -> (&str, String, usize, usize, Vec<&str>) {
         let puzzle = self.puzzle();
         let goal = self.puzzle().goal();
         (
             puzzle.name(),
             puzzle.format_board(&goal),
             puzzle.board_words(&goal).len(),
-            self.arrays.are_numbers,
+            self.arrays.number_bytes,
             Vec::from_iter(self.arrays.moves.iter().map(String::as_str)),
         )
     }

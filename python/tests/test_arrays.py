@@ -61,3 +61,14 @@ def test_a_theorists_file_is_read_once(tmp_path):
     solver = Solver(f"{path}#a/1")
     path.unlink()
     assert solver.solve([1, 2, 0]) == ["-r"]
+
+
+def test_tiles_past_a_byte_cross_whole():
+    solver = Solver("pancake-300")
+    boards = solver.random_boards(3, seed=1)
+    assert boards.dtype == np.uint16 and (np.sort(boards) == np.arange(1, 301)).all()
+    flipped = solver.neighbours(boards)[:, solver.moves.index("300")]
+    assert (flipped == boards[:, ::-1]).all()
+    assert solver.distances(np.arange(300, 0, -1)[None]).tolist() == [1]
+    moves = solver.solve(boards[0], quick=True)
+    assert solver.apply(boards[0], moves) == solver.goal
