@@ -30,7 +30,10 @@ export class Grid {
     this.#layout = layout;
     const letters = Math.max(...layout.goal.map((word) => labelOf(word).length));
     const longest = Math.max(...layout.rows);
-    this.columns = longest * letters > MOST_LETTERS ? Math.min(longest, FOLDED_ROW) : longest;
+    // Folding a board that is already about square would only make its tiles smaller.
+    const isFolded = longest * letters > MOST_LETTERS && longest > 2 * layout.rows.length;
+    const folded = Math.max(FOLDED_ROW, Math.ceil(Math.sqrt(layout.goal.length)));
+    this.columns = isFolded ? Math.min(longest, folded) : longest;
     this.rows = 0;
     for (const cells of layout.rows) {
       for (let at = 0; at < cells; at++) {

@@ -45,6 +45,9 @@ impl Routes {
             Outcome::Unproved { best, at_least } => (best, at_least),
             none => return Ok(none),
         };
+        if found.len() > MOST_BOARDS {
+            return Ok(Outcome::bounded(found, at_least, Vec::len));
+        }
         let mut known = known();
         if known.len() > MOST_BOARDS && !known.contains_key(board) {
             known.clear();

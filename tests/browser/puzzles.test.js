@@ -100,6 +100,18 @@ pageTest("twisted pieces and ragged rows are drawn", "problem=burnt-8&from=", as
   assert.equal(new Set(boxes.map(({ y }) => y)).size, 2);
 });
 
+pageTest("a board of 400 tiles keeps its rows", "problem=slide-20x20", async (tab) => {
+  await tab.says(".message", "Your move.");
+  const tops = await tab
+    .find(".stage .tile")
+    .evaluateAll((tiles) => tiles.map((tile) => Math.round(tile.getBoundingClientRect().top)));
+  assert.deepEqual([tops.length, new Set(tops).size], [399, 20]);
+  await tab.press("Table");
+  await tab.says(".place", /^0 of/);
+  await tab.find(".slider").fill(await tab.find(".slider").getAttribute("max"));
+  await tab.says(".message", /That is optimal/);
+});
+
 pageTest("all the searches run side by side", "problem=eight", async (tab) => {
   await tab.shows("283164705");
   await tab.panel.getByLabel("Heuristic").selectOption("misplaced");
