@@ -75,6 +75,9 @@ fn main() {
         bench.quick_cubes(program("MIN2PHASE"), program("TWOPHASE"));
         bench.quick_lengths(program("SAMPLES").as_deref(), program("LOOPSOLVER"));
     }
+    if wants("wide") {
+        bench.wide_lengths();
+    }
 
     println!(
         "| {:34} | {:>9} | {:20} | {:>9} | {:>6} |",

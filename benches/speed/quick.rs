@@ -122,4 +122,32 @@ impl Bench {
             lengths.join(", ")
         ));
     }
+
+    /// Puzzles of about a hundred pieces and more, one board at a time.
+    pub fn wide_lengths(&mut self) {
+        let boards = if self.has_patience { 10 } else { 3 };
+        for (puzzle, seconds) in [
+            ("pancake-100", 1),
+            ("burnt-100", 10),
+            ("lrx-100", 10),
+            ("slide-10x10", 10),
+            ("shift-10x10", 10),
+            ("slide-20x20", 10),
+        ] {
+            let (mut lengths, mut bounds) = (0.0, 0.0);
+            for seed in 0..boards {
+                let scramble = Job::new(LOOKUP, &format!("scramble -p {puzzle} --seed {seed}"));
+                self.folder.write("boards", &self.folder.output_of(&scramble));
+                let options = format!("-p {puzzle} --quick --max-time {seconds} --threads 2");
+                let solve = Job::new(LOOKUP, &format!("solve - {options} --format json"));
+                let answer: serde_json::Value =
+                    serde_json::from_str(&self.folder.output_of(&solve.reading("boards"))).unwrap();
+                lengths += answer["length"].as_f64().unwrap() / f64::from(boards);
+                bounds += answer["at_least"].as_f64().unwrap() / f64::from(boards);
+            }
+            self.remark(format!(
+                "{puzzle}, {boards} boards, {seconds} s each: a mean of {lengths:.1} moves; the bound, {bounds:.1}"
+            ));
+        }
+    }
 }
