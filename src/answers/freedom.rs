@@ -8,7 +8,7 @@ use super::nearest::nearest;
 use super::oracle::Oracle;
 use crate::error::Error;
 use crate::group::Permutation;
-use crate::notation::Notation;
+use crate::notation::{Notation, multiples_named};
 use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Holding, Move, Puzzle, Rule};
@@ -112,7 +112,7 @@ impl Freedom {
     /// layer that has this name at that moment, however the puzzle has come to be held.
     pub fn free_turns(self, name: &str) -> Result<Self, Error> {
         let puzzle = &self.puzzle;
-        let turns = puzzle.multiples_named(name)?;
+        let turns = multiples_named(puzzle, name)?;
         if puzzle.extras().turns_unseen(name.trim()) {
             return Err(Error::definition(format!(
                 "{} turns the whole puzzle, so it can be free only where a slice or a rotation is among the moves to solve with; add one, or solve from any side",

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::generate::Builder;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Puzzle, Unsolvable};
+use crate::puzzle::{Board, Move, Puzzle, Unsolvable, relabelled, usual_goal_like, with_goal};
 use crate::search::{Budget, Searcher};
 use crate::table::{Bytes, Kind, Patterns, Solutions, Storage, Table};
 use crate::wide::WideSearch;
@@ -253,18 +253,18 @@ impl Oracle {
         self.puzzle.require_own(board).and(self.puzzle.require_own(goal))?;
         if *goal == self.puzzle.goal() {
             return ask(self, board);
-        } else if let Some(renamed) = self.puzzle.relabelled(board, goal) {
+        } else if let Some(renamed) = relabelled(&self.puzzle, board, goal) {
             return ask(self, &renamed);
         }
-        let usual = self.puzzle.usual_goal_like(goal);
+        let usual = usual_goal_like(&self.puzzle, goal);
         let other = self.other_goals.get_or_make((usual.clone(), String::new()), || {
             // With repeated tiles every goal has a table of its own, and they must not fill the disk.
             let is_one_of_few = self.puzzle.names_moves_by_tile();
             let shelf = &self.tables.shelf;
             let shelf = if is_one_of_few { shelf.clone() } else { shelf.without_folders() };
-            self.puzzle.with_goal(&usual).map(|puzzle| Self::new(&puzzle, shelf))
+            with_goal(&self.puzzle, &usual).map(|puzzle| Self::new(&puzzle, shelf))
         })?;
-        ask(&other, &other.puzzle.relabelled(board, goal).unwrap_or(board.clone()))
+        ask(&other, &relabelled(&other.puzzle, board, goal).unwrap_or(board.clone()))
     }
 
     /// Solves many boards: from a complete table on this thread, and otherwise on all cores.

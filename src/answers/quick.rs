@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME};
-use crate::puzzle::{Board, Move, Puzzle};
+use crate::puzzle::{Board, Move, Puzzle, positions_in_the_group};
 use crate::quick::{
     Beam, Incumbent, LastResort, TwoPhase, Widening, needs_tables, solve_by_lines, take_shortcuts,
 };
@@ -293,7 +293,7 @@ impl Effort<'_> {
         let mut labelled = Vec::new();
         for (way, board) in starts {
             let positions =
-                incumbent.puzzle.positions_in_the_group(board, &mut || self.patient.go_on())?;
+                positions_in_the_group(incumbent.puzzle, board, &mut || self.patient.go_on())?;
             labelled.extend(positions.map(|positions| (way, board, positions)));
         }
         let mut width = FIRST_SIFT;

@@ -14,7 +14,7 @@ use crate::generate::PatternBuilder;
 use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, positions_in_the_group};
 use crate::quick::{Beam, Incumbent, LastResort, solve_by_lines, take_shortcuts};
 use crate::table::Table;
 
@@ -112,7 +112,7 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
             let sifted = match &words {
                 None => solve_by_lines(&puzzle, &board, control).unwrap(),
                 Some(words) => {
-                    let element = puzzle.positions_in_the_group(&board, &mut || Ok(())).unwrap();
+                    let element = positions_in_the_group(&puzzle, &board, &mut || Ok(())).unwrap();
                     words.solve(&board, &element.unwrap(), 4, control)
                 }
             };

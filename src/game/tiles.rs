@@ -9,7 +9,7 @@ use super::rules::{Deal, Game, HeuristicName, numbered};
 use super::solid::{self, Stickers};
 use crate::answers::{Exercises, Oracle};
 use crate::error::Error;
-use crate::notation::{Gesture, Notation, Start};
+use crate::notation::{Gesture, Notation, Start, named_goal, title};
 use crate::outcome::Outcome;
 use crate::problem::{Heuristic, Problem, TilePuzzle};
 use crate::progress::Control;
@@ -124,7 +124,7 @@ impl Game for TileGame {
     }
 
     fn title(&self) -> String {
-        self.puzzle().title()
+        title(self.puzzle())
     }
 
     fn rules(&self) -> String {
@@ -132,7 +132,7 @@ impl Game for TileGame {
             let goal = if self.puzzle().extras().whole_goal.is_none() {
                 "each side has one colour"
             } else {
-                let meaning = self.puzzle().named_goal().and_then(|goal| goal.meaning);
+                let meaning = named_goal(self.puzzle()).and_then(|goal| goal.meaning);
                 meaning.unwrap_or("it looks like the goal")
             };
             return format!(

@@ -3,6 +3,7 @@
 use super::cell;
 use super::settings::Settings;
 use super::shapes::{is_an_ambiguous_goal_name, is_error_value, names_a_goal};
+use crate::notation::with_goal_written;
 use crate::puzzle::{Board, Puzzle};
 use crate::text::{is_digits, scientific};
 
@@ -79,7 +80,7 @@ impl GoalReader {
 
     fn puzzle_with_goal(&mut self, puzzle: &Puzzle, goal: &str) -> Option<Puzzle> {
         if self.last.as_ref().is_none_or(|(known, _)| known != goal) {
-            self.last = Some((goal.to_owned(), puzzle.with_goal_written(goal).ok()?));
+            self.last = Some((goal.to_owned(), with_goal_written(puzzle, goal).ok()?));
         }
         self.last.as_ref().map(|(_, own)| own.clone())
     }

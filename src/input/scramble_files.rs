@@ -4,7 +4,7 @@ use super::finding::{Fact, Finding, Place, Ruling};
 use super::shapes::without_comment;
 use super::unread::MAX_BYTES;
 use crate::error::Error;
-use crate::notation::Notation;
+use crate::notation::{Notation, parse_tws_position};
 use crate::puzzle::Metric;
 use crate::text::is_digits;
 
@@ -59,8 +59,7 @@ pub(super) fn scramble_block(Place { settings, unread, line: first, .. }: Place)
         "ScrambleAlg" => puzzle
             .scramble(&body, settings.scrambles.unwrap_or(Notation::Name))
             .map(|played| (played.end, None)),
-        _ => puzzle
-            .parse_tws_position(&unread.text[..end])
+        _ => parse_tws_position(puzzle, &unread.text[..end])
             .map_err(|error| Error::input(format!("in this block, {error}"))),
     };
     let label = Fact::Label(Some(name.trim().to_owned()).filter(|name| !name.is_empty()));

@@ -28,7 +28,10 @@ mod wrapping;
 pub(crate) use board_tidying::{is_decoration, without_colours};
 pub use cycles::Effect;
 pub use define::{Definition, Variant};
-pub(crate) use define::{file_and_part, menu, usual_puzzle_called};
+pub(crate) use define::{
+    file_and_part, menu, multiples_named, named_goal, parse_tws_position, title,
+    usual_puzzle_called, with_goal_written,
+};
 pub(crate) use gestures::Gesture;
 pub(crate) use in_hand::InHand;
 pub use move_names::{Illegal, Notation};

@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 
 use crate::error::BoardError;
 use crate::group::{Cells, Sticker};
-use crate::puzzle::{ANY_LABEL, Board, Piece, Puzzle, PuzzleData, StickerList, check_label};
+use crate::puzzle::{
+    ANY_LABEL, Board, Piece, Puzzle, PuzzleData, StickerList, check_label, sticker_colours,
+};
 use crate::text::{move_list, quoted};
 
 impl StickerList {
@@ -144,7 +146,7 @@ impl Puzzle {
     ) -> Result<Board, BoardError> {
         let words = list.colours_of(list.words(text, self.name())?)?;
         let cells = &self.data().cells;
-        let in_the_goal = self.sticker_colours(&self.goal());
+        let in_the_goal = sticker_colours(self, &self.goal());
         let fault = |message| BoardError::Tiles { message };
         let mut poses = self.tile_set().no_poses();
         for (cell, pose) in poses[..cells.len()].iter_mut().enumerate() {
@@ -178,9 +180,9 @@ impl Puzzle {
     /// A board's words as it is written: its [tiles](Self::tile_words), or the stickers of its file.
     pub fn board_words(&self, board: &Board) -> Vec<String> {
         let Some(list) = &self.extras().sticker_list else { return self.tile_words(board) };
-        let in_the_goal = self.sticker_colours(&self.goal());
+        let in_the_goal = sticker_colours(self, &self.goal());
         let mut words = list.colours.clone();
-        for (members, colour) in list.members.iter().zip(self.sticker_colours(board)) {
+        for (members, colour) in list.members.iter().zip(sticker_colours(self, board)) {
             let home = in_the_goal.iter().position(|&known| known == colour).unwrap_or(0);
             for (&member, &at_home) in members.iter().zip(&list.members[home]) {
                 words[member].clone_from(&list.colours[at_home]);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::error::Error;
 use crate::group::Sticker;
-use crate::puzzle::{Board, Puzzle, distances_alone};
+use crate::puzzle::{Board, Puzzle, distances_alone, with_goal};
 use crate::table::Table;
 
 /// A way to estimate the moves that a board still needs.
@@ -58,7 +58,7 @@ impl Estimator {
             Heuristic::Table(table) => table.check_pages()?,
             _ => {}
         }
-        let counts_to = |ending| Ok(counts(&puzzle.with_goal(ending)?, &heuristic));
+        let counts_to = |ending| Ok(counts(&with_goal(puzzle, ending)?, &heuristic));
         let counts = puzzle.endings().iter().map(counts_to).collect::<Result<_, Error>>()?;
         let most_shifted = puzzle.move_set().most_shifted() as u64;
         Ok(Self { puzzle: puzzle.clone(), heuristic, counts, most_shifted })

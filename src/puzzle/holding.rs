@@ -22,6 +22,7 @@ use super::board::Board;
 use super::data::{PuzzleData, Rule};
 use super::extras::Extras;
 use super::model::{Holding, Puzzle};
+use super::relabel::relabelled;
 use super::tiles::ANY_LABEL;
 use crate::group::{Orbit, Permutation};
 
@@ -161,7 +162,7 @@ impl Puzzle {
     /// the name of the cell to which that rotation takes the piece's home. `None` if tiles repeat.
     pub(crate) fn renamed_for(&self, rotation: &Permutation, board: &Board) -> Option<Board> {
         self.has_distinct_pieces()
-            .then(|| self.relabelled(board, &self.permuted(&self.goal(), rotation)))?
+            .then(|| relabelled(self, board, &self.permuted(&self.goal(), rotation)))?
     }
 
     /// The board after a sequence with rotations, as the puzzle is then held. `effect` is all that

@@ -32,81 +32,78 @@ struct Backtrack<'a> {
     steps_left: u64,
 }
 
-impl Puzzle {
-    /// Where an element of the group has each piece, if any element makes the goal look as `board`
-    /// does. Any blank must be at home. `go_on` is asked at every step, and may end the search.
-    pub(crate) fn positions_in_the_group(
-        &self,
-        board: &Board,
-        go_on: &mut dyn FnMut() -> Result<(), Error>,
-    ) -> Result<Option<Positions>, Error> {
-        let group = self.group();
-        let Ok(positions) = self.positions(board) else { return Ok(None) };
-        if !group.has_unseen_changes() {
-            return Ok(Some(positions));
+/// Where an element of the group has each piece, if any element makes the goal look as `board`
+/// does. Any blank must be at home. `go_on` is asked at every step, and may end the search.
+pub(crate) fn positions_in_the_group(
+    puzzle: &Puzzle,
+    board: &Board,
+    go_on: &mut dyn FnMut() -> Result<(), Error>,
+) -> Result<Option<Positions>, Error> {
+    let group = puzzle.group();
+    let Ok(positions) = puzzle.positions(board) else { return Ok(None) };
+    if !group.has_unseen_changes() {
+        return Ok(Some(positions));
+    }
+    let [goal, colours] = collapsed_colours(puzzle, board, &positions);
+    let mut search = Backtrack {
+        chain: &group.moves,
+        pair_orbits: &group.pair_orbits,
+        goal,
+        dead_ends: FxHashSet::default(),
+        go_on,
+        random: fastrand::Rng::with_seed(0),
+        steps_left: 0,
+    };
+    // An early choice may be wrong in a way that shows only far below it. To start again with
+    // other choices is then much quicker than to backtrack.
+    let mut steps = 2 * group.moves.stabilisers.len() as u64;
+    let collapsed = loop {
+        search.steps_left = steps;
+        match search.below(0, colours.clone())? {
+            None if search.steps_left == 0 => steps += steps / 8 + 1,
+            decided => break decided,
         }
-        let [goal, colours] = self.collapsed_colours(board, &positions);
-        let mut search = Backtrack {
-            chain: &group.moves,
-            pair_orbits: &group.pair_orbits,
-            goal,
-            dead_ends: FxHashSet::default(),
-            go_on,
-            random: fastrand::Rng::with_seed(0),
-            steps_left: 0,
-        };
-        // An early choice may be wrong in a way that shows only far below it. To start again with
-        // other choices is then much quicker than to backtrack.
-        let mut steps = 2 * group.moves.stabilisers.len() as u64;
-        let collapsed = loop {
-            search.steps_left = steps;
-            match search.below(0, colours.clone())? {
-                None if search.steps_left == 0 => steps += steps / 8 + 1,
-                decided => break decided,
-            }
-        };
-        Ok(collapsed
-            .map(|element| lifted(self, &group.giants, board, group.moves.positions_of(&element))))
-    }
+    };
+    Ok(collapsed
+        .map(|element| lifted(puzzle, &group.giants, board, group.moves.positions_of(&element))))
+}
 
-    /// The colours of the goal and of a board, as the collapsed group sees them. A giant shows its
-    /// parity only if its pieces all differ, and as much of its sum of twists as every piece shows.
-    fn collapsed_colours(&self, board: &Board, positions: &[Sticker]) -> [Colours; 2] {
-        let (giants, cells, tiles) = (&self.group().giants, &self.data().cells, self.tile_set());
-        let [mut goal, mut colours] =
-            [&self.goal(), board].map(|board| self.sticker_colours(board));
-        let collapsed = giants.collapsed(&self.element(positions));
-        for giant in &giants.orbits {
-            let own_tiles = || giant.cells.iter().map(|piece| tiles.tile(tiles.goal.poses[piece]));
-            let are_distinct = own_tiles().all(|tile| (tile.homes & giant.cells).len() == 1);
-            let modulus =
-                own_tiles().fold(0, |modulus, tile| modulus.gcd(&usize::from(tile.modulus)));
-            let [_, second, third] = giant.markers();
-            for sticker in
-                cells.stickers().filter(|&sticker| giant.cells.contains(cells.cell_of(sticker)))
-            {
-                let colour = match cells.cell_of(sticker) {
-                    cell if cell == second => Pose::from(are_distinct),
-                    cell if cell == third => (cells.twist_of(sticker) % modulus) as Pose,
-                    _ => 0,
-                };
-                goal[usize::from(sticker)] = colour;
-                colours[usize::from(collapsed.source(sticker))] = colour;
-            }
+/// The colours of the goal and of a board, as the collapsed group sees them. A giant shows its
+/// parity only if its pieces all differ, and as much of its sum of twists as every piece shows.
+fn collapsed_colours(puzzle: &Puzzle, board: &Board, positions: &[Sticker]) -> [Colours; 2] {
+    let (giants, cells, tiles) = (&puzzle.group().giants, &puzzle.data().cells, puzzle.tile_set());
+    let [mut goal, mut colours] =
+        [&puzzle.goal(), board].map(|board| sticker_colours(puzzle, board));
+    let collapsed = giants.collapsed(&puzzle.element(positions));
+    for giant in &giants.orbits {
+        let own_tiles = || giant.cells.iter().map(|piece| tiles.tile(tiles.goal.poses[piece]));
+        let are_distinct = own_tiles().all(|tile| (tile.homes & giant.cells).len() == 1);
+        let modulus = own_tiles().fold(0, |modulus, tile| modulus.gcd(&usize::from(tile.modulus)));
+        let [_, second, third] = giant.markers();
+        for sticker in
+            cells.stickers().filter(|&sticker| giant.cells.contains(cells.cell_of(sticker)))
+        {
+            let colour = match cells.cell_of(sticker) {
+                cell if cell == second => Pose::from(are_distinct),
+                cell if cell == third => (cells.twist_of(sticker) % modulus) as Pose,
+                _ => 0,
+            };
+            goal[usize::from(sticker)] = colour;
+            colours[usize::from(collapsed.source(sticker))] = colour;
         }
-        [goal, colours]
     }
+    [goal, colours]
+}
 
-    /// For each sticker, the pose that its cell would show if twists were counted from there.
-    pub(crate) fn sticker_colours(&self, board: &Board) -> Colours {
-        let cells = &self.data().cells;
-        let colour = |sticker: Sticker| {
-            let cell = cells.cell_of(sticker);
-            let back = usize::from(cells.twists()[cell]) - cells.twist_of(sticker);
-            self.tile_set().turned(board.poses[cell], back)
-        };
-        cells.stickers().map(colour).collect()
-    }
+/// For each sticker, the pose that its cell would show if twists were counted from there.
+pub(crate) fn sticker_colours(puzzle: &Puzzle, board: &Board) -> Colours {
+    let cells = &puzzle.data().cells;
+    let colour = |sticker: Sticker| {
+        let cell = cells.cell_of(sticker);
+        let back = usize::from(cells.twists()[cell]) - cells.twist_of(sticker);
+        puzzle.tile_set().turned(board.poses[cell], back)
+    };
+    cells.stickers().map(colour).collect()
 }
 
 impl Backtrack<'_> {

@@ -36,11 +36,13 @@ pub(crate) use data::{
 pub(crate) use extras::{Alias, Extras, NamedGoal, StickerList};
 pub(crate) use gaps::Gaps;
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
+pub(crate) use labelling::{positions_in_the_group, sticker_colours};
 pub(crate) use lifting::lifted;
 pub(crate) use model::Holding;
 pub use model::Puzzle;
 pub(crate) use move_set::{Change, SMALL_CELLS};
 pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
+pub(crate) use relabel::{relabelled, usual_goal_like, with_goal};
 pub(crate) use slides::SlideGraph;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tiles::{

@@ -2,7 +2,10 @@
 
 use super::board::Board;
 use super::data::Rule;
+use super::labelling::positions_in_the_group;
 use super::model::Puzzle;
+use super::relabel::relabelled;
+use super::relabel::with_goal;
 use super::unsolvable::Unsolvable;
 use crate::error::Error;
 use crate::group::{CellSet, Sticker};
@@ -37,10 +40,10 @@ impl Puzzle {
         for ending in self.endings() {
             let reason = if *ending == self.goal() {
                 self.decide_exactly(board, go_on)
-            } else if let Some(renamed) = self.relabelled(board, ending) {
+            } else if let Some(renamed) = relabelled(self, board, ending) {
                 self.decide_exactly(&renamed, go_on)
             } else {
-                self.with_goal(ending)?.decide_exactly(board, go_on)
+                with_goal(self, ending)?.decide_exactly(board, go_on)
             };
             let Some(reason) = reason? else { return Ok(None) };
             first_reason.get_or_insert(reason);
@@ -65,8 +68,7 @@ impl Puzzle {
             }
             Err(reason) => Some(reason),
             Ok(()) if group.boards.is_some() => None,
-            Ok(()) => self
-                .positions_in_the_group(&self.with_blank_home(board), go_on)?
+            Ok(()) => positions_in_the_group(self, &self.with_blank_home(board), go_on)?
                 .is_none()
                 .then_some(Unsolvable::OutOfReach),
         })

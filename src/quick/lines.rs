@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use crate::error::Error;
 use crate::group::CellSet;
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Puzzle, SlideGraph};
+use crate::puzzle::{Board, Move, Puzzle, SlideGraph, positions_in_the_group};
 
 /// To slide a tile one cell further, the blank must go round it: five moves in all.
 const MOVES_A_STEP: usize = 5;
@@ -42,7 +42,7 @@ pub(crate) fn solve_by_lines(
     };
     let with_blank_home = moves_along(graph, &[vec![blank], graph.walk(blank, home)].concat());
     let board = puzzle.permuted(board, &puzzle.move_set().product(&with_blank_home));
-    let Some(positions) = puzzle.positions_in_the_group(&board, &mut || control.go_on())? else {
+    let Some(positions) = positions_in_the_group(puzzle, &board, &mut || control.go_on())? else {
         return Ok(None);
     };
 

@@ -6,7 +6,7 @@ use super::guide::{Guide, Scorer};
 use super::{LastResort, solve_by_lines};
 use crate::notation::Definition;
 use crate::progress::Control;
-use crate::puzzle::{Board, Metric, Move, Puzzle};
+use crate::puzzle::{Board, Metric, Move, Puzzle, positions_in_the_group};
 use crate::wide::{Bound, Mover};
 
 fn in_multi_metric(name: &str) -> Puzzle {
@@ -69,7 +69,8 @@ fn three_cycles_solve_giants_with_twists_and_equal_tiles() {
             words.chain.improve(Control::default());
         }
         for board in puzzle.random_boards(4).take(3) {
-            let positions = puzzle.positions_in_the_group(&board, &mut || Ok(())).unwrap().unwrap();
+            let positions =
+                positions_in_the_group(&puzzle, &board, &mut || Ok(())).unwrap().unwrap();
             let moves = words.solve(&board, &positions, 4, Control::default()).unwrap();
             assert_solves(&puzzle, &board, &moves);
         }

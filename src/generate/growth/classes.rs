@@ -15,7 +15,7 @@
 use crate::bits::invert;
 use crate::compact::Compact;
 use crate::group::{Cells, Permutation};
-use crate::puzzle::Symmetry;
+use crate::puzzle::{Symmetry, sticker_colours};
 use crate::simd::{Renaming, renaming};
 
 pub(super) type Looks = Renaming;
@@ -78,7 +78,7 @@ impl FirstDigit {
 impl Classes {
     pub fn new(puzzle: &Compact, uses_symmetries: bool) -> Self {
         let cells = &puzzle.data().cells;
-        let colours = puzzle.sticker_colours(&puzzle.goal());
+        let colours = sticker_colours(puzzle, &puzzle.goal());
         let stickers = 0..cells.sticker_count() as u8;
         let orbit = |sticker: u8| puzzle.orbit_of(cells.cell_of(sticker.into()));
         let are_alike = |a: u8, b: u8| {

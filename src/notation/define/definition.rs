@@ -137,34 +137,32 @@ impl Definition {
     }
 }
 
-impl Puzzle {
-    /// The same puzzle with any goal that [`Definition::goal`] takes.
-    pub(crate) fn with_goal_written(&self, goal: &str) -> Result<Self, Error> {
-        // Its rules have the multiples already, if its metric counts those.
-        let (data, extras) = (self.data().clone(), self.extras().clone());
-        Definition { data, multiples: Vec::new(), extras, is_untouched: false }.goal(goal)?.build()
-    }
+/// The same puzzle with any goal that [`Definition::goal`] takes.
+pub(crate) fn with_goal_written(puzzle: &Puzzle, goal: &str) -> Result<Puzzle, Error> {
+    // Its rules have the multiples already, if its metric counts those.
+    let (data, extras) = (puzzle.data().clone(), puzzle.extras().clone());
+    Definition { data, multiples: Vec::new(), extras, is_untouched: false }.goal(goal)?.build()
+}
 
-    /// Each multiple of the move with this name, under the name that it is usually given.
-    pub(crate) fn multiples_named(&self, name: &str) -> Result<Vec<Rule>, Error> {
-        const MOST: usize = 16;
-        let known = || self.rules().iter().chain(&self.extras().other_moves);
-        let base = known().find(|rule| rule.name == name.trim());
-        let base =
-            base.filter(|base| base.permutation.powers().nth(MOST).is_none()).ok_or_else(|| {
-                Error::definition(format!(
-                    "{} is not a turn of {} with at most {MOST} multiples",
-                    quoted(name),
-                    self.name()
-                ))
-            })?;
-        let named = |(times, power): (i64, Permutation)| {
-            let own = known().find(|rule| rule.permutation == power).cloned();
-            let times = if times > 1 && power == base.permutation.inverse() { -1 } else { times };
-            own.unwrap_or_else(|| Rule::new(multiple_name(&base.name, times), power))
-        };
-        Ok((1..).zip(base.permutation.powers()).map(named).collect())
-    }
+/// Each multiple of the move with this name, under the name that it is usually given.
+pub(crate) fn multiples_named(puzzle: &Puzzle, name: &str) -> Result<Vec<Rule>, Error> {
+    const MOST: usize = 16;
+    let known = || puzzle.rules().iter().chain(&puzzle.extras().other_moves);
+    let base = known().find(|rule| rule.name == name.trim());
+    let base =
+        base.filter(|base| base.permutation.powers().nth(MOST).is_none()).ok_or_else(|| {
+            Error::definition(format!(
+                "{} is not a turn of {} with at most {MOST} multiples",
+                quoted(name),
+                puzzle.name()
+            ))
+        })?;
+    let named = |(times, power): (i64, Permutation)| {
+        let own = known().find(|rule| rule.permutation == power).cloned();
+        let times = if times > 1 && power == base.permutation.inverse() { -1 } else { times };
+        own.unwrap_or_else(|| Rule::new(multiple_name(&base.name, times), power))
+    };
+    Ok((1..).zip(base.permutation.powers()).map(named).collect())
 }
 
 /// The powers of some moves that are no moves themselves. Of very many, just enough to pass the limit.

@@ -24,7 +24,9 @@ mod tws_position;
 mod variant;
 
 pub use definition::Definition;
+pub(crate) use definition::{multiples_named, with_goal_written};
 pub(super) use families::resized;
 pub(crate) use sources::file_and_part;
-pub(crate) use titles::{menu, usual_puzzle_called};
+pub(crate) use titles::{menu, named_goal, title, usual_puzzle_called};
+pub(crate) use tws_position::parse_tws_position;
 pub use variant::Variant;

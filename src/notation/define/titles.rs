@@ -1,5 +1,6 @@
 //! What people call puzzles and their goals: "24-puzzle", where a command has `slide-5x5`.
 
+use super::definition::with_goal_written;
 use super::families::{self, FAMILIES};
 use crate::puzzle::{Metric, NamedGoal, Puzzle};
 
@@ -33,40 +34,37 @@ impl NamedGoal {
     }
 }
 
-impl Puzzle {
-    /// The goal that its definition names, if it now has one of those.
-    pub(crate) fn named_goal(&self) -> Option<&NamedGoal> {
-        let is_its = |goal: &&NamedGoal| {
-            self.with_goal_written(&goal.board).is_ok_and(|named| named == *self)
-        };
-        self.extras().goals.iter().find(is_its)
-    }
+/// The goal that its definition names, if it now has one of those.
+pub(crate) fn named_goal(puzzle: &Puzzle) -> Option<&NamedGoal> {
+    let is_its = |goal: &&NamedGoal| {
+        with_goal_written(puzzle, &goal.board).is_ok_and(|named| named == *puzzle)
+    };
+    puzzle.extras().goals.iter().find(is_its)
+}
 
-    /// Its usual name, with whatever sets it apart from the usual puzzle of that name.
-    pub(crate) fn title(&self) -> String {
-        let named_goal = self.named_goal().map(|goal| goal.title().to_owned());
-        // A file may give its puzzle the name of a built-in one.
-        let usual = self.as_built_in().and_then(|_| Self::named(self.name()).ok());
-        let Some((usual, title)) = usual.zip(families::title(self.name())) else {
-            return titled(self.name(), named_goal);
-        };
-        // A search with slices adds centres to the goal, which is no other goal for that.
-        let has_another_goal = !self.data().goal.starts_with(&usual.data().goal);
-        let goal = named_goal.or_else(|| {
-            let board = Some(self.format_board(&self.goal()));
-            let board = board.filter(|board| board.chars().count() <= LONGEST_GOAL);
-            has_another_goal
-                .then(|| board.map_or("own goal".to_owned(), |board| format!("to {board}")))
-        });
-        let moves = Some(self.chosen_moves())
-            .filter(|moves| !self.slides() && *moves != usual.chosen_moves())
-            .map(|moves| format!("with {}", moves.replace(',', " ")));
-        let metric = (self.metric() != usual.metric()).then(|| match self.metric() {
-            Metric::Step => "single steps".to_owned(),
-            Metric::Multi => "long moves".to_owned(),
-        });
-        titled(&title, [goal, moves, metric].into_iter().flatten())
-    }
+/// Its usual name, with whatever sets it apart from the usual puzzle of that name.
+pub(crate) fn title(puzzle: &Puzzle) -> String {
+    let named_goal = named_goal(puzzle).map(|goal| goal.title().to_owned());
+    // A file may give its puzzle the name of a built-in one.
+    let usual = puzzle.as_built_in().and_then(|_| Puzzle::named(puzzle.name()).ok());
+    let Some((usual, title)) = usual.zip(families::title(puzzle.name())) else {
+        return titled(puzzle.name(), named_goal);
+    };
+    // A search with slices adds centres to the goal, which is no other goal for that.
+    let has_another_goal = !puzzle.data().goal.starts_with(&usual.data().goal);
+    let goal = named_goal.or_else(|| {
+        let board = Some(puzzle.format_board(&puzzle.goal()));
+        let board = board.filter(|board| board.chars().count() <= LONGEST_GOAL);
+        has_another_goal.then(|| board.map_or("own goal".to_owned(), |board| format!("to {board}")))
+    });
+    let moves = Some(puzzle.chosen_moves())
+        .filter(|moves| !puzzle.slides() && *moves != usual.chosen_moves())
+        .map(|moves| format!("with {}", moves.replace(',', " ")));
+    let metric = (puzzle.metric() != usual.metric()).then(|| match puzzle.metric() {
+        Metric::Step => "single steps".to_owned(),
+        Metric::Multi => "long moves".to_owned(),
+    });
+    titled(&title, [goal, moves, metric].into_iter().flatten())
 }
 
 fn titled(name: &str, changes: impl IntoIterator<Item = String>) -> String {

@@ -27,135 +27,135 @@ struct Marks {
     twist: Mark,
 }
 
-impl Puzzle {
-    /// Reads a `Scramble` or `ScrambleState` block, from its first line to its `End`. A set that it
-    /// leaves out has the goal's pieces, with twists of 0. If its marks make another goal, the board
-    /// comes with the puzzle that has that goal.
-    pub(crate) fn parse_tws_position(&self, text: &str) -> Result<(Board, Option<Self>), Error> {
-        let sets = self.named_sets()?;
-        let mut lines = lines(text);
-        let opening = lines.next().ok_or_else(|| Error::definition("the block is empty"))?;
-        let first = u8::from(opening.words[0] == "Scramble");
-        let lines = Vec::from_iter(lines);
-        let as_it_stands = block(&sets, &opening, &mut lines.iter().cloned(), first, false)
-            .and_then(|rows| self.board_of_rows(rows));
-        if as_it_stands.is_ok()
-            || !lines.iter().flat_map(|line| &line.words).any(|word| word.starts_with('?'))
-        {
-            return Ok((as_it_stands?, None));
-        }
-
-        let (rows, marks) = numbers_and_marks(&sets, &opening, &lines, first)?;
-        let unmarked = std::iter::repeat(Marks { place: Mark::None, twist: Mark::None });
-        let marks = Vec::from_iter(marks.into_iter().chain(unmarked).take(self.cells()));
-        self.whole().with_marks(rows, &marks).map(|(board, puzzle)| (board, Some(puzzle)))
+/// Reads a `Scramble` or `ScrambleState` block, from its first line to its `End`. A set that it
+/// leaves out has the goal's pieces, with twists of 0. If its marks make another goal, the board
+/// comes with the puzzle that has that goal.
+pub(crate) fn parse_tws_position(
+    puzzle: &Puzzle,
+    text: &str,
+) -> Result<(Board, Option<Puzzle>), Error> {
+    let sets = named_sets(puzzle)?;
+    let mut lines = lines(text);
+    let opening = lines.next().ok_or_else(|| Error::definition("the block is empty"))?;
+    let first = u8::from(opening.words[0] == "Scramble");
+    let lines = Vec::from_iter(lines);
+    let as_it_stands = block(&sets, &opening, &mut lines.iter().cloned(), first, false)
+        .and_then(|rows| board_of_rows(puzzle, rows));
+    if as_it_stands.is_ok()
+        || !lines.iter().flat_map(|line| &line.words).any(|word| word.starts_with('?'))
+    {
+        return Ok((as_it_stands?, None));
     }
 
-    fn named_sets(&self) -> Result<Vec<Set>, Error> {
-        let firsts =
-            self.rows().iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)));
-        let set = |((name, &size), first): ((&String, &usize), usize)| Set {
-            name: name.clone(),
-            size,
-            ways: self.orientations()[first],
-        };
-        let sets =
-            Vec::from_iter(self.extras().set_names.iter().zip(self.rows()).zip(firsts).map(set));
-        if sets.is_empty() {
-            return Err(Error::definition(format!(
-                "{} has no named sets; give the .tws file that this scramble is for",
-                self.name()
-            )));
-        }
-        Ok(sets)
-    }
+    let (rows, marks) = numbers_and_marks(&sets, &opening, &lines, first)?;
+    let unmarked = std::iter::repeat(Marks { place: Mark::None, twist: Mark::None });
+    let marks = Vec::from_iter(marks.into_iter().chain(unmarked).take(puzzle.cells()));
+    with_marks(puzzle.whole(), rows, &marks).map(|(board, puzzle)| (board, Some(puzzle)))
+}
 
-    fn board_of_rows(&self, rows: Vec<Option<SetPosition>>) -> Result<Board, Error> {
-        let as_own = self.board_of_sets(rows.clone());
-        let projected =
-            || self.projected(&self.whole().as_held(&self.whole().board_of_sets(rows).ok()?));
-        Ok(projected().map_or(as_own, Ok)?)
+fn named_sets(puzzle: &Puzzle) -> Result<Vec<Set>, Error> {
+    let firsts =
+        puzzle.rows().iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)));
+    let set = |((name, &size), first): ((&String, &usize), usize)| Set {
+        name: name.clone(),
+        size,
+        ways: puzzle.orientations()[first],
+    };
+    let sets =
+        Vec::from_iter(puzzle.extras().set_names.iter().zip(puzzle.rows()).zip(firsts).map(set));
+    if sets.is_empty() {
+        return Err(Error::definition(format!(
+            "{} has no named sets; give the .tws file that this scramble is for",
+            puzzle.name()
+        )));
     }
+    Ok(sets)
+}
 
-    /// The puzzle whose goal takes no notice of what is marked.
-    fn without_marked(&self, marks: &[Marks]) -> Result<Self, Error> {
-        let data = self.data();
-        let piece = |(piece, marks): (&Piece, &Marks)| {
-            let modulus = if marks.twist == Mark::None { piece.modulus } else { 1 };
-            let label = match (marks.place, modulus) {
-                (Mark::None, _) => &piece.label,
-                (_, 1) => ANY_LABEL,
-                _ => UNPLACED,
-            };
-            Piece { twist: piece.twist % modulus, ..Piece::upright(label, modulus) }
+fn board_of_rows(puzzle: &Puzzle, rows: Vec<Option<SetPosition>>) -> Result<Board, Error> {
+    let as_own = puzzle.board_of_sets(rows.clone());
+    let projected =
+        || puzzle.projected(&puzzle.whole().as_held(&puzzle.whole().board_of_sets(rows).ok()?));
+    Ok(projected().map_or(as_own, Ok)?)
+}
+
+/// The puzzle whose goal takes no notice of what is marked.
+fn without_marked(puzzle: &Puzzle, marks: &[Marks]) -> Result<Puzzle, Error> {
+    let data = puzzle.data();
+    let piece = |(piece, marks): (&Piece, &Marks)| {
+        let modulus = if marks.twist == Mark::None { piece.modulus } else { 1 };
+        let label = match (marks.place, modulus) {
+            (Mark::None, _) => &piece.label,
+            (_, 1) => ANY_LABEL,
+            _ => UNPLACED,
         };
-        let goal = Vec::from_iter(data.goal.iter().zip(marks).map(piece));
-        // A mark is on a cell, and a goal tells pieces apart. So pieces that may change places
-        // with each other must have the same marks.
-        let is_marked_alike = |cell: usize| {
-            data.row_of(cell).all(|other| {
-                let may_swap = data.goal[cell].label == data.goal[other].label
-                    || marks[cell].place != Mark::None && marks[other].place != Mark::None;
-                !may_swap
-                    || goal[cell].label == goal[other].label
-                        && goal[cell].modulus == goal[other].modulus
-            })
-        };
-        if !(0..self.cells()).all(is_marked_alike) {
-            return Err(Error::definition(
-                "pieces that may change places must be marked with `?` alike, in their places and in their twists",
-            ));
-        }
-        Self::from_data(PuzzleData { goal, ..data.clone() }, self.extras().clone())
-            .map_err(Error::definition)
+        Piece { twist: piece.twist % modulus, ..Piece::upright(label, modulus) }
+    };
+    let goal = Vec::from_iter(data.goal.iter().zip(marks).map(piece));
+    // A mark is on a cell, and a goal tells pieces apart. So pieces that may change places
+    // with each other must have the same marks.
+    let is_marked_alike = |cell: usize| {
+        data.row_of(cell).all(|other| {
+            let may_swap = data.goal[cell].label == data.goal[other].label
+                || marks[cell].place != Mark::None && marks[other].place != Mark::None;
+            !may_swap
+                || goal[cell].label == goal[other].label
+                    && goal[cell].modulus == goal[other].modulus
+        })
+    };
+    if !(0..puzzle.cells()).all(is_marked_alike) {
+        return Err(Error::definition(
+            "pieces that may change places must be marked with `?` alike, in their places and in their twists",
+        ));
     }
+    Puzzle::from_data(PuzzleData { goal, ..data.clone() }, puzzle.extras().clone())
+        .map_err(Error::definition)
+}
 
-    /// A marked position as a board of the puzzle that has its goal.
-    fn with_marks(
-        &self,
-        rows: Vec<Option<SetPosition>>,
-        marks: &[Marks],
-    ) -> Result<(Board, Self), Error> {
-        let own = self.without_marked(marks)?;
-        let tiles = own.tile_set();
-        let unknown = || {
-            Error::definition(
-                "a `?` stands for a piece or a twist that counts; put its number after the mark",
-            )
-        };
-        let mut poses = tiles.no_poses();
-        let mut first = 0;
-        for (&size, row) in self.rows().iter().zip(rows.into_iter().chain([None])) {
-            let solved = &self.data().goal[first..first + size];
-            for (at, cell) in (first..first + size).enumerate() {
-                // A piece that is not given looks like any whose place does not count.
-                let home = match row.as_ref().filter(|_| marks[cell].place != Mark::Bare) {
-                    None => Some(cell),
-                    Some(row) => {
-                        let label = self.label_of_number(solved, row.pieces[at]);
-                        solved.iter().position(|home| home.label == label).map(|at| first + at)
-                    }
-                };
-                let home =
-                    home.ok_or_else(|| Error::definition("some piece is not one of its set"))?;
-                let tile = tiles.tile(tiles.goal.poses[home]);
-                if marks[cell].twist == Mark::Bare && tile.modulus > 1 {
-                    return Err(unknown());
+/// A marked position as a board of the puzzle that has its goal.
+fn with_marks(
+    puzzle: &Puzzle,
+    rows: Vec<Option<SetPosition>>,
+    marks: &[Marks],
+) -> Result<(Board, Puzzle), Error> {
+    let own = without_marked(puzzle, marks)?;
+    let tiles = own.tile_set();
+    let unknown = || {
+        Error::definition(
+            "a `?` stands for a piece or a twist that counts; put its number after the mark",
+        )
+    };
+    let mut poses = tiles.no_poses();
+    let mut first = 0;
+    for (&size, row) in puzzle.rows().iter().zip(rows.into_iter().chain([None])) {
+        let solved = &puzzle.data().goal[first..first + size];
+        for (at, cell) in (first..first + size).enumerate() {
+            // A piece that is not given looks like any whose place does not count.
+            let home = match row.as_ref().filter(|_| marks[cell].place != Mark::Bare) {
+                None => Some(cell),
+                Some(row) => {
+                    let label = puzzle.label_of_number(solved, row.pieces[at]);
+                    solved.iter().position(|home| home.label == label).map(|at| first + at)
                 }
-                let twist = row.as_ref().and_then(|row| row.twists[at]).unwrap_or(0);
-                poses[cell] =
-                    tile.pose(self.twist_elsewhere(twist, self.orientations()[cell]).into());
+            };
+            let home = home.ok_or_else(|| Error::definition("some piece is not one of its set"))?;
+            let tile = tiles.tile(tiles.goal.poses[home]);
+            if marks[cell].twist == Mark::Bare && tile.modulus > 1 {
+                return Err(unknown());
             }
-            first += size;
+            let twist = row.as_ref().and_then(|row| row.twists[at]).unwrap_or(0);
+            poses[cell] =
+                tile.pose(puzzle.twist_elsewhere(twist, puzzle.orientations()[cell]).into());
         }
-        let board = tiles.board(poses).ok_or_else(|| {
-            match marks.iter().any(|own| own.place == Mark::Bare) {
-                true => unknown(),
-                false => Error::definition("some piece appears too often, and another is missing"),
-            }
-        })?;
-        Ok((board, own))
+        first += size;
     }
+    let board = tiles.board(poses).ok_or_else(|| {
+        match marks.iter().any(|own| own.place == Mark::Bare) {
+            true => unknown(),
+            false => Error::definition("some piece appears too often, and another is missing"),
+        }
+    })?;
+    Ok((board, own))
 }
 
 /// Reads a block twice: for its numbers without their marks, and for the marks of each cell. Where
