@@ -84,8 +84,14 @@ impl<'a> Search<'a> {
     fn random_word(&mut self, most_letters: usize) -> Word {
         let mut word = self.alphabet.empty();
         for _ in 0..self.random.usize(..=most_letters) {
-            word =
-                self.alphabet.product(word, self.letters[self.random.usize(..self.letters.len())]);
+            let letter = self.letters[self.random.usize(..self.letters.len())];
+            // Single steps would hardly ever turn a long ring from one crossing to the next.
+            let longest = || letter.effect.cycles().iter().map(Vec::len).max().unwrap_or(1);
+            let times = match self.random.u8(..4) {
+                0 => self.random.u64(1..=longest().div_ceil(2) as u64),
+                _ => 1,
+            };
+            word = self.alphabet.product(word, &self.alphabet.power(letter, times));
         }
         word
     }

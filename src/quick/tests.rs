@@ -63,7 +63,24 @@ fn three_cycles_solve_giants_with_twists_and_equal_tiles() {
     let named = ["burnt-66", "lrx-70", "topspin-70", "shift-9x9", "shift-2x40"];
     let named = named.map(|name| Puzzle::named(name).unwrap());
     let stripes = Definition::named("shift-9x8").unwrap().goal(&"A B C D ".repeat(18)).unwrap();
-    for puzzle in named.into_iter().chain([stripes.build().unwrap()]) {
+    // Two rings of 100 that cross twice, a quarter of the way round, as Santa 2023's largest wreath does.
+    let right = Vec::from_iter([0].into_iter().chain(100..173).chain([25]).chain(173..198));
+    let turn = |ring: &[usize]| {
+        let mut sources = Vec::from_iter(0..198);
+        ring.iter()
+            .zip(ring.iter().cycle().skip(1))
+            .for_each(|(&cell, &next)| sources[cell] = next);
+        sources
+    };
+    let rings = [Vec::from_iter(0..100), right];
+    let both_ways = rings
+        .iter()
+        .flat_map(|ring| [turn(ring), turn(&Vec::from_iter(ring.iter().rev().copied()))]);
+    let wreath =
+        Definition::from_permutations("wreath", ["l", "L", "r", "R"].into_iter().zip(both_ways));
+    for puzzle in
+        named.into_iter().chain([stripes, wreath.unwrap()].map(|own| own.build().unwrap()))
+    {
         let mut words = LastResort::new(&puzzle, true, Control::default()).unwrap();
         while !words.chain.is_complete() {
             words.chain.improve(Control::default());
