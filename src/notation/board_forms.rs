@@ -21,26 +21,25 @@ impl Puzzle {
     /// }
     /// # Ok::<(), permtable::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn parse_board(&self, text: &str) -> Result<Board, BoardError> {
+        // Only this much is inlined, so that a batch writes each board straight into its record.
+        if !self.lists_stickers()
+            && let Some(board) = self.tile_set().read_run_together(text.as_bytes())
+        {
+            return Ok(board);
+        }
+        self.parse_any_form(text)
+    }
+
+    #[inline(never)]
+    fn parse_any_form(&self, text: &str) -> Result<Board, BoardError> {
         if let Some(list) = &self.extras().sticker_list {
             return self.read_sticker_list(list, text);
         }
-        match self.tile_set().read_run_together(text.as_bytes()) {
-            Some(board) => Ok(board),
-            None => self.parse_other_forms(text, self.parse_tiles(text)),
-        }
-    }
-
-    /// Reads any form, given what came of reading the text as this puzzle's own tiles.
-    fn parse_other_forms(
-        &self,
-        text: &str,
-        as_tiles: Result<Board, BoardError>,
-    ) -> Result<Board, BoardError> {
         let whole = self.whole();
         let is_whole = std::ptr::eq(whole, self);
-        let board = match as_tiles {
+        let board = match self.parse_tiles(text) {
             Ok(board)
                 if self.extras().anchors.is_empty()
                     || self.positions(&board) != Err(Unsolvable::Stranded) =>

@@ -99,10 +99,12 @@ impl Tiles {
     pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
         if let Some((bytes, _)) = &self.one_lane {
             let poses = &board.poses[..LANE];
-            let poses: Lane = std::array::from_fn(|cell| poses[cell] as u8 % 16);
             let end = out.len() + self.cells.len();
-            with_simd!(Instructions::best(), |simd| out
-                .extend_from_slice(&simd.pick(bytes, &poses)));
+            with_simd!(Instructions::best(), |simd| {
+                // Narrowed here, the poses stay in a register. Through memory they would stall.
+                let poses: Lane = std::array::from_fn(|cell| poses[cell] as u8 % 16);
+                out.extend_from_slice(&simd.pick(bytes, &poses));
+            });
             return out.truncate(end);
         }
         for (cell, &pose) in board.poses.iter().take(self.cells.len()).enumerate() {

@@ -140,6 +140,7 @@ impl Puzzle {
     }
 
     /// Whether its boards are written as the stickers of its file, and not as its pieces.
+    #[inline]
     pub fn lists_stickers(&self) -> bool {
         self.extras().sticker_list.is_some()
     }
