@@ -5,6 +5,7 @@
 
 mod beam;
 mod commutators;
+mod dense;
 mod guide;
 mod incumbent;
 mod last_resort;

@@ -6,17 +6,18 @@
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::dense::{self, UNREACHED};
 use crate::bits::{self, bits_of, set_of};
 use crate::compact::{Colour, Compact, Projection, destinations};
 use crate::group::{Orbit, Permutation, Sticker};
 use crate::index::Stickers;
 use crate::index::orders::{MOST_PIECES, rank, unrank};
+use crate::progress::Control;
 use crate::puzzle::Move;
 use crate::search::Automaton;
 
 const MOST_ORBITS: usize = 4;
 const MOST_ENTRIES: usize = 1 << 21;
-const UNREACHED: u8 = u8::MAX;
 
 type Coordinates = [u16; MOST_ORBITS];
 
@@ -237,24 +238,15 @@ impl Coordinate {
 
 /// A breadth-first search of the pairs of two orbits' coordinates.
 fn distances(orbit: &Coordinate, partner: &Coordinate, partners: usize, turns: usize) -> Vec<u8> {
-    let mut distances = vec![UNREACHED; orbit.after.len() / turns * partners];
-    let mut level = vec![[0u16; 2]];
-    let mut depth = 0;
-    distances[0] = 0;
-    while !level.is_empty() && depth < UNREACHED - 1 {
-        depth += 1;
-        for [own, other] in std::mem::take(&mut level) {
-            let [owns, others] = [(orbit, own), (partner, other)]
-                .map(|(orbit, at)| &orbit.after[usize::from(at) * turns..][..turns]);
-            for (&own, &other) in owns.iter().zip(others) {
-                let other = if partners > 1 { other } else { 0 };
-                let distance = &mut distances[usize::from(own) * partners + usize::from(other)];
-                if *distance == UNREACHED {
-                    *distance = depth;
-                    level.push([own, other]);
-                }
-            }
-        }
-    }
-    distances
+    let entry_of = |&(own, other): &(u16, u16)| {
+        usize::from(own) * partners + if partners > 1 { other.into() } else { 0 }
+    };
+    let origins = |(own, other): (u16, u16)| {
+        let [owns, others] = [(orbit, own), (partner, other)]
+            .map(|(orbit, at)| &orbit.after[usize::from(at) * turns..][..turns]);
+        owns.iter().copied().zip(others.iter().copied())
+    };
+    let entries = orbit.after.len() / turns * partners;
+    dense::distances(entries, vec![(0, 0)], entry_of, origins, Control::default())
+        .expect("nothing can stop it")
 }

@@ -1,14 +1,12 @@
 //! The distances of a few pieces, indexed by the sticker of each.
 
+use super::dense;
 use crate::error::Error;
 use crate::group::{CellSet, Sticker};
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
 
 pub(super) const MOST_PIECES: usize = 4;
-const ENTRIES_A_CHECK: usize = 1 << 14;
-/// Also stands for any greater distance.
-const UNREACHED: u8 = u8::MAX;
 
 /// The sticker of each piece. The slots past the last piece have digits of 0, whatever they hold.
 type Stickers = [Sticker; MOST_PIECES];
@@ -43,39 +41,23 @@ impl WindowTable {
                 entries += weight;
             }
         }
-        let mut table = Self { digits, distances: vec![UNREACHED; entries as usize] };
-        let mut level = Vec::new();
-        goals(puzzle, pieces).into_iter().for_each(|goal| table.visit(goal, 0, &mut level));
         let undoings = Vec::from_iter(puzzle.rules().iter().map(|rule| rule.permutation.sources()));
-        for depth in 1..UNREACHED {
-            for (done, stickers) in std::mem::take(&mut level).into_iter().enumerate() {
-                if done.is_multiple_of(ENTRIES_A_CHECK) {
-                    control.go_on()?;
-                }
-                for undoing in &undoings {
-                    table.visit(
-                        stickers.map(|sticker| undoing[usize::from(sticker)]),
-                        depth,
-                        &mut level,
-                    );
-                }
-            }
-        }
-        Ok(table)
+        let entry_of = |stickers: &Stickers| {
+            (0..MOST_PIECES).map(|slot| digits[slot][usize::from(stickers[slot])] as usize).sum()
+        };
+        let origins = |stickers: Stickers| {
+            undoings
+                .iter()
+                .map(move |undoing| stickers.map(|sticker| undoing[usize::from(sticker)]))
+        };
+        let distances =
+            dense::distances(entries as usize, goals(puzzle, pieces), entry_of, origins, control)?;
+        Ok(Self { digits, distances })
     }
 
     #[inline(always)]
     pub fn digit(&self, slot: usize, sticker: Sticker) -> u32 {
         self.digits[slot][usize::from(sticker)]
-    }
-
-    #[inline(always)]
-    fn visit(&mut self, stickers: Stickers, depth: u8, level: &mut Vec<Stickers>) {
-        let entry: u32 = (0..MOST_PIECES).map(|slot| self.digit(slot, stickers[slot])).sum();
-        if self.distances[entry as usize] == UNREACHED {
-            self.distances[entry as usize] = depth;
-            level.push(stickers);
-        }
     }
 }
 
