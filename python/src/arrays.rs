@@ -95,10 +95,14 @@ impl Given {
 
     pub fn board(&self, puzzle: &Puzzle, row: usize) -> PyResult<Board> {
         let board = match self {
-            Self::Numbers(bytes, width, 1) => puzzle.board_of_numbers(&bytes[row * width..][..*width]),
+            Self::Numbers(bytes, width, 1) => {
+                puzzle.board_of_numbers(&bytes[row * width..][..*width])
+            }
             Self::Numbers(bytes, width, _) => {
                 let (pairs, _) = bytes[row * width..][..*width].as_chunks();
-                puzzle.board_of_numbers(&Vec::from_iter(pairs.iter().copied().map(u16::from_le_bytes)))
+                puzzle.board_of_numbers(&Vec::from_iter(
+                    pairs.iter().copied().map(u16::from_le_bytes),
+                ))
             }
             Self::Texts(texts) => puzzle.parse_board(&texts[row]),
         };

@@ -306,7 +306,7 @@ impl Effort<'_> {
                     if width == FIRST_SIFT { self.patient } else { sifting },
                 );
                 rest.inspect(|rest| {
-                    take_shortcuts(&[way, &rest[..]].concat(), 0, incumbent, control)
+                    take_shortcuts(&[way, &rest[..]].concat(), 0, incumbent, control);
                 });
             }
             width *= 4;

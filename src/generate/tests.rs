@@ -108,8 +108,8 @@ fn random_puzzles_agree_with_a_hash_map_search() {
         assert_eq!(table.reachable(), depths.len() as u64, "{puzzle:?}");
         let boards: Vec<Board> = depths
             .keys()
-            .cloned()
             .take(2000)
+            .cloned()
             .chain((0..50).map(|_| any_board(&puzzle, &mut random)))
             .collect();
         partial += usize::from(boards.iter().any(|board| !depths.contains_key(board)));

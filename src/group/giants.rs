@@ -249,7 +249,7 @@ mod tests {
                 random.shuffle(&mut pairs);
                 let flip = usize::from(random.bool());
                 (0..size).for_each(|cell| {
-                    sources[cell] = 2 * pairs[cell / 2] + (cell + flip * (cell / 2)) % 2
+                    sources[cell] = 2 * pairs[cell / 2] + (cell + flip * (cell / 2)) % 2;
                 });
             }
             // The last row's pieces are only twisted all together, or by halves.

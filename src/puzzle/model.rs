@@ -232,7 +232,7 @@ impl Puzzle {
         let effect =
             (step.index() < self.move_set().len()).then(|| self.move_set().effect(step))?;
         let cells = self.data().cells.sources_and_turns(&effect);
-        Some(cells.map(|(source, turn)| (source.into(), turn.into())).collect())
+        Some(cells.map(|(source, turn)| (source, turn.into())).collect())
     }
 
     /// The move that takes this one back, if there is one.

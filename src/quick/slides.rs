@@ -51,7 +51,7 @@ impl Slides {
             (squares * (SQUARE + REMOTE_SQUARE * remoteness / (rows + columns))) as i32
         };
         let (mut distances, mut homes) = (Vec::new(), Vec::new());
-        for piece in 0..count {
+        for (piece, &point) in cells.iter().enumerate() {
             let own = Some(tiles.tile(tiles.goal.poses[piece]).homes).filter(|_| piece != blank);
             let own = own.unwrap_or_default();
             let nearest = |cell: usize| match own.contains(cell) {
@@ -59,7 +59,7 @@ impl Slides {
                 false => own.iter().map(|home| weighted(home, cell)).min().unwrap_or(0),
             };
             distances.extend((0..count).map(nearest));
-            homes.push(if own.len() == 1 { cells[piece] } else { NOWHERE });
+            homes.push(if own.len() == 1 { point } else { NOWHERE });
         }
         Some(Self { size: [rows as i16, columns as i16], distances, cells, homes })
     }

@@ -121,7 +121,7 @@ impl Ball {
         mover.legal(mover.blank_cell(contents)).map(Move::numbered).filter_map(move |step| {
             let mut hash = own_hash;
             mover.each_origin(contents, step, |cell, old| {
-                hash = mover.rehashed(hash, contents, cell, old)
+                hash = mover.rehashed(hash, contents, cell, old);
             });
             self.distance(hash).is_none().then_some((bytemuck::cast(hash), parent as u32, step))
         })

@@ -146,7 +146,7 @@ impl Mover {
     #[inline]
     pub fn hash_after(&self, contents: &[Sticker], mut hash: Hash, step: Move) -> Hash {
         self.each_arrival(contents, step, |cell, new| {
-            hash = self.rehashed(hash, contents, cell, new)
+            hash = self.rehashed(hash, contents, cell, new);
         });
         hash
     }
