@@ -202,3 +202,11 @@ fn a_puzzle_past_a_limit_is_refused_with_that_limit() {
         sandbox.run("lookup info -p over.toml").fails("2000");
     }
 }
+
+#[test]
+fn an_answer_of_a_hundred_thousand_bytes_is_graded() {
+    let board = numbers([2, 1].into_iter().chain(3..=100));
+    let answer = "100 ".repeat(30_000) + "2";
+    let sheet = format!("board,answer\n{board},{answer}\n");
+    Sandbox::new().feed("lookup grade - -p pancake-100", sheet).notes("1 too long");
+}

@@ -7,7 +7,7 @@ use super::objects::boards_of;
 use super::scanner::Scanner;
 use super::settings::Settings;
 use super::shapes::{CLOSERS, OPENERS, is_comment, role_in_code, without_comment};
-use super::unread::{MAX_BYTES, Stop, Unread};
+use super::unread::{Stop, Unread};
 
 /// How many of a value's first elements may show that it is a list of boards.
 const TELLING_ELEMENTS: usize = 20;
@@ -63,7 +63,7 @@ pub(super) fn opens_list(settings: &Settings, line: &str) -> bool {
 pub(super) fn value(settings: &Settings, seen: &Seen, unread: Unread) -> Result<Finding, Stop> {
     let text = unread.within_limit();
     let first_line = text.lines().next().unwrap_or(text);
-    let Some(open) = value_start(text) else { return Ok(Finding::long_line(text)) };
+    let Some(open) = value_start(text) else { return Ok(Finding::long_line(unread)) };
     let end = element_end(&text[open..]).map(|length| open + length);
     // What follows the value may not have arrived yet, so it must decide nothing.
     let value = &text[open..end.unwrap_or(text.len())];
@@ -89,10 +89,13 @@ pub(super) fn value(settings: &Settings, seen: &Seen, unread: Unread) -> Result<
             let board = [Fact::SpansLines, Fact::board(&plain(value))];
             Finding::new(end, label.into_iter().chain(board))
         }
-        _ if is_too_long => Finding::long_line(text),
+        _ if is_too_long => Finding::long_line(unread),
         None if is_object => {
             let remedy = "; a long list of boards must stand alone, not inside an object";
-            Finding::new(first_line.len(), [Fact::fault(first_line, unfinished("object") + remedy)])
+            Finding::new(
+                first_line.len(),
+                [Fact::fault(first_line, unfinished("object", unread) + remedy)],
+            )
         }
         _ => Finding::new(first_line.len(), [Fact::board(without_comment(first_line))]),
     })
@@ -133,7 +136,7 @@ pub(super) fn element(settings: &Settings, unread: Unread) -> Result<Finding, St
     }
     let Some(end) = element_end(text) else {
         unread.wait_for_more()?;
-        let fault = Fact::fault(text.lines().next().unwrap_or(text), unfinished("element"));
+        let fault = Fact::fault(text.lines().next().unwrap_or(text), unfinished("element", unread));
         return Ok(Finding::new(0, [fault, Fact::Skips(Skip::Element(Scanner::new(usize::MAX)))]));
     };
     Ok(match is_object(text) {
@@ -142,8 +145,8 @@ pub(super) fn element(settings: &Settings, unread: Unread) -> Result<Finding, St
     })
 }
 
-fn unfinished(what: &str) -> String {
+fn unfinished(what: &str, Unread { most_bytes, .. }: Unread) -> String {
     format!(
-        "this {what} is never closed, or has over {MAX_BYTES} bytes or {MAX_NESTING} levels of brackets"
+        "this {what} is never closed, or has over {most_bytes} bytes or {MAX_NESTING} levels of brackets"
     )
 }

@@ -8,7 +8,7 @@ use super::goals::GoalField;
 use super::record::Field;
 use super::scanner::Scanner;
 use super::settings::Settings;
-use super::unread::{Line, MAX_BYTES, Stop, Unread};
+use super::unread::{Line, Stop, Unread};
 use crate::error::Error;
 use crate::puzzle::{Board, Puzzle};
 
@@ -119,10 +119,10 @@ impl Finding {
         Self::new(taken, [])
     }
 
-    /// Rejects the line at the start of `text` without waiting for its end.
-    pub fn long_line(text: &str) -> Self {
+    /// Rejects the line that is next, without waiting for its end.
+    pub fn long_line(Unread { text, most_bytes, .. }: Unread) -> Self {
         let fault =
-            Fact::fault(text, format!("longer than {MAX_BYTES} bytes, the limit for a line"));
+            Fact::fault(text, format!("longer than {most_bytes} bytes, the limit for a line"));
         Self::new(0, [fault, Fact::Skips(Skip::Line)])
     }
 }

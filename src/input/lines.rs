@@ -36,7 +36,7 @@ pub(super) fn line(settings: &Settings, seen: &Seen, unread: Unread) -> Result<F
     let Some(line) = unread.line_at(0)? else {
         return match opens_value || opens_list(settings, unread.within_limit()) {
             true => value(settings, seen, unread),
-            false => Ok(Finding::long_line(unread.text)),
+            false => Ok(Finding::long_line(unread)),
         };
     };
     let place = Place { settings, seen, unread, line };

@@ -1,6 +1,6 @@
 //! Finds where a row of CSV ends, since a quoted field may go on over several lines.
 
-use super::unread::{Line, MAX_BYTES, Stop, Unread};
+use super::unread::{Line, Stop, Unread};
 use crate::delimited;
 
 /// The most lines that a row's quoted fields may span.
@@ -35,7 +35,7 @@ pub fn row_at<'a>(
             let line = Line { text, start: first.start, end: line.end };
             return Ok(fields.iter().all(is_sound).then_some(Row { fields, line }));
         }
-        match unread.line_at(line.end)?.filter(|next| next.end - first.start <= MAX_BYTES) {
+        match unread.line_at(line.end)?.filter(|next| next.end - first.start <= unread.most_bytes) {
             Some(next) => line = next,
             None => break,
         }

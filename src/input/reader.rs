@@ -64,6 +64,7 @@ impl<'a> Reader<'a> {
 
     fn read_chunk(&mut self, wanted: usize) -> Result<(), Error> {
         let Self { source, parser, finished, .. } = self;
+        let most_bytes = parser.settings.most_bytes();
         let mut bytes = 0;
         let mut out_of_patience = false;
         while !*finished
@@ -76,9 +77,8 @@ impl<'a> Reader<'a> {
                 *finished = true;
                 break;
             }
-            match parser
-                .step(Unread { text, is_all: source.has_ended() || out_of_patience }, wanted)
-            {
+            let is_all = source.has_ended() || out_of_patience;
+            match parser.step(Unread { text, is_all, most_bytes }, wanted) {
                 Ok(taken) => {
                     source.consume(taken);
                     bytes += taken;

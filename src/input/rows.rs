@@ -11,7 +11,7 @@ use crate::error::Error;
 
 /// What the first unread row is.
 pub(super) fn row(settings: &Settings, columns: &Columns, unread: Unread) -> Result<Finding, Stop> {
-    let Some(line) = unread.line_at(0)? else { return Ok(Finding::long_line(unread.text)) };
+    let Some(line) = unread.line_at(0)? else { return Ok(Finding::long_line(unread)) };
     if is_empty(line.text) {
         return Ok(Finding::idle(line.end));
     }

@@ -29,7 +29,7 @@ impl Trial {
     fn ruling<'a>(&self, text: &'a str) -> Option<(&'a str, Vec<String>)> {
         let mut settings = Settings::new(&self.puzzle);
         (self.adjust)(&mut settings);
-        let unread = Unread { text, is_all: true };
+        let unread = Unread { text, is_all: true, most_bytes: settings.most_bytes() };
         let line = unread.line_at(0).ok().flatten().unwrap();
         let place = Place { settings: &settings, seen: &self.seen, unread, line };
         let finding = (self.rule)(place).ok().unwrap()?;

@@ -2,7 +2,6 @@
 
 use super::finding::{Fact, Finding, Place, Ruling};
 use super::shapes::without_comment;
-use super::unread::MAX_BYTES;
 use crate::error::Error;
 use crate::notation::{Notation, parse_tws_position};
 use crate::puzzle::Metric;
@@ -39,7 +38,7 @@ pub(super) fn scramble_block(Place { settings, unread, line: first, .. }: Place)
     let Some(puzzle) = settings.puzzle().filter(|_| is_a_block) else { return Ok(None) };
     let mut end = first.end;
     let body = loop {
-        match unread.line_at(end)?.filter(|line| line.end <= MAX_BYTES) {
+        match unread.line_at(end)?.filter(|line| line.end <= unread.most_bytes) {
             Some(line) if without_comment(line.text) == "End" => {
                 break first.end..std::mem::replace(&mut end, line.end);
             }

@@ -67,6 +67,16 @@ impl<'a> Settings<'a> {
         if let Subject::Boards(puzzle) = self.subject { Some(puzzle) } else { None }
     }
 
+    /// The most that a line, a CSV row or a JSON object may have. An unclosed bracket is searched
+    /// so far for its end, so the limit is low unless a solution may need more.
+    pub(super) fn most_bytes(&self) -> usize {
+        if self.puzzle().is_none_or(|puzzle| puzzle.move_set().is_small()) {
+            1 << 16
+        } else {
+            1 << 22
+        }
+    }
+
     /// The numbers of fields that a board may fill: one, one a row, or one a tile.
     pub(super) fn board_widths(&self) -> [usize; 3] {
         self.puzzle().map_or([1; 3], |puzzle| [1, puzzle.rows().len(), puzzle.cells()])

@@ -2,9 +2,6 @@
 
 use super::shapes::{is_empty, without_comment};
 
-/// The most that a line, a CSV row or a JSON object may have.
-pub const MAX_BYTES: usize = 65_536;
-
 /// Why the parser took nothing.
 pub enum Stop {
     NeedMore,
@@ -20,6 +17,8 @@ pub struct Unread<'a> {
     pub text: &'a str,
     /// No more text is coming, or none worth waiting for.
     pub is_all: bool,
+    /// The most that a line, a CSV row or a JSON object may have.
+    pub most_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -35,12 +34,12 @@ impl<'a> Unread<'a> {
     /// The line that starts at `start`. `None` if there is none, or if it is too long.
     pub fn line_at(self, start: usize) -> Result<Option<Line<'a>>, Stop> {
         let rest = &self.text[start..];
-        let searched = &rest.as_bytes()[..rest.len().min(MAX_BYTES + 1)];
+        let searched = &rest.as_bytes()[..rest.len().min(self.most_bytes + 1)];
         match memchr::memchr(b'\n', searched) {
             Some(length) => {
                 Ok(Some(Line { text: &rest[..length], start, end: start + length + 1 }))
             }
-            None if rest.len() > MAX_BYTES => Ok(None),
+            None if rest.len() > self.most_bytes => Ok(None),
             None if !self.is_all => Err(Stop::NeedMore),
             None => {
                 Ok((!rest.is_empty()).then_some(Line { text: rest, start, end: self.text.len() }))
@@ -66,11 +65,11 @@ impl<'a> Unread<'a> {
 
     /// As much of the text as one value may have.
     pub fn within_limit(self) -> &'a str {
-        &self.text[..self.text.floor_char_boundary(MAX_BYTES)]
+        &self.text[..self.text.floor_char_boundary(self.most_bytes)]
     }
 
     /// Asks for more text, unless none is coming or there is already more than a value may have.
     pub fn wait_for_more(self) -> Result<(), Stop> {
-        if self.is_all || self.text.len() > MAX_BYTES { Ok(()) } else { Err(Stop::NeedMore) }
+        if self.is_all || self.text.len() > self.most_bytes { Ok(()) } else { Err(Stop::NeedMore) }
     }
 }
