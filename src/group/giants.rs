@@ -102,6 +102,7 @@ impl Giants {
             .collect()
     }
 
+    /// The element must keep each giant's pieces within it, as a board that has positions does.
     pub fn collapsed(&self, element: &Permutation) -> Permutation {
         let (mut sources, mut turns): (Vec<_>, Vec<_>) =
             self.cells.sources_and_turns(element).unzip();
@@ -287,7 +288,17 @@ mod tests {
                 (chain(&generators), chain(&giants.all_collapsed(&generators)));
             assert_eq!(giants.order() * collapsed.order(), plain.order(), "round {round}");
             for kind in (0..5).cycle().take(40) {
-                let positions = plain.positions_of(&random_move(&cells, size, kind, &mut random));
+                let candidate = random_move(&cells, size, kind, &mut random);
+                let keeps = |giant: &Giant| {
+                    giant
+                        .cells
+                        .iter()
+                        .all(|cell| giant.cells.contains(cells.source(&candidate, cell)))
+                };
+                if !giants.orbits.iter().all(keeps) {
+                    continue;
+                }
+                let positions = plain.positions_of(&candidate);
                 let by_collapse =
                     collapsed.holds(giants.collapsed_positions(&base, positions.clone()));
                 assert_eq!(by_collapse.is_ok(), plain.holds(positions).is_ok(), "round {round}");
