@@ -117,6 +117,7 @@ impl<'a> Parser<'a> {
     /// The fast path: takes whole lines for as long as each is a board and nothing else.
     fn clean_lines(&mut self, puzzle: &Puzzle, text: &str, wanted: usize) -> usize {
         let records = &mut self.pairing.ready;
+        let tiles = puzzle.tile_set();
         let mut rest = text;
         let mut length = 0;
         let mut line = self.seen.lines;
@@ -132,13 +133,25 @@ impl<'a> Parser<'a> {
                 && rest.starts_with(|c: char| {
                     "'\n/#".contains(c) || c.is_alphabetic() && rest[..length].contains(['=', '('])
                 });
-            match puzzle.parse_board(&rest[..length]) {
-                Ok(board) if !is_doubtful => {
-                    line += 1;
-                    records.push(Record { line, board: Ok(board), extras: None });
-                }
-                _ => break,
+            if is_doubtful {
+                break;
             }
+            records.push(Record {
+                line: line + 1,
+                board: Ok(tiles.unfilled_board()),
+                extras: None,
+            });
+            let Some(Record { board: Ok(board), .. }) = records.last_mut() else { break };
+            if puzzle.lists_stickers()
+                || !tiles.fill_run_together(&rest.as_bytes()[..length], board)
+            {
+                let Ok(read) = puzzle.parse_board(&rest[..length]) else {
+                    records.pop();
+                    break;
+                };
+                *board = read;
+            }
+            line += 1;
             rest = &rest[length + 1..];
         }
         self.pairing.starts += line - self.seen.lines;

@@ -21,18 +21,13 @@ impl Puzzle {
     /// }
     /// # Ok::<(), permtable::Error>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn parse_board(&self, text: &str) -> Result<Board, BoardError> {
-        // Only this much is inlined, so that a batch writes each board straight into its record.
-        if !self.lists_stickers()
-            && let Some(board) = self.tile_set().read_run_together(text.as_bytes())
-        {
-            return Ok(board);
-        }
-        self.parse_any_form(text)
+        let is_plain = !self.lists_stickers();
+        let board = self.tile_set().read_run_together(text.as_bytes()).filter(|_| is_plain);
+        board.map_or_else(|| self.parse_any_form(text), Ok)
     }
 
-    #[inline(never)]
     fn parse_any_form(&self, text: &str) -> Result<Board, BoardError> {
         if let Some(list) = &self.extras().sticker_list {
             return self.read_sticker_list(list, text);

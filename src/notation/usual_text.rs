@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::puzzle::{Board, Label, Pose, Poses, Puzzle, TWIST_MARK, Tiles, census};
-use crate::simd::{Instructions, LANE, Lane, Simd, with_simd};
+use crate::puzzle::{Board, Label, NO_POSE, Poses, Puzzle, TWIST_MARK, Tiles, census};
+use crate::simd::LANE;
 
 impl Puzzle {
     /// A board as text: its tiles run together if each is one character, else apart by spaces.
@@ -41,18 +41,31 @@ impl Tiles {
     /// Reads one form that [`write`](Self::write) gives.
     #[inline(always)]
     pub fn read_run_together(&self, text: &[u8]) -> Option<Board> {
-        let (_, whole) = self.one_lane.as_ref().filter(|_| text.len() == self.cells.len())?;
-        // As a number the board stays in registers. As bytes it would be copied, and stall.
-        let mut poses = u128::MAX;
+        let mut board = self.unfilled_board();
+        self.fill_run_together(text, &mut board).then_some(board)
+    }
+
+    /// Room for a board of up to 16 cells.
+    #[inline(always)]
+    pub fn unfilled_board(&self) -> Board {
+        let poses = Poses::from_buf_and_len([NO_POSE; _], LANE);
+        Board { poses, fingerprint: self.goal.fingerprint }
+    }
+
+    /// Reads a character a tile into an [unfilled board](Self::unfilled_board), and says whether
+    /// that made a board. A batch fills each where it will lie: to copy fresh poses would stall.
+    #[inline(always)]
+    pub fn fill_run_together(&self, text: &[u8], board: &mut Board) -> bool {
+        let Some((_, whole)) = self.one_lane.as_ref().filter(|_| text.len() == self.cells.len())
+        else {
+            return false;
+        };
         let mut counted = 0;
-        for &byte in text.iter().rev() {
-            let pose = self.label_of_byte[usize::from(byte)] as u8;
-            poses = poses << 8 | u128::from(pose);
-            counted += census(pose);
+        for (pose, &byte) in board.poses.iter_mut().zip(text) {
+            *pose = self.label_of_byte[usize::from(byte)];
+            counted += census(*pose as u8);
         }
-        // The sign fills the upper byte, so what lies past the last cell becomes `NO_POSE`.
-        let poses = Poses::from_slice(&poses.to_le_bytes().map(|pose| pose as i8 as Pose));
-        (counted == *whole).then_some(Board { poses, fingerprint: self.goal.fingerprint })
+        counted == *whole
     }
 
     /// The board whose tiles have these numbers, a number a cell, and no twists.
@@ -98,14 +111,8 @@ impl Tiles {
     #[inline]
     pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
         if let Some((bytes, _)) = &self.one_lane {
-            let poses = &board.poses[..LANE];
-            let end = out.len() + self.cells.len();
-            with_simd!(Instructions::best(), |simd| {
-                // Narrowed here, the poses stay in a register. Through memory they would stall.
-                let poses: Lane = std::array::from_fn(|cell| poses[cell] as u8 % 16);
-                out.extend_from_slice(&simd.pick(bytes, &poses));
-            });
-            return out.truncate(end);
+            let poses = board.poses.iter().take(self.cells.len());
+            return out.extend(poses.map(|&pose| bytes[usize::from(pose) % LANE]));
         }
         for (cell, &pose) in board.poses.iter().take(self.cells.len()).enumerate() {
             if cell > 0 && !self.runs_together {
