@@ -59,16 +59,17 @@ pub(super) struct Entries {
     of_parent: Vec<u32>,
     /// The same as `of_parent`, except while one child is being scored.
     of_child: Vec<u32>,
+    /// The sum of the parent's distances.
+    sum: i32,
     /// For each cell of the parent: the piece on it, and that piece's sticker.
     standing: Vec<(usize, Sticker)>,
 }
 
 impl Member {
-    /// Each of the piece's windows, with what the piece adds to its entry from this sticker.
+    /// What the piece adds from this sticker to the entry of each of its windows.
     #[inline(always)]
-    fn digits(&self, sticker: Sticker) -> impl Iterator<Item = (usize, u32)> {
-        let digits = &self.digits[usize::from(sticker) * self.windows.len()..];
-        self.windows.iter().zip(digits).map(|(&window, &digit)| (window.into(), digit))
+    fn digits(&self, sticker: Sticker) -> &[u32] {
+        &self.digits[usize::from(sticker) * self.windows.len()..][..self.windows.len()]
     }
 }
 
@@ -149,7 +150,10 @@ impl Sums {
     fn entries(&self, positions: impl Iterator<Item = (usize, Sticker)>, entries: &mut Vec<u32>) {
         entries.clone_from(&self.starts);
         for (piece, sticker) in positions {
-            self.pieces[piece].digits(sticker).for_each(|(window, digit)| entries[window] += digit);
+            let member = &self.pieces[piece];
+            for (&window, digit) in member.windows.iter().zip(member.digits(sticker)) {
+                entries[usize::from(window)] += digit;
+            }
         }
     }
 
@@ -185,6 +189,12 @@ impl Sums {
         entries.standing.extend(contents.iter().enumerate().map(position));
         self.entries(entries.standing.iter().copied(), &mut entries.of_parent);
         entries.of_child.clone_from(&entries.of_parent);
+        entries.sum = self.sum(&entries.of_parent);
+    }
+
+    #[inline(always)]
+    fn sum(&self, entries: &[u32]) -> i32 {
+        entries.iter().map(|&entry| i32::from(self.distances[entry as usize])).sum()
     }
 
     /// What a move adds to the score of the board that was [looked up](Self::look_up).
@@ -193,7 +203,7 @@ impl Sums {
         let (cells, moves) = (&mover.puzzle.data().cells, mover.puzzle.move_set());
         let (of_parent, of_child) = (&entries.of_parent[..], &mut entries.of_child[..]);
         let standing = &entries.standing[..];
-        let mut change = 0;
+        let (mut change, mut visits) = (0, 0);
         moves.each_change(step, |moved| {
             let (piece, old) = standing[moved.source()];
             let member = &self.pieces[piece];
@@ -201,10 +211,19 @@ impl Sums {
                 mover.turned(old, moved.turn.into()) - cells.first_sticker(moved.source());
             let new = cells.first_sticker(moved.cell()) + in_place;
             change += member.balance[usize::from(new)] - member.balance[usize::from(old)];
-            for ((window, old), (_, new)) in member.digits(old).zip(member.digits(new)) {
-                of_child[window] = of_child[window] + new - old;
+            let digits = member.digits(old).iter().zip(member.digits(new));
+            for (&window, (old, new)) in member.windows.iter().zip(digits) {
+                let entry = &mut of_child[usize::from(window)];
+                *entry = *entry + new - old;
             }
+            visits += member.windows.len();
         });
+        // Where a move touches many of the windows, one pass over them all is quicker.
+        if 3 * visits > of_child.len() {
+            change += self.sum(of_child) - entries.sum;
+            of_child.copy_from_slice(of_parent);
+            return change;
+        }
         // A window is put back as it is counted, so a second visit to it adds nothing.
         moves.each_change(step, |moved| {
             for &window in &self.pieces[standing[moved.source()].0].windows {

@@ -2,18 +2,20 @@
 
 use super::dense;
 use crate::error::Error;
-use crate::group::{CellSet, Sticker};
+use crate::group::{CellSet, MAX_STICKERS, Sticker};
 use crate::progress::Control;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Rule};
 
 pub(super) const MOST_PIECES: usize = 4;
+/// Tables by sticker have this length, and are read modulo it, so that the search checks no bounds.
+const ROOM: usize = MAX_STICKERS.next_power_of_two();
 
 /// The sticker of each piece. The slots past the last piece have digits of 0, whatever they hold.
 type Stickers = [Sticker; MOST_PIECES];
 
 pub(super) struct WindowTable {
     /// For each slot and sticker, what that adds to the number of an entry.
-    digits: [Vec<u32>; MOST_PIECES],
+    digits: Box<[[u32; ROOM]; MOST_PIECES]>,
     pub distances: Vec<u8>,
 }
 
@@ -32,7 +34,7 @@ impl WindowTable {
 
     /// A breadth-first search, backwards from every way for the pieces to look as the goal does.
     pub fn new(puzzle: &Puzzle, pieces: CellSet, control: Control) -> Result<Self, Error> {
-        let mut digits = [(); MOST_PIECES].map(|()| vec![0; puzzle.data().cells.sticker_count()]);
+        let mut digits = Box::new([[0; ROOM]; MOST_PIECES]);
         let mut entries = 1;
         for (digits, piece) in digits.iter_mut().zip(pieces.iter()) {
             let weight = std::mem::take(&mut entries);
@@ -41,14 +43,20 @@ impl WindowTable {
                 entries += weight;
             }
         }
-        let undoings = Vec::from_iter(puzzle.rules().iter().map(|rule| rule.permutation.sources()));
+        let undoing = |rule: &Rule| -> [Sticker; ROOM] {
+            let sources = rule.permutation.sources();
+            std::array::from_fn(|sticker| sources.get(sticker).copied().unwrap_or(0))
+        };
+        let undoings = Vec::from_iter(puzzle.rules().iter().map(undoing));
         let entry_of = |stickers: &Stickers| {
-            (0..MOST_PIECES).map(|slot| digits[slot][usize::from(stickers[slot])] as usize).sum()
+            let digit = |slot: usize| digits[slot][usize::from(stickers[slot]) % ROOM];
+            (0..MOST_PIECES).map(digit).sum::<u32>() as usize
         };
         let origins = |stickers: Stickers| {
-            undoings
-                .iter()
-                .map(move |undoing| stickers.map(|sticker| undoing[usize::from(sticker)]))
+            let before = move |undoing: &[Sticker; ROOM]| {
+                std::array::from_fn(|slot| undoing[usize::from(stickers[slot]) % ROOM])
+            };
+            undoings.iter().map(before)
         };
         let distances =
             dense::distances(entries as usize, goals(puzzle, pieces), entry_of, origins, control)?;
