@@ -43,6 +43,7 @@ pub struct Options {
 impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
         let sheet = &self.sheet;
+        sheet.start_threads()?;
         ensure!(
             !self.effort.quick || self.steps.solutions.is_none(),
             "--quick gives one solution for each board; leave out --solutions"

@@ -81,6 +81,7 @@ fn read_key(path: &Path, oracle: Option<&Oracle>) -> Result<Vec<Board>> {
 impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
         let sheet = &self.sheet;
+        sheet.start_threads()?;
         let game = &self.sheet.choice.game(&self.sizes)?;
         let is_state = |text: &str| with_game!(game, |game| game.parse(text).is_ok());
         let (oracle, settings, notation) = match game {

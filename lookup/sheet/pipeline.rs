@@ -129,6 +129,11 @@ struct Pipeline<'a> {
 }
 
 impl Sheet {
+    /// This must come before any work, which would start the usual number of threads.
+    pub fn start_threads(&self) -> Result<()> {
+        self.threads.map_or(Ok(()), |threads| cli::thread_pool(Some(threads), false))
+    }
+
     pub fn settings<'a>(&'a self, mut settings: Settings<'a>, notation: Notation) -> Settings<'a> {
         settings.column = self.column.as_deref();
         settings.scrambles = self.scrambles.then_some(notation);
@@ -160,9 +165,6 @@ impl Sheet {
         let is_a_spreadsheets = stored
             .map(|file| Source::open(file)?.is_a_spreadsheets())
             .any(|found| found.unwrap_or(false));
-        if self.threads.is_some() {
-            cli::thread_pool(self.threads, false)?;
-        }
         if let Some(puzzle) = oracle.map(Oracle::puzzle) {
             self.show.line(puzzle, &puzzle.goal())?;
         }
