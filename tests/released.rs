@@ -22,6 +22,7 @@ fn tables() -> Vec<(&'static str, Definition)> {
         ("v1-twists", named("burnt-5").goal("1 1 2+? 3+1 4").unwrap()),
         ("v1-sifted", file("v1-twisted.tws").unwrap()),
         ("v1-wide", named("lrx-18").goal("AB????????????????").unwrap()),
+        ("v1-sparse", named("lrx-70").goal(&format!("A B {}", "? ".repeat(68))).unwrap()),
         ("v1-stickers", file("v1-stickers.g").unwrap()),
     ]
 }
@@ -105,6 +106,7 @@ fn released_tables_are_still_found_by_name() {
         "burnt-5-step-a3def5f03142cd21.ptab",
         "twisted-multi-f28989dfb8f60af2.ptab",
         "lrx-18-step-685d97318886dc34.ptab",
+        "lrx-70-step-610cc6fd5a815d35.ptab",
         "v1-stickers-step-0f8ea28d209e374c.ptab",
     ];
     for ((_, definition), name) in tables().into_iter().zip(names) {
