@@ -105,13 +105,15 @@ impl<'a> Scorer<'a> {
             sums.look_up(mover, contents, entries);
         }
         for step in steps {
-            let change = match guide {
-                Guide::Slides(slides) => slides.change(mover, contents, step),
-                Guide::Gaps(gaps) => gaps.change(contents, step) as i32,
-                Guide::Ring(ring) => ring.change(mover, contents, parent.frame, step),
-                Guide::Sums(sums) => sums.change(mover, entries, step),
+            let score = match guide {
+                Guide::Slides(slides) => parent.score + slides.change(mover, contents, step),
+                Guide::Gaps(gaps) => parent.score + gaps.change(contents, step) as i32,
+                Guide::Ring(ring) => {
+                    parent.score + ring.change(mover, contents, parent.frame, step)
+                }
+                Guide::Sums(sums) => sums.score_child(mover, entries, parent.score, step),
             };
-            visit(step, parent.score + change);
+            visit(step, score);
         }
     }
 }

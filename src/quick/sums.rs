@@ -21,6 +21,7 @@ use crate::group::Sticker;
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{Move, Puzzle, Symmetry};
+use crate::simd::{Instructions, with_simd};
 use crate::wide::{Bound, Mover};
 
 /// The edges of all tables together: about a tenth of a second's work.
@@ -29,6 +30,8 @@ const MOST_WORK: u64 = 120_000_000;
 const MOST_ENTRIES: u64 = 32_000_000;
 /// Past this distance a piece's own term grows no faster, or it would drown the windows.
 const MOST_SQUARED: i32 = 10;
+/// The terms of all children are read at random, so they are kept only if they fit the cache.
+const MOST_TERM_BYTES: u64 = 4 << 20;
 /// The entry twice over, and its stickers in a level of the search.
 const BYTES_TO_BUILD_AN_ENTRY: u64 = 2 + (MOST_PIECES * size_of::<Sticker>()) as u64;
 
@@ -38,6 +41,20 @@ pub(super) struct Sums {
     /// For each window, where its family's table starts.
     starts: Vec<u32>,
     pieces: Vec<Member>,
+    /// Set if the moves touch so many windows that it is quicker to score all children together.
+    children: Option<Children>,
+}
+
+/// Eight moves' worth of numbers, which the compiler adds as a vector.
+type Lanes = [i32; 8];
+
+/// What each piece adds to all the children of a board.
+struct Children {
+    /// The lanes that have a number for each move.
+    lanes: usize,
+    /// For each piece: by its sticker, its balance in each child, and then its digit there for each
+    /// of its windows.
+    terms: Vec<Vec<Lanes>>,
 }
 
 /// What one piece has to do with the score.
@@ -63,6 +80,8 @@ pub(super) struct Entries {
     sum: i32,
     /// For each cell of the parent: the piece on it, and that piece's sticker.
     standing: Vec<(usize, Sticker)>,
+    /// Where children are scored together: the score of each, and then each window's entry in each.
+    of_children: Vec<Lanes>,
 }
 
 impl Member {
@@ -70,6 +89,38 @@ impl Member {
     #[inline(always)]
     fn digits(&self, sticker: Sticker) -> &[u32] {
         &self.digits[usize::from(sticker) * self.windows.len()..][..self.windows.len()]
+    }
+}
+
+impl Children {
+    fn of(puzzle: &Puzzle, pieces: &[Member], windows: usize) -> Option<Self> {
+        let (moves, stickers) = (puzzle.move_set(), puzzle.data().cells.stickers());
+        let lanes = moves.len().div_ceil(Lanes::default().len());
+        let memberships: usize = pieces.iter().map(|member| member.windows.len()).sum();
+        let changes: usize = moves.all().map(|step| moves.support(step).len()).sum();
+        let product = |factors: [usize; 3]| factors.map(|own| own as u64).iter().product::<u64>();
+        let is_dense =
+            product([2, changes, memberships]) > product([windows, pieces.len(), moves.len()]);
+        let bytes =
+            product([memberships + pieces.len(), stickers.len(), lanes * size_of::<Lanes>()]);
+        let destinations = || Vec::from_iter(moves.all().map(|step| moves.effect(step).inverse()));
+        let destinations = (is_dense && bytes <= MOST_TERM_BYTES).then(destinations)?;
+        let terms = |member: &Member| {
+            let rows = member.windows.len() + 1;
+            let mut terms = vec![Lanes::default(); stickers.len() * rows * lanes];
+            for (sticker, terms) in stickers.clone().zip(terms.chunks_mut(rows * lanes)) {
+                for (step, destination) in destinations.iter().enumerate() {
+                    let next = destination.source(sticker);
+                    let digits = member.digits(next).iter().map(|&digit| digit as i32);
+                    let column = [member.balance[usize::from(next)]].into_iter().chain(digits);
+                    column
+                        .zip(terms.chunks_mut(lanes))
+                        .for_each(|(term, row)| row.as_flattened_mut()[step] = term);
+                }
+            }
+            terms
+        };
+        Some(Self { lanes, terms: pieces.iter().map(terms).collect() })
     }
 }
 
@@ -132,17 +183,18 @@ impl Sums {
                 })
                 .collect(),
         };
-        Self {
-            distances,
-            starts,
-            pieces: columns.into_iter().zip(&bound.alone).map(member).collect(),
-        }
+        let pieces = Vec::from_iter(columns.into_iter().zip(&bound.alone).map(member));
+        Self { children: Children::of(puzzle, &pieces, starts.len()), distances, starts, pieces }
     }
 
     pub fn bytes_held(&self) -> u64 {
         let of_piece =
             |member: &Member| size_of_val(&member.digits[..]) + size_of_val(&member.balance[..]);
-        (self.distances.capacity() + self.pieces.iter().map(of_piece).sum::<usize>()) as u64
+        let terms =
+            self.children.iter().flat_map(|own| &own.terms).map(|own| size_of_val(&own[..]));
+        (self.distances.capacity()
+            + terms.sum::<usize>()
+            + self.pieces.iter().map(of_piece).sum::<usize>()) as u64
     }
 
     /// Replaces `entries` with the entry of each window, given each piece with its sticker.
@@ -187,9 +239,41 @@ impl Sums {
         };
         entries.standing.clear();
         entries.standing.extend(contents.iter().enumerate().map(position));
+        if let Some(children) = &self.children {
+            return with_simd!(Instructions::best(), |_simd| self
+                .score_children(children, entries));
+        }
         self.entries(entries.standing.iter().copied(), &mut entries.of_parent);
         entries.of_child.clone_from(&entries.of_parent);
         entries.sum = self.sum(&entries.of_parent);
+    }
+
+    #[inline(always)]
+    fn score_children(&self, &Children { lanes, ref terms }: &Children, entries: &mut Entries) {
+        let rows = &mut entries.of_children;
+        rows.clear();
+        rows.resize((self.starts.len() + 1) * lanes, Lanes::default());
+        for &(piece, sticker) in &entries.standing {
+            let windows = &self.pieces[piece].windows;
+            let terms = &terms[piece][usize::from(sticker) * (windows.len() + 1) * lanes..];
+            for lane in 0..lanes {
+                let mut add = |row: usize, at: usize| {
+                    let (sums, terms) = (rows[row * lanes + lane], terms[at * lanes + lane]);
+                    rows[row * lanes + lane] = std::array::from_fn(|at| sums[at] + terms[at]);
+                };
+                add(0, 0);
+                (1..).zip(windows).for_each(|(at, &window)| add(usize::from(window) + 1, at));
+            }
+        }
+        let (scores, rows) = rows.split_at_mut(lanes);
+        for (lane, scores) in scores.iter_mut().enumerate() {
+            for (row, &start) in rows.chunks_exact(lanes).zip(&self.starts) {
+                let distances = &self.distances[start as usize..];
+                *scores = std::array::from_fn(|at| {
+                    scores[at] + i32::from(distances[row[lane][at] as usize])
+                });
+            }
+        }
     }
 
     #[inline(always)]
@@ -197,9 +281,23 @@ impl Sums {
         entries.iter().map(|&entry| i32::from(self.distances[entry as usize])).sum()
     }
 
-    /// What a move adds to the score of the board that was [looked up](Self::look_up).
+    /// The score of a child of the board that was [looked up](Self::look_up).
     #[inline]
-    pub fn change(&self, mover: &Mover, entries: &mut Entries, step: Move) -> i32 {
+    pub fn score_child(
+        &self,
+        mover: &Mover,
+        entries: &mut Entries,
+        parent: i32,
+        step: Move,
+    ) -> i32 {
+        match self.children {
+            Some(_) => entries.of_children.as_flattened()[step.index()],
+            None => parent + self.change(mover, entries, step),
+        }
+    }
+
+    #[inline]
+    fn change(&self, mover: &Mover, entries: &mut Entries, step: Move) -> i32 {
         let (cells, moves) = (&mover.puzzle.data().cells, mover.puzzle.move_set());
         let (of_parent, of_child) = (&entries.of_parent[..], &mut entries.of_child[..]);
         let standing = &entries.standing[..];
