@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::cells::Cells;
 use super::permutation::{Permutation, Sticker};
+use super::random::RandomElements;
 
 /// For each piece, named by its cell in the goal, the sticker that it is on. It stands for the one
 /// permutation that takes the goal's stickers there.
@@ -85,7 +86,7 @@ impl Chain {
     }
 
     fn add_at(&mut self, level: usize, element: Permutation) {
-        if self.sift(level, self.positions_of(&element)).is_ok() {
+        if self.sift(level, &mut self.positions_of(&element)).is_ok() {
             return;
         }
         let stabiliser = &mut self.stabilisers[level];
@@ -106,6 +107,62 @@ impl Chain {
         }
     }
 
+    /// Adds these generators by the random method, which is many times quicker. About once in a
+    /// million the chain then misses some of their group, so no verdict may rest on it.
+    pub fn add_at_random(&mut self, generators: &[Permutation]) {
+        /// A chain that misses some of the group holds at most half of its elements.
+        const ENOUGH: usize = 20;
+        let mut random = RandomElements::of(self.cells.sticker_count(), generators);
+        for generator in generators {
+            self.add_remainder(generator);
+        }
+        while random.by_ref().take(ENOUGH).any(|element| self.add_remainder(&element)) {}
+    }
+
+    /// Sifts an element as far as it goes, and makes what is left of it a generator of that level.
+    /// Says whether anything was left.
+    fn add_remainder(&mut self, element: &Permutation) -> bool {
+        let mut positions = self.positions_of(element);
+        let Err(last) = self.sift(0, &mut positions) else { return false };
+        let remainder = self.cells.element(&self.base, &positions);
+        self.stabilisers[last].generators.push(remainder.clone());
+        // The groups of the earlier levels hold the remainder too, so their orbits may grow as well.
+        for level in 0..=last {
+            let mut waiting =
+                self.widen(level, &remainder, 0..self.stabilisers[level].transversal.len());
+            while !waiting.is_empty() {
+                let generators = self.stabilisers[level..].iter().flat_map(|own| &own.generators);
+                let generators = Vec::from_iter(generators.cloned());
+                let images = |generator| self.widen(level, generator, waiting.iter().copied());
+                waiting = generators.iter().flat_map(images).collect();
+            }
+        }
+        true
+    }
+
+    /// Gives a transversal an element for each new value that a generator makes of these. Lists those values.
+    fn widen(
+        &mut self,
+        level: usize,
+        generator: &Permutation,
+        values: impl Iterator<Item = usize>,
+    ) -> Vec<usize> {
+        let home = self.base[self.stabilisers[level].piece];
+        let mut new = Vec::new();
+        for from in values {
+            let stabiliser = &self.stabilisers[level];
+            let Some((known, _)) = &stabiliser.transversal[from] else { continue };
+            let value = self.value(stabiliser, generator.source(known.source(home)));
+            if stabiliser.transversal[value].is_none() {
+                let product = generator.then(known);
+                let inverse = product.inverse();
+                self.stabilisers[level].transversal[value] = Some((product, inverse));
+                new.push(value);
+            }
+        }
+        new
+    }
+
     pub fn positions_of(&self, element: &Permutation) -> Positions {
         self.moved(self.base.clone(), element)
     }
@@ -119,17 +176,18 @@ impl Chain {
     }
 
     /// Whether the group has an element that gives these positions. If not, the stabiliser that shows it.
-    pub fn holds(&self, positions: Positions) -> Result<(), &Stabiliser> {
-        self.sift(0, positions)
+    pub fn holds(&self, mut positions: Positions) -> Result<(), &Stabiliser> {
+        self.sift(0, &mut positions).map_err(|level| &self.stabilisers[level])
     }
 
-    fn sift(&self, level: usize, mut positions: Positions) -> Result<(), &Stabiliser> {
-        for stabiliser in &self.stabilisers[level..] {
+    /// Brings the pieces home one by one. Fails with the first level that has no element for that.
+    fn sift(&self, first: usize, positions: &mut [Sticker]) -> Result<(), usize> {
+        for (level, stabiliser) in self.stabilisers.iter().enumerate().skip(first) {
             if positions[stabiliser.piece] != self.base[stabiliser.piece] {
                 let value = self.value(stabiliser, positions[stabiliser.piece]);
                 let (_, inverse) =
-                    stabiliser.transversal.get(value).and_then(Option::as_ref).ok_or(stabiliser)?;
-                positions = self.moved(positions, inverse);
+                    stabiliser.transversal.get(value).and_then(Option::as_ref).ok_or(level)?;
+                positions.iter_mut().for_each(|position| *position = inverse.source(*position));
             }
         }
         Ok(())
@@ -169,5 +227,30 @@ impl Chain {
             self.stabilisers[level].transversal = transversal;
         }
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random_puzzles::random_puzzle;
+
+    #[test]
+    fn the_random_method_finds_the_order_that_schreier_sims_does() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let named =
+            ["shift-3x4", "cube-3x3x3", "lrx-20"].map(|name| crate::Puzzle::named(name).unwrap());
+        for puzzle in named.into_iter().chain((0..400).map(|_| random_puzzle(&mut random))) {
+            let generators = &puzzle.group().generators;
+            for count in 0..=generators.len().min(14) {
+                let order = Vec::from_iter(0..puzzle.cells());
+                let mut sure =
+                    Chain::trivial(&puzzle.data().cells, puzzle.goal_positions(), &order);
+                let mut quick = sure.clone();
+                generators[..count].iter().for_each(|generator| sure.add(generator.clone()));
+                quick.add_at_random(&generators[..count]);
+                assert_eq!(quick.order(), sure.order(), "{puzzle:?}");
+            }
+        }
     }
 }

@@ -8,6 +8,8 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::permutation::{Permutation, Sticker};
+
 /// The points of an orbit, numbered in the order in which the search met them.
 pub(crate) struct Orbit<Point>(IndexMap<Point, Arrival, FxBuildHasher>);
 
@@ -60,4 +62,21 @@ impl<Point: Hash + Eq> Orbit<Point> {
         word.reverse();
         Some(word)
     }
+}
+
+/// For each of some stickers, the first of its orbit under these generators.
+pub(crate) fn sticker_orbits<'a>(
+    stickers: usize,
+    generators: impl Iterator<Item = &'a Permutation> + Clone,
+) -> Vec<Sticker> {
+    let mut firsts = vec![None; stickers];
+    for first in 0..stickers as Sticker {
+        if firsts[usize::from(first)].is_none() {
+            let images = |&at: &Sticker| generators.clone().map(move |own| own.source(at));
+            for &sticker in Orbit::of([first], stickers, images).points() {
+                firsts[usize::from(sticker)] = Some(first);
+            }
+        }
+    }
+    firsts.into_iter().flatten().collect()
 }

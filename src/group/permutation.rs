@@ -68,6 +68,18 @@ impl Permutation {
         Self(next.0.iter().map(|&point| self.source(point)).collect())
     }
 
+    /// Replaces each of some points by its source.
+    #[inline(always)]
+    pub fn apply_to(&self, points: &mut [Sticker]) {
+        points.iter_mut().for_each(|point| *point = self.source(*point));
+    }
+
+    /// Becomes `first.then(self)`, with no allocation.
+    #[inline]
+    pub fn rename(&mut self, first: &Self) {
+        first.apply_to(&mut self.0);
+    }
+
     pub fn inverse(&self) -> Self {
         let mut inverse = self.0.clone();
         for (point, &source) in (0..).zip(&self.0) {
