@@ -72,22 +72,47 @@ impl Symmetry {
     /// A group of symmetries, with the identity first. It is all of them unless they are very many.
     pub(super) fn all(puzzle: &Structure) -> Vec<Self> {
         let stickers = puzzle.data.cells.sticker_count();
-        let mut finder = Finder::new(puzzle);
-        let mut start = Partial { images: vec![UNKNOWN; stickers], pairs: Vec::new() };
-        if let Some(home) = puzzle.data.blank_cell {
-            start.images[home] = home as Sticker;
-        }
-        if !puzzle.moves.is_small() {
-            finder.find_a_transversal(&start);
-        }
-        finder.extend(&start);
         let most = MOST_SYMMETRIES
             .min(MOST_STEPS * STICKERS_A_STEP / (stickers * puzzle.moves.len()).max(1))
             .max(1);
-        closure(&finder.found, most)
+        closure(&Finder::generators(puzzle), most)
             .iter()
             .filter_map(|symmetry| Self::new(puzzle, symmetry.sources()))
             .collect()
+    }
+
+    /// One symmetry for each way to take moves to moves, with the identity first. Those ways are a
+    /// group. [`all`](Self::all) may have fewer of them, since it must also hold every symmetry that
+    /// only twists pieces.
+    pub fn of_moves(puzzle: &Structure) -> Vec<Self> {
+        let found = Finder::generators(puzzle).into_iter();
+        let found = Vec::from_iter(found.filter_map(|own| Self::new(puzzle, own.sources())));
+        let mut group = Vec::from_iter(found.first().cloned());
+        let mut taken = Vec::new();
+        for generator in &found {
+            if group.iter().any(|known| known.moves == generator.moves) {
+                continue;
+            }
+            taken.push(generator);
+            let products = |moves: &Vec<Move>| {
+                let product =
+                    |own: &&Self| moves.iter().map(|step| own.moves[step.index()]).collect();
+                Vec::from_iter(taken.iter().map(product))
+            };
+            let larger = Orbit::of([group[0].moves.clone()], MOST_SYMMETRIES + 1, products);
+            if larger.len() > MOST_SYMMETRIES {
+                taken.pop();
+                continue;
+            }
+            let element = |moves: &Vec<Move>| {
+                let word = larger.word(moves).unwrap_or_default().into_iter();
+                let stickers =
+                    word.fold(group[0].stickers.clone(), |all, at| taken[at].stickers.then(&all));
+                Self { stickers, moves: moves.clone() }
+            };
+            group = larger.points().map(element).collect();
+        }
+        group
     }
 }
 
@@ -189,6 +214,21 @@ impl<'a> Finder<'a> {
             steps: 0,
             waiting: Vec::new(),
         }
+    }
+
+    /// Some symmetries, with the identity first. They generate all unless the steps run out.
+    fn generators(puzzle: &'a Structure) -> Vec<Permutation> {
+        let mut finder = Self::new(puzzle);
+        let images = vec![UNKNOWN; puzzle.data.cells.sticker_count()];
+        let mut start = Partial { images, pairs: Vec::new() };
+        if let Some(home) = puzzle.data.blank_cell {
+            start.images[home] = home as Sticker;
+        }
+        if !puzzle.moves.is_small() {
+            finder.find_a_transversal(&start);
+        }
+        finder.extend(&start);
+        finder.found
     }
 
     /// Finds symmetries that between them take one moving sticker wherever any symmetry can. In a
