@@ -15,7 +15,8 @@ pub const DEFAULT_PUZZLE: &str = "shift-2x5";
 pub fn puzzle(name: &str, variant: &Variant) -> Result<Puzzle, permtable::Error> {
     let puzzle = variant.of(Definition::named_or_file(name)?)?;
     // A built-in puzzle's keys are not the user's concern.
-    let unused = if name.contains('.') { puzzle.unused_keys() } else { Vec::new() };
+    let is_the_users = name.contains('.') || variant.phases.is_some();
+    let unused = if is_the_users { puzzle.unused_keys() } else { Vec::new() };
     puzzle
         .notes()
         .iter()

@@ -24,7 +24,7 @@ pub struct Choice {
     pub variant: Variant,
 
     /// Use this file of tables, which says which puzzle it is
-    #[arg(long, value_name = "FILE", conflicts_with = "dir")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["dir", "phases"])]
     pub table: Option<PathBuf>,
 
     #[command(flatten)]
@@ -132,7 +132,7 @@ impl Choice {
         if self.puzzle.is_some() {
             return oracle.serving(&named()?).with_context(another);
         }
-        let Variant { goal, metric, moves } = &self.variant;
+        let Variant { goal, metric, moves, .. } = &self.variant;
         let has_goal = goal.as_ref().is_none_or(|goal| held.parse_board(goal) == Ok(held.goal()));
         ensure!(
             has_goal && moves.is_none() && metric.is_none_or(|metric| metric == held.metric()),
@@ -162,11 +162,12 @@ impl Choice {
     }
 
     fn remedy(&self, path: &Path) -> String {
-        let patterns =
-            if path.to_string_lossy().ends_with(".patterns.ptab") { "--patterns " } else { "" };
+        let name = path.to_string_lossy();
+        let kinds = [(".patterns.ptab", "--patterns "), (".quick.ptab", "--quick ")];
+        let kind = kinds.iter().find(|(ending, _)| name.ends_with(ending)).map_or("", |own| own.1);
         let command = match (&self.table, path.parent()) {
-            (None, Some(folder)) => self.gen_command(&format!("{patterns}--force --dir"), folder),
-            _ => self.gen_command(&format!("{patterns}-o"), path),
+            (None, Some(folder)) => self.gen_command(&format!("{kind}--force --dir"), folder),
+            _ => self.gen_command(&format!("{kind}-o"), path),
         };
         format!("rebuild it with `{command}`")
     }
@@ -196,13 +197,14 @@ impl Choice {
     }
 
     fn gen_words(&self) -> String {
-        let Variant { goal, metric, moves } = &self.variant;
+        let Variant { goal, metric, moves, phases } = &self.variant;
         let is_unknown = self.puzzle.is_none() && self.table.is_some();
         let mut words =
             vec!["gen".to_owned(), shell_word(if is_unknown { "PUZZLE" } else { self.name() })];
         words.extend(goal.iter().map(|goal| format!("--goal {}", shell_word(goal))));
         words.extend(metric.map(|metric| format!("--metric {metric}")));
         words.extend(moves.iter().map(|moves| format!("--moves {}", shell_word(moves))));
+        words.extend(phases.iter().map(|phases| format!("--phases {}", shell_word(phases))));
         words.join(" ")
     }
 }

@@ -135,7 +135,7 @@ impl Engine {
                 Source::File(name, bytes) => Definition::from_bytes(name, bytes.to_vec()),
                 Source::Permutations(name, moves) => Definition::from_permutations(&name, moves),
             }?;
-            Variant { goal, metric, moves }.of(definition)
+            Variant { goal, metric, moves, phases: None }.of(definition)
         };
         let puzzle = build().map_err(raised)?;
         let shelf = Shelf::usual(folder.as_deref());

@@ -15,7 +15,7 @@ impl Puzzle {
         let extras = self.extras();
         let compact = Compact::exactly(self);
         let mut notes = Vec::new();
-        if !extras.subgroup.is_empty() && !compact.as_ref().is_some_and(TwoPhase::suits) {
+        if !extras.phases.is_empty() && !compact.as_ref().is_some_and(TwoPhase::suits) {
             notes.push(format!(
                 "`phases` is not used. It needs a subgroup of the moves that twists nothing and has at most four orbits of up to eight pieces, in {LIKE_THE_CUBE}"
             ));

@@ -65,7 +65,7 @@ impl Catalogue {
 }
 
 /// The id that means a built-in puzzle with these changes, on any page.
-pub fn variant_id(name: &str, Variant { goal, metric, moves }: &Variant) -> String {
+pub fn variant_id(name: &str, Variant { goal, metric, moves, .. }: &Variant) -> String {
     let settings = [
         ("goal", goal.clone()),
         ("metric", metric.map(|metric| metric.to_string())),

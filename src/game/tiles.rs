@@ -129,7 +129,7 @@ impl Game for TileGame {
 
     fn rules(&self) -> String {
         if self.puzzle().has_stickers() {
-            let goal = if self.puzzle().extras().whole_goal.is_none() {
+            let goal = if self.puzzle().extras().whole_goal().is_none() {
                 "each side has one colour"
             } else {
                 let meaning = named_goal(self.puzzle()).and_then(|goal| goal.meaning);

@@ -29,7 +29,7 @@ pub(crate) use board_tidying::{is_decoration, without_colours};
 pub use cycles::Effect;
 pub use define::{Definition, Variant};
 pub(crate) use define::{
-    file_and_part, menu, multiples_named, named_goal, parse_tws_position, title,
+    file_and_part, menu, multiple_name, multiples_named, named_goal, parse_tws_position, title,
     usual_puzzle_called, with_goal_written,
 };
 pub(crate) use gestures::Gesture;

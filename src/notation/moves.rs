@@ -72,7 +72,7 @@ impl Puzzle {
         let (mut played, turning) = self.play_in(Style::Scramble, &self.goal(), text, notation)?;
         // A cuber who names a pattern may well expect a scramble to start from the solved cube.
         if self.has_stickers()
-            && self.extras().whole_goal.is_some()
+            && self.extras().whole_goal().is_some()
             && self.whole().owns(&self.goal())
         {
             played.note = played.note.or(Some(

@@ -106,7 +106,7 @@ impl<'a> Turning<'a> {
     /// The rotation to the holding for which a scrambled board is named, if it is named afresh.
     pub fn new_holding(&self) -> Option<Permutation> {
         // With its own goal, a puzzle can show the centres where its slices have left them.
-        (self.rotation.is_some() || self.puzzle.extras().whole_goal.is_some())
+        (self.rotation.is_some() || self.puzzle.extras().whole_goal().is_some())
             .then(|| self.puzzle.rotation_within(&self.effect, self.rotation.as_ref()))
     }
 

@@ -25,14 +25,14 @@ pub(crate) struct Extras {
     pub aliases: Vec<Alias>,
     pub goals: Vec<NamedGoal>,
     /// The definition's own goal, if another has replaced it.
-    pub whole_goal: Option<Vec<Piece>>,
+    pub first_goal: Option<Vec<Piece>>,
     pub net: Option<Net>,
     /// For the name of each turn, the part of the solid that it turns, such as "the right side".
     pub turned_parts: &'static [(&'static str, &'static str)],
     /// Projections that make strong tables, each as the words of a goal.
     pub patterns: Vec<String>,
-    /// The moves of a subgroup through which a quick solution can go, in two phases.
-    pub subgroup: Vec<Permutation>,
+    /// The generators of each subgroup through which a quick solution is to go, the largest first.
+    pub phases: Vec<Vec<Permutation>>,
     pub sticker_list: Option<StickerList>,
     /// What was skipped in its file.
     pub notes: Vec<String>,
@@ -49,6 +49,11 @@ pub(crate) struct NamedGoal {
 }
 
 impl Extras {
+    /// The first goal, in a puzzle whose stickers or rotations need to know which piece is which.
+    pub fn whole_goal(&self) -> Option<&Vec<Piece>> {
+        self.first_goal.as_ref().filter(|_| self.net.is_some() || !self.rotations.is_empty())
+    }
+
     pub fn goal_named(&self, name: &str) -> Option<&NamedGoal> {
         self.goals.iter().find(|goal| goal.name.eq_ignore_ascii_case(name.trim()))
     }

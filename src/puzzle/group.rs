@@ -103,11 +103,6 @@ impl Group {
         self.boards.as_ref()?.try_into().ok()
     }
 
-    /// What some moves do, as an element of G.
-    pub fn element_of(&self, data: &PuzzleData, effect: &Permutation) -> Permutation {
-        without_twists(data, effect, self.flat)
-    }
-
     /// Whether the goal cannot see some changes.
     pub fn has_unseen_changes(&self) -> bool {
         self.widened.is_some()
@@ -175,7 +170,11 @@ fn generators(
         .collect()
 }
 
-fn without_twists(data: &PuzzleData, effect: &Permutation, flat: CellSet) -> Permutation {
+pub(super) fn without_twists(
+    data: &PuzzleData,
+    effect: &Permutation,
+    flat: CellSet,
+) -> Permutation {
     let (sources, mut turns): (Vec<usize>, Vec<u8>) = data.cells.sources_and_turns(effect).unzip();
     flat.iter().for_each(|cell| turns[cell] = 0);
     data.cells.permutation(&sources, &turns).expect("it moves the pieces as `effect` does")

@@ -59,10 +59,10 @@ impl Puzzle {
     /// The puzzle with its definition's own goal, in which every piece counts. For a puzzle with
     /// no stickers, rotations or named goals, that is itself.
     pub fn whole(&self) -> &Self {
-        let Some(goal) = &self.extras().whole_goal else { return self };
+        let Some(goal) = self.extras().whole_goal() else { return self };
         self.known_whole().get_or_init(|| {
             let data = PuzzleData { goal: goal.clone(), ..self.data().clone() };
-            let extras = Extras { whole_goal: None, ..self.extras().clone() };
+            let extras = Extras { first_goal: None, ..self.extras().clone() };
             Self::from_data(data, extras).expect("the definition was sound with this goal")
         })
     }

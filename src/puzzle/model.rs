@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::board::{Board, Move};
 use super::data::{Metric, PuzzleData, Rule};
 use super::extras::Extras;
-use super::group::Group;
+use super::group::{Group, without_twists};
 use super::invariants::Invariants;
 use super::move_set::{Change, MoveSet};
 use super::structure::Structure;
@@ -132,6 +132,14 @@ impl Puzzle {
 
     pub(crate) fn group(&self) -> &Group {
         self.0.group.get_or_init(|| Group::of(self.structure()))
+    }
+
+    /// What some moves do, as an element of its group: without twists in the orbits where none count.
+    pub(crate) fn without_unseen_twists(&self, effect: &Permutation) -> Permutation {
+        match self.group().flat {
+            flat if flat.is_empty() => effect.clone(),
+            flat => without_twists(self.data(), effect, flat),
+        }
     }
 
     /// A group of its symmetries, with the identity first.

@@ -56,7 +56,7 @@ impl Subgroup {
     /// Colours the pieces by their orbits under the subgroup. Its goal is the subgroup.
     pub fn projection(puzzle: &Compact) -> Projection {
         let cells = &puzzle.data().cells;
-        let generators = &puzzle.extras().subgroup;
+        let generators = puzzle.extras().phases.last().map_or(&[][..], Vec::as_slice);
         let source = |cell, generator: &Permutation| {
             cells.cell_of(generator.source(cells.first_sticker(cell)))
         };
@@ -183,7 +183,7 @@ fn moving_colours(projection: &Projection) -> Option<Vec<Colour>> {
 }
 
 fn turns(puzzle: &Compact) -> Option<Vec<Turn>> {
-    let generators = &puzzle.extras().subgroup;
+    let generators = puzzle.extras().phases.last().map_or(&[][..], Vec::as_slice);
     let cells = &puzzle.data().cells;
     if generators.iter().any(|turn| cells.sources_and_turns(turn).any(|(_, twist)| twist > 0)) {
         return None;

@@ -74,8 +74,7 @@ impl Alphabet {
         // The effects that the generators so far can make in one move.
         let mut known = FxHashSet::default();
         for forwards in moves.all() {
-            let in_the_group =
-                |effect: &Permutation| puzzle.group().element_of(puzzle.data(), effect);
+            let in_the_group = |effect: &Permutation| puzzle.without_unseen_twists(effect);
             let effect = in_the_group(&moves.effect(forwards));
             if effect.is_identity() || known.contains(&effect) {
                 continue;

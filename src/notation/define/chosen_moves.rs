@@ -51,6 +51,8 @@ impl Definition {
             (if is_step { &mut self.data.rules } else { &mut self.multiples }).push(rule);
         }
         self.extras.other_moves = all;
+        // The subgroups were named for other moves, so a plan is worked out for these.
+        self.extras.phases.clear();
         self.is_untouched = false;
         Ok(self)
     }

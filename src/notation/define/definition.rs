@@ -36,7 +36,16 @@ impl Definition {
     /// is a tile with a twist, `A+?` one whose twist is ignored, and `?` any other tile. It may also
     /// be a goal that the definition names, such as `cross`, or a solid's stickers.
     pub fn goal(mut self, board: &str) -> Result<Self, Error> {
+        // A file's reader gives the first goal this way too, to a definition that has none yet.
+        let first = self.extras.first_goal.as_ref().unwrap_or(&self.data.goal).clone();
+        self.set_goal(board)?;
+        self.extras.first_goal =
+            Some(first).filter(|own| !own.is_empty() && *own != self.data.goal);
         self.is_untouched = false;
+        Ok(self)
+    }
+
+    fn set_goal(&mut self, board: &str) -> Result<(), Error> {
         if let Some(list) = &mut self.extras.sticker_list {
             list.colours = list
                 .words(board, &self.data.name)
@@ -46,13 +55,10 @@ impl Definition {
                 .try_for_each(|colour| check_label(colour))
                 .map_err(Error::definition)?;
             self.data.goal = list.pieces(&self.data);
-            return Ok(self);
+            return Ok(());
         }
         let mut words = self.goal_words(board)?;
-        let Self { data, extras, .. } = &mut self;
-        if extras.net.is_some() || !extras.rotations.is_empty() {
-            extras.whole_goal.get_or_insert_with(|| data.goal.clone());
-        }
+        let data = &mut self.data;
         if data.blank_cell.is_some() {
             let cell = blank_of_goal(&words).ok_or_else(|| {
                 Error::definition("a sliding puzzle's goal needs exactly one blank, written 0")
@@ -62,8 +68,7 @@ impl Definition {
         }
         let pieces = words.iter().zip(data.cells.twists()).map(|(word, &ways)| piece(word, ways));
         data.goal = pieces.collect::<Result<_, _>>().map_err(Error::definition)?;
-        extras.whole_goal.take_if(|whole| *whole == data.goal);
-        Ok(self)
+        Ok(())
     }
 
     fn goal_words(&self, goal: &str) -> Result<Vec<String>, Error> {
@@ -198,7 +203,7 @@ pub(super) fn multiples_of(effect: &Permutation) -> Vec<Permutation> {
 }
 
 /// `L2`, `L'`, or `1x2` where a bare count would run into the name.
-pub(super) fn multiple_name(name: &str, times: i64) -> String {
+pub(crate) fn multiple_name(name: &str, times: i64) -> String {
     let sign = if name.ends_with(char::is_alphabetic) { "" } else { "x" };
     let count = if times.abs() == 1 { String::new() } else { format!("{sign}{}", times.abs()) };
     format!("{name}{count}{}", if times < 0 { "'" } else { "" })

@@ -24,7 +24,7 @@ mod tws_position;
 mod variant;
 
 pub use definition::Definition;
-pub(crate) use definition::{multiples_named, with_goal_written};
+pub(crate) use definition::{multiple_name, multiples_named, with_goal_written};
 pub(super) use families::resized;
 pub(crate) use sources::file_and_part;
 pub(crate) use titles::{menu, named_goal, title, usual_puzzle_called};

@@ -1,6 +1,7 @@
 //! A definition's rotations and aliases, and what it takes to search with them.
 
 use super::definition::Definition;
+use crate::error::Error;
 use crate::group::{Cells, Permutation, Sticker};
 use crate::notation::lexicon::Lexicon;
 use crate::notation::sequence::{self, Fault, Style};
@@ -61,12 +62,23 @@ impl Definition {
         Ok(sequence.tokens.iter().map(|token| (known[token.name].clone(), token.times)).collect())
     }
 
-    /// Names the moves of the second of two phases.
-    pub(super) fn set_subgroup(&mut self, moves: &str) -> Result<(), String> {
-        let parts = self.parts_of(moves)?;
-        self.extras.subgroup =
-            parts.iter().map(|(rule, times)| rule.permutation.power(*times)).collect();
-        Ok(())
+    /// Names the subgroups through which a [quick](crate::Control::quick) solution goes, the largest
+    /// first and with `;` between them: `U D R L F2 B2; U D R2 L2 F2 B2`. Without this, they are
+    /// worked out. [Choosing moves](Self::moves) drops them, so do that first.
+    pub fn phases(mut self, subgroups: &str) -> Result<Self, Error> {
+        if self.data.blank_cell.is_some() {
+            return Err(Error::definition("a sliding puzzle has no subgroups to make phases of"));
+        }
+        let generators = |moves: &str| match self.parts_of(moves) {
+            Ok(parts) if !parts.is_empty() => {
+                Ok(parts.iter().map(|(rule, times)| rule.permutation.power(*times)).collect())
+            }
+            Ok(_) => Err("a phase has no moves; give some, such as \"U D R2; U D\"".to_owned()),
+            Err(fault) => Err(format!("in the phases, {fault}")),
+        };
+        let subgroups = subgroups.trim().trim_end_matches(';').split(';').map(generators);
+        self.extras.phases = subgroups.collect::<Result<_, _>>().map_err(Error::definition)?;
+        Ok(self)
     }
 
     /// Adds a name for some moves and rotations that are known already.
@@ -109,7 +121,7 @@ impl Definition {
         let Self { data, multiples, extras, .. } = self;
         data.cells = Cells::new([data.cells.twists(), &vec![1; turns.len()]].concat())?;
         data.rows.push(turns.len());
-        for goal in [&mut data.goal].into_iter().chain(&mut extras.whole_goal) {
+        for goal in [&mut data.goal].into_iter().chain(&mut extras.first_goal) {
             goal.extend(turns.iter().map(|turn| Piece::upright(&turn.name, 1)));
         }
         [&mut data.rules, multiples, &mut extras.rotations, &mut extras.other_moves]
@@ -135,7 +147,6 @@ impl Definition {
         }
         extras.anchors = (first..first + turns.len() as Sticker).collect();
         extras.added_cells = turns.len();
-        extras.subgroup.clear();
         Ok(())
     }
 }

@@ -275,7 +275,7 @@ pub(super) fn rubiks_cube(name: String, _: usize, _: usize) -> Definition {
     let mut cube =
         cube(name, &[("EDGES", CUBE_EDGES), ("CORNERS", CUBE_CORNERS)], 3, 6, &CUBE_GOALS);
     cube.extras.patterns = CUBE_PATTERNS.map(String::from).into();
-    cube.set_subgroup(CUBE_SUBGROUP).expect("they are the cube's moves");
+    let cube = cube.phases(CUBE_SUBGROUP).expect("they are the cube's moves");
     let second_names =
         ["Uw", "Rw", "Fw", "Dw", "Lw", "Bw"].into_iter().zip(WIDE_MOVES.map(|(_, moves)| moves));
     with_aliases(cube, WIDE_MOVES.into_iter().chain(second_names).chain(CUBE_ALIASES))

@@ -111,8 +111,13 @@ fn read(text: &str) -> Result<Definition, Error> {
                 .map_err(|fault| on(value, format!("{}: {fault}", quoted(name))))?;
         }
     }
-    if let Some(moves) = file.get("phases") {
-        definition.set_subgroup(&board_text(moves.get_ref())).map_err(|fault| on(moves, fault))?;
+    if let Some(listed) = file.get("phases") {
+        let subgroups = match listed.get_ref().as_array() {
+            Some(all) => Vec::from_iter(all.iter().map(|own| board_text(own.get_ref()))).join(";"),
+            None => board_text(listed.get_ref()),
+        };
+        definition =
+            definition.phases(&subgroups).map_err(|error| on(listed, error.to_string()))?;
     }
     if let Some(listed) = file.get("patterns") {
         let goals = listed

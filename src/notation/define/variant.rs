@@ -20,6 +20,10 @@ pub struct Variant {
     /// Solve with these moves and their multiples only, such as U,R,F2
     #[cfg_attr(feature = "cli", arg(long = "moves", id = "allowed", value_name = "MOVES"))]
     pub moves: Option<String>,
+
+    /// The subgroups for --quick, largest first, such as "U D R L F2 B2; U D R2 L2 F2 B2" [default: worked out]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SUBGROUPS"))]
+    pub phases: Option<String>,
 }
 
 impl Variant {
@@ -30,6 +34,9 @@ impl Variant {
         }
         if let Some(moves) = &self.moves {
             definition = definition.moves(moves)?;
+        }
+        if let Some(subgroups) = &self.phases {
+            definition = definition.phases(subgroups)?;
         }
         self.metric.into_iter().fold(definition, Definition::metric).build()
     }
