@@ -10,6 +10,7 @@ mod guide;
 mod incumbent;
 mod last_resort;
 mod lines;
+mod phases;
 mod ring;
 mod shortcuts;
 mod slides;

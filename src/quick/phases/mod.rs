@@ -1,0 +1,8 @@
+//! Phases: a solver for any puzzle, derived from a chain of its subgroups (Thistlethwaite, 1981).
+//!
+//! Each phase plays the turns of one group until the board is in the next. `docs/quick.md` tells how
+//! the parts fit together.
+
+mod colouring;
+mod generated;
+mod turns;
