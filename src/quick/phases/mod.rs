@@ -5,4 +5,5 @@
 
 mod colouring;
 mod generated;
+mod plan;
 mod turns;
