@@ -4,6 +4,9 @@
 //! the parts fit together.
 
 mod colouring;
+mod coordinate;
 mod generated;
+mod invariant;
 mod plan;
+mod subsets;
 mod turns;
