@@ -5,8 +5,10 @@
 
 mod colouring;
 mod coordinate;
+mod derivation;
 mod generated;
 mod invariant;
 mod plan;
+mod sizing;
 mod subsets;
 mod turns;
