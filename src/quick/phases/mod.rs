@@ -6,9 +6,12 @@
 mod colouring;
 mod coordinate;
 mod derivation;
+mod distances;
 mod generated;
 mod invariant;
+mod layout;
 mod plan;
+mod product;
 mod sizing;
 mod subsets;
 mod turns;
