@@ -97,6 +97,7 @@ impl Oracle {
         let oracle: Self = match header.kind {
             Kind::BestMoves => Table::with_header(storage, header, start)?.into(),
             Kind::Patterns => Patterns::with_header(storage, &header, start)?.into(),
+            Kind::Phases => Table::with_header(storage, header, start)?.into(),
         };
         Ok(match oracle.puzzle.as_built_in() {
             Some(puzzle) => Self { puzzle, ..oracle },

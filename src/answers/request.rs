@@ -172,7 +172,7 @@ impl TableRequest {
         let Some(file) = &self.file else {
             let name = match kind {
                 Kind::BestMoves => Table::file_name(puzzle),
-                Kind::Patterns => Patterns::file_name(puzzle),
+                Kind::Patterns | Kind::Phases => Patterns::file_name(puzzle),
             };
             let folder = shelf.folders().last();
             return folder

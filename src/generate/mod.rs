@@ -15,6 +15,7 @@ mod replace;
 
 pub use complete::Builder;
 pub use growth::Growth;
+pub(crate) use output::{Output, Placement, produce};
 pub use patterns::PatternBuilder;
 pub(crate) use reduced::Distances;
 pub(crate) use replace::remove_abandoned;

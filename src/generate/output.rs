@@ -34,14 +34,14 @@ impl Sink for File {
 }
 
 /// A table's file, which many threads write at once.
-pub(super) struct Output<'a> {
+pub(crate) struct Output<'a> {
     sink: Mutex<&'a mut dyn Sink>,
     path: &'a Path,
 }
 
 /// Runs `write` into a file that then replaces the one at `path`; or, with no path, into memory.
 /// `bytes` is the size, near enough.
-pub(super) fn produce(
+pub(crate) fn produce(
     path: Option<&Path>,
     bytes: u64,
     control: Control,
@@ -85,7 +85,7 @@ impl AsRef<[u8]> for InMemory {
 }
 
 /// Where one search's entries go in a file.
-pub(super) struct Placement {
+pub(crate) struct Placement {
     pub header_bytes: u64,
     /// How the entries of the whole file are packed.
     pub packing: Packing,
@@ -102,7 +102,7 @@ impl Output<'_> {
     }
 
     /// Packs pieces on all threads. Each is written when ready, so the table is never held whole.
-    pub fn write_entries(
+    pub(super) fn write_entries(
         &self,
         search: &dyn Bfs,
         place: &Placement,

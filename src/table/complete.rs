@@ -168,7 +168,7 @@ fn graph_of(header: &Header) -> Result<Graph, TableFault> {
     let depths = &header.figures;
     if header.kind != Kind::BestMoves {
         return Err(TableFault::Mismatch {
-            held: format!("a file of pattern tables of {}, not a complete table", puzzle.name()),
+            held: format!("a file with {}, not a complete table", header.contents()),
         });
     }
     let graph = match Compact::of(puzzle) {

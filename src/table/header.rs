@@ -33,6 +33,7 @@ struct Preamble {
 pub(crate) enum Kind {
     BestMoves = 1,
     Patterns = 2,
+    Phases = 3,
 }
 
 /// What a header says. Whether its parts agree is for each kind of table to check.
@@ -41,12 +42,23 @@ pub(crate) struct Header {
     pub index: u8,
     pub encoding: u8,
     pub packing: Packing,
-    /// The boards at each depth; or for each pattern, its pieces and its greatest distance.
+    /// The boards at each depth; or for each pattern, its pieces and its greatest distance; or
+    /// for phases, the length of their description and the size that they were made to fit.
     pub figures: Vec<u64>,
     pub puzzle: Puzzle,
 }
 
 impl Header {
+    /// What its file holds, such as `the pattern tables of slide-4x4`.
+    pub fn contents(&self) -> String {
+        let tables = match self.kind {
+            Kind::BestMoves => "complete table",
+            Kind::Patterns => "pattern tables",
+            Kind::Phases => "tables of the phases",
+        };
+        format!("the {tables} of {}", self.puzzle)
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut header = vec![0; size_of::<Preamble>()];
         header.extend(self.figures.iter().flat_map(|figure| figure.to_le_bytes()));
@@ -75,6 +87,7 @@ impl Header {
         let (kind, indexes, encodings) = match preamble.kind {
             1 => (Kind::BestMoves, &[1, 2, 3, 7][..], 1..=1),
             2 => (Kind::Patterns, &[4, 5, 6][..], 2..=5),
+            3 => (Kind::Phases, &[8][..], 6..=6),
             other => return Err(unknown("kind", other)),
         };
         if !indexes.contains(&preamble.index) {

@@ -21,12 +21,13 @@ mod sweep;
 mod truncation;
 
 pub use complete::Table;
-pub(crate) use header::Kind;
+pub(crate) use header::{Header, Kind};
 pub(crate) use mapping::gather_in_huge_pages;
 pub(crate) use packing::{PAGE_ENTRIES, Packing, checksum};
-pub(crate) use pages::Entries;
+pub(crate) use pages::{Entries, Pages};
 pub use patterns::Patterns;
 pub(crate) use patterns::{Code, MOST_PATTERNS, PatternSet};
+pub(crate) use puzzle_bytes::file_stem;
 pub(crate) use reduced::{Reduced, least_start};
 pub use solutions::Solutions;
 pub use storage::Bytes;

@@ -1,5 +1,6 @@
 //! Reads entries, and checks each page of them when it is first used.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -35,7 +36,7 @@ pub(crate) struct Entries<'a> {
 }
 
 impl Pages {
-    pub(super) fn new(storage: Storage, start: usize, packing: Packing) -> Result<Self, Error> {
+    pub fn new(storage: Storage, start: usize, packing: Packing) -> Result<Self, Error> {
         let found = storage.bytes().len() as u64;
         let expected = packing.body_bytes().saturating_add(start as u64);
         if found != expected {
@@ -60,6 +61,12 @@ impl Pages {
     pub fn check_all(&self) -> Result<(), Error> {
         let pages = (0..self.packing.pages() as usize).into_par_iter().with_min_len(64);
         pages.find_map_first(|page| self.check(page).err()).map_or(Ok(()), Err)
+    }
+
+    /// Checks the pages of just these entries, on this thread.
+    pub fn check_range(&self, entries: Range<u64>) -> Result<(), Error> {
+        let mut pages = entries.start / PAGE_ENTRIES..entries.end.div_ceil(PAGE_ENTRIES);
+        pages.try_for_each(|page| self.check(page as usize))
     }
 
     /// Pages are checked many times faster in order than at random. So once a fair share has been

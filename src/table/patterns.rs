@@ -177,7 +177,7 @@ impl PatternSet {
     fn of_header(header: &Header) -> Result<(Self, Vec<usize>), TableFault> {
         if header.kind != Kind::Patterns {
             return Err(TableFault::Mismatch {
-                held: format!("the complete table of {}, not pattern tables", header.puzzle.name()),
+                held: format!("{}, not pattern tables", header.contents()),
             });
         }
         let compact = Compact::of(&header.puzzle).ok_or_else(|| disagreement("kind of index"))?;

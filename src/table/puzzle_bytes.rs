@@ -171,7 +171,7 @@ fn read_stickers(fields: &mut Fields, cells: &Cells) -> Result<StickerList, Tabl
 }
 
 /// The name of a puzzle's tables, without the extension.
-pub(super) fn file_stem(puzzle: &Puzzle) -> String {
+pub(crate) fn file_stem(puzzle: &Puzzle) -> String {
     if puzzle.is_usual() {
         return puzzle.name().to_owned();
     }
