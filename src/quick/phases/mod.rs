@@ -6,12 +6,20 @@
 mod colouring;
 mod coordinate;
 mod derivation;
+mod description;
+mod design;
 mod distances;
 mod generated;
 mod invariant;
 mod layout;
+mod phase;
 mod plan;
 mod product;
+mod selection;
 mod sizing;
+mod starts;
 mod subsets;
+mod tables;
 mod turns;
+
+pub(crate) use design::Budget;
