@@ -3,6 +3,7 @@
 //! Each phase plays the turns of one group until the board is in the next. `docs/quick.md` tells how
 //! the parts fit together.
 
+mod beam;
 mod colouring;
 mod coordinate;
 mod derivation;
@@ -21,5 +22,3 @@ mod starts;
 mod subsets;
 mod tables;
 mod turns;
-
-pub(crate) use design::Budget;
