@@ -6,6 +6,7 @@
 mod beam;
 mod colouring;
 mod coordinate;
+mod deepening;
 mod derivation;
 mod description;
 mod design;
@@ -22,3 +23,4 @@ mod starts;
 mod subsets;
 mod tables;
 mod turns;
+mod walker;
