@@ -68,6 +68,7 @@ pub use notation::{Definition, Effect, Illegal, Notation, PageLink, Played, Vari
 pub use outcome::{Limit, Outcome};
 pub use progress::{Control, Progress, Stage};
 pub use puzzle::{Board, Metric, Move, Puzzle, Unsolvable};
+pub use quick::{PhaseOutline, TableOutline};
 pub use solver::Solver;
 pub use table::{Bytes, Patterns, Solutions, Table};
 

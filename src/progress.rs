@@ -65,6 +65,17 @@ pub struct Control<'a> {
     pub(crate) is_quick: bool,
     /// The time that a quick search means to spend. Its first solution may take until the deadline.
     quick_time: Option<Duration>,
+    /// Set if that is the share of one among several endings.
+    pub(crate) rivals: Option<Rivals>,
+}
+
+/// What a quick search towards one ending should know of those towards the others.
+#[derive(Clone, Copy)]
+pub(crate) struct Rivals {
+    /// The time of them all.
+    pub time: Duration,
+    /// The length of the best solution that they have found.
+    pub best: Option<usize>,
 }
 
 impl Default for Control<'_> {
@@ -79,6 +90,7 @@ impl Default for Control<'_> {
             assumed: 0,
             is_quick: false,
             quick_time: None,
+            rivals: None,
         }
     }
 }

@@ -256,10 +256,8 @@ fn a_key_that_cannot_be_used_gets_a_note() {
     assert_eq!(notes(&with_pattern("e e e e e e e e s s s s / c c c c c c c c")), "");
     let no_flips = with_pattern("? ? ? ? ? ? ? ? ? ? ? ? / c c c c c c c c");
     assert!(notes(&no_flips).contains("pattern 1 of `patterns` is not used"));
-    for phases in ["U D R L F2 B2", "U R F"] {
-        let file = cube.replace("U U' D D' R2 L2 F2 B2", phases);
-        assert!(notes(&file).contains("`phases` is not used"), "{phases}");
-    }
-    let ring = "name = 'ring'\nlayout = 4\ngoal = 'ABCD'\nphases = 'U2'\nmoves.U = '(1 2 3 4)'";
-    assert!(notes(ring).contains("`phases` is not used"));
+    let with_phases = |phases: &str| notes(&cube.replace("\"U U' D D' R2 L2 F2 B2\"", phases));
+    assert_eq!(with_phases("['U D R L F2 B2', 'U D R2 L2 F2 B2']"), "");
+    assert!(with_phases("['U R', 'U R F']").contains("subgroup 2 of `phases` is not within"));
+    assert!(with_phases("'U D R L F'").contains("`phases` is not used"));
 }

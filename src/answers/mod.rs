@@ -10,6 +10,7 @@ mod lazy;
 mod listing;
 mod nearest;
 mod oracle;
+mod phases;
 mod quick;
 mod request;
 mod shelf;

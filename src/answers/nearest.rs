@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
-use crate::progress::{Control, QUICK_TIME};
+use crate::progress::{Control, QUICK_TIME, Rivals};
 use crate::puzzle::{Move, Unsolvable};
 
 /// The first of `count` cases that has a shortest solution, and that solution. Each search goes
@@ -76,13 +76,14 @@ fn quickest(
         let exact = nearest(count, exactly, solve)?;
         let Some(at_least) = exact.at_least() else { return Ok(exact) };
         let sharing = control.max_time(time / 3 * 2).starting_now();
-        let share = control.proved(at_least).quick_for(time / 3 * 2 / count as u32);
+        let mut share = control.proved(at_least).quick_for(time / 3 * 2 / count as u32);
         let mut best: Option<(usize, Vec<Move>)> = None;
         for case in 0..count {
             // Each case waits for its first solution, so there may not be the time for them all.
             if control.is_stopped() || best.is_some() && sharing.is_stopped() {
                 break;
             }
+            share.rivals = Some(Rivals { time, best: best.as_ref().map(|(_, moves)| moves.len()) });
             let found = solve(case, share)?.solved().map(|moves| (case, moves));
             best = best.into_iter().chain(found).min_by_key(|(_, moves)| moves.len());
         }

@@ -13,7 +13,8 @@ use super::growing::GrowingTables;
 use super::lazy::Lazy;
 use super::listing::Listing;
 use super::nearest::nearest;
-use super::quick::QuickTables;
+use super::phases::{PhaseSource, PhaseTables};
+use super::quick::{Question, QuickTables};
 use super::shelf::Shelf;
 use super::tables::{Source, Tables};
 use crate::error::Error;
@@ -21,6 +22,7 @@ use crate::generate::Builder;
 use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle, Unsolvable, relabelled, usual_goal_like, with_goal};
+use crate::quick::{PhaseOutline, Phases};
 use crate::search::{Budget, Searcher};
 use crate::table::{Bytes, Kind, Patterns, Solutions, Storage, Table};
 use crate::wide::WideSearch;
@@ -49,6 +51,7 @@ pub struct Oracle {
     /// In place of growing tables, for a puzzle that has no compact form.
     wide: Lazy<WideSearch>,
     quick: QuickTables,
+    phases: PhaseTables,
     /// By the goal; and for a goal of other tiles by its text too, since that says how boards are written.
     other_goals: Cache<(Board, String), Oracle>,
 }
@@ -78,11 +81,12 @@ impl Oracle {
             growing: GrowingTables::default(),
             wide: Lazy::default(),
             quick: QuickTables::default(),
+            phases: PhaseTables::default(),
             other_goals: Cache::default(),
         }
     }
 
-    /// The oracle of one file, of either kind of table.
+    /// The oracle of one file, of any kind of table.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::in_storage(Storage::open(path.as_ref())?)
     }
@@ -97,7 +101,10 @@ impl Oracle {
         let oracle: Self = match header.kind {
             Kind::BestMoves => Table::with_header(storage, header, start)?.into(),
             Kind::Patterns => Patterns::with_header(storage, &header, start)?.into(),
-            Kind::Phases => Table::with_header(storage, header, start)?.into(),
+            Kind::Phases => {
+                let phases = Phases::with_header(storage, &header, start)?.into();
+                Self { phases, ..Self::new(&header.puzzle, Shelf::default()) }
+            }
         };
         Ok(match oracle.puzzle.as_built_in() {
             Some(puzzle) => Self { puzzle, ..oracle },
@@ -136,6 +143,20 @@ impl Oracle {
     /// The stored pattern tables, if they are what it solves with.
     pub fn patterns(&self) -> Result<Option<&Patterns>, Error> {
         Ok(self.tables.searcher()?.map(Searcher::patterns))
+    }
+
+    /// The phases of its [quick](Control::quick) solutions, with any tables that they have. Where the
+    /// definition names none and none are stored, they are worked out. Many puzzles have none.
+    pub fn phases(&self, control: Control) -> Result<Vec<PhaseOutline>, Error> {
+        let source = self.phase_source();
+        Ok(match source.at_hand()? {
+            Some(phases) => phases.outline(),
+            None => source.blueprint(control)?.map(|own| own.outline()).unwrap_or_default(),
+        })
+    }
+
+    fn phase_source(&self) -> PhaseSource<'_> {
+        self.phases.of(&self.puzzle, &self.tables.shelf)
     }
 
     /// Whether boards are answered from the complete table, in microseconds, and not by a search.
@@ -416,8 +437,10 @@ impl Oracle {
                     .tables
                     .compact()
                     .and_then(|compact| Some((&**compact, compact.project(board)?)));
-                let (puzzle, board) = small.unwrap_or((puzzle, Cow::Borrowed(board)));
-                self.quick.solve(puzzle, &board, &search, control)
+                let (seen, seen_board) = small.unwrap_or((puzzle, Cow::Borrowed(board)));
+                let phases = self.phase_source();
+                let question = Question { puzzle, board, phases, exact: &search };
+                self.quick.solve(&question, seen, &seen_board, control)
             }
             _ => search(control),
         }
@@ -427,7 +450,8 @@ impl Oracle {
 impl Weighed for Oracle {
     fn bytes_held(&self) -> u64 {
         let own = self.tables.bytes_held() + self.growing.bytes_held() + self.quick.bytes_held();
-        own + self.wide.get().map_or(0, WideSearch::bytes_held)
+        own + self.phases.bytes_held()
+            + self.wide.get().map_or(0, WideSearch::bytes_held)
             + self.other_goals.sum(Self::bytes_held)
     }
 }

@@ -1,20 +1,30 @@
 //! Shares the time for one board between the quick methods and the search that proves a bound.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::lazy::Lazy;
+use super::phases::PhaseSource;
+use crate::clock;
 use crate::error::Error;
 use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
-use crate::progress::{Control, QUICK_TIME};
+use crate::progress::{Control, QUICK_TIME, Rivals};
 use crate::puzzle::{Board, Move, Puzzle, positions_in_the_group};
 use crate::quick::{
-    Beam, Incumbent, LastResort, TwoPhase, Widening, needs_tables, solve_by_lines, take_shortcuts,
+    Beam, Incumbent, LastResort, Phases, Rounds, Widening, counting_bound, labellings,
+    needs_tables, solve_by_lines, take_shortcuts,
 };
 
 /// A board whose bound is this near its best solution is likely to be solved perfectly.
 const NARROW_GAP: usize = 3;
+/// A solution within this factor of the counting bound is not worth making tables of phases for.
+const TOO_GOOD_TO_PLAN: f64 = 1.12;
+/// No beam is likely to beat a solution by phases that is within this factor of the counting bound.
+const TOO_GOOD_TO_RACE: f64 = 1.2;
+/// One labelling of a partial goal's pieces is drawn for this much of a board's time, within these bounds.
+const TIME_A_DRAW: Duration = Duration::from_micros(10);
+const DRAWS: [usize; 2] = [2000, 300_000];
 /// A small puzzle's chain is given this long to become complete, before 3-cycles are tried.
 const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
 /// The fewest and the most boards in each level of a beam down the chain.
@@ -24,17 +34,29 @@ const WIDEST_SIFT: usize = 1 << 14;
 /// What the quick methods make for a puzzle, when a board first needs it.
 #[derive(Default)]
 pub(super) struct QuickTables {
-    two_phase: Lazy<Option<TwoPhase>>,
+    counting_bound: OnceLock<Option<f64>>,
     beam: Lazy<Beam>,
     /// One without giants and one with. Their chains get better with use.
     last_resorts: [Mutex<Option<LastResort>>; 2],
 }
 
+/// A board to solve, with the methods that its oracle has.
+pub(super) struct Question<'a> {
+    pub puzzle: &'a Puzzle,
+    pub board: &'a Board,
+    pub phases: PhaseSource<'a>,
+    /// The search for a shortest solution.
+    pub exact: &'a dyn Fn(Control) -> Result<Outcome, Error>,
+}
+
 /// The work on one board.
 struct Effort<'a> {
     tables: &'a QuickTables,
-    /// The search for a shortest solution.
-    exact: &'a dyn Fn(Control) -> Result<Outcome, Error>,
+    question: &'a Question<'a>,
+    /// The phases' tables, once there are any, and how far they have come with this board.
+    phases: Option<Rounds<'a>>,
+    /// Whether the phases are to have the time, since nothing has yet done better than they.
+    phases_lead: bool,
     incumbent: Incumbent<'a>,
     positions: Positions,
     at_least: usize,
@@ -50,21 +72,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl QuickTables {
     pub fn bytes_held(&self) -> u64 {
-        let two_phase = self.two_phase.get().and_then(Option::as_ref);
         let words = |slot: &Mutex<Option<LastResort>>| {
             lock(slot).as_ref().map_or(0, LastResort::bytes_held)
         };
-        two_phase.map_or(0, TwoPhase::bytes_held)
-            + self.beam.get().map_or(0, Beam::bytes_held)
+        self.beam.get().map_or(0, Beam::bytes_held)
             + self.last_resorts.iter().map(words).sum::<u64>()
     }
 
-    /// The best solution of a solvable board that is found in the time of `control`.
+    /// The best solution of a solvable board that is found in the time of `control`. `puzzle` and
+    /// `board` are as much of the question's as its goal can see.
     pub fn solve(
         &self,
+        question: &Question,
         puzzle: &Puzzle,
         board: &Board,
-        exact: &dyn Fn(Control) -> Result<Outcome, Error>,
         control: Control,
     ) -> Result<Outcome, Error> {
         let positions = match puzzle.positions(board) {
@@ -73,7 +94,9 @@ impl QuickTables {
         };
         let mut effort = Effort {
             tables: self,
-            exact,
+            question,
+            phases: None,
+            phases_lead: false,
             incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0)),
             positions,
             at_least: control.at_least,
@@ -81,7 +104,7 @@ impl QuickTables {
             patient: control.at_any_depth(),
             wanted: control.max_depth,
         };
-        match effort.run(control.time_to_spend()) {
+        match effort.run(control.time_to_spend(), control.rivals) {
             Ok(()) | Err(Error::Cancelled) => {}
             Err(error) => return Err(error),
         }
@@ -94,17 +117,29 @@ impl QuickTables {
     }
 }
 
-impl Effort<'_> {
-    fn run(&mut self, time: Option<Duration>) -> Result<(), Error> {
-        // This only reads the bound of the board itself.
-        self.search(self.patient.max_depth(0))?;
-        let Some(wanted) = self.wanted else { return self.spend(time.unwrap_or(QUICK_TIME)) };
+impl<'a> Effort<'a> {
+    fn run(&mut self, time: Option<Duration>, rivals: Option<Rivals>) -> Result<(), Error> {
         let mut slice = time.unwrap_or(QUICK_TIME);
+        let time_of_all = rivals.map(|rivals| rivals.time);
+        // Phases gain much by looking only for what would beat the other endings' best.
+        if let Some(best) = rivals.and_then(|rivals| rivals.best) {
+            self.adopt(self.question.phases.at_hand()?, slice)?;
+            if self.phases.is_some() {
+                return self.run_phases(
+                    best.saturating_sub(1),
+                    self.patient.max_time(slice).starting_now(),
+                );
+            }
+        }
+        let Some(wanted) = self.wanted else {
+            return self.spend(slice, time_of_all.unwrap_or(slice));
+        };
         loop {
             if self.at_least <= wanted {
+                self.take_up_phases(Duration::ZERO)?;
                 self.improve(wanted, self.patient.max_time(slice / 2).starting_now())?;
             }
-            self.spend(slice / 2)?;
+            self.spend(slice / 2, time_of_all.unwrap_or(slice))?;
             if time.is_some() || self.at_least > wanted || self.incumbent.is_over(self.patient) {
                 return Ok(());
             }
@@ -112,20 +147,92 @@ impl Effort<'_> {
         }
     }
 
-    fn spend(&mut self, time: Duration) -> Result<(), Error> {
+    /// `time_of_all` includes that of the board's other endings, which any new tables will serve too.
+    fn spend(&mut self, time: Duration, time_of_all: Duration) -> Result<(), Error> {
         let patient = self.patient;
-        let whole = patient.max_time(time).starting_now();
-        let share = |percent: u32| whole.max_time(time / 100 * percent).starting_now();
+        let share = |percent: u32| patient.max_time(time / 100 * percent).starting_now();
+        // A board that is one move from solved needs no time at all.
+        self.search(patient.max_depth(0))?;
         self.search(share(2))?;
-        self.improve(usize::MAX, share(15))?;
+        self.take_up_phases(time_of_all)?;
+        let mut whole = share(98);
+        if self.phases_lead && !self.incumbent.has_solution() {
+            self.first_by_phases()?;
+            // Phases that are stuck must not cost the beam its time.
+            whole = if self.phases_lead { whole } else { share(98) };
+        }
+        self.improve(usize::MAX, share(if self.phases_lead { 5 } else { 15 }))?;
+
+        // The other method now gets its chance, and whichever is ahead will have the rest of the time.
+        if self.phases.is_none() {
+            let left = whole.time_left().unwrap_or_default();
+            self.plan_phases(time_of_all)?;
+            self.first_by_phases()?;
+            whole = patient.max_time(left).starting_now();
+        } else if self.phases_lead && !self.is_within(TOO_GOOD_TO_RACE) {
+            self.beam()?;
+            let to_beat = self.incumbent.length();
+            self.run_beam(share(8))?;
+            self.phases_lead = self.incumbent.length() == to_beat;
+        }
 
         let is_promising = self.incumbent.length() <= self.at_least + NARROW_GAP
             || !self.incumbent.is_enough() && self.incumbent.puzzle.has_few_boards();
-        self.search(share(if is_promising { 65 } else { 8 }))?;
+        let percent = match (is_promising, self.phases_lead) {
+            (true, _) => 65,
+            (false, true) => 3,
+            (false, false) => 8,
+        };
+        self.search(whole.max_time(time / 100 * percent).starting_now())?;
         self.improve(usize::MAX, whole)?;
         if !self.incumbent.has_solution() {
             self.sift(whole)?;
         }
+        Ok(())
+    }
+
+    /// Whether the best solution is no longer than this many times the counting bound.
+    fn is_within(&self, factor: f64) -> bool {
+        let bound =
+            || self.tables.counting_bound.get_or_init(|| counting_bound(self.question.puzzle));
+        self.incumbent.is_enough()
+            || bound().is_none_or(|own| self.incumbent.length() as f64 <= own * factor)
+    }
+
+    /// Uses the tables of phases that are stored, or makes those that the definition names.
+    fn take_up_phases(&mut self, time: Duration) -> Result<(), Error> {
+        if self.incumbent.is_enough() {
+            return Ok(());
+        }
+        self.sift_before_tables()?;
+        let is_first = self.phases.is_none();
+        self.adopt(self.question.phases.stored_or_named(time, self.patient)?, time)?;
+        self.phases_lead |= is_first && self.phases.is_some();
+        self.patient.go_on()
+    }
+
+    /// Looks for a plan that promises to beat the best solution, and makes its tables.
+    fn plan_phases(&mut self, time: Duration) -> Result<(), Error> {
+        if self.is_within(TOO_GOOD_TO_PLAN) {
+            return Ok(());
+        }
+        self.adopt(self.question.phases.planned(self.incumbent.length(), time, self.patient)?, time)
+    }
+
+    fn adopt(&mut self, phases: Option<&'a Phases>, time: Duration) -> Result<(), Error> {
+        let Question { puzzle, board, .. } = self.question;
+        let is_new =
+            |&new: &&Phases| self.phases.as_ref().is_none_or(|old| !std::ptr::eq(old.phases, new));
+        let (Some(phases), Ok(positions)) = (phases.filter(is_new), puzzle.positions(board)) else {
+            return Ok(());
+        };
+        // A bound for one labelling of a partial goal's pieces need not hold for the others.
+        if phases.puzzle() == *puzzle {
+            self.prove(phases.at_least(&puzzle.element(&positions))?);
+        }
+        let draws = (time.div_duration_f64(TIME_A_DRAW) as usize).clamp(DRAWS[0], DRAWS[1]);
+        let boards = labellings(puzzle, phases.puzzle(), &positions, draws);
+        self.phases = Some(Rounds::new(phases, boards));
         Ok(())
     }
 
@@ -135,7 +242,7 @@ impl Effort<'_> {
             return Ok(());
         }
         let most = control.max_depth.unwrap_or(self.incumbent.length().saturating_sub(1));
-        match (self.exact)(control.proved(self.at_least).max_depth(most))? {
+        match (self.question.exact)(control.proved(self.at_least).max_depth(most))? {
             Outcome::Solved(moves) => {
                 self.prove(moves.len());
                 self.incumbent.offer(moves);
@@ -170,8 +277,8 @@ impl Effort<'_> {
     /// Takes any solution from the stabilizer chain, if to build a table might use up all the time
     /// until the deadline. The chain needs some hundredths of a second for most puzzles.
     fn sift_before_tables(&mut self) -> Result<(), Error> {
-        let has_table = self.tables.beam.get().is_some()
-            || self.tables.two_phase.get().is_some_and(Option::is_some);
+        let has_table =
+            self.tables.beam.get().is_some() || self.question.phases.at_hand()?.is_some();
         let left = self.patient.time_left().filter(|&left| left < QUICK_TIME);
         let is_at_risk =
             || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
@@ -189,39 +296,71 @@ impl Effort<'_> {
         }
     }
 
-    /// Runs the best method that the puzzle has. Two phases then look only for `most` moves or fewer.
+    /// Runs the method that leads. Phases look only for `most` moves or fewer.
     fn improve(&mut self, most: usize, control: Control) -> Result<(), Error> {
-        let tables = self.tables;
-        let puzzle = self.incumbent.puzzle;
-        let patient = self.patient;
+        let started = clock::now();
+        if self.phases_lead {
+            self.run_phases(most, control)?;
+        } else {
+            self.run_beam(control)?;
+            if !self.widening.has_arrived
+                && !self.incumbent.is_enough()
+                && (self.tables.beam.get().is_none() || !control.is_stopped())
+            {
+                self.sift(control)?;
+            }
+        }
+        self.question.phases.count_time(clock::now() - started);
+        Ok(())
+    }
+
+    /// Has the phases look for a first solution, or a shorter one, which gives them the lead. Under a
+    /// deadline, they leave some time for the other methods.
+    fn first_by_phases(&mut self) -> Result<(), Error> {
+        /// Phases mostly take some milliseconds for that, which are worth more than the deadline.
+        const MOMENT: Duration = Duration::from_millis(20);
+        const PATIENCE: Duration = Duration::from_millis(1500);
+        let Some(rounds) = self.phases.as_mut().filter(|_| !self.incumbent.is_enough()) else {
+            return Ok(());
+        };
+        let to_beat = self.incumbent.length();
+        let time = self.patient.time_left().map_or(PATIENCE, |left| PATIENCE.min(left / 3 * 2));
+        rounds.find_any(
+            &self.incumbent,
+            self.patient.max_time(time).starting_now().with_at_least(MOMENT),
+        )?;
+        self.phases_lead = self.incumbent.length() < to_beat;
+        Ok(())
+    }
+
+    fn run_phases(&mut self, most: usize, control: Control) -> Result<(), Error> {
+        let Some(rounds) = self.phases.as_mut().filter(|_| !self.incumbent.is_enough()) else {
+            return Ok(());
+        };
+        rounds.improve(most, &self.incumbent, control)?;
+        // Damage would show only as a search that takes long, so the tables are checked after one.
+        if self.incumbent.is_over(self.patient) { Ok(()) } else { rounds.phases.check_pages() }
+    }
+
+    fn beam(&self) -> Result<Option<&'a Beam>, Error> {
+        self.made(&self.tables.beam, |control| Beam::new(self.incumbent.puzzle, control))
+    }
+
+    /// A beam that has not arrived in half of the time is stopped, to leave the rest to a last resort.
+    fn run_beam(&mut self, control: Control) -> Result<(), Error> {
         if self.incumbent.is_enough() {
             return Ok(());
         }
-        self.sift_before_tables()?;
-        if let Some(Some(two_phase)) =
-            self.made(&tables.two_phase, |control| TwoPhase::new(puzzle, control))?
-        {
-            self.prove(two_phase.at_least(&self.positions));
-            // A first solution takes it a millisecond, which is worth more than the deadline.
-            let moment = patient
-                .without_deadline()
-                .max_time(control.time_left().unwrap_or_default().max(Duration::from_millis(20)));
-            two_phase.improve(&self.positions, most, &self.incumbent, moment.starting_now());
-            return Ok(());
-        }
-        let Some(beam) = self.made(&tables.beam, |control| Beam::new(puzzle, control))? else {
-            return self.sift(control);
-        };
+        let Some(beam) = self.beam()? else { return Ok(()) };
         self.prove(beam.at_least(&self.positions));
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
             beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;
         }
-        match self.widening.has_arrived {
-            true => beam.improve(&self.positions, &mut self.widening, &self.incumbent, control),
-            false if self.incumbent.is_over(control) => Ok(()),
-            false => self.sift(control),
+        if self.widening.has_arrived {
+            beam.improve(&self.positions, &mut self.widening, &self.incumbent, control)?;
         }
+        Ok(())
     }
 
     /// Finishes the board by a method that cannot fail, and also the nearest board that a beam has

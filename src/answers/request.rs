@@ -8,10 +8,14 @@ use crate::error::{Error, TableFault};
 use crate::generate::{Builder, PatternBuilder, remove_abandoned};
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
-use crate::table::{Kind, MOST_LEVELS, Patterns, Storage, Table};
+use crate::quick::{Blueprint, Budget, Phases, served_by};
+use crate::table::{Kind, MOST_LEVELS, Patterns, Storage, Table, gather_in_huge_pages};
+use crate::{memory, text};
 
 /// Pattern tables of this size have fewer entries than a table may have levels.
 const NEVER_TOO_DEEP: u64 = MOST_LEVELS as u64 / 8;
+/// With what it takes to make them, tables of this size stay within 512 MB of memory.
+const USUAL_SIZE_OF_PHASES: u64 = 400_000_000;
 
 /// Which tables are wanted, and where.
 ///
@@ -31,7 +35,7 @@ const NEVER_TOO_DEEP: u64 = MOST_LEVELS as u64 / 8;
 pub struct TableRequest {
     /// Which kind.
     pub kind: TableKind,
-    /// The most that pattern tables may take on disk, if not [`PatternBuilder::USUAL_SIZE`].
+    /// The most that pattern tables or those of phases may take on disk, if not the usual size.
     pub size: Option<u64>,
     /// The most memory to use. What the system has free is a limit in any case.
     pub memory: Option<u64>,
@@ -56,6 +60,8 @@ pub enum TableKind {
     Patterns,
     /// Pattern tables of [these tiles](PatternBuilder::named).
     NamedPatterns(Vec<String>),
+    /// The tables of the phases of a [quick](Control::quick) solution.
+    Quick,
 }
 
 /// What became of a request.
@@ -66,7 +72,7 @@ pub enum Stored {
     Written(String),
     /// The file had just these tables already.
     Current,
-    /// The file has larger pattern tables, which were kept.
+    /// The file has larger tables, which were kept.
     KeptStronger,
     /// The file has pattern tables that someone chose, which were kept.
     KeptHandPicked,
@@ -85,6 +91,7 @@ impl TableRequest {
         match &self.kind {
             TableKind::Patterns => patterns(PatternBuilder::within(puzzle, size)),
             TableKind::NamedPatterns(tiles) => patterns(PatternBuilder::named(puzzle, tiles)?),
+            TableKind::Quick => self.phases(&served_by(puzzle), shelf, control),
             kind => match self.complete(puzzle, shelf, control) {
                 refused @ Err(_) if Compact::of(puzzle).is_none() => refused,
                 Err(Error::Memory { .. }) if *kind == TableKind::Best => {
@@ -163,6 +170,37 @@ impl TableRequest {
         Ok((path, Stored::Written(summary)))
     }
 
+    fn phases(
+        &self,
+        puzzle: &Puzzle,
+        shelf: &Shelf,
+        control: Control,
+    ) -> Result<(PathBuf, Stored), Error> {
+        let path = self.destination(shelf, puzzle, Kind::Phases)?;
+        let size = self.size.unwrap_or(USUAL_SIZE_OF_PHASES);
+        let old = Phases::open(&path).ok().filter(|old| self.may_keep() && old.puzzle() == puzzle);
+        let old_size =
+            old.filter(|old| old.size >= size && old.check_pages().is_ok()).map(|old| old.size);
+        if let Some(old_size) = old_size {
+            remove_abandoned(&path);
+            return Ok((
+                path,
+                if old_size == size { Stored::Current } else { Stored::KeptStronger },
+            ));
+        }
+        memory::require("the tables of the phases", Blueprint::memory(size), self.memory)?;
+        let name = puzzle.name();
+        let blueprint = Blueprint::of(puzzle, control)?.ok_or_else(|| {
+            let remedy = if puzzle.slides() { "" } else { "; or name subgroups with --phases" };
+            Error::definition(format!("{name} has no chain of subgroups that tables would help with, so use --quick without any{remedy}"))
+        })?;
+        let phases = blueprint.build(Budget { bytes: size, work: u64::MAX }, Some(&path), control)?.ok_or_else(|| {
+            Error::definition(format!("tables of {} are too small for the phases of {name}; give a larger size, or name subgroups that lie closer together with --phases", text::size(size)))
+        })?;
+        gather_in_huge_pages(phases.storage().bytes());
+        Ok((path, Stored::Written(phases.to_string())))
+    }
+
     /// A file that is named is written even if it is current.
     fn may_keep(&self) -> bool {
         !self.force && self.file.is_none()
@@ -172,7 +210,8 @@ impl TableRequest {
         let Some(file) = &self.file else {
             let name = match kind {
                 Kind::BestMoves => Table::file_name(puzzle),
-                Kind::Patterns | Kind::Phases => Patterns::file_name(puzzle),
+                Kind::Patterns => Patterns::file_name(puzzle),
+                Kind::Phases => Phases::file_name(puzzle),
             };
             let folder = shelf.folders().last();
             return folder
@@ -196,11 +235,8 @@ impl TableRequest {
 fn what_would_be_lost(file: &Path, puzzle: &Puzzle, kind: Kind) -> Option<String> {
     match file.is_file().then(|| Storage::open(file)?.header())? {
         Ok((old, _)) if old.kind == kind && old.puzzle == *puzzle => None,
-        Ok((old, _)) if old.kind == Kind::Patterns => {
-            Some(format!("has the pattern tables of {}", old.puzzle))
-        }
-        Ok((old, _)) => (!Builder::new(&old.puzzle).is_quick())
-            .then(|| format!("has the complete table of {}", old.puzzle)),
+        Ok((old, _)) if old.kind == Kind::BestMoves && Builder::new(&old.puzzle).is_quick() => None,
+        Ok((old, _)) => Some(format!("has {}", old.contents())),
         Err(Error::Table { fault: TableFault::Unsupported { .. }, .. }) => {
             Some("has a table of a later version".to_owned())
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::Error;
+use crate::error::{Error, TableFault};
 use crate::generate::Builder;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
@@ -22,7 +22,7 @@ pub struct Shelf {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Notice<'a> {
-    /// A complete table was missing, and quick to build.
+    /// A complete table was missing, and quick to build; or the tables of a quick solution were.
     #[error("built the table of {}, and saved it as {}", .0.name(), .1.display())]
     Saved(&'a Puzzle, &'a Path),
     /// The same, but it could not be saved.
@@ -87,20 +87,44 @@ impl Shelf {
         if !builder.is_quick() {
             return Ok(None);
         }
-        let path = self.folders.last().map(|folder| folder.join(Table::file_name(puzzle)));
-        let built = path.map_or_else(
-            || builder.build(),
-            |path| match builder.save(&path) {
-                Err(error @ (Error::Io { .. } | Error::Disk { .. })) => {
-                    builder.build().inspect(|_| self.tell(Notice::NotSaved(puzzle, &error)))
-                }
-                saved => saved.inspect(|_| self.tell(Notice::Saved(puzzle, &path))),
-            },
-        );
-        match built {
+        let build = |path: Option<&Path>| {
+            path.map_or_else(|| builder.build(), |own| builder.save(own)).map(Some)
+        };
+        match self.keep(puzzle, &Table::file_name(puzzle), build) {
             Err(Error::TooDeep { .. }) => Ok(None),
-            built => built.map(Some),
+            built => built,
         }
+    }
+
+    /// Has `build` make a puzzle's table in a file of this name, or in memory if none can be written.
+    pub(super) fn keep<T>(
+        &self,
+        puzzle: &Puzzle,
+        file_name: &str,
+        build: impl Fn(Option<&Path>) -> Result<Option<T>, Error>,
+    ) -> Result<Option<T>, Error> {
+        let Some(path) = self.folders.last().map(|folder| folder.join(file_name)) else {
+            return build(None);
+        };
+        Ok(match build(Some(&path)) {
+            Err(error @ (Error::Io { .. } | Error::Disk { .. })) => {
+                build(None)?.inspect(|_| self.tell(Notice::NotSaved(puzzle, &error)))
+            }
+            saved => saved?.inspect(|_| self.tell(Notice::Saved(puzzle, &path))),
+        })
+    }
+
+    /// Refuses a file that has the name of one puzzle's tables, and holds another's.
+    pub(super) fn require_own_file(
+        puzzle: &Puzzle,
+        held: &Puzzle,
+        path: &Path,
+    ) -> Result<(), Error> {
+        if held == puzzle {
+            return Ok(());
+        }
+        let fault = TableFault::Mismatch { held: format!("the table of another puzzle, {held}") };
+        Err(Error::Table { path: Some(path.to_owned()), fault })
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::lazy::Lazy;
 use super::shelf::Shelf;
 use crate::compact::Compact;
-use crate::error::{Error, TableFault};
+use crate::error::Error;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
 use crate::search::Searcher;
@@ -109,8 +109,9 @@ impl Tables {
 
     fn stored_table(&self) -> Result<Option<&Table>, Error> {
         let open = |path: &Path| {
-            Table::open(path)
-                .and_then(|table| self.require_own_file(table.puzzle(), path).map(|()| table))
+            Table::open(path).and_then(|table| {
+                Shelf::require_own_file(&self.puzzle, table.puzzle(), path).map(|()| table)
+            })
         };
         self.stored_table
             .get_or_make(Control::default(), || {
@@ -122,7 +123,8 @@ impl Tables {
     fn stored_searcher(&self) -> Result<Option<&Searcher>, Error> {
         let open = |path: &Path| {
             Patterns::open(path).and_then(|patterns| {
-                self.require_own_file(patterns.puzzle(), path).map(|()| Searcher::new(patterns))
+                Shelf::require_own_file(&self.puzzle, patterns.puzzle(), path)
+                    .map(|()| Searcher::new(patterns))
             })
         };
         self.stored_patterns
@@ -130,15 +132,5 @@ impl Tables {
                 self.shelf.find(&Patterns::file_name(&self.puzzle)).as_deref().map(open).transpose()
             })
             .map(Option::as_ref)
-    }
-
-    fn require_own_file(&self, held: &Puzzle, path: &Path) -> Result<(), Error> {
-        let fault =
-            || TableFault::Mismatch { held: format!("the table of another puzzle, {held}") };
-        if *held == self.puzzle {
-            Ok(())
-        } else {
-            Err(Error::Table { path: Some(path.to_owned()), fault: fault() })
-        }
     }
 }

@@ -218,8 +218,8 @@ fn the_gap_bound_gives_the_complete_tables_solutions_and_counts() {
 
 #[test]
 fn an_oracle_weighs_what_its_quick_searches_have_made() {
-    // The first has two phases, and the second a beam.
-    for (name, least) in [("cube-3x3x3", 30 << 20), ("shift-5x5", 1 << 20)] {
+    // The first has phases, and the second a beam.
+    for (name, least) in [("cube-3x3x3", 10 << 20), ("shift-5x5", 1 << 20)] {
         let oracle = Oracle::new(&Puzzle::named(name).unwrap(), Shelf::default());
         let board = oracle.puzzle().random_boards(1).next().unwrap();
         oracle.solve(&board, Control::default().quick_for(Duration::ZERO)).unwrap();

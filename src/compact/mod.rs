@@ -10,8 +10,7 @@ mod projection;
 mod restriction;
 
 pub(crate) use form::{
-    BytePositions, COMPACT_CELLS, Compact, bytes_of, destinations, renaming_of,
-    too_large_for_tables,
+    BytePositions, COMPACT_CELLS, Compact, bytes_of, renaming_of, too_large_for_tables,
 };
 pub(crate) use projection::{Colour, Projection};
 pub(crate) use restriction::changing_orbits;

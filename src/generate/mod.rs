@@ -17,7 +17,6 @@ pub use complete::Builder;
 pub use growth::Growth;
 pub(crate) use output::{Output, Placement, produce};
 pub use patterns::PatternBuilder;
-pub(crate) use reduced::Distances;
 pub(crate) use replace::remove_abandoned;
 
 #[cfg(test)]

@@ -2,9 +2,7 @@
 
 use crate::simd::Lane;
 
-pub(crate) const MOST_PIECES: usize = 8;
-
-/// The Lehmer rank of an order of `0..pieces`.
+/// The Lehmer rank of an order of `0..pieces`, which are at most eight.
 #[inline(always)]
 pub(crate) fn rank(order: impl Iterator<Item = u8>, pieces: usize) -> u16 {
     // Four bits for each piece count the lower ones that have not come yet.

@@ -1,4 +1,4 @@
-//! Good solutions, soon: two phases, a beam, and methods that cannot fail.
+//! Good solutions, soon: phases, a beam, and methods that cannot fail.
 //!
 //! None of them proves anything. Each offers what it finds to an [`Incumbent`], which plays it out
 //! and keeps the shortest.
@@ -14,12 +14,10 @@ mod phases;
 mod ring;
 mod shortcuts;
 mod slides;
-mod subgroup;
 mod sums;
 #[cfg(test)]
 mod tests;
 mod three_cycles;
-mod two_phase;
 mod window_table;
 mod windows;
 mod word_chain;
@@ -30,5 +28,6 @@ pub(crate) use guide::needs_tables;
 pub(crate) use incumbent::Incumbent;
 pub(crate) use last_resort::LastResort;
 pub(crate) use lines::solve_by_lines;
+pub(crate) use phases::{Blueprint, Budget, Phases, Rounds, counting_bound, labellings, served_by};
+pub use phases::{PhaseOutline, TableOutline};
 pub(crate) use shortcuts::take_shortcuts;
-pub(crate) use two_phase::TwoPhase;

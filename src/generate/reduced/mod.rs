@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use self::search::ClassSearch;
 use crate::error::Error;
 use crate::index::{Stickers, SymCoordinate};
-use crate::memory::{self, Zeroed};
+use crate::memory;
 use crate::progress::{Control, Stage};
 use crate::simd::portable::Portable;
 use crate::simd::{Instructions, Simd, with_simd};
@@ -37,7 +37,13 @@ impl<'a> Band<'a> {
         control: Control,
     ) -> Result<Self, Error> {
         let mut search = ClassSearch::new(coordinate, instructions)?;
-        advance_until(&mut search, coordinate.len() / BASE_SHARE, MOST_DEPTH, control, |_| {})?;
+        let mut before = 0;
+        while (before + 1..coordinate.len() / BASE_SHARE).contains(&search.count)
+            && search.depth < MOST_DEPTH
+        {
+            before = search.count;
+            search.advance(control)?;
+        }
         let base = search.depth;
         search.advance(control)?;
         search.finish(control)?;
@@ -101,80 +107,6 @@ pub(super) fn verify(patterns: &Patterns, table: Reduced, control: Control) -> R
             }
             board = board.then(Portable, &moves[random.usize(..moves.len())]);
         }
-    }
-    Ok(())
-}
-
-/// Each entry's distance, in memory, exact for all but the farthest.
-pub(crate) struct Distances {
-    /// For each 64 entries, the four bits of their distances plus one.
-    planes: Zeroed<[u64; 4]>,
-    farthest: u8,
-}
-
-impl Distances {
-    pub fn memory(coordinate: &SymCoordinate) -> u64 {
-        ClassSearch::memory(coordinate) + coordinate.len() / 2
-    }
-
-    pub fn bytes_held(&self) -> u64 {
-        size_of_val(&self.planes[..]) as u64
-    }
-
-    pub fn new(
-        coordinate: &SymCoordinate,
-        instructions: Instructions,
-        control: Control,
-    ) -> Result<Self, Error> {
-        const FOUR_BITS: u8 = 15;
-        let mut search = ClassSearch::new(coordinate, instructions)?;
-        let mut planes = Zeroed::<[u64; 4]>::new(coordinate.len() / 64)?;
-        // Zero is left for the entries that the search does not reach, so depths are kept plus one.
-        let mut record = |search: &ClassSearch| {
-            let words = (&mut planes[..], &search.reached[..], &search.reached_before[..])
-                .into_par_iter()
-                .with_min_len(4096);
-            words.filter(|(_, now, before)| now != before).for_each(|(planes, now, before)| {
-                for (bit, plane) in planes.iter_mut().enumerate() {
-                    *plane |= (now & !before) * u64::from((search.depth + 1) >> bit & 1);
-                }
-            });
-        };
-        record(&search);
-        // The last levels would take most of the time, and tell a search little.
-        advance_until(&mut search, coordinate.len() / 3, FOUR_BITS - 1, control, record)?;
-        Ok(Self { planes, farthest: search.depth + 1 })
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, simd: impl Simd, entry: u64) {
-        simd.prefetch(&self.planes, entry as usize / 64);
-    }
-
-    /// A lower bound.
-    #[inline(always)]
-    pub fn get(&self, entry: u64) -> u8 {
-        let planes = &self.planes[entry as usize / 64];
-        let kept = planes
-            .iter()
-            .rev()
-            .fold(0, |kept, plane| kept << 1 | (plane >> (entry % 64)) as u8 & 1);
-        kept.wrapping_sub(1).min(self.farthest)
-    }
-}
-
-fn advance_until(
-    search: &mut ClassSearch,
-    entries: u64,
-    most_depth: u8,
-    control: Control,
-    mut after_each: impl FnMut(&ClassSearch),
-) -> Result<(), Error> {
-    let mut before = 0;
-    while search.count < entries && search.count > before && search.depth < most_depth {
-        before = search.count;
-        search.advance(control)?;
-        after_each(search);
     }
     Ok(())
 }

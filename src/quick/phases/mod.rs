@@ -27,3 +27,10 @@ mod subsets;
 mod tables;
 mod turns;
 mod walker;
+
+pub(crate) use design::Budget;
+pub(crate) use driver::Rounds;
+pub(crate) use labellings::{labellings, served_by};
+pub use outline::{PhaseOutline, TableOutline};
+pub(crate) use plan::counting_bound;
+pub(crate) use tables::{Blueprint, Phases};
