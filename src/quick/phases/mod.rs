@@ -22,9 +22,13 @@ mod plan;
 mod product;
 mod selection;
 mod sizing;
+#[cfg(test)]
+mod solids;
 mod starts;
 mod subsets;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod walker;
 
