@@ -28,6 +28,7 @@ Examples:
   gen shift-2x6 --goal ROYGBV/ROYGBV -o colours.ptab
   gen cube-3x3x3 --moves U,R
   gen slide-4x4             pattern tables for the 15-puzzle
+  gen cube-3x3x3 --quick    tables for good solutions, soon
 
 `lookup puzzles` lists the built-in puzzles."
 )]
@@ -51,7 +52,11 @@ struct Options {
     #[arg(long)]
     patterns: bool,
 
-    /// The most that pattern tables may take on disk [default: 512M]
+    /// Build the tables for `lookup --quick`: those of a chain of subgroups
+    #[arg(long, conflicts_with_all = ["patterns", "pattern", "search"])]
+    quick: bool,
+
+    /// The most that pattern tables may take on disk [default: 512M], or those of --quick [default: 400M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     size: Option<u64>,
 
@@ -136,6 +141,7 @@ impl Options {
             Stored::Written(summary) => {
                 format!("{name}: {summary}, in {:.1?}, written to {path}", started.elapsed())
             }
+            Stored::KeptStronger if self.quick => kept("larger tables"),
             Stored::KeptStronger => kept("larger pattern tables"),
             Stored::KeptHandPicked => kept("patterns that this size would not choose"),
             _ => format!("{name}: {path} is up to date"),
@@ -146,6 +152,7 @@ impl Options {
         let mut request = TableRequest::default();
         request.kind = match self.search {
             _ if !self.pattern.is_empty() => TableKind::NamedPatterns(self.pattern.clone()),
+            _ if self.quick => TableKind::Quick,
             _ if self.patterns => TableKind::Patterns,
             SearchName::Plain => TableKind::CompleteByPlainSearch,
             SearchName::Block if self.memory.is_some() || self.output.is_some() => {
@@ -163,7 +170,7 @@ impl Options {
     /// Adds the flags that would help.
     fn explain(&self, error: Error, kind: &TableKind) -> anyhow::Error {
         let smaller = match kind {
-            TableKind::Best | TableKind::Patterns => "choose a smaller --size",
+            TableKind::Best | TableKind::Patterns | TableKind::Quick => "choose a smaller --size",
             TableKind::NamedPatterns(_) => "name fewer tiles",
             _ => "build pattern tables with --patterns",
         };

@@ -12,6 +12,7 @@ mod input;
 mod large;
 mod moves;
 mod page;
+mod phases;
 mod play;
 mod properties;
 mod published;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use permtable::problem::{Problem, TilePuzzle};
 use permtable::text::{grouped, printable, size};
-use permtable::{Patterns, Table, picture};
+use permtable::{Patterns, PhaseOutline, Table, TableOutline, picture};
 use serde_json::{Value, json};
 
 use super::Answer;
@@ -55,13 +55,19 @@ impl Options {
             .map(Table::as_bytes)
             .or(patterns.map(Patterns::as_bytes))
             .map(|bytes| bytes.len() as u64);
+        // A complete table answers every board at once, so no phases are used beside one.
+        let phases = if table.is_some() {
+            Vec::new()
+        } else {
+            watched(true, |control| oracle.phases(control))?
+        };
         if self.format.is_json() {
             let object = json!({
                 "puzzle": puzzle.name(), "goal": goal, "metric": puzzle.metric().to_string(),
                 "moves": moves, "file": file, "bytes": bytes, "reachable": table.map(Table::reachable),
                 "diameter": table.map(Table::diameter), "depths": table.map(Table::depths),
                 "boards": boards, "patterns": patterns.map(Patterns::tiles),
-                "words": Value::from_iter(words),
+                "words": Value::from_iter(words), "phases": Value::from_iter(phases.iter().map(phase_as_json)),
             });
             writeln!(out, "{object}")?;
             return Ok(Answer::Yes);
@@ -107,9 +113,32 @@ impl Options {
                 if patterns.are_additive() { "sum" } else { "greatest" }
             )?;
         }
+        (1..).zip(&phases).try_for_each(|(number, phase)| show_phase(out, number, phase))?;
         table.map(|table| chart(out, table)).transpose()?;
         Ok(Answer::Yes)
     }
+}
+
+fn phase_as_json(phase: &PhaseOutline) -> Value {
+    let table =
+        |own: &TableOutline| json!({ "entries": own.entries, "symmetries": own.symmetries });
+    json!({ "moves": phase.moves, "index": phase.index, "tables": Value::from_iter(phase.tables.iter().map(table)) })
+}
+
+fn show_phase(out: &mut dyn Write, number: usize, phase: &PhaseOutline) -> io::Result<()> {
+    /// The index comes from a sum of logarithms, which is exact to about this many.
+    const EXACT: f64 = 1e12;
+    let index =
+        if phase.index < EXACT { grouped(phase.index) } else { format!("{:.2e}", phase.index) };
+    let table = |own: &TableOutline| match own.symmetries {
+        1 => grouped(own.entries),
+        symmetries => format!("{} (by {symmetries} symmetries)", grouped(own.entries)),
+    };
+    let tables = match Vec::from_iter(phase.tables.iter().map(table)) {
+        none if none.is_empty() => "no tables yet".to_owned(),
+        all => format!("tables of {} entries", all.join(", ")),
+    };
+    writeln!(out, "phase {number:<4} {}\n           index {index}; {tables}", phase.moves.join(" "))
 }
 
 fn chart(out: &mut dyn Write, table: &Table) -> io::Result<()> {

@@ -262,13 +262,13 @@ class Solver:
         """The number of boards at each distance from the goal. It needs the complete table."""
         return self._engine.depths()
 
-    def build(self, *, size: int | None = None) -> Path:
+    def build(self, *, size: int | None = None, quick: bool = False) -> Path:
         """Builds and saves tables as `gen` does, uses them from now on, and gives their file.
 
         That is the complete table if it fits. Otherwise, or if `size` is given, it is pattern
-        tables of at most that many bytes.
+        tables of at most that many bytes. With `quick`, it is the tables of quick solutions.
         """
-        path = self._engine.build(size)
+        path = self._engine.build(size, quick)
         self._engine = Engine(*self._definition)
         return path
 

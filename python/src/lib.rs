@@ -380,9 +380,13 @@ impl Engine {
     }
 
     /// Saves the complete table if it fits and no size is given, and else pattern tables.
-    fn build(&self, py: Python, size: Option<u64>) -> PyResult<PathBuf> {
+    fn build(&self, py: Python, size: Option<u64>, is_quick: bool) -> PyResult<PathBuf> {
         let mut request = TableRequest::default();
-        request.kind = if size.is_some() { TableKind::Patterns } else { TableKind::Best };
+        request.kind = match size {
+            _ if is_quick => TableKind::Quick,
+            Some(_) => TableKind::Patterns,
+            None => TableKind::Best,
+        };
         request.size = size;
         self.run(py, Bounds(None, None), |control| {
             Ok(request.run(self.puzzle(), &self.shelf, control)?.0)

@@ -109,6 +109,14 @@ def test_tables_are_those_of_the_programs(tmp_path):
     assert fifteen.distances(boards).tolist() == [int(length) for length in lengths]
 
 
+def test_quick_tables_are_built_and_used(tmp_path):
+    cube = Solver("cube-3x3x3")
+    path = cube.build(size=8_000_000, quick=True)
+    assert path.name.endswith(".quick.ptab")
+    assert len(cube.solve(cube.scramble("(R U2 F' L D B2)7"), quick=True, max_depth=22)) <= 22
+    assert list(tmp_path.iterdir()) == [path]
+
+
 def test_a_data_frame_is_its_rows_and_never_its_labels():
     solver, frame = Solver(), pd.DataFrame([[1, 6, 3, 4, 0, 5, 2, 7, 8, 9]])
     assert solver.solve(frame) == ["4", "1"]
