@@ -3,6 +3,7 @@
 mod deep;
 mod large;
 mod peers;
+mod phases;
 mod quick;
 mod timing;
 
@@ -71,8 +72,11 @@ fn main() {
     if wants("deep") {
         bench.deep_cubes(program("VCUBE").as_deref());
     }
-    if wants("quick") {
+    if wants("phases") {
         bench.quick_cubes(program("MIN2PHASE"), program("TWOPHASE"));
+        bench.phase_lengths(program("SAMPLES").as_deref());
+    }
+    if wants("quick") {
         bench.quick_lengths(program("SAMPLES").as_deref(), program("LOOPSOLVER"));
     }
     if wants("wide") {

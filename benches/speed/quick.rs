@@ -1,52 +1,12 @@
-//! `--quick`: its time to a given length, and its lengths in a given time.
+//! `--quick`: the lengths that it finds in a given time, with no stored tables.
 
 use std::path::{Path, PathBuf};
 
-use crate::large::{known, known_rows};
+use crate::large::known_rows;
 use crate::timing::Job;
-use crate::{Bench, LOOKUP, peers};
+use crate::{Bench, LOOKUP};
 
 impl Bench {
-    /// `min2phase` solves the facelets in its argument in at most 21 moves.
-    pub fn quick_cubes(&mut self, min2phase: Option<PathBuf>, rob: Option<PathBuf>) {
-        let text = known("cube-random.txt");
-        let cubes = Vec::from_iter(text.lines().skip(1));
-        let ours = Job::new(LOOKUP, &format!("-p cube-3x3x3 {} --quick --max-depth 21", cubes[0]));
-        let [cold, theirs] = self
-            .folder
-            .medians(7, [Some(ours), min2phase.map(|program| Job::new(program, cubes[0]))]);
-        self.report("a cube in 21, from cold", cold, &[("min2phase", theirs)]);
-
-        // It does not end with its input, so each input ends with an order that it refuses.
-        let refused = "solve nothing\n";
-        self.folder.write("none", refused);
-        let two_phase = |options: &str, input| {
-            let job = Job::new(rob.as_ref()?, &format!("-t 1 -m 600000 {options}"));
-            Some(job.reading(input).until_it_prints("Face-error"))
-        };
-        // Its first run makes its tables.
-        let [set_up] = self.folder.medians(1, [two_phase("", "none")]);
-        self.report("the same, as the set-up", cold, &[("rob-twophase", set_up)]);
-        for (count, most) in [(1000, 20), (200, 19)] {
-            self.folder.write("cubes", &(cubes[..count].join("\n") + "\n"));
-            let orders = cubes[..count].iter().map(|cube| format!("solve {cube}\n"));
-            self.folder.write("orders", &(String::from_iter(orders) + refused));
-            let ours = Job::new(
-                LOOKUP,
-                &format!("batch cubes -p cube-3x3x3 --quick --max-depth {most} --threads 1"),
-            );
-            let [theirs] = self.folder.medians(1, [two_phase(&format!("-l {most}"), "orders")]);
-            let theirs = theirs.map(|_| peers::two_phase_seconds(&self.folder.last_output()));
-            let [ours] = self.folder.medians(1, [Some(ours)]);
-            assert!(self.lengths().iter().all(|&length| length <= most));
-            self.report(
-                &format!("{count} cubes in {most}, 1 thread"),
-                ours,
-                &[("rob-twophase's searches", theirs)],
-            );
-        }
-    }
-
     pub fn quick_lengths(&mut self, samples: Option<&Path>, loopsolver: Option<PathBuf>) {
         let boards = known_rows("loopover-5x5.tsv");
         let [theirs] = self.folder.medians(
