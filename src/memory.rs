@@ -28,6 +28,12 @@ pub(crate) fn require(task: &str, needed: u64, limit: Option<u64>) -> Result<(),
     }
 }
 
+/// The bytes that one of many boards may take at once, up to `most`, if it would like `wanted`.
+pub(crate) fn share_of_a_thread(wanted: u64, most: u64) -> u64 {
+    let free = (wanted > NOT_WORTH_ASKING).then(free).flatten().unwrap_or(most);
+    (free / 2 / rayon::current_num_threads() as u64).min(most)
+}
+
 /// The error for a task whose allocation has just failed.
 pub(crate) fn refused(task: &str, needed: u64) -> Error {
     let available = free().unwrap_or(0).min(needed.saturating_sub(1));

@@ -177,9 +177,7 @@ impl Beam {
         let a_node = 4 * (size_of::<Node>() + self.mover.cells() * size_of::<Sticker>())
             + 3 * size_of::<Child>() * self.mover.puzzle.move_set().degree()
             + size_of::<Edge>() * (2 * depth + 2 * SEEN_A_NODE);
-        let is_worth_asking = wanted.saturating_mul(a_node) as u64 > memory::NOT_WORTH_ASKING;
-        let free = is_worth_asking.then(memory::free).flatten().unwrap_or(MOST_BYTES);
-        let bytes = (free / 2 / rayon::current_num_threads() as u64).min(MOST_BYTES);
+        let bytes = memory::share_of_a_thread(wanted.saturating_mul(a_node) as u64, MOST_BYTES);
         // A level may come out at twice its width, and an edge must be able to name each of its nodes.
         (bytes / a_node as u64).min(1 << (Edge::BITS - 1 - self.move_bits)) as usize
     }

@@ -14,11 +14,14 @@ use super::starts::Start;
 use super::tables::Phases;
 use super::turns::{MOST_COST, MOST_TURNS};
 use crate::error::Error;
+use crate::memory;
 use crate::progress::Control;
 
 const NODES_A_TASK: usize = 64;
 const PARENT_BITS: u32 = 24;
-pub(super) const WIDEST: usize = 1 << 19;
+/// About the memory that a beam takes for each node of its width, with its arrivals.
+const BYTES_A_NODE: u64 = 3000;
+const MOST_BYTES: u64 = 1 << 30;
 /// A beam ends with this many arrivals for each node of its width, or this many moves after its first.
 const ARRIVALS_A_NODE: usize = 2;
 const LATEST_ARRIVAL: usize = 4;
@@ -27,6 +30,12 @@ const CUTOFF_MARGIN: u16 = 2;
 /// This many arrivals are tested against the subgroup. If all are in it, the coordinates say all
 /// that it keeps, and the others need no test.
 const TESTED: usize = 24;
+
+/// The width nearest to this one that the free memory allows. Other boards may want their share too.
+pub(super) fn affordable_width(wanted: usize) -> usize {
+    let bytes = memory::share_of_a_thread((wanted as u64).saturating_mul(BYTES_A_NODE), MOST_BYTES);
+    wanted.min((bytes / BYTES_A_NODE) as usize)
+}
 
 /// A node's parent, by its place in its level, and the column that leads from there.
 #[derive(Clone, Copy)]

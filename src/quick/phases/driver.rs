@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::beam::{Beam, WIDEST};
+use super::beam::{Beam, affordable_width};
 use super::deepening::Deepening;
 use super::starts::Supply;
 use super::tables::Phases;
@@ -106,7 +106,7 @@ impl<'a> Rounds<'a> {
         let fitting = (SAFELY * width as f64 * for_beams.div_duration_f64(time)) as usize;
         // One wide round does better than a middling one and another after it.
         let wanted = if fitting > GROWTH * GROWTH * width { GROWTH * width } else { fitting };
-        Some(wanted.min(WIDEST)).filter(|&next| next >= FIRST_WIDTH && next != width)
+        Some(affordable_width(wanted)).filter(|&next| next >= FIRST_WIDTH && next != width)
     }
 
     /// The number of phases, from the last, whose tables are sharp enough for iterative deepening.
