@@ -20,7 +20,8 @@ use crate::quick::{
 const NARROW_GAP: usize = 3;
 /// A solution within this factor of the counting bound is not worth making tables of phases for.
 const TOO_GOOD_TO_PLAN: f64 = 1.12;
-/// No beam is likely to beat a solution by phases that is within this factor of the counting bound.
+/// No beam is likely to beat a solution by phases that is within this factor of the counting bound,
+/// nor any phases one that is so near a proved bound.
 const TOO_GOOD_TO_RACE: f64 = 1.2;
 /// One labelling of a partial goal's pieces is drawn for this much of a board's time, within these bounds.
 const TIME_A_DRAW: Duration = Duration::from_micros(10);
@@ -213,7 +214,9 @@ impl<'a> Effort<'a> {
 
     /// Looks for a plan that promises to beat the best solution, and makes its tables.
     fn plan_phases(&mut self, time: Duration) -> Result<(), Error> {
-        if self.is_within(TOO_GOOD_TO_PLAN) {
+        let is_near_proved =
+            self.incumbent.length() as f64 <= self.at_least as f64 * TOO_GOOD_TO_RACE;
+        if is_near_proved || self.is_within(TOO_GOOD_TO_PLAN) {
             return Ok(());
         }
         self.adopt(self.question.phases.planned(self.incumbent.length(), time, self.patient)?, time)

@@ -134,7 +134,7 @@ fn cube() -> Definition {
 
 #[test]
 fn the_cubes_reduced_table_has_the_published_depths_and_serves_every_goal() {
-    // Kociemba, "Two-Phase Algorithm Details": the cosets of the first phase at each distance.
+    // Kociemba's distribution of his first phase, on the pages of Cube Explorer.
     const DEPTHS: [u64; 13] = [
         1, 4, 50, 592, 7156, 87236, 1043817, 12070278, 124946368, 821605960, 1199128738, 58202444,
         476,
