@@ -15,8 +15,8 @@ use crate::quick::{Blueprint, Budget, Phases, served_by};
 /// The tables that are made on the spot. The first take a tenth of a second, and the second a few seconds.
 const SMALL: Budget = Budget { bytes: 12_000_000, work: 40_000_000 };
 const FAIR: Budget = Budget { bytes: 150_000_000, work: 120_000_000 };
-/// Fair tables are begun only if any deadline is at least this far away.
-const TIME_FOR_FAIR: Duration = Duration::from_secs(8);
+/// Fair tables are begun only if any deadline is so far away that they leave most of the time.
+const TIME_FOR_FAIR: Duration = Duration::from_secs(20);
 /// Where small tables serve and nothing can be saved, fair ones wait for this much searching.
 const PRICE_UNSAVED: Duration = Duration::from_secs(10);
 

@@ -17,6 +17,7 @@ use crate::group::Permutation;
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::{Puzzle, fingerprint};
+use crate::quick::needs_tables;
 use crate::table::{Header, Kind, PAGE_ENTRIES, Packing, Pages, Storage, file_stem};
 use crate::text::{counted, size};
 
@@ -52,7 +53,9 @@ impl Blueprint {
         if let named @ Some(_) = Self::named(puzzle) {
             return Ok(named);
         }
-        let Some(turns) = Turns::of(puzzle) else { return Ok(None) };
+        // Pancakes and long rings have guides of their own shape, which no phases come near.
+        let turns = needs_tables(puzzle).then(|| Turns::of(puzzle)).flatten();
+        let Some(turns) = turns else { return Ok(None) };
         let colouring = Colouring::of(puzzle);
         let found = Plan::search(&turns, &colouring, control)?;
         Ok(found.map(|(plan, moves)| Self { turns, colouring, plan, moves: Some(moves) }))

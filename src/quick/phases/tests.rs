@@ -204,7 +204,7 @@ fn a_plan_is_found_for_the_4x4x4() {
 }
 
 #[test]
-fn a_ring_and_sliding_tiles_get_no_plan() {
+fn pancakes_rings_and_sliding_tiles_get_no_plan() {
     let promise = |name| {
         Blueprint::of(&Puzzle::named(name).unwrap(), Control::default())
             .unwrap()
@@ -212,6 +212,7 @@ fn a_ring_and_sliding_tiles_get_no_plan() {
     };
     assert_eq!(promise("slide-5x5"), None);
     assert_eq!(promise("lrx-30"), None);
+    assert_eq!(promise("pancake-30"), None);
 }
 
 const FIXTURE: &[u8] = include_bytes!("../../../tests/fixtures/table/v1-phases.quick.ptab");
