@@ -74,7 +74,7 @@ pub(super) fn scene(puzzle: &Puzzle, net: &Net) -> Value {
     let turn = |rule: &Rule| TurnDrawing::new(net, &puzzle.data().cells, &rule.permutation);
     json!({
         "kind": "net",
-        "sides": Vec::from_iter(net.sides.iter().map(|side| side.name)),
+        "sides": Vec::from_iter(net.sides.iter().map(|side| &side.name)),
         "views": Vec::from_iter(net.sides.iter().map(view)),
         "palette": Vec::from_iter(COLOURS.map(|(name, rgb)| json!({ "name": name, "rgb": rgb }))),
         "facelets": Vec::from_iter(net.facelets.iter().map(facelet)),

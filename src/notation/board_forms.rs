@@ -112,9 +112,8 @@ impl Puzzle {
 
 /// The usual colours of the sides that have these names, if all are names of sides.
 fn colours_of_sides(net: &Net, names: &[String]) -> Option<Vec<usize>> {
-    let side_named = |name: &String| {
-        net.sides.iter().find(|side| name.eq_ignore_ascii_case(&side.name.to_string()))
-    };
+    let side_named =
+        |name: &String| net.sides.iter().find(|side| name.eq_ignore_ascii_case(&side.name));
     names.iter().map(|name| Some(side_named(name)?.colour)).collect()
 }
 

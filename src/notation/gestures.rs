@@ -63,8 +63,8 @@ impl Puzzle {
         let effect = &self.rules().get(step.index())?.permutation;
         let known = || self.rules().iter().chain(&self.extras().other_moves);
         // The part is found by what the move does, since a move may have several names.
-        self.extras().turned_parts.iter().find_map(|&(name, part)| {
-            let turn = &known().find(|rule| rule.name == name)?.permutation;
+        self.extras().turned_parts.iter().find_map(|(name, part)| {
+            let turn = &known().find(|rule| rule.name == *name)?.permutation;
             let times = 1 + turn.powers().position(|power| power == *effect)?;
             let amount = match (times, turn.powers().take(4).count() + 1) {
                 (1, 3) => "a third of a turn clockwise",

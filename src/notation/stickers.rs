@@ -137,9 +137,10 @@ impl Written {
         }
         // Letters that name the very sides that they are read as leave no doubt.
         let is_by_name = |reading: &Reading| {
-            net.sides.iter().zip(&reading.scheme).all(|(side, &colour)| {
-                self.colours[colour].eq_ignore_ascii_case(&side.name.to_string())
-            })
+            net.sides
+                .iter()
+                .zip(&reading.scheme)
+                .all(|(side, &colour)| self.colours[colour].eq_ignore_ascii_case(&side.name))
         };
         let doubt = |reading: &Reading| match &reading.board {
             Ok(board) => (
@@ -215,7 +216,7 @@ impl Written {
             let facelets = sides.iter().flat_map(|&side| {
                 (0..net.facelets.len()).filter(move |&at| net.facelets[at].side == side)
             });
-            (sides.iter().map(|&side| net.sides[side].name).collect(), facelets.collect())
+            (net.order_named(&sides), facelets.collect())
         };
         let rows = net.by_rows();
         let is_a_net = rows
@@ -232,14 +233,19 @@ impl Written {
                 as_net,
             ]),
             Some(names) => {
-                let sides = names.chars().map(|name| {
-                    net.sides.iter().position(|side| side.name.to_ascii_uppercase() == name)
-                });
+                let words = Vec::from_iter(names.split_whitespace());
+                let names = match words.len() == net.sides.len() {
+                    true => words,
+                    false => names.matches(char::is_alphabetic).collect(),
+                };
+                let sides = names
+                    .into_iter()
+                    .map(|name| net.sides.iter().position(|side| side.name.to_uppercase() == name));
                 let is_whole = |sides: &Vec<usize>| {
                     sides.len() == net.sides.len()
                         && (0..sides.len()).all(|side| sides.contains(&side))
                 };
-                let usual: String = net.sides.iter().map(|side| side.name).collect();
+                let usual = net.order_named(&Vec::from_iter(0..net.sides.len()));
                 let sides = sides.collect::<Option<Vec<_>>>().filter(is_whole);
                 sides.map(|sides| vec![by_sides(sides)]).ok_or_else(|| {
                     fault(format!(
@@ -258,13 +264,11 @@ impl Written {
             given[net.facelets[at].side] = Some(colours[at]);
         }
         if given.iter().filter(|colour| colour.is_none()).count() > MOST_OPEN_SIDES {
-            let by_name = |name: char| {
-                self.colours
-                    .iter()
-                    .position(|colour| colour.eq_ignore_ascii_case(&name.to_string()))
+            let by_name = |name: &str| {
+                self.colours.iter().position(|colour| colour.eq_ignore_ascii_case(name))
             };
             return Vec::from_iter(
-                net.sides.iter().map(|side| by_name(side.name)).collect::<Option<_>>(),
+                net.sides.iter().map(|side| by_name(&side.name)).collect::<Option<_>>(),
             );
         }
         given.iter().fold(vec![Vec::new()], |schemes: Vec<Vec<usize>>, own| {

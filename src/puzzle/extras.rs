@@ -28,7 +28,7 @@ pub(crate) struct Extras {
     pub first_goal: Option<Vec<Piece>>,
     pub net: Option<Net>,
     /// For the name of each turn, the part of the solid that it turns, such as "the right side".
-    pub turned_parts: &'static [(&'static str, &'static str)],
+    pub turned_parts: Vec<(String, String)>,
     /// Projections that make strong tables, each as the words of a goal.
     pub patterns: Vec<String>,
     /// The generators of each subgroup through which a quick solution is to go, the largest first.

@@ -41,7 +41,7 @@ pub(crate) use lifting::lifted;
 pub(crate) use model::Holding;
 pub use model::Puzzle;
 pub(crate) use move_set::{Change, SMALL_CELLS};
-pub(crate) use net::{COLOURS, Facelet, Net, Side, mean};
+pub(crate) use net::{COLOURS, Facelet, Net, Side};
 pub(crate) use relabel::{relabelled, usual_goal_like, with_goal};
 pub(crate) use slides::SlideGraph;
 pub(crate) use symmetry::Symmetry;

@@ -12,8 +12,8 @@ pub(crate) struct Net {
 /// One face of the solid.
 #[derive(Clone, Debug)]
 pub(crate) struct Side {
-    pub name: char,
-    /// How its colour is written: its name, unless a user's cube has come with other letters.
+    pub name: String,
+    /// How its colour is written, unless a user's cube has come with other letters.
     pub letter: char,
     /// Its colour's place in [`COLOURS`].
     pub colour: usize,
@@ -37,7 +37,7 @@ pub(crate) struct Facelet {
 }
 
 /// The colours of sides, each with its name and its red, green and blue. The first six are a cube's.
-pub(crate) const COLOURS: [(&str, [u8; 3]); 12] = [
+pub(crate) const COLOURS: [(&str, [u8; 3]); 13] = [
     ("white", [255, 255, 255]),
     ("red", [240, 82, 82]),
     ("green", [47, 191, 98]),
@@ -50,22 +50,10 @@ pub(crate) const COLOURS: [(&str, [u8; 3]); 12] = [
     ("violet", [190, 140, 250]),
     ("tan", [214, 180, 134]),
     ("mint", [190, 245, 215]),
+    ("silver", [176, 180, 188]),
 ];
 
 impl Facelet {
-    /// A unit square. Each `side_width` rows or columns are followed by a gap between sides.
-    pub fn square(
-        side: usize,
-        sticker: Option<Sticker>,
-        [row, column]: [usize; 2],
-        side_width: usize,
-    ) -> Self {
-        const GAP: f64 = 0.2;
-        let [y, x] = [row, column].map(|place| place as f64 + GAP * (place / side_width) as f64);
-        let outline = vec![[x, y], [x + 1.0, y], [x + 1.0, y + 1.0], [x, y + 1.0]];
-        Self { side, sticker, row, column: column + column / side_width, outline }
-    }
-
     pub fn centre(&self) -> [f64; 2] {
         mean(self.outline.iter().copied())
     }
@@ -92,6 +80,13 @@ impl Net {
         let mut order = Vec::from_iter(0..self.facelets.len());
         order.sort_by_key(|&at| (self.facelets[at].row, self.facelets[at].column));
         order
+    }
+
+    /// The names of some sides, such as `URFDLB`. Spaces keep them apart if some are longer.
+    pub fn order_named(&self, sides: &[usize]) -> String {
+        let gap =
+            if self.sides.iter().all(|side| side.name.chars().count() == 1) { "" } else { " " };
+        Vec::from_iter(sides.iter().map(|&side| self.sides[side].name.as_str())).join(gap)
     }
 
     /// The sides' numbers, as the net is read: U, L, F, R, B and D on a cube.

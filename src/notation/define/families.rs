@@ -87,7 +87,7 @@ pub(super) const FAMILIES: &[Family] = &[
         title: |_, _| "2×2×2 cube".to_owned(),
         usual: &["cube-2x2x2"],
         fewest_cells: 1,
-        define: solids::pocket_cube,
+        define: |name, _, _| solids::cube(name, 1, 2),
     },
     Family {
         form: "cube-3x3x3",
@@ -95,7 +95,7 @@ pub(super) const FAMILIES: &[Family] = &[
         title: |_, _| "Cube".to_owned(),
         usual: &["cube-3x3x3"],
         fewest_cells: 1,
-        define: solids::rubiks_cube,
+        define: |name, _, _| solids::cube(name, 1, 3),
     },
     Family {
         form: "pyraminx",

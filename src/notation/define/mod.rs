@@ -7,7 +7,6 @@ mod gap_file;
 mod gap_statements;
 mod gap_values;
 mod kpuzzle_file;
-mod nets;
 mod other_keys;
 mod pieces;
 mod puzzle_info;

@@ -83,10 +83,25 @@ impl Definition {
 
     /// Adds a name for some moves and rotations that are known already.
     pub(super) fn add_alias(&mut self, name: &str, moves: &str) -> Result<(), String> {
-        let alias = Alias { name: name.to_owned(), parts: self.parts_of(moves)? };
-        if alias.parts.len() > LONGEST_ALIAS {
+        let parts = self.parts_of(moves)?;
+        if parts.len() > LONGEST_ALIAS {
             return Err(format!("an alias may have at most {LONGEST_ALIAS} moves"));
         }
+        self.add_alias_of(name, parts)
+    }
+
+    /// Adds an alias to a built-in puzzle: some names that it has, each with how often it is played.
+    /// A big cube has hundreds, and to read each from text would be slow.
+    pub(super) fn name_moves(&mut self, name: &str, moves: &[(&str, i64)]) {
+        let part = |&(name, times): &(&str, i64)| {
+            (self.known_moves().find(|rule| rule.name == name).expect("it is known").clone(), times)
+        };
+        let parts = moves.iter().map(part).collect();
+        self.add_alias_of(name, parts).expect("the name is new");
+    }
+
+    fn add_alias_of(&mut self, name: &str, parts: Vec<(Rule, i64)>) -> Result<(), String> {
+        let alias = Alias { name: name.to_owned(), parts };
         self.add_name(Rule::new(name, alias.effect(self.data.cells.sticker_count())))?;
         self.extras.aliases.push(alias);
         Ok(())
@@ -139,9 +154,7 @@ impl Definition {
         }
         if let Some(net) = &mut extras.net {
             for facelet in net.facelets.iter_mut().filter(|facelet| facelet.sticker.is_none()) {
-                let turn = turns
-                    .iter()
-                    .position(|turn| turn.name == net.sides[facelet.side].name.to_string());
+                let turn = turns.iter().position(|turn| turn.name == net.sides[facelet.side].name);
                 facelet.sticker = turn.map(|turn| first + turn as Sticker);
             }
         }

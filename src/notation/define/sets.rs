@@ -93,7 +93,7 @@ impl Sets {
         self.push(line, name, permutation, false)
     }
 
-    fn push(
+    pub fn push(
         &mut self,
         line: Option<usize>,
         name: &str,

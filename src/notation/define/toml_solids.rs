@@ -68,7 +68,7 @@ fn side(definition: &mut Definition, name: &str, value: &Value) -> Result<(), St
     if side == COLOURS.len() {
         return Err(format!("there may be at most {side} sides"));
     }
-    net.sides.push(Side { name: letter, letter, colour: side, place: None, to_see: None });
+    net.sides.push(Side { name: name.to_owned(), letter, colour: side, place: None, to_see: None });
     for (row, words) in (top..).zip(rows.iter()) {
         for (column, word) in (left..).zip(words.get_ref().as_str().ok_or(FORM)?.split_whitespace())
         {
@@ -91,7 +91,9 @@ fn side(definition: &mut Definition, name: &str, value: &Value) -> Result<(), St
                     "{word} is there twice, lies on another sticker, or is too far out"
                 ));
             }
-            net.facelets.push(Facelet::square(side, sticker, [row, column], usize::MAX));
+            let [x, y] = [column, row].map(|place| place as f64);
+            let outline = vec![[x, y], [x + 1.0, y], [x + 1.0, y + 1.0], [x, y + 1.0]];
+            net.facelets.push(Facelet { side, sticker, row, column, outline });
         }
     }
     let count = |side: usize| net.facelets.iter().filter(|facelet| facelet.side == side).count();
