@@ -5,7 +5,7 @@ use crate::text::quoted;
 
 /// Each puzzle, with how the names of its events begin in csTimer, Twisty Timer and the WCA's
 /// files. The first that fits counts, so the cuboids come before the cubes.
-const EVENTS: [(&str, &str); 21] = [
+const EVENTS: [(&str, &str); 24] = [
     ("a cuboid", "133 223 233 334 335 336 337 2x2x3 2x2x4 3x3x2 3x3x4 3x3x5"),
     ("cube-2x2x2", "222 2x2"),
     (
@@ -18,14 +18,17 @@ const EVENTS: [(&str, &str); 21] = [
     ("skewb", "skewb skb"),
     ("slide-3x3", "8prp 8prap 8prmp"),
     ("slide-4x4", "15prp 15prap 15prmp 15pat 15pm"),
-    ("4x4x4", "444 4x4 4edge"),
-    ("5x5x5", "555 5x5 5edge"),
-    ("6x6x6", "666 6x6 6edge"),
-    ("7x7x7", "777 7x7 7edge"),
+    ("cube-4x4x4", "444 4x4 4edge"),
+    ("cube-5x5x5", "555 5x5 5edge"),
+    ("cube-6x6x6", "666 6x6 6edge"),
+    ("cube-7x7x7", "777 7x7 7edge"),
+    ("cube-8x8x8", "888 8x8"),
+    ("cube-9x9x9", "999 9x9"),
+    ("cube-10x10x10", "101010 10x10"),
     ("megaminx", "mega mgm minx mlsll"),
     ("kilominx", "kilo klm"),
     ("master pyraminx", "mpyr"),
-    ("FTO", "fto"),
+    ("fto", "fto"),
     ("square-1", "sq1 sq-1 sqr square"),
     ("clock", "clock clk"),
     ("Redi cube", "redi"),

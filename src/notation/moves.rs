@@ -139,6 +139,11 @@ impl Puzzle {
             }
             _ => "[A, B] was read as the commutator A B A' B'; for a list, leave the brackets out",
         });
+        let doubt = |token: &Token| {
+            let mut doubtful = self.extras().doubtful_names.iter();
+            doubtful.find(|(name, _)| name == names[token.name]).map(|&(_, note)| note)
+        };
+        let note = sequence.tokens.iter().find_map(doubt).or(note);
         let mut played = Played {
             end: board.clone(),
             moves: Vec::new(),
@@ -245,11 +250,11 @@ impl Puzzle {
                     && self
                         .read_in_any_one_case(&word, &WAYS, &synonyms_of_ways(&word), Style::List)
                         .is_ok();
-                let advice = if is_way {
-                    " (for U, D, L and R, choose a notation: blank or tile)"
-                } else {
-                    ""
+                let advice = match is_way {
+                    true => Some("for U, D, L and R, choose a notation: blank or tile"),
+                    false => self.extras().move_advice,
                 };
+                let advice = advice.map_or(String::new(), |advice| format!(" ({advice})"));
                 let own = if self.slides() { names } else { &names[..self.rules().len()] };
                 format!(
                     "{} is not a move of {}; its moves are {}{advice}",

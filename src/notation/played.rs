@@ -19,7 +19,7 @@ pub struct Played {
     pub left_out: Option<Illegal>,
     /// Whether the whole puzzle was turned.
     pub has_rotation: bool,
-    /// How brackets were read, if they could have meant something else.
+    /// How names or brackets were read, if they could have meant something else.
     pub note: Option<&'static str>,
     /// How slices and rotations were counted, if there were any.
     pub counting: Option<&'static str>,

@@ -106,7 +106,8 @@ impl<'a> Turning<'a> {
     /// The rotation to the holding for which a scrambled board is named, if it is named afresh.
     pub fn new_holding(&self) -> Option<Permutation> {
         // With its own goal, a puzzle can show the centres where its slices have left them.
-        (self.rotation.is_some() || self.puzzle.extras().whole_goal().is_some())
+        let extras = self.puzzle.extras();
+        (!extras.has_no_fixed_part && (self.rotation.is_some() || extras.whole_goal().is_some()))
             .then(|| self.puzzle.rotation_within(&self.effect, self.rotation.as_ref()))
     }
 
@@ -117,7 +118,8 @@ impl<'a> Turning<'a> {
 
     /// The board that the sequence leads to, as the puzzle is then held.
     pub fn end(&self, start: &Board) -> Board {
-        let Some(rotation) = &self.rotation else {
+        let renames = !self.puzzle.extras().has_no_fixed_part;
+        let Some(rotation) = self.rotation.as_ref().filter(|_| renames) else {
             return self.puzzle.permuted(start, &self.effect);
         };
         // Only a board with all its pieces can rename them for the new holding.

@@ -20,9 +20,15 @@ pub(crate) struct Extras {
     pub rotations: Vec<Rule>,
     /// The stickers that only rotations move. They show how the puzzle is held.
     pub anchors: Vec<Sticker>,
+    /// Whether nothing on the puzzle shows how it is held, as on a 4x4x4. It is then solved in every holding.
+    pub has_no_fixed_part: bool,
     /// The number of cells at the end that were added as anchors, and that a board may leave out.
     pub added_cells: usize,
     pub aliases: Vec<Alias>,
+    /// The names that other notations give to other moves, each with a note on how it is read here.
+    pub doubtful_names: Vec<(String, &'static str)>,
+    /// What to tell someone who has written a word that is no move.
+    pub move_advice: Option<&'static str>,
     pub goals: Vec<NamedGoal>,
     /// The definition's own goal, if another has replaced it.
     pub first_goal: Option<Vec<Piece>>,
@@ -64,6 +70,7 @@ impl Extras {
             alias.name == name && alias.parts.iter().any(|(part, _)| self.turns_unseen(&part.name))
         };
         self.anchors.is_empty()
+            && !self.has_no_fixed_part
             && (self.rotations.iter().any(|rule| rule.name == name)
                 || self.aliases.iter().any(is_alias_that_does))
     }

@@ -13,6 +13,9 @@
 //!   counts as solved, and each such board is an *ending*. Every search, grade and proof takes its
 //!   endings from here, so that none can disagree with another.
 //!
+//! A puzzle with no fixed part, such as a 4x4x4, has an ending for every holding. So nothing needs
+//! to be renamed there, and a rotation is played like any move.
+//!
 //! To rename pieces one must know which is which, and a partial goal has forgotten that. So a
 //! scramble is played on the *whole* puzzle, whose pieces all differ, and is then projected.
 
@@ -22,7 +25,7 @@ use super::board::Board;
 use super::data::{PuzzleData, Rule};
 use super::extras::Extras;
 use super::model::{Holding, Puzzle};
-use super::relabel::relabelled;
+use super::relabel::relabelled_throughout;
 use super::tiles::ANY_LABEL;
 use crate::group::{Orbit, Permutation};
 
@@ -110,9 +113,9 @@ impl Puzzle {
     /// puzzle's moves, the solution may make `other_turns`.
     pub(crate) fn endings_of(&self, goal: &Board, other_turns: &[Rule]) -> Vec<Board> {
         let mut turns = self.rules().iter().chain(other_turns);
-        if self.extras().anchors.is_empty()
-            || !turns.any(|rule| self.changes_the_holding(&rule.permutation))
-        {
+        let keeps_its_holding = self.extras().anchors.is_empty()
+            || !turns.any(|rule| self.changes_the_holding(&rule.permutation));
+        if keeps_its_holding && !self.extras().has_no_fixed_part {
             return vec![goal.clone()];
         }
         let held = self.holdings().iter().map(|holding| self.permuted(goal, &holding.rotation));
@@ -159,10 +162,10 @@ impl Puzzle {
     }
 
     /// Completes a conjugation. `board` has been turned by `rotation`, and each of its pieces now gets
-    /// the name of the cell to which that rotation takes the piece's home. `None` if tiles repeat.
+    /// the name of the cell to which that rotation takes the piece's home. `None` if it takes the homes
+    /// of equal tiles to those of different ones.
     pub(crate) fn renamed_for(&self, rotation: &Permutation, board: &Board) -> Option<Board> {
-        self.has_distinct_pieces()
-            .then(|| relabelled(self, board, &self.permuted(&self.goal(), rotation)))?
+        relabelled_throughout(self, board, &self.permuted(&self.goal(), rotation))
     }
 
     /// The board after a sequence with rotations, as the puzzle is then held. `effect` is all that

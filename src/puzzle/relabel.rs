@@ -12,16 +12,31 @@ use crate::group::CellSet;
 /// `None` if renaming cannot turn `goal` into the puzzle's: its blank or its equal tiles are
 /// on other cells.
 pub(crate) fn relabelled(puzzle: &Puzzle, board: &Board, goal: &Board) -> Option<Board> {
+    // Sets may share labels, and each has its own renaming. Distinct pieces may change orbits.
+    match puzzle.has_distinct_pieces() {
+        true => relabelled_throughout(puzzle, board, goal),
+        false => relabelled_within(&puzzle.invariants().orbits, puzzle, board, goal),
+    }
+}
+
+/// The same, by one renaming for all cells.
+pub(super) fn relabelled_throughout(puzzle: &Puzzle, board: &Board, goal: &Board) -> Option<Board> {
+    relabelled_within(&[CellSet::from_iter(0..puzzle.cells())], puzzle, board, goal)
+}
+
+fn relabelled_within(
+    orbits: &[CellSet],
+    puzzle: &Puzzle,
+    board: &Board,
+    goal: &Board,
+) -> Option<Board> {
     let tiles = puzzle.tile_set();
     let own = puzzle.goal();
     if puzzle.blank_cell(goal) != puzzle.blank_cell(&own) {
         return None;
     }
     let mut renamed = board.clone();
-    // Sets may share labels, and each has its own renaming. Distinct pieces may change orbits.
-    let all = [CellSet::from_iter(0..puzzle.cells())];
-    for &orbit in if puzzle.has_distinct_pieces() { &all[..] } else { &puzzle.invariants().orbits }
-    {
+    for &orbit in orbits {
         let mut new_pose = vec![None; tiles.poses.len()];
         let mut old_pose = vec![None; tiles.poses.len()];
         for cell in orbit.iter() {

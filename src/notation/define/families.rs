@@ -1,5 +1,7 @@
 //! The built-in puzzles. To add a family, add a row to [`FAMILIES`] and the function it names.
 
+use std::ops::RangeInclusive;
+
 use super::definition::Definition;
 use super::solids;
 use crate::group::{Cells, MAX_CELLS, Permutation, check_cell_count};
@@ -7,14 +9,15 @@ use crate::puzzle::{Extras, Metric, Piece, PuzzleData, Rule};
 use crate::text::{counted, quoted};
 
 pub(super) struct Family {
-    /// The family's name, then `-RxC`, `-N` or nothing.
+    /// The family's name, then `-RxC`, `-N`, `-NxNxN` or nothing.
     pub form: &'static str,
     pub about: &'static str,
     /// What people call its puzzle of so many rows and columns.
     title: fn(usize, usize) -> String,
     /// The names of the sizes that the page offers.
     pub usual: &'static [&'static str],
-    fewest_cells: usize,
+    /// The values that N may have, or R times C.
+    sizes: RangeInclusive<usize>,
     /// Takes the full name, and the rows and columns. A family of `-N` has one row.
     define: fn(String, usize, usize) -> Definition,
 }
@@ -27,7 +30,7 @@ pub(super) const FAMILIES: &[Family] = &[
             format!("{} {rows}×{columns}", if rows == 2 { "Shift" } else { "Loopover" })
         },
         usual: &["shift-2x5", "shift-4x4", "shift-3x3", "shift-5x5"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: shift,
     },
     Family {
@@ -38,7 +41,7 @@ pub(super) const FAMILIES: &[Family] = &[
             false => format!("Sliding {rows}×{columns}"),
         },
         usual: &["slide-3x3", "slide-3x4", "slide-4x4", "slide-5x5"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: slide,
     },
     Family {
@@ -46,7 +49,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "the 8-puzzle with the goal 123/804/765",
         title: |_, _| "8-puzzle".to_owned(),
         usual: &["eight"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: |name, _, _| sliding(name, 3, 3, &[1, 2, 3, 8, 0, 4, 7, 6, 5]),
     },
     Family {
@@ -54,7 +57,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "reverse any number of tiles from the front",
         title: |_, tiles| counted(tiles, "pancake"),
         usual: &["pancake-8"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: pancake,
     },
     Family {
@@ -62,7 +65,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "rotate left or right, or swap the first two",
         title: |_, tiles| format!("LRX of {tiles}"),
         usual: &["lrx-8"],
-        fewest_cells: 2,
+        sizes: 2..=MAX_CELLS,
         define: |name, _, tiles| ring(name, tiles, "X", 2),
     },
     Family {
@@ -70,7 +73,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "rotate left or right, or reverse the first four",
         title: |_, tiles| format!("TopSpin of {tiles}"),
         usual: &["topspin-8"],
-        fewest_cells: 4,
+        sizes: 4..=MAX_CELLS,
         define: |name, _, tiles| ring(name, tiles, "F", 4),
     },
     Family {
@@ -78,7 +81,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "turn over any number of pancakes, each burnt on one side",
         title: |_, tiles| counted(tiles, "burnt pancake"),
         usual: &["burnt-6"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: burnt,
     },
     Family {
@@ -86,7 +89,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "the pocket cube, with U, R and F",
         title: |_, _| "2×2×2 cube".to_owned(),
         usual: &["cube-2x2x2"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: |name, _, _| solids::cube(name, 1, 2),
     },
     Family {
@@ -94,15 +97,23 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "Rubik's cube",
         title: |_, _| "Cube".to_owned(),
         usual: &["cube-3x3x3"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: |name, _, _| solids::cube(name, 1, 3),
+    },
+    Family {
+        form: "cube-NxNxN",
+        about: "the big cubes, from 4x4x4 to 10x10x10",
+        title: |_, width| format!("{width}×{width}×{width} cube"),
+        usual: &["cube-4x4x4", "cube-5x5x5", "cube-6x6x6", "cube-7x7x7"],
+        sizes: 4..=10,
+        define: solids::cube,
     },
     Family {
         form: "pyraminx",
         about: "the Pyraminx, with its tips",
         title: |_, _| "Pyraminx".to_owned(),
         usual: &["pyraminx"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: solids::pyraminx,
     },
     Family {
@@ -110,7 +121,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "the Skewb",
         title: |_, _| "Skewb".to_owned(),
         usual: &["skewb"],
-        fewest_cells: 1,
+        sizes: 1..=MAX_CELLS,
         define: solids::skewb,
     },
 ];
@@ -129,9 +140,13 @@ pub(super) fn define(name: &str) -> Result<Definition, String> {
     let cells = rows.saturating_mul(columns);
     let name = (family.form.replace("RxC", &format!("{rows}x{columns}")))
         .replace('N', &columns.to_string());
+    let (&least, &most) = (family.sizes.start(), family.sizes.end());
+    if most < MAX_CELLS && !family.sizes.contains(&cells) {
+        return Err(format!("there is no {name}; {} goes up to N = {most}", family.form));
+    }
     check_cell_count(cells).map_err(|fault| format!("{name} has {fault}"))?;
-    if cells < family.fewest_cells {
-        return Err(format!("{} needs N of at least {}", family.form, family.fewest_cells));
+    if cells < least {
+        return Err(format!("{} needs N of at least {least}", family.form));
     }
     Ok((family.define)(name, rows, columns))
 }
@@ -146,8 +161,8 @@ pub(super) fn title(name: &str) -> Option<String> {
 /// For a built-in puzzle of one row, such as `pancake-5`, its like with this many tiles.
 pub(crate) fn resized(name: &str, tiles: usize) -> Option<String> {
     let family = FAMILIES.iter().find(|family| family.size_in(name).is_some())?;
-    let fits = (family.fewest_cells..=MAX_CELLS).contains(&tiles);
-    Some(format!("{}{tiles}", family.form.strip_suffix('N').filter(|_| fits)?))
+    let stem = family.form.strip_suffix("-N").filter(|_| family.sizes.contains(&tiles))?;
+    Some(format!("{stem}-{tiles}"))
 }
 
 impl Family {
@@ -156,6 +171,9 @@ impl Family {
         if let Some(prefix) = self.form.strip_suffix("RxC") {
             let (rows, columns) = name.strip_prefix(prefix)?.split_once('x')?;
             Some((number(rows)?, number(columns)?))
+        } else if let Some(prefix) = self.form.strip_suffix("NxNxN") {
+            let width = number(name.strip_prefix(prefix)?.split('x').next()?)?;
+            (name == self.form.replace('N', &width.to_string())).then_some((1, width))
         } else if let Some(prefix) = self.form.strip_suffix('N') {
             Some((1, number(name.strip_prefix(prefix)?)?))
         } else {

@@ -46,13 +46,16 @@ pub(in super::super) fn cube(name: String, _: usize, width: usize) -> Definition
         cube.extras.set_names = listed.iter().map(|&(name, _)| name.to_owned()).collect();
         cube.extras.counts_twists_backwards = true;
     }
-    if width == 2 {
-        cube.extras.goals = cube_goals::named(&POCKET_GOALS);
-        return cube;
+    match width {
+        2 => cube.extras.goals = cube_goals::named(&POCKET_GOALS),
+        3 => {
+            cube.extras.goals = cube_goals::named(&CUBE_GOALS);
+            cube.extras.patterns = CUBE_PATTERNS.map(String::from).into();
+            return cube.phases("U D R2 L2 F2 B2").expect("they are the cube's moves");
+        }
+        _ => add_sign(&mut cube, width),
     }
-    cube.extras.goals = cube_goals::named(&CUBE_GOALS);
-    cube.extras.patterns = CUBE_PATTERNS.map(String::from).into();
-    cube.phases("U D R2 L2 F2 B2").expect("they are the cube's moves")
+    cube
 }
 
 pub(super) fn rotations() -> Vec<Turn> {
@@ -134,4 +137,29 @@ fn add_slices(cube: &mut Definition, width: usize) {
         let part = format!("the middle layer, as seen from {from},");
         cube.extras.turned_parts.push((name.to_owned(), part));
     }
+}
+
+/// Adds `2R`, `3r`, `2-3Rw` and `2-3r`. A small cube goes without, so that its `R2R` has one meaning.
+fn add_sign(cube: &mut Definition, width: usize) {
+    const SMALL_LETTER: &str = "a small letter such as r was read as two layers, Rw, as in SiGN; older sheets mean the inner layer alone, which is 2R";
+    const MIDDLE: &str = "M, E and S were read as the middle layer alone, as in SiGN; for all the inner layers, write a range such as 2-4Lw";
+    for face in CUBE.0.iter().map(|face| face.name) {
+        let small = face.to_lowercase();
+        for last in 1..=width {
+            name_layers(cube, &format!("{last}{face}"), face, [last, last]);
+            name_layers(cube, &format!("{last}{small}"), face, [1, last]);
+            if last <= 2 {
+                name_layers(cube, &format!("{last}{face}w"), face, [1, last]);
+            }
+            for first in 1..last {
+                name_layers(cube, &format!("{first}-{last}{face}w"), face, [first, last]);
+                name_layers(cube, &format!("{first}-{last}{small}"), face, [first, last]);
+            }
+        }
+        cube.extras.doubtful_names.push((small, SMALL_LETTER));
+    }
+    cube.extras.doubtful_names.extend(SLICES.map(|[name, ..]| (name.to_owned(), MIDDLE)));
+    cube.extras.move_advice = Some(
+        "write inner layers by their numbers, such as 2R or 2-3Lw, and rotations as x, y and z",
+    );
 }

@@ -70,6 +70,9 @@ impl Solid {
             solid.add_rotation(rotation).expect("a solid has few rotations");
         }
         solid.extras.turned_parts = turns.into_iter().map(|turn| turn.name).zip(parts).collect();
+        solid.extras.has_no_fixed_part = !rotations.is_empty()
+            && solid.extras.anchors.is_empty()
+            && net.facelets.iter().all(|facelet| facelet.sticker.is_some());
         solid.extras.net = Some(net);
         solid
     }
