@@ -190,6 +190,6 @@ export class Painter {
     const blank = [...painting.keys()].filter((at) => painting[at] === null);
     if (blank.length > 0) throw new Error("some stickers have no colour yet", { cause: blank });
     const names = painting.map((colour) => palette[colour ?? 0].name);
-    return this.#tab.session.begin(now, `${sides.join("")}: ${names.join(" ")}`);
+    return this.#tab.session.begin(now, `${sides.join(" ")}: ${names.join(" ")}`);
   }
 }

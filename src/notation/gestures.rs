@@ -66,12 +66,16 @@ impl Puzzle {
         self.extras().turned_parts.iter().find_map(|(name, part)| {
             let turn = &known().find(|rule| rule.name == *name)?.permutation;
             let times = 1 + turn.powers().position(|power| power == *effect)?;
-            let amount = match (times, turn.powers().take(4).count() + 1) {
+            let amount = match (times, turn.powers().take(5).count() + 1) {
                 (1, 3) => "a third of a turn clockwise",
                 (2, 3) => "a third of a turn anticlockwise",
                 (1, 4) => "a quarter turn clockwise",
                 (2, 4) => "half a turn",
                 (3, 4) => "a quarter turn anticlockwise",
+                (1, 5) => "a fifth of a turn clockwise",
+                (2, 5) => "two fifths of a turn clockwise",
+                (3, 5) => "two fifths of a turn anticlockwise",
+                (4, 5) => "a fifth of a turn anticlockwise",
                 _ => return None,
             };
             Some(format!("turn {part} {amount}"))

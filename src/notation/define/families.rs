@@ -124,6 +124,30 @@ pub(super) const FAMILIES: &[Family] = &[
         sizes: 1..=MAX_CELLS,
         define: solids::skewb,
     },
+    Family {
+        form: "megaminx",
+        about: "the megaminx",
+        title: |_, _| "Megaminx".to_owned(),
+        usual: &["megaminx"],
+        sizes: 1..=MAX_CELLS,
+        define: solids::megaminx,
+    },
+    Family {
+        form: "kilominx",
+        about: "the megaminx's corners alone",
+        title: |_, _| "Kilominx".to_owned(),
+        usual: &["kilominx"],
+        sizes: 1..=MAX_CELLS,
+        define: solids::kilominx,
+    },
+    Family {
+        form: "fto",
+        about: "the face-turning octahedron",
+        title: |_, _| "FTO".to_owned(),
+        usual: &["fto"],
+        sizes: 1..=MAX_CELLS,
+        define: solids::octahedron,
+    },
 ];
 
 pub(super) fn define(name: &str) -> Result<Definition, String> {

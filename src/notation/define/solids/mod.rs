@@ -3,6 +3,7 @@
 mod corner_turning;
 mod cube_goals;
 mod cubes;
+mod face_turning;
 mod pieces;
 mod shapes;
 mod surface;
@@ -10,6 +11,7 @@ mod unfolding;
 
 pub(super) use corner_turning::{pyraminx, skewb};
 pub(super) use cubes::cube;
+pub(super) use face_turning::{kilominx, megaminx, octahedron};
 use pieces::{Cell, Listed};
 use shapes::Shape;
 use surface::{Surface, Turn};

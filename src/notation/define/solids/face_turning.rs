@@ -1,0 +1,58 @@
+//! The megaminx, the kilominx and the face-turning octahedron, with the names of cubing.js.
+
+use super::shapes::{DODECAHEDRON, OCTAHEDRON, Shape};
+use super::surface::Turn;
+use super::unfolding::Layout;
+use super::{Definition, Pieces, Solid};
+
+pub(in super::super) fn megaminx(name: String, _: usize, _: usize) -> Definition {
+    dodecahedron(name, 0.77, Pieces::ByKind, 0.85)
+}
+
+pub(in super::super) fn kilominx(name: String, _: usize, _: usize) -> Definition {
+    dodecahedron(name, 0.6, Pieces::Corners, 1.2)
+}
+
+/// `character` is the room that a sticker gets in text.
+fn dodecahedron(name: String, depth: f64, pieces: Pieces, character: f64) -> Definition {
+    let layout = Layout { size: 3.2, character: [character; 2], spread: [1.3; 2] };
+    let mut minx = turning_every_face(DODECAHEDRON, 5, depth, pieces, layout).define(name);
+    minx.name_moves("y", &[("Uv", 1)]);
+    // The scrambles of competitions hold one face still, and turn all the rest by two fifths.
+    for (name, still) in [("R", "L"), ("D", "U")] {
+        for (signs, way) in [("++", 2), ("--", -2)] {
+            let parts = [(still, way), (&*format!("{still}v"), -way)];
+            minx.name_moves(&format!("{name}{signs}"), &parts);
+        }
+    }
+    minx.extras.move_advice = Some(
+        "write a scramble in full, with R++, R--, D++ and D--; a rotation is a face with v, such as Uv",
+    );
+    minx
+}
+
+pub(in super::super) fn octahedron(name: String, _: usize, _: usize) -> Definition {
+    let layout = Layout::of_triangles(6f64.sqrt());
+    let mut solid = turning_every_face(OCTAHEDRON, 3, 1.0 / 3.0, Pieces::ByKind, layout);
+    solid.rotations.push(Turn::rotation("T", OCTAHEDRON.towards("U R F L"), 4));
+    let mut octahedron = solid.define(name);
+    octahedron.extras.move_advice = Some("a rotation is a face with v, such as Uv, or T");
+    octahedron
+}
+
+/// Each face has a turn, and a rotation whose name ends in `v`.
+fn turning_every_face(
+    shape: Shape,
+    order: u8,
+    depth: f64,
+    pieces: Pieces,
+    layout: Layout,
+) -> Solid {
+    let turns = shape.0.iter().map(|face| {
+        let turn = Turn { name: face.name.to_owned(), axis: face.normal(), depth, order };
+        (turn, format!("the {} side", face.place))
+    });
+    let rotations =
+        shape.0.iter().map(|face| Turn::rotation(format!("{}v", face.name), face.normal(), order));
+    Solid { shape, turns: turns.collect(), rotations: rotations.collect(), pieces, layout }
+}
