@@ -56,9 +56,17 @@ pub(in super::super) fn skewb(name: String, _: usize, _: usize) -> Definition {
     let solid = Solid {
         shape: CUBE,
         turns: turns.into(),
-        rotations: Vec::new(),
+        rotations: cubes::rotations(),
         pieces: Pieces::Listed(&[("CORNERS", CORNERS), ("CENTERS", "U R F D L B")]),
         layout: cubes::layout(3),
     };
-    solid.define(name)
+    let mut skewb = solid.define(name);
+    // No scramble of the WCA has a rotation, and most algorithms on sheets do.
+    const READING: &str = "R, U, L and B were read as the WCA writes them, with R round the bottom right back corner; sheets of algorithms mean the top right back corner by R";
+    let names = skewb.extras.rotations.iter().map(|rotation| (rotation.name.clone(), READING));
+    skewb.extras.doubtful_names = names.collect();
+    skewb.extras.move_advice = Some(
+        "this is the WCA's notation; a sheet of algorithms that has F or small letters means other corners by R and L too, so all its moves need rewriting",
+    );
+    skewb
 }
