@@ -1,7 +1,7 @@
 //! Tells the forms of a board apart: its tiles, or a form that only some puzzles have, such as
 //! stickers, a KPattern, or a whole board where the goal is a part.
 
-use super::stickers::Written;
+use super::stickers::{Written, colour_written, of_another_solid};
 use crate::error::BoardError;
 use crate::puzzle::{Board, COLOURS, Extras, Net, Puzzle, Unsolvable};
 
@@ -77,12 +77,14 @@ impl Puzzle {
         {
             return None;
         }
-        let written = Written::of(text, net)?;
-        Some(
-            written
-                .read(self, net)
-                .map(|(board, scheme)| (board, scheme.into_iter().map(String::from).collect())),
-        )
+        let read = Written::of(text, net.facelets.len()).map(|written| {
+            let (board, scheme) = written.read(self, net)?;
+            Ok((board, scheme.into_iter().map(String::from).collect()))
+        });
+        match read {
+            Some(Ok(_)) => read,
+            _ => of_another_solid(text, self, net).map(Err).or(read),
+        }
     }
 
     /// The same puzzle, drawn in the colours of a board that is written as stickers: `wwwwrrrr…`.
@@ -115,11 +117,4 @@ fn colours_of_sides(net: &Net, names: &[String]) -> Option<Vec<usize>> {
     let side_named =
         |name: &String| net.sides.iter().find(|side| name.eq_ignore_ascii_case(&side.name));
     names.iter().map(|name| Some(side_named(name)?.colour)).collect()
-}
-
-/// The place in [`COLOURS`] of a square emoji, or of a colour's name or the start of that.
-fn colour_written(word: &str) -> Option<usize> {
-    const SQUARES: [&str; 6] = ["⬜", "🟥", "🟩", "🟨", "🟧", "🟦"];
-    let by_name = || COLOURS.iter().position(|(name, _)| name.starts_with(&word.to_lowercase()));
-    SQUARES.iter().position(|square| *square == word).or_else(by_name)
 }

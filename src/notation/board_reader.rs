@@ -1,7 +1,7 @@
 //! Reads a board as people write it: decides which tile each word means, or says why none fits.
 
+use super::assembly::piece_kind;
 use super::board_syntax::{self, is_blank, letter, number, words_of};
-use super::stickers::piece_kind;
 use crate::error::BoardError;
 use crate::puzzle::{
     ANY_LABEL, BLANK_LABEL, Board, Label, NO_POSE, Pose, Poses, Puzzle, TWIST_MARK, check_label,

@@ -1,6 +1,6 @@
 //! A board for people to read: as words, as a grid, and why it has no solution.
 
-use super::stickers::piece_kind;
+use super::assembly::piece_kind;
 use crate::puzzle::{Board, Puzzle, Unsolvable};
 
 impl Puzzle {

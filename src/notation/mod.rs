@@ -1,5 +1,6 @@
 //! Boards, moves and puzzle files, from text and to text.
 
+mod assembly;
 mod board_forms;
 mod board_reader;
 mod board_syntax;
@@ -17,6 +18,7 @@ mod moves;
 mod net_text;
 mod page_link;
 mod played;
+mod schemes;
 mod sequence;
 mod start;
 mod sticker_list;

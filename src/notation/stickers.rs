@@ -1,16 +1,17 @@
 //! Reads a solid puzzle from its stickers: a facelet string, colours in any scheme, or a net.
 //!
-//! Neither the order of the sides nor the scheme need be known. Each order is tried, with each way
-//! to give the sides their colours, and a reading counts if all its pieces exist.
+//! Neither the order of the sides nor the scheme need be known. Each order is tried, with each
+//! [scheme](super::schemes) that its corners allow, and a reading counts if all its pieces exist.
 
+use std::cmp::Reverse;
+
+use super::assembly::{Assembler, FalsePiece};
 use super::board_tidying::without_colours;
+use super::define::solid_with;
+use super::schemes::{Scheme, fixed_facelets, schemes};
 use crate::error::BoardError;
-use crate::group::Sticker;
-use crate::puzzle::{Board, Net, Puzzle, Unsolvable};
+use crate::puzzle::{Board, COLOURS, Net, Puzzle, Side, Unsolvable};
 use crate::text::{counted, printable};
-
-/// With more sides whose colours no centre gives, there are too many ways to try.
-const MOST_OPEN_SIDES: usize = 6;
 
 /// The stickers of a text, in the order in which they are written.
 pub(super) struct Written {
@@ -27,16 +28,9 @@ pub(super) struct Written {
 /// One way to take the stickers.
 struct Reading {
     order: String,
-    /// For each side, the number of its colour.
-    scheme: Vec<usize>,
+    scheme: Scheme,
     /// The board, or what is wrong with each piece that cannot exist.
     board: Result<Board, Vec<FalsePiece>>,
-}
-
-#[derive(Clone, PartialEq)]
-struct FalsePiece {
-    message: String,
-    facelets: Vec<usize>,
 }
 
 impl Reading {
@@ -65,8 +59,8 @@ pub(crate) fn stickers_on(line: &str) -> Option<usize> {
 }
 
 impl Written {
-    /// `None` unless the text has about as many stickers as the net, and nothing of moves or twists.
-    pub fn of(text: &str, net: &Net) -> Option<Self> {
+    /// `None` unless the text has about as many stickers as are `wanted`, and nothing of moves or twists.
+    pub fn of(text: &str, wanted: usize) -> Option<Self> {
         let text = without_colours(text);
         let (order, text) = text
             .split_once(':')
@@ -79,7 +73,6 @@ impl Written {
         if mixes || text.split_whitespace().any(is_primed) {
             return None;
         }
-        let wanted = net.facelets.len();
         let is_near = |count: usize| count.abs_diff(wanted) <= wanted / 8;
         let stickers_of = |line: &str| -> Vec<String> {
             match is_near(words.len()) {
@@ -117,10 +110,11 @@ impl Written {
                 puzzle.name()
             )));
         }
-        let miscount = self.miscount(net);
+        let miscount = self.miscount(net.sides.len(), wanted);
         if let Some(message) = miscount.clone().filter(|_| self.colours.len() != net.sides.len()) {
             return Err(fault(message));
         }
+        let assembler = Assembler::new(puzzle, net, &self.colours);
         let mut readings = Vec::new();
         let mut clashing_centres = None;
         for (order, facelets) in self.orders(net)? {
@@ -131,27 +125,12 @@ impl Written {
                 .for_each(|(&facelet, &colour)| colours[facelet] = colour);
             clashing_centres.get_or_insert_with(|| clashes(puzzle, net, &colours));
             for scheme in self.schemes(puzzle, net, &colours) {
-                let board = self.pieces(puzzle, net, &colours, &scheme);
+                let board = assembler.board(&colours, &scheme);
                 readings.push(Reading { order: order.clone(), scheme, board });
             }
         }
-        // Letters that name the very sides that they are read as leave no doubt.
-        let is_by_name = |reading: &Reading| {
-            net.sides
-                .iter()
-                .zip(&reading.scheme)
-                .all(|(side, &colour)| self.colours[colour].eq_ignore_ascii_case(&side.name))
-        };
-        let doubt = |reading: &Reading| match &reading.board {
-            Ok(board) => (
-                0,
-                puzzle.positions(board) == Err(Unsolvable::Stranded),
-                !is_by_name(reading),
-                puzzle.obstacle(board).is_some(),
-            ),
-            Err(faults) => (faults.len().max(1), true, !is_by_name(reading), true),
-        };
-        let Some(best) = readings.iter().min_by_key(|reading| doubt(reading)) else {
+        self.keep_the_likeliest(puzzle, net, &mut readings);
+        let Some(best) = readings.first() else {
             const CLASH: &str =
                 "two centres have the same colour; each side's centre needs its own";
             return Err(BoardError::Stickers {
@@ -171,9 +150,9 @@ impl Written {
                 });
             }
         };
-        match readings.iter().find(|other| {
-            doubt(other) == doubt(best) && other.board != best.board && other.order != best.order
-        }) {
+        let mut by_order = readings.chunk_by(|one, other| one.order == other.order);
+        let differs = |own: &&[Reading]| own.iter().all(|reading| reading.board != best.board);
+        match by_order.find(differs).map(|own| &own[0]) {
             Some(other) => Err(fault(format!(
                 "these stickers are one {} in the order {a}, and another in the order {b}; put `{a}:` or `{b}:` before them",
                 puzzle.name(),
@@ -187,9 +166,29 @@ impl Written {
         }
     }
 
+    /// Drops every reading that is more doubtful than another.
+    fn keep_the_likeliest(&self, puzzle: &Puzzle, net: &Net, readings: &mut Vec<Reading>) {
+        let by_name = self.scheme_by_name(net);
+        keep_least(readings, |reading| {
+            let (faults, is_stranded) = match &reading.board {
+                Ok(board) => (0, puzzle.positions(board) == Err(Unsolvable::Stranded)),
+                Err(faults) => (faults.len().max(1), true),
+            };
+            // Letters that name the very sides that they are read as leave no doubt.
+            (faults, is_stranded, by_name.as_ref() != Some(&reading.scheme))
+        });
+        if readings.iter().any(|reading| reading.order != readings[0].order)
+            || !puzzle.extras().has_no_fixed_part && readings.len() > 1
+        {
+            keep_least(readings, |own| {
+                !own.board.as_ref().is_ok_and(|own| puzzle.obstacle(own).is_none())
+            });
+        }
+    }
+
     /// What to say if the colours do not each have one side's worth of stickers.
-    fn miscount(&self, net: &Net) -> Option<String> {
-        let each = net.facelets.len() / net.sides.len();
+    fn miscount(&self, sides: usize, facelets: usize) -> Option<String> {
+        let each = facelets / sides;
         let count = |colour: usize| self.stickers.iter().filter(|&&other| other == colour).count();
         let wrong = (0..self.colours.len()).filter(|&colour| count(colour) != each);
         let wrong: Vec<String> = wrong
@@ -203,9 +202,8 @@ impl Written {
             .collect();
         (!wrong.is_empty()).then(|| {
             format!(
-                "{}, but each of the {} colours needs {each} stickers",
-                wrong.join(" and "),
-                net.sides.len()
+                "{}, but each of the {sides} colours needs {each} stickers",
+                wrong.join(" and ")
             )
         })
     }
@@ -256,121 +254,66 @@ impl Written {
         }
     }
 
-    /// Each way to give the sides their colours that agrees with the facelets that show how the
-    /// puzzle is held.
-    fn schemes(&self, puzzle: &Puzzle, net: &Net, colours: &[usize]) -> Vec<Vec<usize>> {
-        let mut given = vec![None; net.sides.len()];
-        for at in fixed_facelets(puzzle, net) {
-            given[net.facelets[at].side] = Some(colours[at]);
-        }
-        if given.iter().filter(|colour| colour.is_none()).count() > MOST_OPEN_SIDES {
-            let by_name = |name: &str| {
-                self.colours.iter().position(|colour| colour.eq_ignore_ascii_case(name))
-            };
-            return Vec::from_iter(
-                net.sides.iter().map(|side| by_name(&side.name)).collect::<Option<_>>(),
-            );
-        }
-        given.iter().fold(vec![Vec::new()], |schemes: Vec<Vec<usize>>, own| {
-            let fits =
-                |colour: &usize| own.map_or(!given.contains(&Some(*colour)), |own| own == *colour);
-            let longer = |scheme: &Vec<usize>| -> Vec<Vec<usize>> {
-                let free = (0..given.len()).filter(fits).filter(|colour| !scheme.contains(colour));
-                free.map(|colour| [&scheme[..], &[colour]].concat()).collect()
-            };
-            schemes.iter().flat_map(longer).collect()
-        })
-    }
-
-    /// The board whose facelets have these colours.
-    fn pieces(
-        &self,
-        puzzle: &Puzzle,
-        net: &Net,
-        colours: &[usize],
-        scheme: &[usize],
-    ) -> Result<Board, Vec<FalsePiece>> {
-        let cells = &puzzle.data().cells;
-        let tiles = puzzle.tile_set();
-        let mut seen = vec![None; cells.sticker_count()];
-        let mut solved = vec![None; cells.sticker_count()];
-        for (facelet, &colour) in net.facelets.iter().zip(colours) {
-            if let Some(sticker) = facelet.sticker.map(usize::from) {
-                seen[sticker] = Some(colour);
-                solved[sticker] = Some(scheme[facelet.side]);
-            }
-        }
-        let around = |colours: &[Option<usize>], cell: usize, from: usize| -> Vec<Option<usize>> {
-            (0..usize::from(cells.twists()[cell]))
-                .map(|twist| colours[usize::from(cells.sticker(cell, from + twist))])
-                .collect()
+    /// The schemes that are worth trying. Where nothing says how the puzzle is held, any of several
+    /// will do, and the one that is nearest the usual colours comes first.
+    fn schemes(&self, puzzle: &Puzzle, net: &Net, colours: &[usize]) -> Vec<Scheme> {
+        let mut all = schemes(puzzle, net, colours);
+        let fixed = fixed_facelets(puzzle, net);
+        let is_wanted = |scheme: &Scheme| {
+            !all.contains(scheme)
+                && fixed.iter().all(|&at| scheme[net.facelets[at].side] == colours[at])
         };
-        let mut poses = tiles.no_poses();
-        // For each piece, the cell on which it has been found.
-        let mut found_on = vec![None; puzzle.cells()];
-        let mut faults = Vec::new();
-        for (cell, pose) in poses[..puzzle.cells()].iter_mut().enumerate() {
-            let twists = 0..usize::from(cells.twists()[cell]);
-            let in_orbit = |home: &usize| puzzle.invariants().orbit_of(cell).contains(*home);
-            // On the Pyraminx a tip has its centre's colours, so a cell's own orbit comes first.
-            let homes = (0..puzzle.cells())
-                .filter(in_orbit)
-                .chain((0..puzzle.cells()).filter(|home| !in_orbit(home)));
-            let fitting: Vec<(usize, usize)> = homes
-                .flat_map(|home| twists.clone().map(move |twist| (home, twist)))
-                .filter(|&(home, twist)| around(&solved, home, 0) == around(&seen, cell, twist))
-                .collect();
-            if let Some(&(home, twist)) = fitting.iter().find(|(home, _)| found_on[*home].is_none())
-            {
-                *pose = tiles.turned(tiles.goal.poses[home], twist);
-                found_on[home] = Some(cell);
-                continue;
-            }
-            let names: Vec<String> = around(&seen, cell, 0)
-                .iter()
-                .flatten()
-                .map(|&colour| printable(&self.colours[colour]))
-                .collect();
-            let kind = piece_kind(twists.len());
-            let mut facelets = facelets_on(puzzle, net, cell);
-            let label = tiles.label(tiles.goal.poses[cell]);
-            let places = facelets.iter().map(|&at| net.sides[net.facelets[at].side].place);
-            let place = match places.collect::<Option<Vec<_>>>() {
-                Some(places) => format!("{label} ({})", places.join(", ")),
-                None => label.to_owned(),
-            };
-            let names = names.join("-");
-            let message = match fitting.first().and_then(|&(home, _)| found_on[home]) {
-                None => format!(
-                    "no {kind} has the colours {names}, in that order, as the one at {place} does; check its stickers"
-                ),
-                Some(twin) => {
-                    facelets.extend(facelets_on(puzzle, net, twin));
-                    format!(
-                        "the {kind} {names} is there twice, the second time at {place}; check the stickers of both"
-                    )
-                }
-            };
-            faults.push(FalsePiece { message, facelets });
-        }
-        tiles.board(poses).ok_or(faults)
+        all.extend(self.scheme_by_name(net).filter(is_wanted));
+        let is_usual = |(side, colour): &(&Side, &usize)| {
+            colour_written(&self.colours[**colour]) == Some(side.colour)
+        };
+        all.sort_by_cached_key(|scheme| {
+            Reverse(net.sides.iter().zip(scheme).filter(is_usual).count())
+        });
+        all
+    }
+
+    /// The scheme in which each colour is the name of its side, if they all are such names.
+    fn scheme_by_name(&self, net: &Net) -> Option<Scheme> {
+        let named =
+            |side: &Side| self.colours.iter().position(|own| own.eq_ignore_ascii_case(&side.name));
+        net.sides.iter().map(named).collect()
     }
 }
 
-fn facelets_on(puzzle: &Puzzle, net: &Net, cell: usize) -> Vec<usize> {
-    let is_on_it = |sticker: Sticker| puzzle.data().cells.cell_of(sticker) == cell;
-    (0..net.facelets.len()).filter(|&at| net.facelets[at].sticker.is_some_and(is_on_it)).collect()
+fn keep_least<Item, Key: Ord>(items: &mut Vec<Item>, key: impl Fn(&Item) -> Key) {
+    let keys = Vec::from_iter(items.iter().map(key));
+    let least = keys.iter().min();
+    let mut keys = keys.iter();
+    items.retain(|_| keys.next() == least);
 }
 
-/// The facelets that show how the puzzle is held, as the centres of a 3x3x3 do.
-fn fixed_facelets(puzzle: &Puzzle, net: &Net) -> Vec<usize> {
-    let extras = puzzle.extras();
-    let turns = || puzzle.rules().iter().chain(&extras.other_moves);
-    let is_fixed = |sticker: Sticker| {
-        extras.anchors.contains(&sticker)
-            || turns().all(|rule| rule.permutation.source(sticker) == sticker)
-    };
-    (0..net.facelets.len()).filter(|&at| net.facelets[at].sticker.is_none_or(is_fixed)).collect()
+/// The place in [`COLOURS`] of a square emoji, or of a colour's name or the start of that.
+pub(super) fn colour_written(word: &str) -> Option<usize> {
+    const SQUARES: [&str; 6] = ["⬜", "🟥", "🟩", "🟨", "🟧", "🟦"];
+    const OTHER_NAMES: [(&str, &str); 5] = [
+        ("purple", "violet"),
+        ("grey", "silver"),
+        ("gray", "silver"),
+        ("cream", "tan"),
+        ("beige", "tan"),
+    ];
+    let word = word.to_lowercase();
+    let word = OTHER_NAMES.iter().find(|(other, _)| *other == word).map_or(&*word, |(_, own)| own);
+    let by_name = || COLOURS.iter().position(|(name, _)| name.starts_with(word));
+    SQUARES.iter().position(|square| *square == word).or_else(by_name)
+}
+
+/// An error that names the built-in solid whose stickers a text is, if that is not this puzzle.
+pub(super) fn of_another_solid(text: &str, puzzle: &Puzzle, net: &Net) -> Option<BoardError> {
+    let counts = [text.matches(is_a_sticker).count(), text.split_whitespace().count()];
+    counts.into_iter().filter(|&count| count != net.facelets.len()).find_map(|count| {
+        let written = Written::of(text, count).filter(|own| own.stickers.len() == count)?;
+        let sides = written.colours.len();
+        let name = solid_with(sides, count).filter(|_| written.miscount(sides, count).is_none())?;
+        let (own, wanted) = (puzzle.name(), net.facelets.len());
+        Some(fault(format!("{count} stickers, but {own} has {wanted}; they would fit {name}")))
+    })
 }
 
 /// The fixed facelets that have the colour of one on another side.
@@ -380,13 +323,4 @@ fn clashes(puzzle: &Puzzle, net: &Net, colours: &[usize]) -> Vec<usize> {
         colours[a] == colours[b] && net.facelets[a].side != net.facelets[b].side
     };
     fixed.iter().copied().filter(|&at| fixed.iter().any(|&other| clash(at, other))).collect()
-}
-
-/// What a cuber calls a piece that can lie in this many ways.
-pub(super) fn piece_kind(ways: usize) -> &'static str {
-    match ways {
-        2 => "edge",
-        3 => "corner",
-        _ => "piece",
-    }
 }

@@ -105,7 +105,7 @@ pub(super) const FAMILIES: &[Family] = &[
         about: "the big cubes, from 4x4x4 to 10x10x10",
         title: |_, width| format!("{width}×{width}×{width} cube"),
         usual: &["cube-4x4x4", "cube-5x5x5", "cube-6x6x6", "cube-7x7x7"],
-        sizes: 4..=10,
+        sizes: 4..=solids::WIDEST_CUBE,
         define: solids::cube,
     },
     Family {

@@ -25,6 +25,7 @@ mod variant;
 pub use definition::Definition;
 pub(crate) use definition::{multiple_name, multiples_named, with_goal_written};
 pub(super) use families::resized;
+pub(super) use solids::solid_with;
 pub(crate) use sources::file_and_part;
 pub(crate) use titles::{menu, named_goal, title, usual_puzzle_called};
 pub(crate) use tws_position::parse_tws_position;

@@ -22,6 +22,9 @@ use super::sets::{Set, Sets};
 use crate::group::{Permutation, Sticker};
 use crate::puzzle::{Piece, Rule};
 
+/// A wider cube has more pieces than a puzzle may.
+pub(super) const WIDEST_CUBE: usize = 10;
+
 /// The geometry of a twisty puzzle.
 struct Solid {
     shape: Shape,
@@ -96,4 +99,21 @@ fn of_sets(name: String, sets: &[Vec<Cell>], turns: impl Iterator<Item = Rule>) 
     // Other tools list the pieces in orders of their own, so their positions must not be read.
     solid.extras.set_names.clear();
     solid
+}
+
+/// The name of the built-in solid that has so many sides, and so many facelets in all.
+pub(in super::super) fn solid_with(sides: usize, facelets: usize) -> Option<String> {
+    let name = match (sides, facelets) {
+        (4, 36) => "pyraminx",
+        (6, 30) => "skewb",
+        (8, 72) => "fto",
+        (12, 60) => "kilominx",
+        (12, 132) => "megaminx",
+        _ => {
+            let width =
+                (2..=WIDEST_CUBE).find(|width| (sides, facelets) == (6, 6 * width * width))?;
+            return Some(format!("cube-{width}x{width}x{width}"));
+        }
+    };
+    Some(name.to_owned())
 }
