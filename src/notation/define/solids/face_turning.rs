@@ -6,7 +6,7 @@ use super::unfolding::Layout;
 use super::{Definition, Pieces, Solid};
 
 pub(in super::super) fn megaminx(name: String, _: usize, _: usize) -> Definition {
-    dodecahedron(name, 0.77, Pieces::ByKind, 0.85)
+    dodecahedron(name, 0.77, Pieces::ByKind, 0.9)
 }
 
 pub(in super::super) fn kilominx(name: String, _: usize, _: usize) -> Definition {
@@ -15,7 +15,7 @@ pub(in super::super) fn kilominx(name: String, _: usize, _: usize) -> Definition
 
 /// `character` is the room that a sticker gets in text.
 fn dodecahedron(name: String, depth: f64, pieces: Pieces, character: f64) -> Definition {
-    let layout = Layout { size: 3.2, character: [character; 2], spread: [1.3; 2] };
+    let layout = Layout { size: 3.2, character: [character; 2], spread: [1.45; 2] };
     let mut minx = turning_every_face(DODECAHEDRON, 5, depth, pieces, layout).define(name);
     minx.name_moves("y", &[("Uv", 1)]);
     // The scrambles of competitions hold one face still, and turn all the rest by two fifths.

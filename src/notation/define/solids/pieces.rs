@@ -73,8 +73,13 @@ pub(super) fn by_kind(
     let kind = |piece: &[usize]| piece.iter().map(|&patch| by_rotations[patch]).min();
     pieces.sort_by_key(|piece| (Reverse(piece.len()), distance_out(surface, piece), kind(piece)));
     let cell = |piece: &Vec<usize>| {
-        // A piece that cannot be flipped is thus never written as flipped, wherever it is.
-        let first = piece.iter().copied().min_by_key(|&patch| by_turns[patch]).unwrap_or_default();
+        // A piece that cannot be flipped is never written as flipped, wherever it is. Any other is
+        // counted as cubers do, from the top or the bottom, and else from the front or the back.
+        let rank = |&patch: &usize| {
+            let normal = shape.0[surface.patches[patch].face].normal().abs() / ROUNDING;
+            (by_turns[patch], Reverse([normal.y, normal.z].map(|part| part.round() as u64)))
+        };
+        let first = piece.iter().copied().min_by_key(rank).unwrap_or_default();
         let patches = anticlockwise(surface, piece, first);
         Cell { label: label(shape, surface, &patches), patches }
     };
