@@ -29,7 +29,7 @@ impl Puzzle {
 
     /// In a cuber's words, the fewest faults that would make a solid unsolvable in this way.
     fn fault_of_a_solid(&self, board: &Board) -> Option<String> {
-        let is_whole = self.has_distinct_pieces() && self.extras().whole_goal().is_none();
+        let is_whole = self.extras().whole_goal().is_none();
         if !(self.has_stickers() && is_whole) || self.positions(board) == Err(Unsolvable::Stranded)
         {
             return None;
