@@ -216,14 +216,10 @@ impl Freedom {
         control: Control,
     ) -> Result<Outcome<Algorithm>, Error> {
         let cases = self.cases(board)?;
-        let aims = Vec::from_iter(
-            cases.iter().flat_map(|case| case.targets.iter().map(move |target| (case, target))),
-        );
-        let found = nearest(aims.len(), control.starting_now(), &|aim, control| {
-            let (case, target) = aims[aim];
-            oracle.solve_exactly(&case.start, target, control)
+        let found = nearest(cases.len(), control.starting_now(), &|case, control| {
+            oracle.solve_to_any(&cases[case].start, &cases[case].targets, control)
         });
-        found?.try_map(|(aim, moves)| self.played_out(board, aims[aim].0, &moves))
+        found?.try_map(|(case, moves)| self.played_out(board, &cases[case], &moves))
     }
 
     /// Visits the solutions that are up to `slack` moves longer than the shortest, shortest first,

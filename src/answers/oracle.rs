@@ -1,6 +1,5 @@
 //! Shortest solutions, from whichever tables there are.
 
-use std::borrow::Cow;
 use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -240,10 +239,34 @@ impl Oracle {
         endings: &[Board],
         control: Control,
     ) -> Result<Outcome, Error> {
-        let found = nearest(endings.len(), control.starting_now(), &|ending, control| {
+        let control = control.starting_now();
+        if let Some(boards) = self.pooled(board, endings, control) {
+            return self.solve_quickly(&boards, control);
+        }
+        let found = nearest(endings.len(), control, &|ending, control| {
             self.solve_exactly(board, &endings[ending], control)
         });
         Ok(found?.map(|(_, moves)| moves))
+    }
+
+    /// For a quick search, a board renamed for each of several endings that it can reach, so that
+    /// one search serves them all. Those with the most tiles at home come first.
+    fn pooled(&self, board: &Board, endings: &[Board], control: Control) -> Option<Vec<Board>> {
+        let puzzle = &self.puzzle;
+        if !control.is_quick || control.assumed > 0 || endings.len() < 2 || !puzzle.owns(board) {
+            return None;
+        }
+        let mut boards = Vec::new();
+        for ending in endings {
+            relabelled(puzzle, ending, ending)?;
+            // Where the ending itself can be renamed, this fails only if it has other tiles in some orbit.
+            let Some(renamed) = relabelled(puzzle, board, ending) else { continue };
+            let obstacle = puzzle.decide_exactly(&renamed, &mut || control.go_on()).ok()?;
+            boards.extend(obstacle.is_none().then_some(renamed));
+        }
+        let goal = puzzle.goal();
+        boards.sort_by_key(|own| own.poses.iter().zip(&goal.poses).filter(|(a, b)| a != b).count());
+        (!boards.is_empty()).then_some(boards)
     }
 
     /// [`solve`](Self::solve), to this very board and not to the same in another holding.
@@ -402,48 +425,69 @@ impl Oracle {
                 stopped => return Ok(stopped.map(|_| Vec::new())),
             }
         }
-        // A complete table must not take the time that the quick methods would have had.
-        let building = control.time_to_spend().filter(|_| control.is_quick);
-        let source = self
-            .tables
-            .source(building.map_or(control, |time| control.max_time(time).starting_now()))?;
-        let shelf = (!control.is_quick).then_some(&self.tables.shelf);
-        let search = |control: Control| {
-            let budget = &mut Budget::starting_now(control);
-            match source {
-                Source::Stored(searcher) => searcher.solve(board, control.at_least, budget),
-                _ if self.tables.compact().is_some() => {
-                    self.growing.solve(puzzle, shelf, board, budget)
-                }
-                _ => self
-                    .wide
-                    .get_or_make(Control::default(), || Ok(WideSearch::new(puzzle)))?
-                    .solve(board, budget.control),
-            }
-        };
+        match control.is_quick {
+            true => self.solve_quickly(std::slice::from_ref(board), control),
+            false => self.shortest(
+                self.tables.source(control)?,
+                Some(&self.tables.shelf),
+                board,
+                control,
+            ),
+        }
+    }
+
+    /// A shortest solution by these tables. Any that grow on the way are kept on `shelf`.
+    fn shortest(
+        &self,
+        source: Source,
+        shelf: Option<&Shelf>,
+        board: &Board,
+        control: Control,
+    ) -> Result<Outcome, Error> {
+        let (puzzle, budget) = (&self.puzzle, &mut Budget::starting_now(control));
         match source {
             Source::Complete(table) => Ok(match (table.solve(board)?, control.max_depth) {
-                (Some(moves), Some(most)) if moves.len() > most && !control.is_quick => {
-                    Outcome::deeper_than(most)
-                }
+                (Some(moves), Some(most)) if moves.len() > most => Outcome::deeper_than(most),
                 (Some(moves), _) => Outcome::Solved(moves),
                 (None, _) => {
                     Outcome::Unsolvable(puzzle.obstacle(board).unwrap_or(Unsolvable::Unreached))
                 }
             }),
-            _ if control.is_quick => {
-                // What a large puzzle's goal cannot see would only be in the way.
-                let small = self
-                    .tables
-                    .compact()
-                    .and_then(|compact| Some((&**compact, compact.project(board)?)));
-                let (seen, seen_board) = small.unwrap_or((puzzle, Cow::Borrowed(board)));
-                let phases = self.phase_source();
-                let question = Question { puzzle, board, phases, exact: &search };
-                self.quick.solve(&question, seen, &seen_board, control)
+            Source::Stored(searcher) => searcher.solve(board, control.at_least, budget),
+            _ if self.tables.compact().is_some() => {
+                self.growing.solve(puzzle, shelf, board, budget)
             }
-            _ => search(control),
+            _ => self
+                .wide
+                .get_or_make(Control::default(), || Ok(WideSearch::new(puzzle)))?
+                .solve(board, budget.control),
         }
+    }
+
+    /// A good solution of whichever of some boards is easiest. There is at least one.
+    fn solve_quickly(&self, boards: &[Board], control: Control) -> Result<Outcome, Error> {
+        // A complete table must not take the time that the quick methods would have had.
+        let building = control.time_to_spend();
+        let source = self
+            .tables
+            .source(building.map_or(control, |time| control.max_time(time).starting_now()))?;
+        let exact = |control: Control| {
+            let one =
+                |case: usize, control: Control| self.shortest(source, None, &boards[case], control);
+            Ok(nearest(boards.len(), control, &one)?.map(|(_, moves)| moves))
+        };
+        if let Source::Complete(_) = source {
+            return exact(control.at_any_depth());
+        }
+        let puzzle = &self.puzzle;
+        // What a large puzzle's goal cannot see would only be in the way.
+        let small = self.tables.compact().and_then(|compact| {
+            let seen = boards.iter().map(|board| Some(compact.project(board)?.into_owned()));
+            Some((&**compact, seen.collect::<Option<Vec<_>>>()?))
+        });
+        let (seen, seen_boards) = small.unwrap_or_else(|| (puzzle, boards.to_vec()));
+        let question = Question { puzzle, boards, phases: self.phase_source(), exact: &exact };
+        self.quick.solve(&question, seen, &seen_boards, control)
     }
 }
 

@@ -44,7 +44,8 @@ pub(super) struct QuickTables {
 /// A board to solve, with the methods that its oracle has.
 pub(super) struct Question<'a> {
     pub puzzle: &'a Puzzle,
-    pub board: &'a Board,
+    /// The board, renamed for each ending that it can reach. The likeliest comes first.
+    pub boards: &'a [Board],
     pub phases: PhaseSource<'a>,
     /// The search for a shortest solution.
     pub exact: &'a dyn Fn(Control) -> Result<Outcome, Error>,
@@ -81,14 +82,15 @@ impl QuickTables {
     }
 
     /// The best solution of a solvable board that is found in the time of `control`. `puzzle` and
-    /// `board` are as much of the question's as its goal can see.
+    /// `boards` are as much of the question's as its goal can see.
     pub fn solve(
         &self,
         question: &Question,
         puzzle: &Puzzle,
-        board: &Board,
+        boards: &[Board],
         control: Control,
     ) -> Result<Outcome, Error> {
+        let (board, others) = (&boards[0], boards[1..].to_vec());
         let positions = match puzzle.positions(board) {
             Ok(positions) => positions,
             Err(reason) => return Ok(Outcome::Unsolvable(reason)),
@@ -98,7 +100,8 @@ impl QuickTables {
             question,
             phases: None,
             phases_lead: false,
-            incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0)),
+            incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0))
+                .or_any_of(others),
             positions,
             at_least: control.at_least,
             widening: Widening::default(),
@@ -122,7 +125,7 @@ impl<'a> Effort<'a> {
     fn run(&mut self, time: Option<Duration>, rivals: Option<Rivals>) -> Result<(), Error> {
         let mut slice = time.unwrap_or(QUICK_TIME);
         let time_of_all = rivals.map(|rivals| rivals.time);
-        // Phases gain much by looking only for what would beat the other endings' best.
+        // Phases gain much by looking only for what would beat the other cases' best.
         if let Some(best) = rivals.and_then(|rivals| rivals.best) {
             self.adopt(self.question.phases.at_hand()?, slice)?;
             if self.phases.is_some() {
@@ -148,7 +151,7 @@ impl<'a> Effort<'a> {
         }
     }
 
-    /// `time_of_all` includes that of the board's other endings, which any new tables will serve too.
+    /// `time_of_all` includes that of the board's other cases, which any new tables will serve too.
     fn spend(&mut self, time: Duration, time_of_all: Duration) -> Result<(), Error> {
         let patient = self.patient;
         let share = |percent: u32| patient.max_time(time / 100 * percent).starting_now();
@@ -223,18 +226,21 @@ impl<'a> Effort<'a> {
     }
 
     fn adopt(&mut self, phases: Option<&'a Phases>, time: Duration) -> Result<(), Error> {
-        let Question { puzzle, board, .. } = self.question;
+        let Question { puzzle, boards, .. } = self.question;
         let is_new =
             |&new: &&Phases| self.phases.as_ref().is_none_or(|old| !std::ptr::eq(old.phases, new));
-        let (Some(phases), Ok(positions)) = (phases.filter(is_new), puzzle.positions(board)) else {
-            return Ok(());
-        };
+        let Some(phases) = phases.filter(is_new) else { return Ok(()) };
+        let all = Vec::from_iter(boards.iter().filter_map(|board| puzzle.positions(board).ok()));
         // A bound for one labelling of a partial goal's pieces need not hold for the others.
         if phases.puzzle() == *puzzle {
-            self.prove(phases.at_least(&puzzle.element(&positions))?);
+            let bounds = all.iter().map(|positions| phases.at_least(&puzzle.element(positions)));
+            self.prove(bounds.collect::<Result<Vec<_>, _>>()?.into_iter().min().unwrap_or(0));
         }
         let draws = (time.div_duration_f64(TIME_A_DRAW) as usize).clamp(DRAWS[0], DRAWS[1]);
-        let boards = labellings(puzzle, phases.puzzle(), &positions, draws);
+        let labelled = |positions: &Positions| {
+            labellings(puzzle, phases.puzzle(), positions, draws / all.len())
+        };
+        let boards = all.iter().flat_map(labelled).collect();
         self.phases = Some(Rounds::new(phases, boards));
         Ok(())
     }
@@ -355,7 +361,9 @@ impl<'a> Effort<'a> {
             return Ok(());
         }
         let Some(beam) = self.beam()? else { return Ok(()) };
-        self.prove(beam.at_least(&self.positions));
+        let all =
+            self.incumbent.boards().filter_map(|own| self.incumbent.puzzle.positions(own).ok());
+        self.prove(all.map(|positions| beam.at_least(&positions)).min().unwrap_or(0));
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
             beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;

@@ -9,6 +9,8 @@ use crate::puzzle::{Board, Move, Puzzle};
 pub(crate) struct Incumbent<'a> {
     pub puzzle: &'a Puzzle,
     pub board: Board,
+    /// The same board, renamed for its other endings. A solution of any of them will do.
+    others: Vec<Board>,
     best: Mutex<Option<Vec<Move>>>,
     /// That of `best`, for loops that must not wait for a lock.
     length: AtomicUsize,
@@ -21,23 +23,37 @@ impl<'a> Incumbent<'a> {
         Self {
             puzzle,
             board: board.clone(),
+            others: Vec::new(),
             best: Mutex::new(None),
             length: usize::MAX.into(),
             enough: enough.into(),
         }
     }
 
+    pub fn or_any_of(self, others: Vec<Board>) -> Self {
+        Self { others, ..self }
+    }
+
+    pub fn boards(&self) -> impl Iterator<Item = &Board> {
+        [&self.board].into_iter().chain(&self.others)
+    }
+
     /// Keeps these moves if they are the fewest so far, and do solve the board.
     pub fn offer(&self, moves: Vec<Move>) {
         let mut best = self.lock();
-        if moves.len() < self.length() && self.after(&moves) == Some(self.puzzle.goal()) {
+        let solves = |board| self.played(board, &moves) == Some(self.puzzle.goal());
+        if moves.len() < self.length() && self.boards().any(solves) {
             self.length.store(moves.len(), Relaxed);
             *best = Some(moves);
         }
     }
 
     pub fn after(&self, moves: &[Move]) -> Option<Board> {
-        moves.iter().try_fold(self.board.clone(), |board, &step| self.puzzle.apply(&board, step))
+        self.played(&self.board, moves)
+    }
+
+    fn played(&self, board: &Board, moves: &[Move]) -> Option<Board> {
+        moves.iter().try_fold(board.clone(), |board, &step| self.puzzle.apply(&board, step))
     }
 
     pub fn best(&self) -> Option<Vec<Move>> {
