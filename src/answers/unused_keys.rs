@@ -16,7 +16,7 @@ impl Puzzle {
         let extras = self.extras();
         let compact = Compact::exactly(self);
         let mut notes = Vec::new();
-        match Blueprint::named(self).map(|named| named.first_misfit()) {
+        match Blueprint::named(self).map(|named| named.first_misfit) {
             None if !extras.phases.is_empty() => {
                 notes.push(format!("`phases` is not used, and a plan is worked out instead. {NEEDS}"));
             }

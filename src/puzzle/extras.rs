@@ -37,11 +37,21 @@ pub(crate) struct Extras {
     pub turned_parts: Vec<(String, String)>,
     /// Projections that make strong tables, each as the words of a goal.
     pub patterns: Vec<String>,
-    /// The generators of each subgroup through which a quick solution is to go, the largest first.
-    pub phases: Vec<Vec<Permutation>>,
+    /// The stages through which a quick solution is to go.
+    pub phases: Vec<NamedStage>,
     pub sticker_list: Option<StickerList>,
     /// What was skipped in its file.
     pub notes: Vec<String>,
+}
+
+/// Some phases that a definition names, each within the one before.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NamedStage {
+    /// The moves of its first phase, and the rows that it looks at. None stands for all.
+    pub moves: Vec<Permutation>,
+    pub rows: Vec<usize>,
+    /// The generators of each subgroup, the largest first. If a stage follows, this one ends in the last.
+    pub subgroups: Vec<Vec<Permutation>>,
 }
 
 /// A goal that `--goal` takes by name.

@@ -33,7 +33,7 @@ pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
-pub(crate) use extras::{Alias, Extras, NamedGoal, StickerList};
+pub(crate) use extras::{Alias, Extras, NamedGoal, NamedStage, StickerList};
 pub(crate) use gaps::Gaps;
 pub(crate) use holding::{MOST_HOLDINGS, holdings};
 pub(crate) use labelling::{positions_in_the_group, sticker_colours};

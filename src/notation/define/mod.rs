@@ -7,6 +7,7 @@ mod gap_file;
 mod gap_statements;
 mod gap_values;
 mod kpuzzle_file;
+mod named_phases;
 mod other_keys;
 mod pieces;
 mod puzzle_info;

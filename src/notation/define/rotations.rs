@@ -1,7 +1,6 @@
 //! A definition's rotations and aliases, and what it takes to search with them.
 
 use super::definition::Definition;
-use crate::error::Error;
 use crate::group::{Cells, Permutation, Sticker};
 use crate::notation::lexicon::Lexicon;
 use crate::notation::sequence::{self, Fault, Style};
@@ -47,7 +46,7 @@ impl Definition {
     }
 
     /// Each of some moves that are known already, with how often it is played.
-    fn parts_of(&self, moves: &str) -> Result<Vec<(Rule, i64)>, String> {
+    pub(super) fn parts_of(&self, moves: &str) -> Result<Vec<(Rule, i64)>, String> {
         let known: Vec<&Rule> = self.known_moves().collect();
         let lexicon = Lexicon::of_names(known.iter().map(|rule| rule.name.as_str()));
         let sequence =
@@ -60,25 +59,6 @@ impl Definition {
                 }
             })?;
         Ok(sequence.tokens.iter().map(|token| (known[token.name].clone(), token.times)).collect())
-    }
-
-    /// Names the subgroups through which a [quick](crate::Control::quick) solution goes, the largest
-    /// first and with `;` between them: `U D R L F2 B2; U D R2 L2 F2 B2`. Without this, they are
-    /// worked out. [Choosing moves](Self::moves) drops them, so do that first.
-    pub fn phases(mut self, subgroups: &str) -> Result<Self, Error> {
-        if self.data.blank_cell.is_some() {
-            return Err(Error::definition("a sliding puzzle has no subgroups to make phases of"));
-        }
-        let generators = |moves: &str| match self.parts_of(moves) {
-            Ok(parts) if !parts.is_empty() => {
-                Ok(parts.iter().map(|(rule, times)| rule.permutation.power(*times)).collect())
-            }
-            Ok(_) => Err("a phase has no moves; give some, such as \"U D R2; U D\"".to_owned()),
-            Err(fault) => Err(format!("in the phases, {fault}")),
-        };
-        let subgroups = subgroups.trim().trim_end_matches(';').split(';').map(generators);
-        self.extras.phases = subgroups.collect::<Result<_, _>>().map_err(Error::definition)?;
-        Ok(self)
     }
 
     /// Adds a name for some moves and rotations that are known already.

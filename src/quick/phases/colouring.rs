@@ -3,6 +3,7 @@
 use crate::group::Sticker;
 use crate::puzzle::{Puzzle, sticker_colours};
 
+#[derive(Clone)]
 pub(super) struct Colouring {
     /// For each sticker, those of its orbit that look like it in the goal, itself included. Where no
     /// twist counts in a whole orbit, only each cell's first sticker is seen, and the others have none.

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::invariant::{Invariant, hash_of};
+use super::invariant::{Image, Invariant, hash_of};
 use super::subsets::Subsets;
 use super::turns::{TurnSet, Turns, members};
 use crate::error::Error;
@@ -118,10 +118,13 @@ impl Coordinate {
     /// What a board's value is found by. `carry` moves stickers to where the board has them.
     #[inline]
     pub fn key(&self, cells: &Cells, carry: impl Fn(&mut [Sticker])) -> u64 {
-        let image = self.invariant.image(cells, carry);
-        match &self.numbering {
-            Numbering::Listed(_) => hash_of(&image),
-            Numbering::Computed(subsets) => subsets.word_of(&image).into(),
+        match (&self.numbering, self.invariant.only_part()) {
+            (Numbering::Computed(subsets), Some((_, stickers))) => {
+                let mut places = Image::from_slice(stickers);
+                carry(&mut places);
+                subsets.word_of(&places).into()
+            }
+            _ => hash_of(&self.invariant.image(cells, carry)),
         }
     }
 

@@ -8,8 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::phase::{Guide, NO_COLUMN, Values};
-use super::starts::{Start, Supply};
-use super::tables::Phases;
+use super::starts::{Leg, Start, Supply};
 use super::walker::{Room, Task, Walker};
 use crate::progress::Control;
 use crate::quick::Incumbent;
@@ -25,7 +24,7 @@ const ROOTS_A_TASK: usize = 64;
 const SLACK_TO_SPLIT: usize = 2;
 
 pub(super) struct Deepening<'a> {
-    pub phases: &'a Phases,
+    pub leg: &'a Leg<'a>,
     /// Those of the phases that are left: one or two.
     pub guides: &'a [Guide<'a>],
     pub incumbent: &'a Incumbent<'a>,
@@ -49,14 +48,14 @@ pub(super) struct Root {
 
 impl<'a> Deepening<'a> {
     pub fn new(
-        phases: &'a Phases,
+        leg: &'a Leg<'a>,
         guides: &'a [Guide<'a>],
         incumbent: &'a Incumbent<'a>,
         (most_moves, most_nodes): (usize, usize),
         control: Control<'a>,
     ) -> Self {
         Self {
-            phases,
+            leg,
             guides,
             incumbent,
             most_moves,
@@ -76,7 +75,7 @@ impl<'a> Deepening<'a> {
         // and all the more where premoves give such ways cheaply.
         let typical = self.guides[self.guides.len() - 1].phase.outlook.typical_moves;
         self.deepest = if supply.is_some() { typical } else { typical + 2 };
-        for length in self.least_length..u8::MAX as usize * self.phases.design.phases.len() {
+        for length in self.least_length..self.least_length.saturating_add(u8::MAX.into()) {
             let known = roots.len();
             let most_starts = (self.nodes.load(Relaxed) * STARTS_A_NODE).min(MOST_STARTS);
             while let Some(more) = supply.as_mut().and_then(|supply| supply.more(most_starts)) {

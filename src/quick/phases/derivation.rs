@@ -66,9 +66,10 @@ pub(super) fn invariants(
     derivation.add_pairs();
     derivation.add_colours();
 
-    let Derivation { group, found, ties, last_hopes, .. } = derivation;
-    let generators = Vec::from_iter(group.generators.into_iter().cloned());
-    let sizing = Sizing::new(cells, colouring, &generators, most_images);
+    let Derivation { group, target, found, ties, last_hopes, .. } = derivation;
+    let [group, target] =
+        [group, target].map(|own| Vec::from_iter(own.generators.into_iter().cloned()));
+    let sizing = Sizing::new(cells, colouring, [&group, &target], most_images);
     let mut invariants = sizing.fitted(found);
     invariants.extend(ties.into_iter().filter(|tie| sizing.fits(tie)));
     invariants.extend(last_hopes.into_iter().filter(|own| sizing.is_small(own)));

@@ -1,17 +1,19 @@
-//! The first part of a file of phases: its turns, coordinates and layouts, as numbers of 32 bits.
+//! The first part of a file of phases: its stages, coordinates and layouts, as numbers of 32 bits.
 //!
 //! `docs/format.md` is the specification. The reader checks every number that a search will use as
 //! an index, so that no file can make it panic.
 
 use super::coordinate::{Columns, Coordinate, Listing, Numbering};
-use super::design::Design;
 use super::invariant::{Form, Invariant};
 use super::layout::{Layout, Reduction};
 use super::phase::{Outlook, Phase};
+use super::plan::Plan;
 use super::product::{Product, split};
 use super::selection::MOST_COORDINATES;
+use super::stage::{Setting, Stage};
 use super::subsets::Subsets;
 use super::turns::{MOST_COST, TurnSet, Turns, members, set_of};
+use super::view::View;
 use crate::group::{CellSet, Sticker};
 use crate::memory::Zeroed;
 use crate::puzzle::{Move, Puzzle, Symmetry};
@@ -24,41 +26,16 @@ struct Writer(Vec<u8>);
 
 struct Reader<'a>(&'a [[u8; 4]]);
 
-pub(super) fn write(turns: &Turns, design: &Design) -> Vec<u8> {
+pub(super) fn write(stages: &[Stage]) -> Vec<u8> {
     let mut out = Writer::default();
-    out.each(turns.spellings(), |out, (step, times)| {
-        out.number(step.index());
-        out.number((times + MOST_COST as i64) as usize);
-    });
-    out.each(&design.conjugates, |out, own| {
-        out.list(own.stickers.sources().iter().map(|&at| at.into()));
-    });
-    out.each(&design.phases, |out, phase| out.list(members(phase.columns.set)));
-    for phase in &design.phases {
-        out.number(phase.outlook.typical_moves.min(MOST_MOVES));
-        out.number(phase.outlook.ln_blindness);
-        out.each(&phase.coordinates, Writer::coordinate);
-        out.each(&phase.layouts, Writer::layout);
-    }
+    out.each(stages, Writer::stage);
     out.0
 }
 
 /// `None` unless it describes phases of this puzzle. The layouts do not yet know where they start.
-pub(super) fn read(puzzle: &Puzzle, bytes: &[u8]) -> Option<(Turns, Design)> {
+pub(super) fn read(puzzle: &Puzzle, bytes: &[u8]) -> Option<Vec<Stage>> {
     let mut from = Reader(bytes.as_chunks().0);
-    let spellings = from.each(|from| {
-        let step = Move::numbered(from.below(puzzle.rules().len())?);
-        Some((step, from.below(2 * MOST_COST + 1)? as i64 - MOST_COST as i64))
-    });
-    let turns = Turns::with_spellings(puzzle, spellings?)?;
-    let conjugates =
-        from.each(|from| Symmetry::new(puzzle.structure(), &from.stickers(puzzle)?))?;
-    let sets = from.each(|from| from.list(turns.len()).map(set_of).filter(|&set| set != 0))?;
-    let targets = sets.iter().skip(1).copied().chain([0]);
-    let phases = sets.iter().zip(targets).map(|(&set, target)| from.phase(&turns, set, target));
-    let phases: Vec<Phase> = phases.collect::<Option<_>>()?;
-    let is_whole = from.0.is_empty() && sets.first() == Some(&turns.all());
-    is_whole.then_some((turns, Design { phases, conjugates }))
+    from.each(|from| from.stage(puzzle)).filter(|stages| from.0.is_empty() && !stages.is_empty())
 }
 
 impl Writer {
@@ -81,11 +58,35 @@ impl Writer {
         self.0.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
     }
 
+    fn stickers(&mut self, stickers: &[Sticker]) {
+        self.list(stickers.iter().map(|&sticker| sticker.into()));
+    }
+
+    fn stage(&mut self, stage: &Stage) {
+        let Setting { view, turns, .. } = &stage.setting;
+        self.list(view.moves.iter().map(|step| step.index()));
+        self.each(&view.cells, |out, stickers| out.stickers(stickers));
+        self.each(turns.spellings(), |out, (step, times)| {
+            out.number(step.index());
+            out.number((times + MOST_COST as i64) as usize);
+        });
+        self.each(&stage.conjugates, |out, own| out.stickers(own.stickers.sources()));
+        self.list(members(stage.goal));
+        self.each(&stage.phases, |out, phase| out.list(members(phase.columns.set)));
+        for phase in &stage.phases {
+            self.number(phase.outlook.typical_moves.min(MOST_MOVES));
+            self.number(phase.outlook.ln_blindness);
+            self.each(&phase.coordinates, Self::coordinate);
+            self.each(&phase.layouts, Self::layout);
+            self.number(phase.perimeter.buckets);
+        }
+    }
+
     fn coordinate(&mut self, coordinate: &Coordinate) {
         match &coordinate.invariant {
             Invariant::Stickers(parts) => self.each(parts, |out, (form, stickers)| {
                 out.number(*form as usize);
-                out.list(stickers.iter().map(|&sticker| sticker.into()));
+                out.stickers(stickers);
             }),
             Invariant::Parities(orbits) => {
                 self.number(0);
@@ -150,6 +151,25 @@ impl Reader<'_> {
         Some(array)
     }
 
+    fn stage(&mut self, whole: &Puzzle) -> Option<Stage> {
+        let moves = self.list(whole.rules().len())?.into_iter().map(Move::numbered).collect();
+        let view = View::new(whole, moves, self.each(|from| from.stickers(whole))?)?;
+        let puzzle = &view.puzzle;
+        let spellings = self.each(|from| {
+            let step = Move::numbered(from.below(puzzle.rules().len())?);
+            Some((step, from.below(2 * MOST_COST + 1)? as i64 - MOST_COST as i64))
+        });
+        let turns = Turns::with_spellings(puzzle, spellings?)?;
+        let conjugates =
+            self.each(|from| Symmetry::new(puzzle.structure(), &from.stickers(puzzle)?))?;
+        let goal = set_of(self.list(turns.len())?);
+        let sets = self.each(|from| from.list(turns.len()).map(set_of).filter(|&set| set != 0))?;
+        let plan = Plan { phases: Some(sets).filter(|sets| !sets.is_empty())?, goal };
+        let phases = plan.steps().map(|(set, target)| self.phase(&turns, set, target));
+        let phases = phases.collect::<Option<_>>()?;
+        Some(Stage::new(Setting::new(view, turns), phases, goal, conjugates))
+    }
+
     fn phase(&mut self, turns: &Turns, set: TurnSet, target: TurnSet) -> Option<Phase> {
         let outlook =
             Outlook { typical_moves: self.below(MOST_MOVES + 1)?, ln_blindness: self.number()? };
@@ -163,6 +183,8 @@ impl Reader<'_> {
         }
         let mut phase = Phase::new(turns, columns, target, coordinates);
         phase.layouts = layouts;
+        phase.perimeter.buckets =
+            self.number().filter(|&buckets| buckets == 0 || !phase.coordinates.is_empty())?;
         phase.outlook = outlook;
         Some(phase)
     }

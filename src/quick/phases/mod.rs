@@ -4,6 +4,7 @@
 //! the parts fit together.
 
 mod beam;
+mod budget;
 mod colouring;
 mod coordinate;
 mod deepening;
@@ -12,27 +13,32 @@ mod description;
 mod design;
 mod distances;
 mod driver;
+mod entrance;
+mod expansion;
 mod generated;
 mod invariant;
 mod labellings;
 mod layout;
 mod outline;
+mod pace;
+mod perimeter;
 mod phase;
 mod plan;
 mod product;
+mod score;
 mod selection;
 mod sizing;
-#[cfg(test)]
-mod solids;
+mod stage;
 mod starts;
 mod subsets;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod turns;
+mod view;
 mod walker;
 
-pub(crate) use design::Budget;
+pub(crate) use budget::Budget;
 pub(crate) use driver::Rounds;
 pub(crate) use labellings::{labellings, served_by};
 pub use outline::{PhaseOutline, TableOutline};

@@ -1,9 +1,10 @@
 //! Says what a puzzle's phases are, for a user to read.
 
-use super::colouring::Colouring;
 use super::design::ln_index;
+use super::phase::Phase;
+use super::stage::Setting;
 use super::tables::{Blueprint, Phases};
-use super::turns::{TurnSet, Turns};
+use super::turns::TurnSet;
 use crate::notation::multiple_name;
 
 /// One phase of a quick solution.
@@ -29,7 +30,8 @@ pub struct TableOutline {
     pub symmetries: usize,
 }
 
-fn without_tables(turns: &Turns, colouring: &Colouring, step: (TurnSet, TurnSet)) -> PhaseOutline {
+fn without_tables(setting: &Setting, step: (TurnSet, TurnSet)) -> PhaseOutline {
+    let turns = &setting.turns;
     let spellings = Vec::from_iter(turns.spellings());
     let name = |turn: usize| {
         let (step, times) = spellings[turn];
@@ -37,30 +39,36 @@ fn without_tables(turns: &Turns, colouring: &Colouring, step: (TurnSet, TurnSet)
     };
     PhaseOutline {
         moves: turns.generators(step.0).into_iter().map(name).collect(),
-        index: ln_index(turns, colouring, step).exp().round(),
+        index: ln_index(setting, step).exp().round(),
         tables: Vec::new(),
+    }
+}
+
+fn with_tables(setting: &Setting, phase: &Phase) -> PhaseOutline {
+    let tables = phase
+        .layouts
+        .iter()
+        .map(|own| TableOutline { entries: own.entries(), symmetries: own.symmetries() });
+    PhaseOutline {
+        tables: tables.collect(),
+        ..without_tables(setting, (phase.columns.set, phase.target))
     }
 }
 
 impl Blueprint {
     pub fn outline(&self) -> Vec<PhaseOutline> {
-        self.plan.steps().map(|step| without_tables(&self.turns, &self.colouring, step)).collect()
+        let drafts = self.drafts.iter();
+        drafts
+            .flat_map(|own| own.plan.steps().map(|step| without_tables(&own.setting, step)))
+            .collect()
     }
 }
 
 impl Phases {
     pub fn outline(&self) -> Vec<PhaseOutline> {
-        let phases = self.design.phases.iter().map(|phase| {
-            let tables = phase
-                .layouts
-                .iter()
-                .map(|own| TableOutline { entries: own.entries(), symmetries: own.symmetries() });
-            let step = (phase.columns.set, phase.target);
-            PhaseOutline {
-                tables: tables.collect(),
-                ..without_tables(&self.turns, &self.colouring, step)
-            }
-        });
-        phases.collect()
+        let stages = self.stages.iter();
+        stages
+            .flat_map(|own| own.phases.iter().map(|phase| with_tables(&own.setting, phase)))
+            .collect()
     }
 }

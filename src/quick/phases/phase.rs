@@ -1,16 +1,19 @@
 //! One phase: the turns of a group, and the tables that guide them into the next subgroup.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::colouring::Colouring;
 use super::coordinate::{Columns, Coordinate};
 use super::generated::Subgroup;
 use super::layout::{Layout, Table};
+use super::perimeter::{Extent, Perimeter};
 use super::starts::Start;
-use super::turns::{TurnSet, Turns};
+use super::turns::{TurnSet, Turns, members};
 use crate::group::{Cells, Permutation, Sticker};
 
 /// Stands for the column before a phase's first.
@@ -26,12 +29,16 @@ pub(super) struct Phase {
     pub coordinates: Vec<Coordinate>,
     /// The smallest comes first.
     pub layouts: Vec<Layout>,
+    pub perimeter: Extent,
     pub outlook: Outlook,
     /// For each column, the columns that are worth playing next. A last list has all that can be played.
     followers: Vec<Vec<u8>>,
     pub costs: Vec<u8>,
     pub greatest_cost: u8,
+    /// Set once its tables have taken a board for arrived that was not in the subgroup.
+    pub has_misled: AtomicBool,
     subgroup: OnceLock<Subgroup>,
+    renamings: OnceLock<Vec<Permutation>>,
 }
 
 /// What a search may expect of a phase.
@@ -47,6 +54,7 @@ pub(super) struct Outlook {
 pub(super) struct Guide<'a> {
     pub phase: &'a Phase,
     pub tables: Vec<Table<'a>>,
+    pub perimeter: Option<Perimeter<'a>>,
     cells: &'a Cells,
 }
 
@@ -73,9 +81,12 @@ impl Phase {
             greatest_cost: costs.iter().copied().max().unwrap_or(0),
             followers: sets.map(listed).collect(),
             costs,
+            has_misled: false.into(),
             layouts: Vec::new(),
+            perimeter: Extent::default(),
             outlook: Outlook::default(),
             subgroup: OnceLock::new(),
+            renamings: OnceLock::new(),
             columns,
             target,
             coordinates,
@@ -94,9 +105,49 @@ impl Phase {
         subgroup.may_solve(colouring, board)
     }
 
+    /// Elements of the group of some `free` turns, one from each coset of its subgroup that they reach.
+    pub fn renamings(&self, turns: &Turns, free: impl FnOnce() -> TurnSet) -> &[Permutation] {
+        const MOST: usize = 4096;
+        self.renamings.get_or_init(|| {
+            let (cells, free) = (&turns.puzzle.data().cells, free() & self.columns.set);
+            let mut elements = vec![Permutation::identity(cells.sticker_count())];
+            let keys = |element: &Permutation| {
+                let carry = |stickers: &mut [Sticker]| element.apply_to(stickers);
+                Vec::from_iter(
+                    self.coordinates.iter().map(|own| own.value_of(own.key(cells, carry))),
+                )
+            };
+            let mut known = FxHashSet::from_iter([keys(&elements[0])]);
+            let mut next = 0;
+            while free & !self.target != 0 && next < elements.len() && elements.len() < MOST {
+                let longer = Vec::from_iter(
+                    members(free).map(|turn| turns.carry(turn).then(&elements[next])),
+                );
+                elements.extend(longer.into_iter().filter(|element| known.insert(keys(element))));
+                next += 1;
+            }
+            elements
+        })
+    }
+
+    /// Takes the values of some boards, one board after another. Writes a row for each value, with
+    /// what each turn makes of it.
+    #[inline(always)]
+    pub fn write_rows(&self, values: &[u32], rows: &mut Vec<u32>) {
+        let columns = self.columns.len();
+        rows.resize(rows.len().max(values.len() * columns), 0);
+        let coordinates = self.coordinates.iter().cycle();
+        for ((coordinate, &value), row) in
+            coordinates.zip(values).zip(rows.chunks_exact_mut(columns))
+        {
+            coordinate.write_successors(value, row);
+        }
+    }
+
     /// `bytes` are those of all the tables.
     pub fn on<'a>(&'a self, cells: &'a Cells, bytes: &'a [u8]) -> Guide<'a> {
-        Guide { phase: self, tables: self.layouts.iter().map(|own| own.on(bytes)).collect(), cells }
+        let tables = self.layouts.iter().map(|own| own.on(bytes)).collect();
+        Guide { phase: self, tables, perimeter: self.perimeter.on(bytes), cells }
     }
 }
 
@@ -155,25 +206,11 @@ impl Guide<'_> {
         }
         starts.into_par_iter().chunks(STARTS_A_TASK).flat_map_iter(read).collect()
     }
-
-    /// Takes the values of some boards, one board after another. Writes a row for each value, with
-    /// what each turn makes of it.
-    #[inline(always)]
-    pub fn write_rows(&self, values: &[u32], rows: &mut Vec<u32>) {
-        let columns = self.phase.columns.len();
-        rows.resize(rows.len().max(values.len() * columns), 0);
-        let coordinates = self.phase.coordinates.iter().cycle();
-        for ((coordinate, &value), row) in
-            coordinates.zip(values).zip(rows.chunks_exact_mut(columns))
-        {
-            coordinate.write_successors(value, row);
-        }
-    }
 }
 
 impl Lookup {
     /// A table's distances for some children. Each is given by the place of its first coordinate's
-    /// value among the [rows](Guide::write_rows).
+    /// value among the [rows](Phase::write_rows).
     #[inline(always)]
     pub fn distances(
         &mut self,

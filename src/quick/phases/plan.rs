@@ -1,4 +1,4 @@
-//! Works out a chain of subgroups, or takes the one that the definition names.
+//! Works out a chain of subgroups.
 //!
 //! A phase takes about log(index) / log(branching) moves, so a good chain keeps many turns in small
 //! groups. The search grows subgroups from the identity, a turn at a time. Among those of about one
@@ -11,7 +11,6 @@ use super::colouring::Colouring;
 use super::generated::Subgroup;
 use super::turns::{TurnSet, Turns, members, set_of};
 use crate::error::Error;
-use crate::group::Permutation;
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
 
@@ -26,10 +25,12 @@ const LATER_PHASES: f64 = 1.2;
 /// A search that tries many ways through each phase takes this share of the moves of one that does not.
 const MANY_STARTS: f64 = 0.82;
 
-/// The turns of each phase. The first has them all, and the last leads to the goal.
+/// The turns of each phase of a stage.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Plan {
     pub phases: Vec<TurnSet>,
+    /// The turns of the group that the last phase leads into. In the last stage there are none.
+    pub goal: TurnSet,
 }
 
 /// A subgroup that the search has measured.
@@ -55,19 +56,6 @@ struct Planner<'a> {
 }
 
 impl Plan {
-    /// The subgroups that the definition names, as far as the turns make them and they descend.
-    /// `None` if no subgroup is left.
-    pub fn named(turns: &Turns, colouring: &Colouring) -> Option<Self> {
-        let mut phases = vec![turns.all()];
-        for held in named_subgroups(turns, colouring) {
-            let last = phases[phases.len() - 1];
-            if ![0, last].contains(&(held & last)) {
-                phases.push(held & last);
-            }
-        }
-        (phases.len() > 1).then_some(Self { phases })
-    }
-
     /// The best chain that the search finds, and about how many moves it takes for a random board.
     /// `None` if the puzzle has no chain with steps that a phase can take.
     pub fn search(
@@ -126,34 +114,26 @@ impl Plan {
         Ok(whole
             .moves
             .is_finite()
-            .then_some((Self { phases: whole.chain }, MANY_STARTS * whole.moves)))
+            .then_some((Self { phases: whole.chain, goal: 0 }, MANY_STARTS * whole.moves)))
     }
 
     /// The turns of each phase, and those of the subgroup that it leads to.
     pub fn steps(&self) -> impl Iterator<Item = (TurnSet, TurnSet)> {
-        self.phases.iter().copied().zip(self.phases[1..].iter().copied().chain([0]))
+        let targets = self.phases.iter().skip(1).chain([&self.goal]);
+        self.phases.iter().zip(targets).map(|(&group, &target)| (group, group & target))
     }
 }
 
 /// The length at which a puzzle's sequences come to be as many as its boards. Few boards have a
 /// shorter solution, and on most puzzles few need a much longer one. `None` if it can have no phases.
 pub(crate) fn counting_bound(puzzle: &Puzzle) -> Option<f64> {
-    let (turns, colouring) = (Turns::of(puzzle)?, Colouring::of(puzzle));
+    let (turns, colouring) = (Turns::of(puzzle, &[])?, Colouring::of(puzzle));
     let cells = &puzzle.data().cells;
     let ln_boards = match &puzzle.group().boards {
         Some(boards) => boards.bits() as f64 * std::f64::consts::LN_2,
         None => Subgroup::new(&turns, &colouring, turns.all()).ln_boards(cells, &colouring),
     };
     Some(ln_boards / turns.ln_branching(turns.all()))
-}
-
-/// The turns that each named subgroup holds.
-pub(super) fn named_subgroups(turns: &Turns, colouring: &Colouring) -> Vec<TurnSet> {
-    let held = |generators: &Vec<Permutation>| {
-        let elements = generators.iter().map(|own| turns.puzzle.without_unseen_twists(own));
-        Subgroup::of_elements(turns, colouring, &Vec::from_iter(elements)).turns
-    };
-    turns.puzzle.extras().phases.iter().map(held).collect()
 }
 
 pub(super) fn conjugated(set: TurnSet, symmetry: &[usize]) -> TurnSet {

@@ -20,7 +20,9 @@ pub(super) struct Sizing<'a> {
     cells: &'a Cells,
     colouring: &'a Colouring,
     generators: &'a [Permutation],
+    /// Random elements of the group, and of its target.
     samples: Vec<Permutation>,
+    goals: Vec<Permutation>,
     most_images: usize,
 }
 
@@ -28,11 +30,12 @@ impl<'a> Sizing<'a> {
     pub fn new(
         cells: &'a Cells,
         colouring: &'a Colouring,
-        generators: &'a [Permutation],
+        [generators, target]: [&'a [Permutation]; 2],
         most_images: usize,
     ) -> Self {
-        let samples = RandomElements::of(cells.sticker_count(), generators).take(SAMPLES).collect();
-        Self { cells, colouring, generators, samples, most_images }
+        let [samples, goals] = [generators, target]
+            .map(|own| RandomElements::of(cells.sticker_count(), own).take(SAMPLES).collect());
+        Self { cells, colouring, generators, samples, goals, most_images }
     }
 
     /// Whether an invariant has few enough images to list, or needs no list.
@@ -64,8 +67,9 @@ impl<'a> Sizing<'a> {
             let join = |(known, joint): &mut (usize, Vec<Part>)| {
                 let wider = [&joint[..], std::slice::from_ref(&part)].concat();
                 let both = if own.max(*known) <= MOST_JOINT { images(&wider) } else { usize::MAX };
-                let is_worthwhile =
-                    both <= MOST_JOINT && both as f64 <= MOST_SHARE * (own * *known) as f64;
+                let is_worthwhile = both <= MOST_JOINT
+                    && (both as f64 <= MOST_SHARE * (own * *known) as f64
+                        || self.are_linked(joint, &part));
                 is_worthwhile.then(|| (*known, *joint) = (both, wider))
             };
             if joints.iter_mut().rev().find_map(join).is_none() {
@@ -73,6 +77,15 @@ impl<'a> Sizing<'a> {
             }
         }
         joints.into_iter().map(|(_, parts)| Invariant::Stickers(parts)).collect()
+    }
+
+    /// Whether the target takes two invariants to few of the pairs of images that it takes each to.
+    /// Tables that had just one of them would then let many boards arrive that are outside it.
+    fn are_linked(&self, joint: &[Part], part: &Part) -> bool {
+        let part = std::slice::from_ref(part);
+        let [one, other, both] = [joint.to_vec(), part.to_vec(), [joint, part].concat()]
+            .map(|parts| self.images_under(&self.goals, &Invariant::Stickers(parts)) as f64);
+        both <= MOST_SHARE * one * other
     }
 
     /// A part that fits; or else the longest runs of its tuples that do, each overlapping the next.
@@ -104,11 +117,15 @@ impl<'a> Sizing<'a> {
         runs.filter(fits).collect()
     }
 
-    /// About how many images an invariant has, by how many pairs of random elements give the same one.
     fn images(&self, invariant: &Invariant) -> usize {
+        self.images_under(&self.samples, invariant)
+    }
+
+    /// About how many images an invariant has, by how many pairs of random elements give the same one.
+    fn images_under(&self, samples: &[Permutation], invariant: &Invariant) -> usize {
         let mut counts = FxHashMap::<u64, usize>::default();
         let mut coincidences = 0;
-        for sample in &self.samples {
+        for sample in samples {
             let count = counts
                 .entry(hash_of(&invariant.image(self.cells, |own| sample.apply_to(own))))
                 .or_default();

@@ -11,8 +11,8 @@ const MOST_PLACES: usize = u32::BITS as usize;
 const WORTHWHILE: std::ops::RangeInclusive<u64> = 50_000..=3_000_000;
 
 pub(super) struct Subsets {
-    /// The stickers that the sets are drawn from. Each has a bit.
-    universe: Vec<Sticker>,
+    /// For each sticker, its place's bit among those that the sets are drawn from, or 0 if it has none.
+    bits: Vec<u32>,
     members: u32,
     /// By the place of a byte in a word, its value, and the turn: where its members go.
     carried: Vec<u32>,
@@ -89,8 +89,9 @@ impl Subsets {
                 }
             }
         }
+        let bit = |own| universe.binary_search(&form.place(cells, own)).map_or(0, |bit| 1 << bit);
         Some(Self {
-            universe,
+            bits: cells.stickers().map(bit).collect(),
             members,
             carried,
             turns: turns.len(),
@@ -105,12 +106,10 @@ impl Subsets {
         self.before[self.before.len() - 1] as usize
     }
 
-    /// A bit for each of an image's places that is in the universe.
-    pub fn word_of(&self, image: &[Sticker]) -> u32 {
-        image
-            .iter()
-            .filter_map(|place| self.universe.binary_search(place).ok())
-            .fold(0, |word, bit| word | 1 << bit)
+    /// The word of a set whose stickers are on these, in any order.
+    #[inline]
+    pub fn word_of(&self, places: &[Sticker]) -> u32 {
+        places.iter().fold(0, |word, &place| word | self.bits[usize::from(place)])
     }
 
     /// `None` if the word is not one of the sets.

@@ -4,19 +4,22 @@ use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::colouring::Colouring;
+use super::budget::Budget;
 use super::description;
-use super::design::{Budget, Design, design};
+use super::design::design;
 use super::distances::distances;
-use super::phase::Guide;
-use super::plan::{Plan, named_subgroups};
-use super::turns::Turns;
+use super::layout::Layout;
+use super::perimeter;
+use super::phase::{Guide, Phase};
+use super::plan::Plan;
+use super::stage::{Draft, Setting, Stage};
+use super::starts::{Leg, Way};
 use crate::error::{Error, TableFault};
 use crate::generate::{Output, Placement, produce};
 use crate::group::Permutation;
 use crate::memory;
 use crate::progress::Control;
-use crate::puzzle::{Puzzle, fingerprint};
+use crate::puzzle::{Puzzle, Rule, fingerprint};
 use crate::quick::needs_tables;
 use crate::table::{Header, Kind, PAGE_ENTRIES, Packing, Pages, Storage, file_stem};
 use crate::text::{counted, size};
@@ -26,20 +29,20 @@ const ENCODING: u8 = 6;
 /// A beam hardly ever gets through a phase that is blind to more cosets than this, as a logarithm.
 const HOPELESS: usize = 14;
 
-/// A chain of subgroups for a puzzle, whose tables are still to be made.
+/// The stages of a puzzle, whose tables are still to be made.
 pub(crate) struct Blueprint {
-    pub(super) turns: Turns,
-    pub(super) colouring: Colouring,
-    pub(super) plan: Plan,
+    pub(super) puzzle: Puzzle,
+    pub(super) drafts: Vec<Draft>,
+    /// The number, from 1, of the first named subgroup that has turns which the one before it lacks.
+    pub first_misfit: Option<usize>,
     /// About how many moves a random board will take. A chain that was named has no such figure.
     pub moves: Option<f64>,
 }
 
 /// The tables of all the phases of a plan.
 pub(crate) struct Phases {
-    pub(super) turns: Turns,
-    pub(super) colouring: Colouring,
-    pub(super) design: Design,
+    puzzle: Puzzle,
+    pub(super) stages: Vec<Stage>,
     pages: Pages,
     /// The size that they were made to fit.
     pub size: u64,
@@ -54,24 +57,34 @@ impl Blueprint {
             return Ok(named);
         }
         // Pancakes and long rings have guides of their own shape, which no phases come near.
-        let turns = needs_tables(puzzle).then(|| Turns::of(puzzle)).flatten();
-        let Some(turns) = turns else { return Ok(None) };
-        let colouring = Colouring::of(puzzle);
-        let found = Plan::search(&turns, &colouring, control)?;
-        Ok(found.map(|(plan, moves)| Self { turns, colouring, plan, moves: Some(moves) }))
+        let setting = needs_tables(puzzle).then(|| Setting::whole(puzzle)).flatten();
+        let Some(setting) = setting else { return Ok(None) };
+        let found = Plan::search(&setting.turns, &setting.colouring, control)?;
+        Ok(found.map(|(plan, moves)| Self {
+            puzzle: puzzle.clone(),
+            drafts: vec![Draft { setting, plan }],
+            first_misfit: None,
+            moves: Some(moves),
+        }))
     }
 
     pub fn named(puzzle: &Puzzle) -> Option<Self> {
-        let turns =
-            Some(puzzle).filter(|own| !own.extras().phases.is_empty()).and_then(Turns::of)?;
-        let colouring = Colouring::of(puzzle);
-        Some(Self { plan: Plan::named(&turns, &colouring)?, turns, colouring, moves: None })
-    }
-
-    /// The number, from 1, of the first named subgroup that has turns which the one before it lacks.
-    pub fn first_misfit(&self) -> Option<usize> {
-        let subgroups = named_subgroups(&self.turns, &self.colouring);
-        subgroups.windows(2).position(|pair| pair[1] & !pair[0] != 0).map(|before| before + 2)
+        let named = &puzzle.extras().phases;
+        // Stages look at some pieces only, and were chosen for the colours of the definition's goal.
+        if named.is_empty() || named.len() > 1 && puzzle.extras().first_goal.is_some() {
+            return None;
+        }
+        let drafts = named
+            .iter()
+            .enumerate()
+            .map(|(at, own)| Draft::named(puzzle, own, at + 1 == named.len()));
+        let (drafts, misfits): (Vec<_>, Vec<_>) =
+            drafts.collect::<Option<Vec<_>>>()?.into_iter().unzip();
+        let before =
+            |stage: usize| named[..stage].iter().map(|own| own.subgroups.len()).sum::<usize>();
+        let first_misfit =
+            (0..).zip(misfits).find_map(|(stage, own)| Some(before(stage) + own? + 1));
+        Some(Self { puzzle: puzzle.clone(), drafts, first_misfit, moves: None })
     }
 
     /// About the memory that it takes to make tables of this size.
@@ -87,22 +100,20 @@ impl Blueprint {
         path: Option<&Path>,
         control: Control,
     ) -> Result<Option<Phases>, Error> {
-        let Self { turns, colouring, plan, .. } = self;
         let size = budget.bytes;
         memory::require("the tables of the phases", Self::memory(size), None)?;
-        let Some((mut design, representatives)) = design(turns, colouring, plan, budget, control)?
-        else {
+        let Some((mut stages, representatives)) = design(&self.drafts, budget, control)? else {
             return Ok(None);
         };
         if self.moves.is_some()
-            && design.phases.iter().any(|own| own.outlook.ln_blindness > HOPELESS)
+            && phases_of(&stages).any(|(_, own)| own.outlook.ln_blindness > HOPELESS)
         {
             return Ok(None);
         }
-        let description = description::write(turns, &design);
-        let packing = place_tables(&mut design, description.len() as u64);
+        let description = description::write(&stages);
+        let packing = place_tables(&mut stages, description.len() as u64);
         let figures = vec![description.len() as u64, size];
-        let puzzle = turns.puzzle.clone();
+        let puzzle = self.puzzle.clone();
         let header = Header {
             kind: Kind::Phases,
             index: INDEX,
@@ -131,35 +142,56 @@ impl Blueprint {
             produce(path, header_bytes.len() as u64 + packing.body_bytes(), control, |output| {
                 output.write_at(0, &header_bytes)?;
                 write(output, 0, &description)?;
-                let tables = design
-                    .phases
-                    .iter()
-                    .flat_map(|phase| phase.layouts.iter().map(move |own| (phase, own)));
-                for ((phase, layout), rows) in tables.zip(&representatives) {
-                    let entries = distances(
-                        turns,
-                        &phase.columns,
-                        phase.target,
-                        &phase.coordinates,
-                        (layout, rows),
-                        control,
-                    )?;
-                    write(output, layout.start as u64, &entries)?;
+                let mut rows = representatives.iter();
+                for (Stage { setting: Setting { turns, .. }, .. }, phase) in phases_of(&stages) {
+                    let Phase { columns, target, coordinates, .. } = phase;
+                    for (layout, rows) in phase.layouts.iter().zip(rows.by_ref()) {
+                        let entries = distances(
+                            turns,
+                            columns,
+                            *target,
+                            coordinates,
+                            (layout, rows),
+                            control,
+                        )?;
+                        write(output, layout.start as u64, &entries)?;
+                    }
+                    if phase.perimeter.buckets > 0 {
+                        write(
+                            output,
+                            phase.perimeter.start as u64,
+                            &perimeter::fill(turns, phase, control)?,
+                        )?;
+                    }
                 }
                 Ok(())
             })?;
-        drop(design);
+        drop(stages);
         Phases::with_header(storage, &header, header_bytes.len()).map(Some)
     }
 }
 
+fn phases_of(stages: &[Stage]) -> impl Iterator<Item = (&Stage, &Phase)> {
+    stages.iter().flat_map(|stage| stage.phases.iter().map(move |own| (stage, own)))
+}
+
+fn tables_of(stages: &[Stage]) -> impl Iterator<Item = &Layout> {
+    phases_of(stages).flat_map(|(_, phase)| &phase.layouts)
+}
+
 /// Starts each table on a page of its own after the description, and gives the packing of them all.
-fn place_tables(design: &mut Design, description_bytes: u64) -> Packing {
+fn place_tables(stages: &mut [Stage], description_bytes: u64) -> Packing {
     let pages = |bytes: u64| bytes.checked_next_multiple_of(PAGE_ENTRIES).unwrap_or(u64::MAX);
     let mut entries = pages(description_bytes);
-    for layout in design.phases.iter_mut().flat_map(|phase| &mut phase.layouts) {
-        layout.start = entries as usize;
-        entries = entries.saturating_add(pages(layout.bytes()));
+    let phases = stages.iter_mut().flat_map(|stage| &mut stage.phases);
+    let mut place = |bytes: u64| {
+        let start = entries as usize;
+        entries = entries.saturating_add(pages(bytes));
+        start
+    };
+    for phase in phases {
+        phase.layouts.iter_mut().for_each(|layout| layout.start = place(layout.bytes()));
+        phase.perimeter.start = place(phase.perimeter.bytes());
     }
     Packing { entries, bits: u8::BITS }
 }
@@ -168,11 +200,17 @@ impl Phases {
     /// A chain that is named has a file of its own, so that no other chain's tables stand in for it.
     pub fn file_name(puzzle: &Puzzle) -> String {
         let mut named = Vec::new();
-        for generators in &puzzle.extras().phases {
-            named.extend(
-                generators.iter().flat_map(Permutation::sources).flat_map(|at| at.to_le_bytes()),
-            );
-            named.push(u8::MAX);
+        for stage in &puzzle.extras().phases {
+            named.extend(stage.rows.iter().flat_map(|&row| (row as u16).to_le_bytes()));
+            for generators in [&stage.moves].into_iter().chain(&stage.subgroups) {
+                named.extend(
+                    generators
+                        .iter()
+                        .flat_map(Permutation::sources)
+                        .flat_map(|at| at.to_le_bytes()),
+                );
+                named.push(u8::MAX);
+            }
         }
         let chain = if named.is_empty() {
             String::new()
@@ -201,17 +239,21 @@ impl Phases {
         }
         pages.check_range(0..description_bytes)?;
         let description = &pages.entry_bytes()[..description_bytes as usize];
-        let (turns, mut design) =
-            description::read(&header.puzzle, description).ok_or_else(nonsense)?;
-        if place_tables(&mut design, description_bytes).entries != header.packing.entries {
+        let puzzle = header.puzzle.clone();
+        let mut stages = description::read(&puzzle, description).ok_or_else(nonsense)?;
+        if place_tables(&mut stages, description_bytes).entries != header.packing.entries {
             return Err(nonsense());
         }
-        let colouring = Colouring::of(&header.puzzle);
-        Ok(Self { turns, colouring, design, pages, size, is_checked: AtomicBool::new(false) })
+        Ok(Self { puzzle, stages, pages, size, is_checked: AtomicBool::new(false) })
     }
 
     pub fn puzzle(&self) -> &Puzzle {
-        &self.turns.puzzle
+        &self.puzzle
+    }
+
+    /// Whether its plan has several stages. Only a definition names such a plan, and it is trusted.
+    pub fn has_stages(&self) -> bool {
+        self.stages.len() > 1
     }
 
     pub fn storage(&self) -> &Storage {
@@ -219,8 +261,8 @@ impl Phases {
     }
 
     pub fn bytes_held(&self) -> u64 {
-        let tables = self.design.phases.iter().flat_map(|phase| &phase.layouts);
-        self.storage().bytes_held() + tables.map(|own| own.start as u64).min().unwrap_or(0)
+        let starts = tables_of(&self.stages).map(|layout| layout.start as u64);
+        self.storage().bytes_held() + starts.min().unwrap_or(0)
     }
 
     /// Checks every page against its checksum, unless that has been done.
@@ -235,19 +277,36 @@ impl Phases {
         Ok(())
     }
 
-    pub(super) fn guides(&self) -> Vec<Guide<'_>> {
-        let cells = &self.puzzle().data().cells;
-        self.design.phases.iter().map(|phase| phase.on(cells, self.pages.entry_bytes())).collect()
+    pub(super) fn guides<'a>(&'a self, stage: &'a Stage) -> Vec<Guide<'a>> {
+        stage.guides(self.pages.entry_bytes())
+    }
+
+    /// One of its stages, with the boards that have come to it.
+    pub(super) fn leg(&self, stage: usize, ways: Vec<Way>) -> Leg<'_> {
+        Leg {
+            stage: &self.stages[stage],
+            ways,
+            is_first: stage == 0,
+            is_last: stage + 1 == self.stages.len(),
+        }
     }
 
     /// A lower bound on the solutions of a board, which is given as the place of each sticker.
     ///
-    /// The first phase has every move, and the goal is in its subgroup. So that phase's distances
-    /// are bounds for the board's conjugates and their inverses, and no later phase's are.
+    /// The goal is in the first phase's subgroup. So if that phase has every move, its distances are
+    /// bounds for the board's conjugates and their inverses. No later phase's are.
     pub fn at_least(&self, board: &Permutation) -> Result<usize, Error> {
-        let guide = &self.guides()[0];
+        let leg = self.leg(0, vec![Way { board: board.clone(), moves: Vec::new() }]);
+        let (guide, Setting { view, turns, .. }) = (&self.guides(leg.stage)[0], &leg.stage.setting);
+        let is_played = |rule: &Rule| {
+            let seen = view.seen(&rule.permutation);
+            seen.is_some_and(|seen| view.puzzle.move_set().with_effect(0, &seen).is_some())
+        };
+        if guide.phase.columns.set != turns.all() || !self.puzzle.rules().iter().all(is_played) {
+            return Ok(0);
+        }
         let mut least = 0;
-        for (_, values, _) in guide.read_starts(self.roots(std::slice::from_ref(board))) {
+        for (_, values, _) in guide.read_starts(leg.roots()) {
             for table in &guide.tables {
                 let entry = table.entry_of(&values);
                 let byte = table.byte_of(entry) as u64;
@@ -262,10 +321,9 @@ impl Phases {
 /// `2 phases with 4 tables, 138.2 MB`
 impl fmt::Display for Phases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let phases = &self.design.phases;
-        let tables =
-            counted(phases.iter().map(|phase| phase.layouts.len()).sum::<usize>(), "table");
+        let phases = phases_of(&self.stages).count();
+        let tables = counted(tables_of(&self.stages).count(), "table");
         let bytes = size(self.storage().bytes().len() as u64);
-        write!(f, "{} with {tables}, {bytes}", counted(phases.len(), "phase"))
+        write!(f, "{} with {tables}, {bytes}", counted(phases, "phase"))
     }
 }

@@ -4,16 +4,17 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::colouring::Colouring;
 use super::driver::Allowance;
 use super::generated::Subgroup;
+use super::pace::Width;
 use super::plan::Plan;
+use super::stage::{Draft, Setting};
 use super::turns::{Turns, members, set_of};
-use super::{Blueprint, Budget, Phases, Rounds, labellings, served_by, solids};
+use super::{Blueprint, Budget, Phases, Rounds, labellings, perimeter, served_by};
 use crate::group::Orbit;
 use crate::notation::Definition;
 use crate::progress::Control;
-use crate::puzzle::{Board, Metric, Move, Puzzle};
+use crate::puzzle::{Board, Extras, Metric, Move, Puzzle};
 use crate::quick::Incumbent;
 use crate::random_puzzles::random_puzzle;
 use crate::table::Storage;
@@ -37,7 +38,7 @@ fn length(
 ) -> Option<usize> {
     let boards = labellings(puzzle, phases.puzzle(), &puzzle.positions(board).unwrap(), 10_000);
     let incumbent = Incumbent::new(puzzle, board, 0);
-    let allowance = Allowance { width, nodes, most_moves: usize::MAX };
+    let allowance = Allowance { width: Width::Fixed(width), nodes, most_moves: usize::MAX };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     pool.install(|| Rounds::new(phases, boards).run(allowance, &incumbent, Control::default()))
         .unwrap();
@@ -73,15 +74,22 @@ fn distances(turns: &Turns, target: u128) -> HashMap<Board, usize> {
 fn random_blueprint(random: &mut Rng) -> Option<Blueprint> {
     let puzzle =
         Some(random_puzzle(random)).filter(|own| own.group().order() < 30_000u32.into())?;
-    let (turns, colouring) = (Turns::of(&puzzle)?, Colouring::of(&puzzle));
+    let setting = Setting::whole(&puzzle)?;
+    let Setting { turns, colouring, .. } = &setting;
     let mut phases = vec![turns.all()];
     for _ in 0..3 {
         let last = phases[phases.len() - 1];
         let generators = set_of(turns.generators(last).into_iter().filter(|_| random.bool()));
-        let held = Subgroup::new(&turns, &colouring, generators).turns;
+        let held = Subgroup::new(turns, colouring, generators).turns;
         phases.extend((held != 0 && held != last).then_some(held));
     }
-    (phases.len() > 1).then_some(Blueprint { turns, colouring, plan: Plan { phases }, moves: None })
+    let drafts = vec![Draft { setting, plan: Plan { phases, goal: 0 } }];
+    (drafts[0].plan.phases.len() > 1).then_some(Blueprint {
+        puzzle,
+        drafts,
+        first_misfit: None,
+        moves: None,
+    })
 }
 
 #[test]
@@ -89,17 +97,20 @@ fn random_chains_solve_random_puzzles_and_their_tables_never_overestimate() {
     let mut random = Rng::with_seed(34);
     let (mut repeated, mut twisted, mut exact, mut stuck) = (0, 0, 0, 0);
     for blueprint in std::iter::repeat_with(|| random_blueprint(&mut random)).flatten().take(150) {
-        let (phases, turns) = (built(&blueprint, 1 << 20), &blueprint.turns);
+        let Draft { setting: Setting { turns, colouring, .. }, plan } = &blueprint.drafts[0];
+        let phases = built(&blueprint, 1 << 20);
         let puzzle = &turns.puzzle;
-        let (to_goal, to_subgroup) =
-            (distances(turns, 0), distances(turns, blueprint.plan.phases[1]));
+        let (to_goal, to_subgroup) = (distances(turns, 0), distances(turns, plan.phases[1]));
         let mut boards = Vec::from_iter(to_goal.keys());
         boards.sort();
         let (mut is_exact, mut is_stuck) = (true, false);
         for &board in boards.iter().step_by(boards.len() / 8 + 1) {
             let element = puzzle.element(&puzzle.positions(board).unwrap());
-            let read =
-                phases.guides()[0].read(1, |_, stickers| element.apply_to(stickers), usize::MAX);
+            let read = phases.guides(&phases.stages[0])[0].read(
+                1,
+                |_, stickers| element.apply_to(stickers),
+                usize::MAX,
+            );
             assert!(read[0].2 <= to_subgroup[board], "{puzzle:?}");
             is_exact &= read[0].2 == to_subgroup[board];
             assert!(phases.at_least(&element).unwrap() <= to_goal[board], "{puzzle:?}");
@@ -107,7 +118,7 @@ fn random_chains_solve_random_puzzles_and_their_tables_never_overestimate() {
             assert!(found.is_none_or(|own| own >= to_goal[board]), "{board:?} of {puzzle:?}");
             is_stuck |= found.is_none();
         }
-        repeated += usize::from(!blueprint.colouring.is_regular());
+        repeated += usize::from(!colouring.is_regular());
         twisted += usize::from(puzzle.data().cells.have_twists());
         exact += usize::from(is_exact);
         stuck += usize::from(is_stuck);
@@ -141,7 +152,7 @@ fn the_cubes_reduced_table_has_the_published_depths_and_serves_every_goal() {
     ];
     let whole = cube().build().unwrap();
     let phases = phases_of(&whole, 150_000_000);
-    let table = phases.guides()[0].tables[0];
+    let table = phases.guides(&phases.stages[0])[0].tables[0];
     let layout = table.layout;
     assert_eq!((layout.row_count(), layout.symmetries()), (64_430, 16));
     let mut classes = vec![(0, 0); layout.row_count()];
@@ -178,29 +189,78 @@ fn the_cube_has_phases_in_other_metrics_and_with_other_moves() {
     }
 }
 
+fn named(name: &str) -> Puzzle {
+    Puzzle::named(name).unwrap()
+}
+
+/// A built-in puzzle that has forgotten its plan.
+fn unplanned(name: &str) -> Puzzle {
+    let puzzle = named(name);
+    let extras = Extras { phases: Vec::new(), ..puzzle.extras().clone() };
+    Puzzle::from_data(puzzle.data().clone(), extras).unwrap()
+}
+
 #[test]
 fn plans_are_found_for_dodecahedra() {
-    for (has_edges, most) in [(false, 25.0), (true, 82.0)] {
-        let puzzle = solids::dodecahedron(has_edges);
-        assert_mean(
-            &phases_of(&puzzle, 130_000_000),
-            &puzzle,
-            (500, if has_edges { usize::MAX } else { 500_000 }),
-            most,
-        );
+    for (name, width, most) in [("kilominx", 500, 25.0), ("megaminx", 2000, 84.0)] {
+        let puzzle = unplanned(name);
+        assert_mean(&phases_of(&puzzle, 130_000_000), &puzzle, (width, 500_000), most);
     }
 }
 
 #[test]
 fn a_plan_is_found_for_an_octahedron_whose_subgroups_tie_colours_to_corners() {
-    let puzzle = solids::octahedron();
+    let puzzle = unplanned("fto");
     assert_mean(&phases_of(&puzzle, 70_000_000), &puzzle, (2000, 100_000), 31.0);
 }
 
 #[test]
 fn a_plan_is_found_for_the_4x4x4() {
-    let puzzle = solids::revenge();
+    let puzzle = unplanned("cube-4x4x4");
     assert_mean(&phases_of(&puzzle, 130_000_000), &puzzle, (2000, 3_000_000), 53.0);
+}
+
+#[test]
+fn the_stages_of_the_4x4x4_and_the_5x5x5_reduce_them_to_a_3x3x3() {
+    for (name, most) in [("cube-4x4x4", 50.0), ("cube-5x5x5", 82.0)] {
+        let puzzle = named(name);
+        let phases = phases_of(&puzzle, 60_000_000);
+        assert_eq!(
+            phases.stages[1].setting.view.puzzle.solvable_boards(),
+            named("cube-3x3x3").solvable_boards()
+        );
+        assert_mean(&phases, &puzzle, (2000, 100_000), most);
+    }
+}
+
+/// Daniel Walton publishes means of about 156 and 214 moves for his solver.
+#[test]
+fn the_stages_of_the_6x6x6_and_the_7x7x7_come_within_a_quarter_of_their_specialist() {
+    for (name, published) in [("cube-6x6x6", 156.0), ("cube-7x7x7", 214.0)] {
+        let puzzle = named(name);
+        assert_mean(&phases_of(&puzzle, 200_000_000), &puzzle, (2000, 100_000), 1.25 * published);
+    }
+}
+
+#[test]
+fn a_perimeter_has_the_distances_of_a_plain_search() {
+    let puzzle = named("cube-4x4x4");
+    let phases = phases_of(&puzzle, 36_000_000);
+    let (stage, guide) = (&phases.stages[0], &phases.guides(&phases.stages[0])[0]);
+    let (phase, perimeter) = (guide.phase, guide.perimeter.unwrap());
+    let home = Vec::from_iter(phase.coordinates.iter().map(|own| own.home));
+    let near = Orbit::of([home], 30_000, |values| {
+        let next = |column| {
+            let own = phase.coordinates.iter().zip(values);
+            Vec::from_iter(own.map(|(own, &value)| own.successor(value, column, &phase.columns)))
+        };
+        Vec::from_iter((0..stage.setting.turns.len()).map(next))
+    });
+    assert!(near.len() >= 30_000);
+    for values in near.points() {
+        let found = perimeter.distance(perimeter::hash_of(values.iter().copied()));
+        assert_eq!(found.map(usize::from), near.distance(values));
+    }
 }
 
 #[test]
@@ -216,6 +276,8 @@ fn pancakes_rings_and_sliding_tiles_get_no_plan() {
 }
 
 const FIXTURE: &[u8] = include_bytes!("../../../tests/fixtures/table/v1-phases.quick.ptab");
+const FIXTURE_OF_STAGES: &[u8] =
+    include_bytes!("../../../tests/fixtures/table/v1-stages.quick.ptab");
 
 fn opened(bytes: Vec<u8>) -> Result<Phases, crate::Error> {
     let storage = Storage::holding(bytes);
@@ -229,6 +291,11 @@ fn the_released_tables_of_phases_open_whole_and_still_solve() {
     phases.check_pages().unwrap();
     assert_eq!(*phases.puzzle(), Puzzle::named("shift-3x4").unwrap());
     assert_mean(&phases, phases.puzzle(), (256, 100_000), 20.0);
+
+    let stages = opened(FIXTURE_OF_STAGES.to_vec()).unwrap();
+    stages.check_pages().unwrap();
+    assert!(stages.has_stages());
+    assert_mean(&stages, &named("pyraminx"), (256, 100_000), 15.0);
 }
 
 #[test]

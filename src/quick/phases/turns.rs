@@ -33,6 +33,7 @@ pub(super) fn set_of(turns: impl IntoIterator<Item = usize>) -> TurnSet {
 pub(super) type Spelling = (Move, i64);
 
 /// All the turns of a puzzle. The inverse of each is among them.
+#[derive(Clone)]
 pub(super) struct Turns {
     pub puzzle: Puzzle,
     /// The keys are functions: `source` takes a sticker to where the turn carries it.
@@ -45,17 +46,17 @@ pub(super) struct Turns {
 
 impl Turns {
     /// `None` for a sliding puzzle, whose boards are no group, and if the turns are too many.
-    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+    /// Any power of a move that is among those `named` is a turn.
+    pub fn of(puzzle: &Puzzle, named: &[Permutation]) -> Option<Self> {
         if puzzle.rules().len() > MOST_TURNS {
             return None;
         }
-        let named = Vec::from_iter(puzzle.extras().phases.iter().flatten());
         let mut spellings = Vec::new();
         for times in 1..=MOST_COST as i64 {
             for (step, rule) in puzzle.moves().zip(puzzle.rules()) {
                 let power = rule.permutation.power(times);
                 let is_a_new_square = times == 2 && !rule.permutation.order().bit(0);
-                let is_named = named.iter().any(|&own| *own == power || own.inverse() == power);
+                let is_named = named.iter().any(|own| *own == power || own.inverse() == power);
                 if times == 1 || is_a_new_square || is_named {
                     spellings.push((step, times));
                 }
@@ -133,6 +134,10 @@ impl Turns {
 
     pub fn inverse(&self, turn: usize) -> usize {
         self.number_of(&self.carry(turn).inverse()).expect("every inverse is listed")
+    }
+
+    pub fn inverses_of(&self, set: TurnSet) -> TurnSet {
+        set_of(members(set).map(|turn| self.inverse(turn)))
     }
 
     /// The first few powers of a turn, from itself on. Each is `None` if it is no turn.

@@ -171,7 +171,7 @@ impl<'a> Walker<'a> {
         let (phase, level) = (guide.phase, &self.levels[self.levels.len() - 1]);
         let Room { rows, candidates, offsets, .. } = self.room;
         let count = phase.coordinates.len();
-        guide.write_rows(&level.values[batch.start * count..batch.end * count], rows);
+        phase.write_rows(&level.values[batch.start * count..batch.end * count], rows);
         let only = self.task.first.as_slice();
         candidates.clear();
         offsets.clear();
@@ -248,11 +248,12 @@ impl<'a> Walker<'a> {
 
     /// Goes on from the last level, whose nodes have come through the first of these phases.
     fn arrive(&mut self, guides: &'a [Guide]) -> ControlFlow<()> {
-        let Deepening { phases, incumbent, .. } = self.search;
+        let Deepening { leg, incumbent, .. } = self.search;
+        let setting = &leg.stage.setting;
         let ways = Vec::from_iter((0..self.last_level().nodes.len()).map(|node| self.way(node)));
         let [guide, last] = guides else {
             ways.iter()
-                .filter_map(|(start, turns)| phases.solution(start, turns))
+                .filter_map(|(start, turns)| leg.solution(start, turns))
                 .for_each(|own| incumbent.offer(own));
             return ControlFlow::Continue(());
         };
@@ -260,13 +261,13 @@ impl<'a> Walker<'a> {
         let carry = |node: usize, stickers: &mut [Sticker]| {
             let (start, turns) = &ways[node];
             start.board.apply_to(stickers);
-            turns.iter().for_each(|&turn| phases.turns.carry(turn.into()).apply_to(stickers));
+            turns.iter().for_each(|&turn| setting.turns.carry(turn.into()).apply_to(stickers));
         };
         let [mut waiting, mut arrived] = [(); 2].map(|()| self.fresh_level());
         for (node, values, least) in last.read(ways.len(), carry, left) {
             let mut board: Permutation = ways[node].0.board.clone();
-            ways[node].1.iter().for_each(|&turn| board.rename(phases.turns.carry(turn.into())));
-            if guide.phase.has_arrived(&phases.turns, &phases.colouring, &board) {
+            ways[node].1.iter().for_each(|&turn| board.rename(setting.turns.carry(turn.into())));
+            if guide.phase.has_arrived(&setting.turns, &setting.colouring, &board) {
                 let level = if least == 0 { &mut arrived } else { &mut waiting };
                 let depth = self.task.length as u16;
                 level.nodes.push(Node {
