@@ -3,6 +3,7 @@
 //! A *block* is some layers from one face inwards. Every other move is a name for blocks and rotations.
 
 use super::cube_goals::{self, CUBE_GOALS, CUBE_PATTERNS, POCKET_GOALS};
+use super::cube_plans;
 use super::pieces::Listed;
 use super::shapes::CUBE;
 use super::surface::Turn;
@@ -51,11 +52,13 @@ pub(in super::super) fn cube(name: String, _: usize, width: usize) -> Definition
         3 => {
             cube.extras.goals = cube_goals::named(&CUBE_GOALS);
             cube.extras.patterns = CUBE_PATTERNS.map(String::from).into();
-            return cube.phases("U D R2 L2 F2 B2").expect("they are the cube's moves");
         }
         _ => add_sign(&mut cube, width),
     }
-    cube
+    match cube_plans::plan(width) {
+        Some(plan) => cube.phases(&plan).expect("they are the cube's moves"),
+        None => cube,
+    }
 }
 
 pub(super) fn rotations() -> Vec<Turn> {

@@ -6,11 +6,12 @@ use super::unfolding::Layout;
 use super::{Definition, Pieces, Solid};
 
 pub(in super::super) fn megaminx(name: String, _: usize, _: usize) -> Definition {
-    dodecahedron(name, 0.77, Pieces::ByKind, 0.9)
+    let plan = "U R L BL BR D DR B DL; U L BL BR DR B DL; U L BL BR B DL; U BL B DL; BL B DL; BL B";
+    planned(dodecahedron(name, 0.77, Pieces::ByKind, 0.9), plan)
 }
 
 pub(in super::super) fn kilominx(name: String, _: usize, _: usize) -> Definition {
-    dodecahedron(name, 0.6, Pieces::Corners, 1.2)
+    planned(dodecahedron(name, 0.6, Pieces::Corners, 1.2), "U R F L BL BR; U R F")
 }
 
 /// `character` is the room that a sticker gets in text.
@@ -37,7 +38,13 @@ pub(in super::super) fn octahedron(name: String, _: usize, _: usize) -> Definiti
     solid.rotations.push(Turn::rotation("T", OCTAHEDRON.towards("U R F L"), 4));
     let mut octahedron = solid.define(name);
     octahedron.extras.move_advice = Some("a rotation is a face with v, such as Uv, or T");
-    octahedron
+    planned(octahedron, "U R D L B; R D L B")
+}
+
+/// Each plan is the one that a search finds. To name it saves that search, and gives the puzzle
+/// small tables where there is no time for others.
+fn planned(solid: Definition, plan: &str) -> Definition {
+    solid.phases(plan).expect("they are the solid's moves")
 }
 
 /// Each face has a turn, and a rotation whose name ends in `v`.

@@ -2,6 +2,7 @@
 
 mod corner_turning;
 mod cube_goals;
+mod cube_plans;
 mod cubes;
 mod face_turning;
 mod pieces;
