@@ -92,21 +92,43 @@ impl<'a> PhaseSource<'a> {
         control: Control,
     ) -> Result<Option<&'a Phases>, Error> {
         let at_hand = self.at_hand()?;
+        let (small, fair) = self.budgets();
         let price = if self.shelf.folders().is_empty() { PRICE_UNSAVED } else { QUICK_TIME };
         let has_earned_more = self.has_earned_fair(price.saturating_sub(time), control);
-        if at_hand.is_some_and(|phases| phases.size != SMALL.bytes || !has_earned_more) {
+        if at_hand.is_some_and(|phases| phases.size != small.bytes || !has_earned_more) {
             return Ok(at_hand);
         }
         let named = self.tables.named.get_or_make(control, || Ok(Blueprint::named(self.puzzle)))?;
         if let Some(blueprint) = named {
             if has_earned_more {
-                self.make(&self.tables.fair, blueprint, FAIR, control)?;
+                self.make(&self.tables.fair, blueprint, fair, control)?;
             }
             if self.at_hand()?.is_none() {
-                self.make(&self.tables.small, blueprint, SMALL, control)?;
+                self.make(&self.tables.small, blueprint, small, control)?;
             }
         }
         self.at_hand()
+    }
+
+    /// The small and the fair budget of a plan that is named. A long plan needs more.
+    fn budgets(self) -> (Budget, Budget) {
+        let subgroups: usize =
+            self.puzzle.extras().phases.iter().map(|own| own.subgroups.len()).sum();
+        let small = SMALL.times((subgroups as u64).div_ceil(2).max(1));
+        let twice = small.times(2);
+        (
+            small,
+            if twice.bytes > FAIR.bytes {
+                twice
+            } else {
+                Budget { work: twice.work.max(FAIR.work), ..FAIR }
+            },
+        )
+    }
+
+    /// The time that the small tables may take, at the most.
+    pub fn time_for_small(self) -> Duration {
+        if self.budgets().0 == SMALL { QUICK_TIME } else { TIME_FOR_FAIR }
     }
 
     /// Searches for a plan, and makes its tables if it promises fewer moves than a solution has.

@@ -12,7 +12,7 @@ use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME, Rivals};
 use crate::puzzle::{Board, Move, Puzzle, positions_in_the_group};
 use crate::quick::{
-    Beam, Incumbent, LastResort, Phases, Rounds, Widening, counting_bound, labellings,
+    Beam, Incumbent, LastResort, Phases, Rounds, Widening, counting_bound, labellings, looks_near,
     needs_tables, solve_by_lines, take_shortcuts,
 };
 
@@ -157,13 +157,26 @@ impl<'a> Effort<'a> {
         let share = |percent: u32| patient.max_time(time / 100 * percent).starting_now();
         // A board that is one move from solved needs no time at all.
         self.search(patient.max_depth(0))?;
-        self.search(share(2))?;
+        let Question { puzzle, boards, .. } = self.question;
+        // Beams through phases do not notice that a few moves solve a board, as deepening does.
+        let is_near = |phases: &Phases| phases.has_beams() && looks_near(puzzle, &boards[0]);
+        // Otherwise they need all the time, and where the definition names them nothing else comes near.
+        let needs_all = |phases: &Phases| {
+            phases.has_beams() && !puzzle.extras().phases.is_empty() && !is_near(phases)
+        };
+        if !self.question.phases.at_hand()?.is_some_and(needs_all) {
+            self.search(share(2))?;
+        }
         self.take_up_phases(time_of_all)?;
+        let tables = self.phases.as_ref().map(|rounds| rounds.phases);
         let mut whole = share(98);
         if self.phases_lead && !self.incumbent.has_solution() {
             self.first_by_phases()?;
             // Phases that are stuck must not cost the beam its time.
             whole = if self.phases_lead { whole } else { share(98) };
+        }
+        if self.phases_lead && tables.is_some_and(needs_all) {
+            return self.improve(usize::MAX, whole);
         }
         self.improve(usize::MAX, share(if self.phases_lead { 5 } else { 15 }))?;
 
@@ -173,11 +186,14 @@ impl<'a> Effort<'a> {
             self.plan_phases(time_of_all)?;
             self.first_by_phases()?;
             whole = patient.max_time(left).starting_now();
-        } else if self.phases_lead && !self.is_within(TOO_GOOD_TO_RACE) {
-            self.beam()?;
-            let to_beat = self.incumbent.length();
-            self.run_beam(share(8))?;
-            self.phases_lead = self.incumbent.length() == to_beat;
+        } else if self.phases_lead {
+            let is_near = tables.is_some_and(is_near);
+            if is_near || !self.is_within(TOO_GOOD_TO_RACE) {
+                self.beam()?;
+                let to_beat = self.incumbent.length();
+                self.run_beam(share(if is_near { 30 } else { 8 }))?;
+                self.phases_lead = self.incumbent.length() == to_beat;
+            }
         }
 
         let is_promising = self.incumbent.length() <= self.at_least + NARROW_GAP
@@ -288,7 +304,8 @@ impl<'a> Effort<'a> {
     fn sift_before_tables(&mut self) -> Result<(), Error> {
         let has_table =
             self.tables.beam.get().is_some() || self.question.phases.at_hand()?.is_some();
-        let left = self.patient.time_left().filter(|&left| left < QUICK_TIME);
+        let left =
+            self.patient.time_left().filter(|&left| left < self.question.phases.time_for_small());
         let is_at_risk =
             || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
         let Some(left) = left.filter(|_| is_at_risk()) else {
@@ -333,7 +350,8 @@ impl<'a> Effort<'a> {
             return Ok(());
         };
         let to_beat = self.incumbent.length();
-        let time = self.patient.time_left().map_or(PATIENCE, |left| PATIENCE.min(left / 3 * 2));
+        let patience = if rounds.phases.has_stages() { 20 * PATIENCE } else { PATIENCE };
+        let time = self.patient.time_left().map_or(patience, |left| patience.min(left / 3 * 2));
         rounds.find_any(
             &self.incumbent,
             self.patient.max_time(time).starting_now().with_at_least(MOMENT),
