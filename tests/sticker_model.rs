@@ -45,20 +45,30 @@ impl Cube {
         Self { width, stickers }
     }
 
-    /// Plays moves such as `R Uw2 M' x`.
+    /// The side of a move, and how far along its axis the stickers that it takes lie.
+    fn numbered_layers(&self, name: &str) -> (char, std::ops::RangeInclusive<i32>) {
+        let (numbers, letters) = name.split_at(name.find(char::is_alphabetic).unwrap());
+        let is_block = letters.ends_with(char::is_lowercase);
+        let [first, last] = match (numbers.split_once('-'), numbers.parse().ok()) {
+            (Some((first, last)), _) => [first, last].map(|own| own.parse().unwrap()),
+            (None, last) if is_block => [1, last.unwrap_or(2)],
+            (None, layer) => [layer.unwrap_or(1); 2],
+        };
+        (letters.to_uppercase().remove(0), self.width - 2 * last..=self.width + 2 - 2 * first)
+    }
+
+    /// Plays moves such as `R Uw2 M' x`, and SiGN's `2R`, `3Rw` and `2-3r`.
     pub fn play(&mut self, moves: &str) {
         for word in moves.split_whitespace() {
             let name = word.trim_end_matches(['2', '\'']);
-            let outer = self.width - 1;
             let (side, layers) = match name {
-                "x" => ('R', -9..=9),
-                "y" => ('U', -9..=9),
-                "z" => ('F', -9..=9),
+                "x" => ('R', -99..=99),
+                "y" => ('U', -99..=99),
+                "z" => ('F', -99..=99),
                 "M" => ('L', 0..=0),
                 "E" => ('D', 0..=0),
                 "S" => ('F', 0..=0),
-                _ if name.ends_with(char::is_lowercase) => (name.to_uppercase().remove(0), 0..=9),
-                _ => (name.parse().unwrap(), outer..=9),
+                _ => self.numbered_layers(name),
             };
             let axis = SIDES.iter().find(|known| known.0 == side).unwrap().1;
             let quarters =

@@ -50,6 +50,8 @@ pub(crate) struct NamedStage {
     /// The moves of its first phase, and the rows that it looks at. None stands for all.
     pub moves: Vec<Permutation>,
     pub rows: Vec<usize>,
+    /// Further rows, of which it looks only at the parity.
+    pub signs: Vec<usize>,
     /// The generators of each subgroup, the largest first. If a stage follows, this one ends in the last.
     pub subgroups: Vec<Vec<Permutation>>,
 }

@@ -12,7 +12,7 @@ impl Definition {
     /// worked out. [Choosing moves](Self::moves) drops them, so do that first.
     ///
     /// An entry such as `with U R F on 1 2` begins a new stage, which plays those moves and looks
-    /// only at those rows. The entry before it is the goal of the stage before.
+    /// only at those rows; of a row such as `~3`, only at the parity. The entry before it is the goal of the stage before.
     pub fn phases(mut self, subgroups: &str) -> Result<Self, Error> {
         if self.data.blank_cell.is_some() {
             return Err(Error::definition("a sliding puzzle has no subgroups to make phases of"));
@@ -43,9 +43,14 @@ impl Definition {
                 ));
             }
             let (moves, rows) = heading.split_once(" on ").unwrap_or((heading, ""));
-            let rows = rows.split([' ', ',']).filter(|word| !word.is_empty());
-            let rows = rows.map(|word| self.row(word)).collect::<Result<_, _>>()?;
-            stages.push(NamedStage { moves: self.generators(moves)?, rows, subgroups: Vec::new() });
+            let mut stage = NamedStage { moves: self.generators(moves)?, ..Default::default() };
+            for word in rows.split([' ', ',']).filter(|word| !word.is_empty()) {
+                match word.strip_prefix('~') {
+                    Some(row) => stage.signs.push(self.row(row)?),
+                    None => stage.rows.push(self.row(word)?),
+                }
+            }
+            stages.push(stage);
         }
         Ok(stages)
     }

@@ -66,6 +66,7 @@ impl Writer {
         let Setting { view, turns, .. } = &stage.setting;
         self.list(view.moves.iter().map(|step| step.index()));
         self.each(&view.cells, |out, stickers| out.stickers(stickers));
+        self.each(&view.signs, |out, orbit| out.list(orbit.iter()));
         self.each(turns.spellings(), |out, (step, times)| {
             out.number(step.index());
             out.number((times + MOST_COST as i64) as usize);
@@ -153,7 +154,9 @@ impl Reader<'_> {
 
     fn stage(&mut self, whole: &Puzzle) -> Option<Stage> {
         let moves = self.list(whole.rules().len())?.into_iter().map(Move::numbered).collect();
-        let view = View::new(whole, moves, self.each(|from| from.stickers(whole))?)?;
+        let cells = self.each(|from| from.stickers(whole))?;
+        let signs = self.each(|from| from.list(whole.cells()).map(CellSet::from_iter))?;
+        let view = View::new(whole, moves, cells, signs)?;
         let puzzle = &view.puzzle;
         let spellings = self.each(|from| {
             let step = Move::numbered(from.below(puzzle.rules().len())?);

@@ -201,7 +201,8 @@ impl Phases {
     pub fn file_name(puzzle: &Puzzle) -> String {
         let mut named = Vec::new();
         for stage in &puzzle.extras().phases {
-            named.extend(stage.rows.iter().flat_map(|&row| (row as u16).to_le_bytes()));
+            let rows = stage.rows.iter().copied().chain(stage.signs.iter().map(|row| !row));
+            named.extend(rows.flat_map(|row| (row as u16).to_le_bytes()));
             for generators in [&stage.moves].into_iter().chain(&stage.subgroups) {
                 named.extend(
                     generators

@@ -28,6 +28,8 @@ const TWO: Blocks = Blocks {
 
 /// The rows of a 6x6x6 or a 7x7x7.
 struct Rows {
+    /// With no middle edges, the wings could be paired in an order whose parity is not the corners'.
+    corners: &'static str,
     /// Those that become the 5x5x5's middle edges, and the first of them.
     inner_edges: &'static str,
     middle_edges: &'static str,
@@ -49,7 +51,7 @@ pub(super) fn plan(width: usize) -> Option<String> {
         4 => {
             let halves = "Uw2 Rw2 Fw2";
             format!(
-                "with {FACES} Uw Rw Fw on 2 3; {FACES} {halves}; {ORIENTED} {halves}; {DOMINO} {halves}; {FACES}"
+                "with {FACES} Uw Rw Fw on ~1 2 3; {FACES} {halves}; {ORIENTED} {halves}; {DOMINO} {halves}; {FACES}"
             )
         }
         5 => format!(
@@ -64,6 +66,7 @@ pub(super) fn plan(width: usize) -> Option<String> {
                 front_halves: "3Fw2",
             };
             let rows = Rows {
+                corners: "~1",
                 inner_edges: "2",
                 middle_edges: "2",
                 inner_wings: "2",
@@ -82,6 +85,7 @@ pub(super) fn plan(width: usize) -> Option<String> {
                 front_halves: "3Fw2 3Bw2",
             };
             let rows = Rows {
+                corners: "",
                 inner_edges: "2 3",
                 middle_edges: "2",
                 inner_wings: "3",
@@ -105,6 +109,7 @@ fn pairing() -> String {
 
 fn by_way_of_a_5x5x5(three: &Blocks, rows: &Rows) -> String {
     let Rows {
+        corners,
         inner_edges,
         middle_edges,
         inner_wings,
@@ -137,12 +142,12 @@ fn by_way_of_a_5x5x5(three: &Blocks, rows: &Rows) -> String {
             "with {FACES} {two_on_one_axis} on {outer_wings} {outer_centres}; {FACES} {two_halves}"
         ),
         // The inner pieces and the bars are finished an axis at a time, with four edges in each step.
-        format!("with {FACES} {two_halves} {three_halves} on {inner_edges} {inner_centres} {bars}"),
+        format!(
+            "with {FACES} {two_halves} {three_halves} on {corners} {inner_edges} {inner_centres} {bars}"
+        ),
         format!(
             "U D R L F2 B2 {two_halves} {front}; {DOMINO} {two_halves} {front}; {SQUARES} {two_halves} {front}; {FACES} {two_halves}"
         ),
-        // This stage has nothing to do, but drops the boards whose corners and edges differ in parity.
-        format!("with {FACES} on 1 {middle_edges}; {FACES}"),
         format!(
             "with {FACES} {two_halves} on {middle_edges} {outer_wings} {outer_centres}; {}",
             pairing()
