@@ -60,7 +60,6 @@ struct Effort<'a> {
     /// Whether the phases are to have the time, since nothing has yet done better than they.
     phases_lead: bool,
     incumbent: Incumbent<'a>,
-    positions: Positions,
     at_least: usize,
     widening: Widening,
     /// It ends only at the caller's own deadline, if there is one. The first solution may take that long.
@@ -91,10 +90,9 @@ impl QuickTables {
         control: Control,
     ) -> Result<Outcome, Error> {
         let (board, others) = (&boards[0], boards[1..].to_vec());
-        let positions = match puzzle.positions(board) {
-            Ok(positions) => positions,
-            Err(reason) => return Ok(Outcome::Unsolvable(reason)),
-        };
+        if let Err(reason) = puzzle.positions(board) {
+            return Ok(Outcome::Unsolvable(reason));
+        }
         let mut effort = Effort {
             tables: self,
             question,
@@ -102,7 +100,6 @@ impl QuickTables {
             phases_lead: false,
             incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0))
                 .or_any_of(others),
-            positions,
             at_least: control.at_least,
             widening: Widening::default(),
             patient: control.at_any_depth(),
@@ -350,8 +347,12 @@ impl<'a> Effort<'a> {
             return Ok(());
         };
         let to_beat = self.incumbent.length();
-        let patience = if rounds.phases.has_stages() { 20 * PATIENCE } else { PATIENCE };
-        let time = self.patient.time_left().map_or(patience, |left| patience.min(left / 3 * 2));
+        let left = self.patient.time_left();
+        // In what a plan of several stages could spare, no other method would get anywhere.
+        let time = match rounds.phases.has_stages() {
+            true => left.unwrap_or(Duration::MAX).min(20 * PATIENCE),
+            false => left.map_or(PATIENCE, |left| PATIENCE.min(left / 3 * 2)),
+        };
         rounds.find_any(
             &self.incumbent,
             self.patient.max_time(time).starting_now().with_at_least(MOMENT),
@@ -381,13 +382,15 @@ impl<'a> Effort<'a> {
         let Some(beam) = self.beam()? else { return Ok(()) };
         let all =
             self.incumbent.boards().filter_map(|own| self.incumbent.puzzle.positions(own).ok());
-        self.prove(all.map(|positions| beam.at_least(&positions)).min().unwrap_or(0));
+        let all = Vec::from_iter(all);
+        self.prove(all.iter().map(|positions| beam.at_least(positions)).min().unwrap_or(0));
+        let Some(positions) = all.iter().min_by_key(|own| beam.score(own)) else { return Ok(()) };
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
-            beam.improve(&self.positions, &mut self.widening, &self.incumbent, half())?;
+            beam.improve(positions, &mut self.widening, &self.incumbent, half())?;
         }
         if self.widening.has_arrived {
-            beam.improve(&self.positions, &mut self.widening, &self.incumbent, control)?;
+            beam.improve(positions, &mut self.widening, &self.incumbent, control)?;
         }
         Ok(())
     }

@@ -145,6 +145,11 @@ impl Beam {
             .max(self.guide.at_least(positions))
     }
 
+    /// How far its guide takes the board that has these positions to be.
+    pub fn score(&self, positions: &[Sticker]) -> i32 {
+        self.guide.score(&self.mover, &self.mover.transposed(positions)).score
+    }
+
     /// Runs ever wider beams, the last of which is made to fit the time that is left.
     pub fn improve(
         &self,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::puzzle::{Board, Puzzle};
 
 /// A board is near if it has kept this share of the neighbours that a random board has lost.
-const KEPT: f64 = 0.3;
+const KEPT: f64 = 0.15;
 
 pub(crate) fn looks_near(puzzle: &Puzzle, board: &Board) -> bool {
     let (pairs, tiles) = (neighbours(puzzle), puzzle.tile_set());

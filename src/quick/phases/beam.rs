@@ -110,7 +110,7 @@ impl<'a> Beam<'a> {
             let (cutoff, at_goals) = self.admit(children, 2 * wanted);
             self.arrive(&at_goals, 2 * wanted);
             // Once an arrival is in sight, the many nodes that could only come far later are dropped.
-            let is_trusted = !self.guide.phase.has_misled.load(Relaxed);
+            let is_trusted = !self.guide.may_mislead();
             let in_sight =
                 best.filter(|_| is_trusted).and_then(|best| self.guide.sure_distance(best));
             if let Some(distance) = if self.arrivals.is_empty() { in_sight } else { Some(0) } {

@@ -48,7 +48,7 @@ impl<'a> Entrance<'a> {
         let (mut entries, mut first) = (Vec::new(), 0);
         let mut room = SEEN_A_NODE * width;
         // The depth of the earliest arrival that is sure so far.
-        let slack = LATEST_ARRIVAL + usize::from(guide.phase.has_misled.load(Relaxed));
+        let slack = LATEST_ARRIVAL + usize::from(guide.may_mislead());
         let soonest = AtomicUsize::new(usize::MAX);
         for level in starts.chunk_by(|one, other| one.depth == other.depth) {
             let depth = level[0].depth;

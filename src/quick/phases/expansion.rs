@@ -1,6 +1,8 @@
 //! Scores the children of a beam's nodes. Each step is taken for a whole batch, so that its cache
 //! misses overlap.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::perimeter::{Perimeter, hash_of};
 use super::phase::{Guide, Lookup};
 use super::score::Score;
@@ -56,7 +58,13 @@ impl Child {
 }
 
 impl Guide<'_> {
-    /// The moves in which a board of this score will arrive, if the tables know that and have not misled.
+    /// Whether its tables may take a board for arrived that is not in the subgroup.
+    pub fn may_mislead(&self) -> bool {
+        self.phase.has_misled.load(Relaxed)
+            || self.tables.len() == 1 && self.phase.outlook.ln_blindness > 0
+    }
+
+    /// The moves in which a board of this score will arrive, if the tables know that and do not mislead.
     pub fn sure_distance(&self, score: Score) -> Option<usize> {
         let Guide { phase, tables, .. } = self;
         let is_exact = tables.len() == 1 && phase.greatest_cost == 1;
