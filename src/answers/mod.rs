@@ -6,6 +6,7 @@ mod exercises;
 mod freedom;
 mod grade;
 mod growing;
+mod last_resort;
 mod lazy;
 mod listing;
 mod nearest;

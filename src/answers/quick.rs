@@ -1,8 +1,9 @@
 //! Shares the time for one board between the quick methods and the search that proves a bound.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::last_resort::LastResorts;
 use super::lazy::Lazy;
 use super::phases::PhaseSource;
 use crate::clock;
@@ -10,10 +11,9 @@ use crate::error::Error;
 use crate::group::Positions;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME, Rivals};
-use crate::puzzle::{Board, Move, Puzzle, positions_in_the_group};
+use crate::puzzle::{Board, Puzzle};
 use crate::quick::{
-    Beam, Incumbent, LastResort, Phases, Rounds, Widening, counting_bound, labellings, looks_near,
-    needs_tables, solve_by_lines, take_shortcuts,
+    Beam, Incumbent, Phases, Rounds, Widening, counting_bound, labellings, looks_near,
 };
 
 /// A board whose bound is this near its best solution is likely to be solved perfectly.
@@ -26,19 +26,13 @@ const TOO_GOOD_TO_RACE: f64 = 1.2;
 /// One labelling of a partial goal's pieces is drawn for this much of a board's time, within these bounds.
 const TIME_A_DRAW: Duration = Duration::from_micros(10);
 const DRAWS: [usize; 2] = [2000, 300_000];
-/// A small puzzle's chain is given this long to become complete, before 3-cycles are tried.
-const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
-/// The fewest and the most boards in each level of a beam down the chain.
-const FIRST_SIFT: usize = 16;
-const WIDEST_SIFT: usize = 1 << 14;
 
 /// What the quick methods make for a puzzle, when a board first needs it.
 #[derive(Default)]
 pub(super) struct QuickTables {
     counting_bound: OnceLock<Option<f64>>,
-    beam: Lazy<Beam>,
-    /// One without giants and one with. Their chains get better with use.
-    last_resorts: [Mutex<Option<LastResort>>; 2],
+    pub beam: Lazy<Beam>,
+    pub last_resorts: LastResorts,
 }
 
 /// A board to solve, with the methods that its oracle has.
@@ -52,32 +46,24 @@ pub(super) struct Question<'a> {
 }
 
 /// The work on one board.
-struct Effort<'a> {
-    tables: &'a QuickTables,
-    question: &'a Question<'a>,
+pub(super) struct Effort<'a> {
+    pub tables: &'a QuickTables,
+    pub question: &'a Question<'a>,
     /// The phases' tables, once there are any, and how far they have come with this board.
     phases: Option<Rounds<'a>>,
     /// Whether the phases are to have the time, since nothing has yet done better than they.
     phases_lead: bool,
-    incumbent: Incumbent<'a>,
+    pub incumbent: Incumbent<'a>,
     at_least: usize,
-    widening: Widening,
+    pub widening: Widening,
     /// It ends only at the caller's own deadline, if there is one. The first solution may take that long.
-    patient: Control<'a>,
+    pub patient: Control<'a>,
     wanted: Option<usize>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl QuickTables {
     pub fn bytes_held(&self) -> u64 {
-        let words = |slot: &Mutex<Option<LastResort>>| {
-            lock(slot).as_ref().map_or(0, LastResort::bytes_held)
-        };
-        self.beam.get().map_or(0, Beam::bytes_held)
-            + self.last_resorts.iter().map(words).sum::<u64>()
+        self.beam.get().map_or(0, Beam::bytes_held) + self.last_resorts.bytes_held()
     }
 
     /// The best solution of a solvable board that is found in the time of `control`. `puzzle` and
@@ -296,29 +282,6 @@ impl<'a> Effort<'a> {
         Ok(made)
     }
 
-    /// Takes any solution from the stabilizer chain, if to build a table might use up all the time
-    /// until the deadline. The chain needs some hundredths of a second for most puzzles.
-    fn sift_before_tables(&mut self) -> Result<(), Error> {
-        let has_table =
-            self.tables.beam.get().is_some() || self.question.phases.at_hand()?.is_some();
-        let left =
-            self.patient.time_left().filter(|&left| left < self.question.phases.time_for_small());
-        let is_at_risk =
-            || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
-        let Some(left) = left.filter(|_| is_at_risk()) else {
-            return Ok(());
-        };
-        // The deadline is brought forward for the chain alone, so that the tables keep half the time.
-        let patient = self.patient;
-        self.patient = patient.max_time(left / 2).starting_now();
-        let sifted = self.sift(self.patient.max_time(Duration::ZERO).starting_now());
-        self.patient = patient;
-        match sifted {
-            Err(Error::Cancelled) => patient.go_on(),
-            sifted => sifted,
-        }
-    }
-
     /// Runs the method that leads. Phases look only for `most` moves or fewer.
     fn improve(&mut self, most: usize, control: Control) -> Result<(), Error> {
         let started = clock::now();
@@ -391,96 +354,6 @@ impl<'a> Effort<'a> {
         }
         if self.widening.has_arrived {
             beam.improve(positions, &mut self.widening, &self.incumbent, control)?;
-        }
-        Ok(())
-    }
-
-    /// Finishes the board by a method that cannot fail, and also the nearest board that a beam has
-    /// come to. Until there is a solution, this goes on past its own share of the time.
-    fn sift(&mut self, control: Control) -> Result<(), Error> {
-        self.patient.go_on()?;
-        let incumbent = &self.incumbent;
-        let puzzle = incumbent.puzzle;
-        let ways = [&[][..], &self.widening.nearest];
-        let starts =
-            Vec::from_iter(ways.into_iter().filter_map(|way| Some((way, incumbent.after(way)?))));
-        let until = || if incumbent.has_solution() { control } else { self.patient };
-        if puzzle.slides() {
-            for (way, board) in &starts {
-                let rest = solve_by_lines(puzzle, board, self.patient)?;
-                rest.inspect(|rest| incumbent.offer([way, &rest[..]].concat()));
-            }
-        } else {
-            let is_small = puzzle.move_set().is_small();
-            if is_small {
-                let time = self.patient.time_left().map_or(CHAIN_PATIENCE, |left| left / 2);
-                let until = until().max_time(time.min(CHAIN_PATIENCE)).starting_now();
-                self.spell(false, &starts, control, until)?;
-            }
-            if !is_small
-                || !incumbent.has_solution()
-                || lock(&self.tables.last_resorts[1]).is_some()
-            {
-                self.spell(true, &starts, control, until())?;
-            }
-        }
-        for boards in [100, 1000, 10_000] {
-            if let Some(best) = incumbent.best().filter(|_| !incumbent.is_over(control)) {
-                take_shortcuts(&best, boards, incumbent, control);
-            }
-        }
-        Ok(())
-    }
-
-    /// Offers the words of a last resort for each start. It has the time of `control` to make them
-    /// short, and may take as long as `until` allows to have any.
-    fn spell(
-        &self,
-        takes_giants: bool,
-        starts: &[(&[Move], Board)],
-        control: Control,
-        until: Control,
-    ) -> Result<(), Error> {
-        let incumbent = &self.incumbent;
-        let slot = &self.tables.last_resorts[usize::from(takes_giants)];
-        let stored = lock(slot).clone();
-        let mut words = match stored
-            .map_or_else(|| LastResort::new(incumbent.puzzle, takes_giants, until), Ok)
-        {
-            Err(Error::Cancelled) => return self.patient.go_on(),
-            made => made?,
-        };
-        let time = control.time_left().unwrap_or_default();
-        let [improving, sifting] =
-            [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
-        while !(until.is_stopped()
-            || improving.is_stopped() && words.chain.is_complete()
-            || words.chain.is_stuck())
-        {
-            words.chain.improve(until);
-        }
-        *lock(slot) = Some(words.clone());
-
-        let mut labelled = Vec::new();
-        for (way, board) in starts {
-            let positions =
-                positions_in_the_group(incumbent.puzzle, board, &mut || self.patient.go_on())?;
-            labelled.extend(positions.map(|positions| (way, board, positions)));
-        }
-        let mut width = FIRST_SIFT;
-        while width <= WIDEST_SIFT && (width == FIRST_SIFT || !incumbent.is_over(sifting)) {
-            for (way, board, positions) in &labelled {
-                let rest = words.solve(
-                    board,
-                    positions,
-                    width,
-                    if width == FIRST_SIFT { self.patient } else { sifting },
-                );
-                rest.inspect(|rest| {
-                    take_shortcuts(&[way, &rest[..]].concat(), 0, incumbent, control);
-                });
-            }
-            width *= 4;
         }
         Ok(())
     }

@@ -1,0 +1,145 @@
+//! Gives a board to the methods that cannot fail, when the others have not solved it or may not in time.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::quick::Effort;
+use crate::error::Error;
+use crate::progress::Control;
+use crate::puzzle::{Board, Move, positions_in_the_group};
+use crate::quick::{LastResort, needs_tables, solve_by_lines, take_shortcuts};
+
+/// A small puzzle's chain is given this long to become complete, before 3-cycles are tried.
+const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
+/// The fewest and the most boards in each level of a beam down the chain.
+const FIRST_SIFT: usize = 16;
+const WIDEST_SIFT: usize = 1 << 14;
+
+/// One without giants and one with. Their chains get better with use.
+#[derive(Default)]
+pub(super) struct LastResorts([Mutex<Option<LastResort>>; 2]);
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl LastResorts {
+    pub fn bytes_held(&self) -> u64 {
+        self.0.iter().map(|slot| lock(slot).as_ref().map_or(0, LastResort::bytes_held)).sum()
+    }
+}
+
+impl Effort<'_> {
+    /// Takes any solution from the stabilizer chain, if to build a table might use up all the time
+    /// until the deadline. The chain needs some hundredths of a second for most puzzles.
+    pub fn sift_before_tables(&mut self) -> Result<(), Error> {
+        let has_table =
+            self.tables.beam.get().is_some() || self.question.phases.at_hand()?.is_some();
+        let left =
+            self.patient.time_left().filter(|&left| left < self.question.phases.time_for_small());
+        let is_at_risk =
+            || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
+        let Some(left) = left.filter(|_| is_at_risk()) else {
+            return Ok(());
+        };
+        // The deadline is brought forward for the chain alone, so that the tables keep half the time.
+        let patient = self.patient;
+        self.patient = patient.max_time(left / 2).starting_now();
+        let sifted = self.sift(self.patient.max_time(Duration::ZERO).starting_now());
+        self.patient = patient;
+        match sifted {
+            Err(Error::Cancelled) => patient.go_on(),
+            sifted => sifted,
+        }
+    }
+
+    /// Finishes the board by a method that cannot fail, and also the nearest board that a beam has
+    /// come to. Until there is a solution, this goes on past its own share of the time.
+    pub fn sift(&mut self, control: Control) -> Result<(), Error> {
+        self.patient.go_on()?;
+        let incumbent = &self.incumbent;
+        let puzzle = incumbent.puzzle;
+        let ways = [&[][..], &self.widening.nearest];
+        let starts =
+            Vec::from_iter(ways.into_iter().filter_map(|way| Some((way, incumbent.after(way)?))));
+        let until = || if incumbent.has_solution() { control } else { self.patient };
+        if puzzle.slides() {
+            for (way, board) in &starts {
+                let rest = solve_by_lines(puzzle, board, self.patient)?;
+                rest.inspect(|rest| incumbent.offer([way, &rest[..]].concat()));
+            }
+        } else {
+            let is_small = puzzle.move_set().is_small();
+            if is_small {
+                let time = self.patient.time_left().map_or(CHAIN_PATIENCE, |left| left / 2);
+                let until = until().max_time(time.min(CHAIN_PATIENCE)).starting_now();
+                self.spell(false, &starts, control, until)?;
+            }
+            if !is_small
+                || !incumbent.has_solution()
+                || lock(&self.tables.last_resorts.0[1]).is_some()
+            {
+                self.spell(true, &starts, control, until())?;
+            }
+        }
+        for boards in [100, 1000, 10_000] {
+            if let Some(best) = incumbent.best().filter(|_| !incumbent.is_over(control)) {
+                take_shortcuts(&best, boards, incumbent, control);
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers the words of a last resort for each start. It has the time of `control` to make them
+    /// short, and may take as long as `until` allows to have any.
+    fn spell(
+        &self,
+        takes_giants: bool,
+        starts: &[(&[Move], Board)],
+        control: Control,
+        until: Control,
+    ) -> Result<(), Error> {
+        let incumbent = &self.incumbent;
+        let slot = &self.tables.last_resorts.0[usize::from(takes_giants)];
+        let stored = lock(slot).clone();
+        let mut words = match stored
+            .map_or_else(|| LastResort::new(incumbent.puzzle, takes_giants, until), Ok)
+        {
+            Err(Error::Cancelled) => return self.patient.go_on(),
+            made => made?,
+        };
+        let time = control.time_left().unwrap_or_default();
+        let [improving, sifting] =
+            [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
+        while !(until.is_stopped()
+            || improving.is_stopped() && words.chain.is_complete()
+            || words.chain.is_stuck())
+        {
+            words.chain.improve(until);
+        }
+        *lock(slot) = Some(words.clone());
+
+        let mut labelled = Vec::new();
+        for (way, board) in starts {
+            let positions =
+                positions_in_the_group(incumbent.puzzle, board, &mut || self.patient.go_on())?;
+            labelled.extend(positions.map(|positions| (way, board, positions)));
+        }
+        let mut width = FIRST_SIFT;
+        while width <= WIDEST_SIFT && (width == FIRST_SIFT || !incumbent.is_over(sifting)) {
+            for (way, board, positions) in &labelled {
+                let rest = words.solve(
+                    board,
+                    positions,
+                    width,
+                    if width == FIRST_SIFT { self.patient } else { sifting },
+                );
+                rest.inspect(|rest| {
+                    take_shortcuts(&[way, &rest[..]].concat(), 0, incumbent, control);
+                });
+            }
+            width *= 4;
+        }
+        Ok(())
+    }
+}
