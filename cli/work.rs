@@ -113,7 +113,7 @@ pub fn report(Progress { stage, done, total, .. }: Progress) {
     let last = display.bar.as_ref().map(|&(_, stage)| stage);
     let (bar, shown) =
         display.bar.get_or_insert_with(|| (ProgressBar::no_length().with_elapsed(elapsed), stage));
-    if last != Some(stage) {
+    if last != Some(stage) || stage == Stage::Phases && bar.length() != Some(total) {
         let template = if total == 0 || matches!(stage, Stage::Searching(_)) {
             "{wide_msg} {elapsed}"
         } else {
@@ -137,6 +137,7 @@ pub fn report(Progress { stage, done, total, .. }: Progress) {
             )
         }
         Stage::Level(depth) => format!("depth {depth}"),
+        Stage::Phases => "tables".to_owned(),
         Stage::Writing => "writing".to_owned(),
         Stage::Walking => "walking".to_owned(),
         Stage::Counting => "counting".to_owned(),

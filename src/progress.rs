@@ -29,6 +29,8 @@ pub struct Progress {
 pub enum Stage {
     /// Finding the boards at this depth.
     Level(usize),
+    /// Making all the tables of a puzzle's phases. It is counted in bytes.
+    Phases,
     /// Packing and writing the entries.
     Writing,
     /// Following the stored moves, to give each board a depth.

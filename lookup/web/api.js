@@ -65,6 +65,7 @@ import { ask } from "./transport.js";
  * @property {number} expanded
  * @property {number | null} [cost]
  * @property {number | null} [at_least]
+ * @property {number | null} [tables_made] from 0 to 1, while the tables of phases are being made
  */
 
 /** @returns {Promise<Problem[]>} */

@@ -96,7 +96,12 @@ export class Solvers {
     const showProgress = (/** @type {api.Report} */ report) => {
       run.report = report;
       const row = this.#rows.get(method);
-      if (row && !control.signal.aborted) showFigures(row, run);
+      if (!row || control.signal.aborted) return;
+      showFigures(row, run);
+      if (typeof report.tables_made === "number" && session.history === asked) {
+        const percent = Math.round(100 * report.tables_made);
+        status.say(`Making this puzzle's tables, for the first solution only: ${percent}%`, "quiet");
+      }
     };
     this.#searching.set(method, control);
     this.#showRows();
@@ -201,6 +206,10 @@ function showFigures(row, run) {
     find(row, `.${name}`).textContent = typeof figure === "number" ? grouped(figure) : NOTHING;
   }
   if (report?.at_least && !report.length) find(row, ".length").textContent = `${report.at_least}+`;
+  // A bar with no value shows work of unknown length.
+  const made = report?.status === "searching" && report.tables_made;
+  if (made) find(row, "progress").setAttribute("value", `${made}`);
+  else find(row, "progress").removeAttribute("value");
   find(row, ".time").textContent = report ? duration(report.seconds) : NOTHING;
 }
 

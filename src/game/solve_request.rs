@@ -48,14 +48,24 @@ struct Reporter<'a> {
 }
 
 impl Reporter<'_> {
-    fn report(&self, so_far: Statistics, at_least: Option<usize>) {
+    fn report(&self, so_far: Statistics, progress: Option<Progress>) {
         let Ok(mut last_sent) = self.last_sent.try_lock() else { return };
-        if last_sent.is_none_or(|sent| clock::now() - sent >= REPORT_EVERY) {
+        // Nothing more is heard while tables are being planned, so their first report is never skipped.
+        let is_news = progress.is_some_and(|own| (own.stage, own.total) == (Stage::Phases, 0));
+        if is_news || last_sent.is_none_or(|sent| clock::now() - sent >= REPORT_EVERY) {
             *last_sent = Some(clock::now());
             let Statistics { deque_ops, max_deque, expanded, generated } = so_far;
+            let (at_least, tables_made) = match progress {
+                Some(Progress { stage: Stage::Searching(bound), .. }) => (Some(bound), None),
+                Some(Progress { stage: Stage::Phases, done, total }) => {
+                    (None, Some(done as f64 / total.max(1) as f64))
+                }
+                _ => (None, None),
+            };
             (self.send)(json!({
                 "status": "searching", "deque_ops": deque_ops, "max_deque": max_deque, "expanded": expanded,
-                "generated": generated, "at_least": at_least, "seconds": (clock::now() - self.started).as_secs_f64(),
+                "generated": generated, "at_least": at_least, "tables_made": tables_made,
+                "seconds": (clock::now() - self.started).as_secs_f64(),
             }));
         }
     }
@@ -146,10 +156,7 @@ fn ask_tables(
     control: Control,
     reporter: &Reporter,
 ) -> Result<Found, Error> {
-    let observer = |progress: Progress| {
-        let bound = if let Stage::Searching(bound) = progress.stage { Some(bound) } else { None };
-        reporter.report(Statistics::default(), bound);
-    };
+    let observer = |progress| reporter.report(Statistics::default(), Some(progress));
     let control = control.max_time(MAX_TIME).progress(&observer);
     let outcome =
         if is_quick { session.good_solution(control) } else { session.solution(control) }?;

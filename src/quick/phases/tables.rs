@@ -18,7 +18,7 @@ use crate::error::{Error, TableFault};
 use crate::generate::{Output, Placement, produce};
 use crate::group::Permutation;
 use crate::memory;
-use crate::progress::Control;
+use crate::progress::{self, Control};
 use crate::puzzle::{Puzzle, Rule, fingerprint};
 use crate::quick::needs_tables;
 use crate::table::{Header, Kind, PAGE_ENTRIES, Packing, Pages, Storage, file_stem};
@@ -102,6 +102,7 @@ impl Blueprint {
     ) -> Result<Option<Phases>, Error> {
         let size = budget.bytes;
         memory::require("the tables of the phases", Self::memory(size), None)?;
+        control.meter(progress::Stage::Phases, 0);
         let Some((mut stages, representatives)) = design(&self.drafts, budget, control)? else {
             return Ok(None);
         };
@@ -123,6 +124,11 @@ impl Blueprint {
             puzzle,
         };
         let header_bytes = header.to_bytes();
+        // The many tables are reported as one piece of work, which each one's own reports keep in sight.
+        let whole =
+            control.meter(progress::Stage::Phases, packing.entries - description.len() as u64);
+        let keep_in_sight = |_| drop(whole.advance(0));
+        let control = control.progress(&keep_in_sight);
         let write = |output: &Output, first: u64, bytes: &[u8]| {
             let entries = bytes.len() as u64;
             let padded = entries.next_multiple_of(PAGE_ENTRIES);
@@ -155,6 +161,7 @@ impl Blueprint {
                             control,
                         )?;
                         write(output, layout.start as u64, &entries)?;
+                        whole.advance(layout.bytes())?;
                     }
                     if phase.perimeter.buckets > 0 {
                         write(
@@ -162,6 +169,7 @@ impl Blueprint {
                             phase.perimeter.start as u64,
                             &perimeter::fill(turns, phase, control)?,
                         )?;
+                        whole.advance(phase.perimeter.bytes())?;
                     }
                 }
                 Ok(())
