@@ -1,4 +1,4 @@
-/** Moves that are typed: `4`, `-1` or `12`; and on a solid `r`, Shift with `r`, `2r` or `.r`. */
+/** Moves that are typed: `4`, `-1` or `12`; and on a solid `r`, Shift with `r`, `2r`, `rw` or `.r`. */
 
 /** How long `1` waits to see whether it is the start of `12`. */
 const AMBIGUOUS_MILLISECONDS = 700;
@@ -30,9 +30,9 @@ export class MoveKeys {
   /** @returns {string} how the turns of a solid are typed */
   get help() {
     const ways = [
-      "A move's letter makes it, and with Shift makes it backwards.",
-      this.#begins("2") && "A 2 before the letter makes half a turn.",
-      this.#begins(".") && "A full stop before it makes the move that has a small letter.",
+      "A move's letters make it, and with Shift make it backwards.",
+      this.#begins("2") && "A 2 before them makes it twice.",
+      this.#begins(".") && "A full stop before a letter makes the move that has a small letter.",
     ];
     return ways.filter(Boolean).join(" ");
   }
@@ -97,9 +97,9 @@ export class MoveKeys {
  * @returns {string}
  */
 function keysOfTurn(name, names) {
-  const [, letter, amount] = name.match(/^(\p{L})(2|')?$/u) ?? [];
-  if (!letter) return name;
-  const [small, capital] = [letter.toLowerCase(), letter.toUpperCase()];
-  const stop = letter !== capital && names.includes(capital) ? "." : "";
-  return stop + (amount === "'" ? capital : `${amount ?? ""}${small}`);
+  const [, letters, amount = ""] = name.match(/^(\d?\p{L}+)(2'|2|')?$/u) ?? [];
+  if (!letters) return name;
+  const [small, capitals] = [letters.toLowerCase(), letters.toUpperCase()];
+  const stop = letters !== capitals && names.includes(capitals) ? "." : "";
+  return stop + amount.replace("'", "") + (amount.endsWith("'") ? capitals : small);
 }
