@@ -39,7 +39,7 @@ pub struct Options {
     #[arg(long)]
     distinct: bool,
 
-    /// Print a shortest sequence of moves that leads to each board from the goal
+    /// Print moves that lead to each board from the goal: the fewest, unless the puzzle is too large for that
     #[arg(long)]
     as_moves: bool,
 
@@ -114,6 +114,7 @@ impl Options {
             self.as_moves || !self.effort.quick,
             "--quick is for the moves of --as-moves; give that too"
         );
+        let effort = self.effort(puzzle);
         let solves = self.as_moves || has_answers && (is_instant || self.bounds.max_time.is_some());
         if has_answers && !solves {
             note(
@@ -123,24 +124,20 @@ impl Options {
         if self.format.name == FormatName::Csv {
             let optional = [
                 ("scramble", self.as_moves),
-                ("at_least", self.effort.quick),
+                ("at_least", effort.quick),
                 ("link", self.page.is_some()),
             ];
             let optional =
                 optional.into_iter().filter_map(|(name, is_wanted)| is_wanted.then_some(name));
             write_csv(out, ["board", "length", "moves"].into_iter().chain(optional))?;
         }
-        if self.effort.quick {
+        if effort.quick {
             self.bounds.prepare_quick(&oracle)?;
         }
         for (number, board) in (1..).zip(boards) {
             let board = board?;
-            let link = problem.clone().zip(self.page.as_ref()).map(|(problem, page)| {
-                PageLink { problem, from: puzzle.format_board(&board), moves: String::new() }
-                    .exercise(page, number)
-            });
             let solution = match solves
-                .then(|| self.bounds.run(|control| oracle.solve(&board, self.effort.on(control))))
+                .then(|| self.bounds.run(|control| oracle.solve(&board, effort.on(control))))
                 .transpose()?
                 .map(|outcome| outcome.within(self.bounds.max_depth, Vec::len).0)
             {
@@ -150,6 +147,14 @@ impl Options {
                 ),
                 outcome => outcome,
             };
+            let board = match self.as_moves {
+                true => as_scrambled(puzzle, board, solution.as_ref())?,
+                false => board,
+            };
+            let link = problem.clone().zip(self.page.as_ref()).map(|(problem, page)| {
+                PageLink { problem, from: puzzle.format_board(&board), moves: String::new() }
+                    .exercise(page, number)
+            });
             self.print(out, &oracle, &board, solution, link, notation)?;
             if !is_instant {
                 out.flush()?;
@@ -157,6 +162,17 @@ impl Options {
             }
         }
         Ok(Answer::Yes)
+    }
+
+    /// Nobody could wait for the shortest way to a random board of a solid that is larger than the 3x3x3.
+    fn effort(&self, puzzle: &Puzzle) -> Effort {
+        /// Those of the 3x3x3's number of boards, where slices let it be held any way.
+        const MOST_DIGITS: usize = 22;
+        let is_larger =
+            || puzzle.solvable_boards().is_some_and(|boards| boards.len() > MOST_DIGITS);
+        let is_hopeless =
+            self.as_moves && self.walk.is_none() && puzzle.has_stickers() && is_larger();
+        Effort { quick: self.effort.quick || is_hopeless }
     }
 
     /// How the page knows this puzzle.
@@ -190,7 +206,7 @@ impl Options {
             .map(|moves| puzzle.scramble_names(board, &moves, notation))
             .transpose()?;
         let length = names.as_ref().map(Vec::len);
-        let at_least = unproved.or(length).filter(|_| self.effort.quick);
+        let at_least = unproved.or(length).filter(|_| self.effort(puzzle).quick);
         let scramble = scramble.map(|names| names.join(self.join.join.as_deref().unwrap_or(" ")));
         match self.format.name {
             FormatName::Csv => {
@@ -226,4 +242,18 @@ impl Options {
         }
         Ok(())
     }
+}
+
+/// The board that a solution's moves, undone, make of the goal. Where the solution ends in another
+/// holding, that is the same board in other colours.
+fn as_scrambled(puzzle: &Puzzle, board: Board, outcome: Option<&Outcome>) -> Result<Board> {
+    let (Some(Outcome::Solved(moves)) | Some(Outcome::Unproved { best: moves, .. })) = outcome
+    else {
+        return Ok(board);
+    };
+    if puzzle.boards_along(&board, moves)?.last() == Some(&puzzle.goal()) {
+        return Ok(board);
+    }
+    let names = puzzle.scramble_names(&board, moves, Notation::Name)?;
+    Ok(puzzle.scramble(&names.join(" "), Notation::Name)?.end)
 }
