@@ -5,6 +5,7 @@ mod large;
 mod peers;
 mod phases;
 mod quick;
+mod solids;
 mod timing;
 
 use std::env;
@@ -75,6 +76,9 @@ fn main() {
     if wants("phases") {
         bench.quick_cubes(program("MIN2PHASE"), program("TWOPHASE"));
         bench.phase_lengths(program("SAMPLES").as_deref());
+    }
+    if wants("solids") {
+        bench.big_solids(program("SPECIALISTS").as_deref());
     }
     if wants("quick") {
         bench.quick_lengths(program("SAMPLES").as_deref(), program("LOOPSOLVER"));

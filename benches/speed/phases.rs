@@ -77,26 +77,38 @@ impl Bench {
         let count = if self.has_patience { 20 } else { 10 };
         for puzzle in &puzzles {
             let folder = Folder::new();
-            let boards = folder.output_of(&Job::new(
-                LOOKUP,
-                &format!("scramble -p {puzzle} --seed 1 --count {count}"),
-            ));
-            let solve = || {
-                Job::new(LOOKUP, &format!("solve - -p {puzzle} --quick --format json"))
-                    .reading("board")
-            };
+            let boards = folder.random_boards(puzzle, count, "");
             folder.write("board", boards.lines().next().unwrap_or_default());
-            let times = folder
-                .medians(1, [Some(solve()), Some(Job::new(GEN, &format!("{puzzle} --quick")))]);
+            let making = Job::new(GEN, &format!("{puzzle} --quick"));
+            let times = folder.medians(1, [Some(solving(puzzle, "")), Some(making)]);
             let [first, making] = times.map(Option::unwrap_or_default);
-            let length = |board: &str| {
-                folder.write("board", board);
-                let answer: serde_json::Value =
-                    serde_json::from_str(&folder.output_of(&solve())).unwrap();
-                answer["length"].as_f64().unwrap()
-            };
-            let mean = boards.lines().map(length).sum::<f64>() / f64::from(count);
+            let mean = folder.mean_length(puzzle, &boards, "");
             self.remark(format!("{puzzle}: a mean of {mean:.1} moves; a first answer in {first:.1} s; its tables in {making:.1} s"));
         }
+    }
+}
+
+/// A quick solution of the board in the folder's file `board`.
+pub fn solving(puzzle: &str, options: &str) -> Job {
+    Job::new(LOOKUP, &format!("solve - -p {puzzle} --quick --format json {options}"))
+        .reading("board")
+}
+
+impl Folder {
+    pub fn random_boards(&self, puzzle: &str, count: usize, options: &str) -> String {
+        self.output_of(&Job::new(
+            LOOKUP,
+            &format!("scramble -p {puzzle} --seed 1 --count {count} {options}"),
+        ))
+    }
+
+    /// Solves each board in a process of its own, so that it has both cores.
+    pub fn mean_length(&self, puzzle: &str, boards: &str, options: &str) -> f64 {
+        let length = |board: &str| {
+            self.write("board", board);
+            let answer = self.output_of(&solving(puzzle, options));
+            serde_json::from_str::<serde_json::Value>(&answer).unwrap()["length"].as_f64().unwrap()
+        };
+        boards.lines().map(length).sum::<f64>() / boards.lines().count() as f64
     }
 }
