@@ -1,5 +1,6 @@
 //! Tests of the library's public API and of the real programs. The page's are in `browser/`.
 
+mod big_solids;
 mod cases;
 mod commands;
 mod cubes;

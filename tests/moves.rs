@@ -102,7 +102,9 @@ fn stated_reading(text: &str) -> Option<String> {
 fn one_character_more_or_other_gives_an_error_or_a_stated_reading() {
     let skewb = Puzzle::named("skewb").unwrap();
     let end = |text: &str| skewb.scramble(text, Notation::Name).ok().map(|played| played.end);
-    let odd: Vec<char> = (' '..='~').chain("\t’“”é\u{200b}".chars()).collect();
+    // The letters of rotations are moves like the four here, and not slips.
+    let odd = (' '..='~').filter(|own| !"xyz".contains(*own));
+    let odd: Vec<char> = odd.chain("\t’“”é\u{200b}".chars()).collect();
     let (mut random, mut accepted) = (Rng::with_seed(6), 0);
     for _ in 0..20_000 {
         let words: Vec<String> = (0..4)

@@ -81,8 +81,12 @@ impl Puzzle {
             let (board, scheme) = written.read(self, net)?;
             Ok((board, scheme.into_iter().map(String::from).collect()))
         });
+        // And the twelve edges of a 3x3x3 have the letters of a whole 2x2x2.
+        let is_a_piece =
+            |word: &str| word.len() > 1 && self.tile_set().label_number(word.as_bytes()).is_some();
         match read {
             Some(Ok(_)) => read,
+            _ if text.split_whitespace().all(is_a_piece) => read,
             _ => of_another_solid(text, self, net).map(Err).or(read),
         }
     }
