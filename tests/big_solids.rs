@@ -210,6 +210,28 @@ fn names_that_other_notations_use_otherwise_are_noted_or_refused() {
     lookup("info -p cube-11x11x11", &[]).fails("up to N = 10");
 }
 
+/// In csTimer, DR is beside F and R, and DBR is behind it.
+#[test]
+fn cstimers_names_for_the_lower_sides_of_a_minx_are_translated() {
+    let puzzle = Puzzle::named("kilominx").unwrap();
+    assert_eq!(
+        facelets_after(&puzzle, "DR2' DBR DL DBL'"),
+        facelets_after(&puzzle, "FR2' DR FL DL'")
+    );
+    lookup("apply -p kilominx --scramble", &["DR U"]).exits(0).notes("csTimer");
+    lookup("apply -p kilominx --scramble", &["FR DBR"]).fails("DBR");
+
+    let sandbox = Sandbox::new();
+    let about = r#"{\"1\":{\"opt\":{\"scrType\":\"klmso\"}}}"#;
+    sandbox.write(
+        "times.txt",
+        format!(
+            r#"{{"session1":[[[0,9000],"DR U","",1]],"properties":{{"sessionData":"{about}"}}}}"#
+        ),
+    );
+    sandbox.run("lookup batch times.txt -p kilominx --scrambles").shows("[U', FR']");
+}
+
 #[test]
 fn links_timers_files_and_check_know_these_puzzles() {
     let link = "https://alpha.twizzle.net/edit/?puzzle=4x4x4&setup-alg=Rw+U2";

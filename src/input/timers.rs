@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::finding::{Fact, Finding, Place, Ruling};
 use super::record::Field;
 use crate::error::Error;
+use crate::puzzle::CSTIMER_MINX;
 use crate::text::{is_digits, json_fault, quoted};
 
 /// csTimer sets a solve's number and time, its scramble and its date apart by this.
@@ -41,8 +42,13 @@ pub(super) fn export_as_csv(json: impl std::io::Read) -> Result<Vec<u8>, Error> 
             solves.as_array().ok_or_else(|| fault(format!("{} is no list", quoted(key))))?
         {
             let text = |at: usize| solve[at].as_str().unwrap_or_default();
+            // These events have their own names for some sides, which a scramble need not give away.
+            let scramble = match ["klmso", "mgmso", "mgmo"].contains(&event) {
+                true => CSTIMER_MINX.translated(text(1)),
+                false => text(1).to_owned(),
+            };
             rows.push(
-                [text(1), session, event, &solve[0][1].to_string(), text(2)].map(String::from),
+                [&scramble, session, event, &solve[0][1].to_string(), text(2)].map(String::from),
             );
         }
     }

@@ -1,5 +1,7 @@
 //! What a typed sequence of moves does to a board.
 
+use std::borrow::Cow;
+
 use super::lexicon::{Lexicon, Token};
 use super::links::Link;
 use super::move_names::{Illegal, Notation, opposite};
@@ -116,6 +118,8 @@ impl Puzzle {
         // A link has no lists, so its brackets are as in a scramble.
         let (text, style) =
             linked.as_deref().map_or((text, style), |moves| (moves, Style::Scramble));
+        let (text, dialect_note) = self.in_own_names(text);
+        let text = &*text;
         let by_tile = notation == Notation::Name && self.names_moves_by_tile();
         let known: Vec<&Rule> = self.rules().iter().chain(&self.extras().other_moves).collect();
         let names: Vec<&str> = match self.slides() {
@@ -143,7 +147,12 @@ impl Puzzle {
             let mut doubtful = self.extras().doubtful_names.iter();
             doubtful.find(|(name, _)| name == names[token.name]).map(|&(_, note)| note)
         };
-        let note = sequence.tokens.iter().find_map(doubt).or(note);
+        let note = sequence
+            .tokens
+            .iter()
+            .find_map(doubt)
+            .or(dialect_note.filter(|_| is_a_scramble))
+            .or(note);
         let mut played = Played {
             end: board.clone(),
             moves: Vec::new(),
@@ -172,6 +181,19 @@ impl Puzzle {
             played.end = if is_a_scramble { turning.scrambled() } else { turning.end(board) };
         }
         Ok((played, turning))
+    }
+
+    /// Translates a text that shows itself to be in another program's names, and says if there was a doubt.
+    fn in_own_names<'t>(&self, text: &'t str) -> (Cow<'t, str>, Option<&'static str>) {
+        match self.extras().dialect {
+            Some(dialect) if dialect.is_used_in(text) => {
+                (dialect.translated(text).into(), Some(dialect.used))
+            }
+            Some(dialect) if dialect.could_be_used_in(text) => {
+                (text.into(), Some(dialect.passed_over))
+            }
+            _ => (text.into(), None),
+        }
     }
 
     /// Whether `l` may stand for the move `L`. It may not where a small letter could be another

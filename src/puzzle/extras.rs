@@ -2,6 +2,7 @@
 //! part of a table.
 
 use super::data::{Piece, Rule};
+use super::dialect::Dialect;
 use super::net::Net;
 use crate::group::{Permutation, Sticker};
 
@@ -27,6 +28,7 @@ pub(crate) struct Extras {
     pub aliases: Vec<Alias>,
     /// The names that other notations give to other moves, each with a note on how it is read here.
     pub doubtful_names: Vec<(String, &'static str)>,
+    pub dialect: Option<&'static Dialect>,
     /// What to tell someone who has written a word that is no move.
     pub move_advice: Option<&'static str>,
     pub goals: Vec<NamedGoal>,

@@ -4,6 +4,7 @@ mod alone;
 mod arrows;
 mod board;
 mod data;
+mod dialect;
 mod extras;
 mod gaps;
 mod group;
@@ -33,6 +34,7 @@ pub use data::Metric;
 pub(crate) use data::{
     MAX_MOVES, Piece, PuzzleData, Rule, check_move_count, check_move_name, check_puzzle_name,
 };
+pub(crate) use dialect::CSTIMER_MINX;
 pub(crate) use extras::{Alias, Extras, NamedGoal, NamedStage, StickerList};
 pub(crate) use gaps::Gaps;
 pub(crate) use holding::{MOST_HOLDINGS, holdings};

@@ -4,6 +4,7 @@ use super::shapes::{DODECAHEDRON, OCTAHEDRON, Shape};
 use super::surface::Turn;
 use super::unfolding::Layout;
 use super::{Definition, Pieces, Solid};
+use crate::puzzle::CSTIMER_MINX;
 
 pub(in super::super) fn megaminx(name: String, _: usize, _: usize) -> Definition {
     let plan = "U R L BL BR D DR B DL; U L BL BR DR B DL; U L BL BR B DL; U BL B DL; BL B DL; BL B";
@@ -26,6 +27,7 @@ fn dodecahedron(name: String, depth: f64, pieces: Pieces, character: f64) -> Def
             minx.name_moves(&format!("{name}{signs}"), &parts);
         }
     }
+    minx.extras.dialect = Some(&CSTIMER_MINX);
     minx.extras.move_advice = Some(
         "write a scramble in full, with R++, R--, D++ and D--; a rotation is a face with v, such as Uv",
     );
