@@ -19,6 +19,10 @@ use crate::quick::Incumbent;
 /// Phases that find nothing in rounds of these widths and nodes are taken to be stuck.
 const FIRST_ROUNDS: [(usize, usize); 3] =
     [(FIRST_WIDTH, LEAST_NODES), (256, 400_000), (2048, MOST_NODES)];
+/// The narrowest beams would hardly get through several stages. Each width takes another way, and
+/// nothing else could give a good solution, so more are tried.
+const ROUNDS_OF_STAGES: [(usize, usize); 5] =
+    [(256, 400_000), (2048, MOST_NODES), (1024, MOST_NODES), (512, MOST_NODES), (8192, MOST_NODES)];
 /// A beam that gets nowhere is widened by this factor, up to these bounds.
 const RETRY_GROWTH: usize = 4;
 const MOST_RETRY_GROWTH: usize = 256;
@@ -124,8 +128,7 @@ impl<'a> Rounds<'a> {
             _ if !self.phases.has_beams() => &FIRST_ROUNDS[..1],
             // Beside so costly a finish, narrow beams would save nothing.
             Finish::WideBeam => &FIRST_ROUNDS[2..],
-            // The narrowest would hardly get through all the phases of several stages.
-            _ if self.phases.has_stages() => &FIRST_ROUNDS[1..],
+            _ if self.phases.has_stages() => &ROUNDS_OF_STAGES,
             _ => &FIRST_ROUNDS,
         };
         for &(width, nodes) in rounds.iter().take_while(|_| !control.is_stopped()) {

@@ -78,8 +78,8 @@ impl Guide<'_> {
         let weights =
             self.tables.iter().map(|own| Score::weight(own.distance(own.entry_of(values))));
         let score = Score::of_sum(weights.sum());
-        let near = self.perimeter.and_then(|own| own.distance(hash_of(values.iter().copied())));
-        near.map_or(score, |distance| score.in_perimeter(distance))
+        self.perimeter
+            .map_or(score, |own| score.by_perimeter(own.distance(hash_of(values.iter().copied()))))
     }
 }
 
@@ -149,13 +149,14 @@ impl Batch<'_> {
         let hashes = Vec::from_iter(children.iter().map(hash));
         let found = Vec::from_iter(hashes.into_iter().map(|hash| perimeter.distance(hash)));
         for (&(child, offset), found) in children.iter().zip(found) {
-            let Some(distance) = found else { continue };
             // A way that has entered the perimeter and turns back gets no further favour.
             let parent = &self.values[offset / (count * width) * count..][..count];
-            if perimeter.distance(hash_of(parent.iter().copied())).is_none_or(|own| distance <= own)
-            {
-                scores[child] = scores[child].in_perimeter(distance);
-            }
+            let goes_on = |&own: &u8| {
+                perimeter
+                    .distance(hash_of(parent.iter().copied()))
+                    .is_none_or(|before| own <= before)
+            };
+            scores[child] = scores[child].by_perimeter(found.filter(goes_on));
         }
     }
 }

@@ -51,7 +51,9 @@ impl Extent {
     pub fn on(self, bytes: &[u8]) -> Option<Perimeter<'_>> {
         let all: &[Bucket] = bytes.get(self.start..)?.as_chunks().0.as_chunks().0;
         let (first, buckets) = all.get(..self.buckets)?.split_first()?;
-        (!buckets.is_empty()).then_some(Perimeter { buckets, radius: FARTHEST.min(first[0][0]) })
+        // One that could not hold all the subgroup's own values is of no use.
+        (!buckets.is_empty() && first[0][0] > 0)
+            .then_some(Perimeter { buckets, radius: FARTHEST.min(first[0][0]) })
     }
 }
 

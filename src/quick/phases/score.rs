@@ -30,10 +30,15 @@ impl Score {
         }
     }
 
-    /// The same, for a board that the perimeter has at this distance.
+    /// The same, once the perimeter has been asked. It knows which values of one table go with which of
+    /// another, so a board that it lacks has not arrived, though each table says so.
     #[inline(always)]
-    pub fn in_perimeter(self, distance: u8) -> Self {
-        self.min(Self(distance.max(1).into()))
+    pub fn by_perimeter(self, distance: Option<u8>) -> Self {
+        match distance {
+            Some(0) if self == Self::ARRIVED => self,
+            Some(distance) => Self(distance.max(1).into()),
+            None => self.max(Self::of_sum(1)),
+        }
     }
 
     /// The distance that the perimeter has given, if it has.
