@@ -95,7 +95,9 @@ impl<'a> PhaseSource<'a> {
         let (small, fair) = self.budgets();
         let price = if self.shelf.folders().is_empty() { PRICE_UNSAVED } else { QUICK_TIME };
         let has_earned_more = self.has_earned_fair(price.saturating_sub(time), control);
-        if at_hand.is_some_and(|phases| phases.size != small.bytes || !has_earned_more) {
+        if at_hand
+            .is_some_and(|phases| phases.size != small.bytes || small == fair || !has_earned_more)
+        {
             return Ok(at_hand);
         }
         let named = self.tables.named.get_or_make(control, || Ok(Blueprint::named(self.puzzle)))?;
@@ -115,15 +117,11 @@ impl<'a> PhaseSource<'a> {
         let subgroups: usize =
             self.puzzle.extras().phases.iter().map(|own| own.subgroups.len()).sum();
         let small = SMALL.times((subgroups as u64).div_ceil(2).max(1));
-        let twice = small.times(2);
-        (
-            small,
-            if twice.bytes > FAIR.bytes {
-                twice
-            } else {
-                Budget { work: twice.work.max(FAIR.work), ..FAIR }
-            },
-        )
+        match small.times(2) {
+            // Smaller tables would hardly get a board through so many phases.
+            twice if twice.bytes > FAIR.bytes => (twice, twice),
+            twice => (small, Budget { work: twice.work.max(FAIR.work), ..FAIR }),
+        }
     }
 
     /// The time that the small tables may take, at the most.
