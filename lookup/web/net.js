@@ -9,6 +9,7 @@ const MARGIN = 0.15;
 const HEADROOM = 0.3;
 const LABEL_HEIGHT = 0.44;
 const LETTER_WIDTH = 0.24;
+const MOST_PLACES_SHOWN = 6;
 const RING_RADIUS = 0.34;
 
 export class Net {
@@ -33,6 +34,7 @@ export class Net {
     const size = [0, 1].map((axis) => Math.max(...corners.map((at) => at[axis])) + 2 * MARGIN);
     size[1] += HEADROOM;
     this.shape = size[0] / size[1];
+    this.fillsLowerRight = this.centres.some(([x, y]) => x > 0.75 * size[0] && y > 0.85 * size[1]);
     const viewBox = `${-MARGIN} ${-MARGIN - HEADROOM} ${size}`;
     const labels = layout.sides.map((_, side) => labelOf(layout, side));
     const parts = [...this.facelets, ...labels, this.#arrows];
@@ -82,7 +84,8 @@ export function nameOf({ sides, views }, side) {
 }
 
 /**
- * A side's name, on its upper edge. A triangle that stands on its base has it in the middle.
+ * A side's name, on its upper edge. One that stands on its base has it in the middle, or just below
+ * the letter of a sticker that is there. Where sides are many, their places would cover the stickers.
  * @param {import("./api.js").NetLayout} layout
  * @param {number} side
  * @returns {SVGElement}
@@ -92,8 +95,12 @@ function labelOf(layout, side) {
   const corners = own.flatMap(({ outline }) => outline);
   const top = Math.min(...corners.map(([, y]) => y));
   const hasUpperEdge = new Set(corners.filter(([, y]) => y === top).map(([x]) => x)).size > 1;
-  const [x, y] = [meanOf(corners, 0), hasUpperEdge ? top - MARGIN : meanOf(corners, 1)];
-  const name = nameOf(layout, side);
+  const [x, middle] = [meanOf(corners, 0), meanOf(corners, 1)];
+  const hasCentre = own.some(
+    ({ outline }) => Math.hypot(meanOf(outline, 0) - x, meanOf(outline, 1) - middle) < MARGIN,
+  );
+  const y = hasUpperEdge ? top - MARGIN : middle + (hasCentre ? 1.3 * LABEL_HEIGHT : 0);
+  const name = layout.sides.length > MOST_PLACES_SHOWN ? layout.sides[side] : nameOf(layout, side);
   const [width, height] = [(name.length + 1) * LETTER_WIDTH, LABEL_HEIGHT];
   const plate = svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: height / 2 });
   return svg("g", { class: "side-label" }, plate, svg("text", { x, y }, name));

@@ -11,6 +11,7 @@ import { inColours, Net } from "./net.js";
 export function solidScene(layout, moves) {
   const [net, goalNet] = [new Net(layout), new Net(layout)];
   const nextName = html("strong", { class: "next" });
+  nextName.classList.toggle("left", net.fillsLowerRight);
   return {
     element: html("div", { class: "unfolded" }, net.element, nextName),
     shape: net.shape,

@@ -100,7 +100,10 @@ export class Solvers {
       showFigures(row, run);
       if (typeof report.tables_made === "number" && session.history === asked) {
         const percent = Math.round(100 * report.tables_made);
-        status.say(`Making this puzzle's tables, for the first solution only: ${percent}%`, "quiet");
+        status.say(
+          `Making this puzzle's tables, for the first solution only: ${percent}%`,
+          "quiet",
+        );
       }
     };
     this.#searching.set(method, control);
