@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::error::Error;
 use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME, Rivals};
-use crate::puzzle::{Move, Unsolvable};
+use crate::puzzle::{Board, Move, Puzzle, Unsolvable, relabelled};
 
 /// The first of `count` cases that has a shortest solution, and that solution. Each search goes
 /// one move deeper than the least bound, so a hard case cannot hold up an easy one.
@@ -44,6 +44,30 @@ pub(super) fn nearest(
         }
     }
     Ok(Outcome::Unsolvable(obstacle.unwrap_or(Unsolvable::OutOfReach)))
+}
+
+/// For a quick search, a board renamed for each of several endings that it can reach, so that
+/// one search serves them all. Those with the most tiles at home come first.
+pub(super) fn pooled(
+    puzzle: &Puzzle,
+    board: &Board,
+    endings: &[Board],
+    control: Control,
+) -> Option<Vec<Board>> {
+    if !control.is_quick || control.assumed > 0 || endings.len() < 2 || !puzzle.owns(board) {
+        return None;
+    }
+    let mut boards = Vec::new();
+    for ending in endings {
+        relabelled(puzzle, ending, ending)?;
+        // Where the ending itself can be renamed, this fails only if it has other tiles in some orbit.
+        let Some(renamed) = relabelled(puzzle, board, ending) else { continue };
+        let obstacle = puzzle.decide_exactly(&renamed, &mut || control.go_on()).ok()?;
+        boards.extend(obstacle.is_none().then_some(renamed));
+    }
+    let goal = puzzle.goal();
+    boards.sort_by_key(|own| own.poses.iter().zip(&goal.poses).filter(|(a, b)| a != b).count());
+    (!boards.is_empty()).then_some(boards)
 }
 
 /// The bound that the caller claims, unless a quick solution is shorter. A search from a false

@@ -11,7 +11,7 @@ use super::cache::{Cache, Weighed};
 use super::growing::GrowingTables;
 use super::lazy::Lazy;
 use super::listing::Listing;
-use super::nearest::nearest;
+use super::nearest::{nearest, pooled};
 use super::phases::{PhaseSource, PhaseTables};
 use super::quick::{Question, QuickTables};
 use super::shelf::Shelf;
@@ -240,33 +240,13 @@ impl Oracle {
         control: Control,
     ) -> Result<Outcome, Error> {
         let control = control.starting_now();
-        if let Some(boards) = self.pooled(board, endings, control) {
+        if let Some(boards) = pooled(&self.puzzle, board, endings, control) {
             return self.solve_quickly(&boards, control);
         }
         let found = nearest(endings.len(), control, &|ending, control| {
             self.solve_exactly(board, &endings[ending], control)
         });
         Ok(found?.map(|(_, moves)| moves))
-    }
-
-    /// For a quick search, a board renamed for each of several endings that it can reach, so that
-    /// one search serves them all. Those with the most tiles at home come first.
-    fn pooled(&self, board: &Board, endings: &[Board], control: Control) -> Option<Vec<Board>> {
-        let puzzle = &self.puzzle;
-        if !control.is_quick || control.assumed > 0 || endings.len() < 2 || !puzzle.owns(board) {
-            return None;
-        }
-        let mut boards = Vec::new();
-        for ending in endings {
-            relabelled(puzzle, ending, ending)?;
-            // Where the ending itself can be renamed, this fails only if it has other tiles in some orbit.
-            let Some(renamed) = relabelled(puzzle, board, ending) else { continue };
-            let obstacle = puzzle.decide_exactly(&renamed, &mut || control.go_on()).ok()?;
-            boards.extend(obstacle.is_none().then_some(renamed));
-        }
-        let goal = puzzle.goal();
-        boards.sort_by_key(|own| own.poses.iter().zip(&goal.poses).filter(|(a, b)| a != b).count());
-        (!boards.is_empty()).then_some(boards)
     }
 
     /// [`solve`](Self::solve), to this very board and not to the same in another holding.

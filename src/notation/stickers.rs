@@ -177,6 +177,7 @@ impl Written {
             // Letters that name the very sides that they are read as leave no doubt.
             (faults, is_stranded, by_name.as_ref() != Some(&reading.scheme))
         });
+        // Without a fixed part, the schemes of one order are all solvable or none, and the test is slow.
         if readings.iter().any(|reading| reading.order != readings[0].order)
             || !puzzle.extras().has_no_fixed_part && readings.len() > 1
         {

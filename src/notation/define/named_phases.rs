@@ -31,7 +31,7 @@ impl Definition {
                 match stages.last_mut() {
                     Some(stage) => stage.subgroups.push(subgroup),
                     None => {
-                        stages.push(NamedStage { subgroups: vec![subgroup], ..Default::default() })
+                        stages.push(NamedStage { subgroups: vec![subgroup], ..Default::default() });
                     }
                 }
                 continue;

@@ -22,8 +22,8 @@ use crate::memory;
 use crate::progress::Control;
 
 const NODES_A_TASK: usize = 64;
-/// About the memory that a beam takes for each node of its width, with its arrivals.
-const BYTES_A_NODE: u64 = 3000;
+/// About the memory that a beam takes for each node of its width, with its entries and arrivals.
+const BYTES_A_NODE: u64 = 6000;
 const MOST_BYTES: u64 = 1 << 30;
 /// A beam ends with this many arrivals for each node of its width, or this many moves after its first.
 const ARRIVALS_A_NODE: usize = 2;

@@ -6,7 +6,7 @@ use super::beam::{Beam, Passage, affordable_width};
 use super::deepening::Deepening;
 use super::entrance::Entrance;
 use super::pace::{FIRST_WIDTH, Pace, Width};
-use super::phase::Guide;
+use super::phase::{Guide, Phase};
 use super::stage::Stage;
 use super::starts::{Start, Supply, Way};
 use super::tables::Phases;
@@ -86,11 +86,12 @@ struct Beams<'a> {
 impl Finish {
     fn of(phases: &Phases) -> Self {
         let last = phases.stages.last().into_iter().flat_map(|stage| &stage.phases);
-        let blindness =
-            last.map(
-                |own| if own.perimeter.buckets > 0 { usize::MAX } else { own.outlook.ln_blindness },
-            );
-        match Vec::from_iter(blindness)[..] {
+        // Only a beam can use a perimeter, so a phase that has one counts as wholly blind.
+        let blindness = |own: &Phase| match own.perimeter.buckets {
+            0 => own.outlook.ln_blindness,
+            _ => usize::MAX,
+        };
+        match Vec::from_iter(last.map(blindness))[..] {
             [.., before, last] if before <= SHARP_TOGETHER[0] && last <= SHARP_TOGETHER[1] => {
                 Self::DeepeningTwo
             }

@@ -47,8 +47,8 @@ impl<'a> Entrance<'a> {
         starts.sort_by_cached_key(|start| start.depth);
         let (mut entries, mut first) = (Vec::new(), 0);
         let mut room = SEEN_A_NODE * width;
-        // The depth of the earliest arrival that is sure so far.
         let slack = LATEST_ARRIVAL + usize::from(guide.may_mislead());
+        // The depth of the earliest arrival that is sure so far.
         let soonest = AtomicUsize::new(usize::MAX);
         for level in starts.chunk_by(|one, other| one.depth == other.depth) {
             let depth = level[0].depth;
@@ -85,11 +85,10 @@ impl<'a> Entrance<'a> {
             };
             let all = (0..level.len() * each).into_par_iter().chunks(ENTRIES_A_TASK);
             let mut found: Vec<Entry> = all.flat_map_iter(read).collect();
-            if found.len() > KEPT_A_NODE * width.max(level.len()) {
-                found.select_nth_unstable_by_key(KEPT_A_NODE * width.max(level.len()), |own| {
-                    own.score
-                });
-                found.truncate(KEPT_A_NODE * width.max(level.len()));
+            let kept = KEPT_A_NODE * width.max(level.len());
+            if found.len() > kept {
+                found.select_nth_unstable_by_key(kept, |own| own.score);
+                found.truncate(kept);
             }
             found.par_sort_unstable_by(|a, b| {
                 (a.score, &a.values, a.start).cmp(&(b.score, &b.values, b.start))
