@@ -25,9 +25,8 @@ const NODES_A_TASK: usize = 64;
 /// About the memory that a beam takes for each node of its width, with its entries and arrivals.
 const BYTES_A_NODE: u64 = 6000;
 const MOST_BYTES: u64 = 1 << 30;
-/// A beam ends with this many arrivals for each node of its width, or this many moves after its first.
+/// A beam ends with this many arrivals for each node of its width, or once any more would be too late.
 const ARRIVALS_A_NODE: usize = 2;
-pub(super) const LATEST_ARRIVAL: usize = 2;
 /// This many arrivals are tested against the subgroup. If all are in it, the coordinates say all
 /// that it keeps, and the others need no test.
 const TESTED: usize = 24;
@@ -114,7 +113,7 @@ impl<'a> Beam<'a> {
             let in_sight =
                 best.filter(|_| is_trusted).and_then(|best| self.guide.sure_distance(best));
             if let Some(distance) = if self.arrivals.is_empty() { in_sight } else { Some(0) } {
-                last = last.min(depth + distance + LATEST_ARRIVAL);
+                last = last.min(depth + distance + self.entrance.lateness);
             }
             if self.arrivals.len() < wanted && depth < last {
                 let limits = Limits { score: cutoff, distance: last - depth - 1 };

@@ -31,6 +31,10 @@ const WIDEST_RETRY: usize = 1 << 17;
 const LEAST_LAST_WIDTH: usize = 24_000;
 /// The starts that premoves may make, for each node of a beam's width.
 const PREMOVED_A_NODE: usize = 4;
+/// A board that arrives more than so many moves after the first is dropped. Before iterative deepening,
+/// which tries boards by the thousand, later ones are worth having than before another beam.
+const LATENESS: usize = 2;
+const LATENESS_BEFORE_DEEPENING: usize = 4;
 /// The most boards that go on to the next stage, for each node of a beam's width.
 const WAYS_A_NODE: usize = 4;
 /// Two phases of deepening could go on for ever. After beams they get this many nodes, and a few
@@ -210,10 +214,7 @@ impl<'a> Rounds<'a> {
         let beams_ended = clock::now();
         if self.finish == Finish::WideBeam {
             let width = affordable_width(LEAST_LAST_WIDTH.max(2 * beams.pace.width));
-            let entrance =
-                Entrance::new(&sharp[0], starts, leg.stage.renamings(sharp[0].phase), width);
-            let (passage, _) =
-                beams.through(Beam::new(&leg.stage.setting, &sharp[0], entrance), width)?;
+            let (passage, _) = beams.through(leg.stage, &sharp[0], starts, width)?;
             passage
                 .arrivals
                 .iter()
@@ -248,11 +249,10 @@ impl Beams<'_> {
         mut starts: Vec<Start>,
     ) -> Result<Vec<Start>, Error> {
         for guide in guides {
-            let renamings = stage.renamings(guide.phase);
+            // The first round works these out, which is no part of a phase's price.
+            stage.renamings(guide.phase);
             let (width, started) = (self.width(), clock::now());
-            let entrance = Entrance::new(guide, starts, renamings, width);
-            let (passage, spent) =
-                self.through(Beam::new(&stage.setting, guide, entrance), width)?;
+            let (passage, spent) = self.through(stage, guide, starts, width)?;
             // A phase that no board has come to says nothing of its price.
             let price = (clock::now() - started).as_secs_f64() / spent as f64;
             let before = self.rounds.pace.prices.get(self.pace.prices.len());
@@ -267,7 +267,19 @@ impl Beams<'_> {
 
     /// Runs a beam, and gives the sum of the widths that it took. To try one that gets nowhere
     /// again, wider, costs less than to lose the phases before it.
-    fn through(&self, mut beam: Beam, mut width: usize) -> Result<(Passage, usize), Error> {
+    fn through(
+        &self,
+        stage: &Stage,
+        guide: &Guide,
+        starts: Vec<Start>,
+        mut width: usize,
+    ) -> Result<(Passage, usize), Error> {
+        let feeds_deepening =
+            !self.rounds.phases.has_stages() && self.rounds.finish != Finish::WideBeam;
+        let lateness = if feeds_deepening { LATENESS_BEFORE_DEEPENING } else { LATENESS };
+        let entrance =
+            Entrance::new(guide, starts, stage.renamings(guide.phase), [width, lateness]);
+        let mut beam = Beam::new(&stage.setting, guide, entrance);
         let (mut spent, widest) = (0, WIDEST_RETRY.min(MOST_RETRY_GROWTH * width));
         loop {
             let passage = beam.run(width, self.allowance.most_moves, self.control)?;

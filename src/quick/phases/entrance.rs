@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::beam::LATEST_ARRIVAL;
 use super::phase::{Guide, Values};
 use super::score::Score;
 use super::starts::Start;
@@ -25,6 +24,8 @@ pub(super) struct Entrance<'a> {
     renamings: &'a [Permutation],
     /// In order of depth. Those that have the same depth and values are side by side.
     pub entries: Vec<Entry>,
+    /// The most moves by which a board may arrive after the first, and still be wanted.
+    pub lateness: usize,
 }
 
 pub(super) struct Entry {
@@ -42,12 +43,12 @@ impl<'a> Entrance<'a> {
         guide: &Guide,
         mut starts: Vec<Start>,
         renamings: &'a [Permutation],
-        width: usize,
+        [width, lateness]: [usize; 2],
     ) -> Self {
         starts.sort_by_cached_key(|start| start.depth);
         let (mut entries, mut first) = (Vec::new(), 0);
         let mut room = SEEN_A_NODE * width;
-        let slack = LATEST_ARRIVAL + usize::from(guide.may_mislead());
+        let slack = lateness + usize::from(guide.may_mislead());
         // The depth of the earliest arrival that is sure so far.
         let soonest = AtomicUsize::new(usize::MAX);
         for level in starts.chunk_by(|one, other| one.depth == other.depth) {
@@ -96,7 +97,7 @@ impl<'a> Entrance<'a> {
             entries.append(&mut found);
             (first, room) = (first + level.len(), room.saturating_sub(level.len() * each));
         }
-        Self { starts, renamings, entries }
+        Self { starts, renamings, entries, lateness }
     }
 
     /// The entries from this one on that the phase cannot tell from it. One way serves them all, and
