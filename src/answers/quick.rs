@@ -163,26 +163,26 @@ impl<'a> Effort<'a> {
         }
         self.improve(usize::MAX, share(if self.phases_lead { 5 } else { 15 }))?;
 
+        let is_near = tables.is_some_and(is_near);
+
         // The other method now gets its chance, and whichever is ahead will have the rest of the time.
         if self.phases.is_none() {
             let left = whole.time_left().unwrap_or_default();
             self.plan_phases(time_of_all)?;
             self.first_by_phases()?;
             whole = patient.max_time(left).starting_now();
-        } else if self.phases_lead {
-            let is_near = tables.is_some_and(is_near);
-            if is_near || !self.is_within(TOO_GOOD_TO_RACE) {
-                self.beam()?;
-                let to_beat = self.incumbent.length();
-                self.run_beam(share(if is_near { 30 } else { 8 }))?;
-                self.phases_lead = self.incumbent.length() == to_beat;
-            }
+        } else if self.phases_lead && (is_near || !self.is_within(TOO_GOOD_TO_RACE)) {
+            self.beam()?;
+            let to_beat = self.incumbent.length();
+            self.run_beam(share(if is_near { 20 } else { 8 }))?;
+            self.phases_lead = self.incumbent.length() == to_beat;
         }
 
         let is_promising = self.incumbent.length() <= self.at_least + NARROW_GAP
             || !self.incumbent.is_enough() && self.incumbent.puzzle.has_few_boards();
         let percent = match (is_promising, self.phases_lead) {
             (true, _) => 65,
+            (false, _) if is_near => 35,
             (false, true) => 3,
             (false, false) => 8,
         };
