@@ -277,7 +277,7 @@ fn the_page_reads_the_scrambles_of_the_command_line_and_no_mistyped_board_as_one
         ("UF UR UB UL DF DR DB DL FR FL BR UFR URB UBL ULF DRF DFL DLB DBR", "19 tiles"),
         ("UF UR UB UL DF DR DB DL FR FL BR BL", "12 tiles"),
         ("UF1 UR1 UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR", "UF1"),
-        (&Cube::solved(2).facelets(), "24 tiles"),
+        (&Cube::solved(2).facelets(), "would fit cube-2x2x2"),
         (&solved.replacen("RR", "R2", 1), "54 tiles"),
         ("R U Q", "`Q` is not a move"),
     ] {
