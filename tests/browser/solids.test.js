@@ -6,26 +6,25 @@ import { pageTest } from "./harness.js";
 /** The tables of a 4x4x4 take some seconds, and more in a web worker. */
 const WITH_TABLES = { timeout: 120_000 };
 
-for (const [name, keys, back] of [
-  ["cube-5x5x5", "rw2f", "F2 Rw'"],
-  ["megaminx", "blU", "U BL'"],
-  ["fto", "BRd", "D' BR"],
+for (const [name, first, keys, back] of [
+  ["cube-5x5x5", "U", "rw2f", "F2 Rw' U'"],
+  ["megaminx", "L", "blu", "U' BL' L'"],
+  ["fto", "B", "brd", "D' BR' B'"],
 ]) {
   pageTest(
     `${name} is turned by keys, and painted as it is`,
-    `problem=${name}`,
+    `problem=${name}&from=scramble:${first}`,
     async (tab, page) => {
       await tab.says(".count", "0");
       await page.keyboard.type(keys);
       await tab.says(".count", "2");
       await tab.press("Paint the stickers", "Solve this");
-      const [first, second] = back.split(" ");
-      await tab.says(".next", `Next: ${first}`);
-      assert((await tab.find(".unfolded .arrows path").count()) > 0);
-      await tab.press("Step");
-      await tab.says(".next", `Next: ${second}`);
-      await tab.press("Step");
-      await tab.says(".message", /^Solved in 2 moves/);
+      for (const move of back.split(" ")) {
+        await tab.says(".next", `Next: ${move}`);
+        assert((await tab.find(".unfolded .arrows path").count()) > 0);
+        await tab.press("Step");
+      }
+      await tab.says(".message", /^Solved in 3 moves/);
     },
   );
 }
