@@ -7,7 +7,7 @@ use super::quick::Effort;
 use crate::error::Error;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, positions_in_the_group};
-use crate::quick::{LastResort, needs_tables, solve_by_lines, take_shortcuts};
+use crate::quick::{LastResort, Route, needs_tables, solve_by_lines};
 
 /// A small puzzle's chain is given this long to become complete, before 3-cycles are tried.
 const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
@@ -82,10 +82,12 @@ impl Effort<'_> {
                 self.spell(true, &starts, control, until())?;
             }
         }
-        for boards in [100, 1000, 10_000] {
-            if let Some(best) = incumbent.best().filter(|_| !incumbent.is_over(control)) {
-                take_shortcuts(&best, boards, incumbent, control);
-            }
+        if let Some(best) = incumbent.best().filter(|_| !incumbent.is_over(control))
+            && let Some(board) = incumbent.solved_by(&best)
+        {
+            let mut route = Route::new(puzzle, board, best, control);
+            route.take_shortcuts(control);
+            incumbent.offer(route.moves().to_vec());
         }
         Ok(())
     }
@@ -110,7 +112,7 @@ impl Effort<'_> {
         };
         let time = control.time_left().unwrap_or_default();
         let [improving, sifting] =
-            [time / 2, time / 10 * 9].map(|time| control.max_time(time).starting_now());
+            [time / 5 * 2, time / 10 * 7].map(|time| control.max_time(time).starting_now());
         while !(until.is_stopped()
             || improving.is_stopped() && words.chain.is_complete()
             || words.chain.is_stuck())
@@ -134,9 +136,10 @@ impl Effort<'_> {
                     width,
                     if width == FIRST_SIFT { self.patient } else { sifting },
                 );
-                rest.inspect(|rest| {
-                    take_shortcuts(&[way, &rest[..]].concat(), 0, incumbent, control);
-                });
+                if let Some(moves) = rest.map(|rest| [way, &rest[..]].concat()) {
+                    let tidied = Route::new(incumbent.puzzle, &incumbent.board, moves, control);
+                    incumbent.offer(tidied.moves().to_vec());
+                }
             }
             width *= 4;
         }

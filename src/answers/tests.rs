@@ -15,7 +15,7 @@ use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
 use crate::puzzle::{Puzzle, positions_in_the_group};
-use crate::quick::{Beam, Incumbent, LastResort, solve_by_lines, take_shortcuts};
+use crate::quick::{Beam, Incumbent, LastResort, solve_by_lines};
 use crate::table::Table;
 
 #[test]
@@ -117,9 +117,7 @@ fn every_quick_method_solves_random_puzzles_within_true_bounds() {
                 }
             };
             let sifted = sifted.unwrap();
-            let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
-            take_shortcuts(&sifted, 50, &incumbent, control);
-            assert!((shortest..=sifted.len()).contains(&incumbent.length()), "{puzzle:?}");
+            assert_eq!(puzzle.boards_along(&board, &sifted).unwrap().last(), Some(&puzzle.goal()));
 
             let incumbent = Incumbent::new(&puzzle, &board, usize::MAX);
             let for_a_while = control.max_time(Duration::from_millis(200)).starting_now();

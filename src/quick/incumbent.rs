@@ -41,11 +41,15 @@ impl<'a> Incumbent<'a> {
     /// Keeps these moves if they are the fewest so far, and do solve the board.
     pub fn offer(&self, moves: Vec<Move>) {
         let mut best = self.lock();
-        let solves = |board| self.played(board, &moves) == Some(self.puzzle.goal());
-        if moves.len() < self.length() && self.boards().any(solves) {
+        if moves.len() < self.length() && self.solved_by(&moves).is_some() {
             self.length.store(moves.len(), Relaxed);
             *best = Some(moves);
         }
+    }
+
+    /// The one of its boards that these moves solve.
+    pub fn solved_by(&self, moves: &[Move]) -> Option<&Board> {
+        self.boards().find(|board| self.played(board, moves) == Some(self.puzzle.goal()))
     }
 
     pub fn after(&self, moves: &[Move]) -> Option<Board> {

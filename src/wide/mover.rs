@@ -9,7 +9,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::group::{Positions, Sticker};
-use crate::puzzle::{Change, Move, Puzzle};
+use crate::puzzle::{Board, Change, Move, Pose, Puzzle};
 
 /// Stands for how a board looks. Among a billion boards, the chance that two share one is below 10⁻¹⁸.
 pub(crate) type Hash = u128;
@@ -56,6 +56,15 @@ impl Mover {
             contents[cells.cell_of(sticker)] = self.sticker(piece, sticker);
         }
         contents
+    }
+
+    /// Contents that look as a board does, whether or not it can be solved. Equal tiles are one piece.
+    pub fn contents_of(&self, board: &Board) -> Positions {
+        let (cells, tiles) = (&self.puzzle.data().cells, self.puzzle.tile_set());
+        let content = |&pose: &Pose| {
+            cells.sticker(tiles.tile(pose).homes.first().unwrap_or(0), tiles.twist(pose))
+        };
+        board.poses[..self.cells()].iter().map(content).collect()
     }
 
     /// The sticker of a cell that has the twist of this content.

@@ -1,0 +1,10 @@
+//! Makes a solution shorter, with no table: it cuts loops, merges moves, and takes shortcuts.
+
+mod merging;
+mod route;
+mod shortcuts;
+mod surroundings;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use route::Route;
