@@ -60,7 +60,7 @@ mod wide;
 
 pub use answers::{
     Algorithm, Depths, Exercises, Freedom, Grade, Notice, Oracle, Shelf, Stored, TableKind,
-    TableRequest, Verdict,
+    TableRequest, Target, Verdict,
 };
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, Growth, PatternBuilder};

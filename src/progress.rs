@@ -67,11 +67,13 @@ pub struct Control<'a> {
     pub(crate) is_quick: bool,
     /// The time that a quick search means to spend. Its first solution may take until the deadline.
     quick_time: Option<Duration>,
-    /// Set if that is the share of one among several endings.
+    /// Set if that is the share of one among several searches.
     pub(crate) rivals: Option<Rivals>,
+    /// The length of a solution that the caller holds. A quick search may then end without one of its own.
+    pub(crate) to_beat: Option<usize>,
 }
 
-/// What a quick search towards one ending should know of those towards the others.
+/// What a quick search should know of the others for its board, such as those towards other endings.
 #[derive(Clone, Copy)]
 pub(crate) struct Rivals {
     /// The time of them all.
@@ -93,6 +95,7 @@ impl Default for Control<'_> {
             is_quick: false,
             quick_time: None,
             rivals: None,
+            to_beat: None,
         }
     }
 }
@@ -148,6 +151,11 @@ impl<'a> Control<'a> {
     /// The time that a quick search is to spend, if it has been given one.
     pub(crate) fn time_to_spend(&self) -> Option<Duration> {
         self.quick_time.into_iter().chain(self.time_left()).min()
+    }
+
+    /// The same, for a caller who holds a solution of this length.
+    pub(crate) fn beating(self, moves: usize) -> Self {
+        Self { to_beat: Some(moves), ..self }
     }
 
     /// Takes back [`quick`](Self::quick).

@@ -6,7 +6,7 @@ use crate::compact::Compact;
 use crate::group::{Cells, MAX_CELLS, MAX_STICKERS};
 use crate::index::Graph;
 use crate::notation::Definition;
-use crate::puzzle::{Board, Extras, MAX_MOVES, Metric, Piece, Puzzle, PuzzleData, Rule};
+use crate::puzzle::{Board, Extras, MAX_MOVES, Metric, Move, Piece, Puzzle, PuzzleData, Rule};
 
 /// A few sets of pieces, some with twists, some alike, and among many cells that barely move.
 pub fn random_puzzle(random: &mut Rng) -> Puzzle {
@@ -200,4 +200,17 @@ pub fn random_puzzle_at_the_limits(random: &mut Rng) -> Puzzle {
 /// The compact form of a puzzle that is known to have one.
 pub fn compact(puzzle: &Puzzle) -> Compact {
     Compact::of(puzzle).unwrap()
+}
+
+/// Random moves, and the board that they lead to.
+pub fn wander(puzzle: &Puzzle, from: &Board, count: usize, random: &mut Rng) -> (Vec<Move>, Board) {
+    let (mut moves, mut board) = (Vec::new(), from.clone());
+    for _ in 0..count {
+        let Some((step, next)) = random.choice(Vec::from_iter(puzzle.successors(&board))) else {
+            break;
+        };
+        moves.push(step);
+        board = next;
+    }
+    (moves, board)
 }

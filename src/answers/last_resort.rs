@@ -1,5 +1,6 @@
 //! Gives a board to the methods that cannot fail, when the others have not solved it or may not in time.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -15,9 +16,13 @@ const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
 const FIRST_SIFT: usize = 16;
 const WIDEST_SIFT: usize = 1 << 14;
 
-/// One without giants and one with. Their chains get better with use.
 #[derive(Default)]
-pub(super) struct LastResorts([Mutex<Option<LastResort>>; 2]);
+pub(super) struct LastResorts {
+    /// One without giants and one with. Their chains get better with use.
+    made: [Mutex<Option<LastResort>>; 2],
+    /// The length of the last solution that one of them has given.
+    last_length: AtomicUsize,
+}
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -25,7 +30,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl LastResorts {
     pub fn bytes_held(&self) -> u64 {
-        self.0.iter().map(|slot| lock(slot).as_ref().map_or(0, LastResort::bytes_held)).sum()
+        self.made.iter().map(|slot| lock(slot).as_ref().map_or(0, LastResort::bytes_held)).sum()
     }
 }
 
@@ -57,6 +62,9 @@ impl Effort<'_> {
     /// come to. Until there is a solution, this goes on past its own share of the time.
     pub fn sift(&mut self, control: Control) -> Result<(), Error> {
         self.patient.go_on()?;
+        if self.is_outdone() {
+            return Ok(());
+        }
         let incumbent = &self.incumbent;
         let puzzle = incumbent.puzzle;
         let ways = [&[][..], &self.widening.nearest];
@@ -77,7 +85,7 @@ impl Effort<'_> {
             }
             if !is_small
                 || !incumbent.has_solution()
-                || lock(&self.tables.last_resorts.0[1]).is_some()
+                || lock(&self.tables.last_resorts.made[1]).is_some()
             {
                 self.spell(true, &starts, control, until())?;
             }
@@ -92,6 +100,14 @@ impl Effort<'_> {
         Ok(())
     }
 
+    /// Whether the caller holds a solution that is far shorter than a last resort's.
+    fn is_outdone(&self) -> bool {
+        let (known, last_resorts) = (self.incumbent.least_known(), &self.tables.last_resorts);
+        known < self.incumbent.length()
+            && (known < last_resorts.last_length.load(Relaxed) / 2
+                || self.counting_bound().is_some_and(|bound| (known as f64) < 2.0 * bound))
+    }
+
     /// Offers the words of a last resort for each start. It has the time of `control` to make them
     /// short, and may take as long as `until` allows to have any.
     fn spell(
@@ -102,7 +118,7 @@ impl Effort<'_> {
         until: Control,
     ) -> Result<(), Error> {
         let incumbent = &self.incumbent;
-        let slot = &self.tables.last_resorts.0[usize::from(takes_giants)];
+        let slot = &self.tables.last_resorts.made[usize::from(takes_giants)];
         let stored = lock(slot).clone();
         let mut words = match stored
             .map_or_else(|| LastResort::new(incumbent.puzzle, takes_giants, until), Ok)
@@ -138,6 +154,7 @@ impl Effort<'_> {
                 );
                 if let Some(moves) = rest.map(|rest| [way, &rest[..]].concat()) {
                     let tidied = Route::new(incumbent.puzzle, &incumbent.board, moves, control);
+                    self.tables.last_resorts.last_length.store(tidied.len(), Relaxed);
                     incumbent.offer(tidied.moves().to_vec());
                 }
             }

@@ -15,9 +15,13 @@ mod phases;
 mod quick;
 mod request;
 mod shelf;
+mod shorten;
 mod tables;
+mod target;
+mod threads;
 mod unused_keys;
 mod walks;
+mod windows;
 
 pub(crate) use cache::{Cache, Weighed};
 pub use depths::Depths;
@@ -27,6 +31,7 @@ pub use grade::{Grade, Verdict};
 pub use oracle::Oracle;
 pub use request::{Stored, TableKind, TableRequest};
 pub use shelf::{Notice, Shelf};
+pub use target::Target;
 
 #[cfg(test)]
 mod tests;

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::{Cache, Weighed};
 use super::growing::GrowingTables;
@@ -16,6 +16,7 @@ use super::phases::{PhaseSource, PhaseTables};
 use super::quick::{Question, QuickTables};
 use super::shelf::Shelf;
 use super::tables::{Source, Tables};
+use super::threads::on_all_cores;
 use crate::error::Error;
 use crate::generate::Builder;
 use crate::outcome::Outcome;
@@ -228,8 +229,7 @@ impl Oracle {
         goal: &Board,
         control: Control,
     ) -> Result<Outcome, Error> {
-        self.puzzle.require_own(goal)?;
-        self.solve_to_any(board, &self.puzzle.endings_of(goal, &[]), control)
+        self.target(Some(goal))?.solve(board, control)
     }
 
     /// [`solve`](Self::solve), to whichever of these boards is nearest.
@@ -308,23 +308,8 @@ impl Oracle {
             control.max_depth.filter(|_| !control.is_quick).inspect(|&most| solutions.bound(most));
             return Ok(());
         }
-        let next = AtomicUsize::new(0);
-        let outcomes = boards.iter().map(|_| OnceLock::new()).collect::<Vec<_>>();
-        let work = || {
-            let unclaimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            unclaimed
-                .take_while(|&at| at < boards.len())
-                .for_each(|at| drop(outcomes[at].set(self.solve(boards[at], control))));
-        };
-        // Not rayon's threads, which stay free to help with a hard board.
-        std::thread::scope(|scope| {
-            for _ in (1..boards.len()).take_while(|&thread| thread < rayon::current_num_threads()) {
-                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
         solutions.clear();
-        for outcome in outcomes.into_iter().filter_map(OnceLock::into_inner) {
+        for outcome in on_all_cores(&boards, |board| self.solve(board, control)) {
             solutions.push(outcome?);
         }
         Ok(())
@@ -407,16 +392,15 @@ impl Oracle {
         }
         match control.is_quick {
             true => self.solve_quickly(std::slice::from_ref(board), control),
-            false => self.shortest(
-                self.tables.source(control)?,
-                Some(&self.tables.shelf),
-                board,
-                control,
-            ),
+            false => {
+                // Advice on tables is for someone who waits for a first solution.
+                let shelf = control.to_beat.is_none().then_some(&self.tables.shelf);
+                self.shortest(self.tables.source(control)?, shelf, board, control)
+            }
         }
     }
 
-    /// A shortest solution by these tables. Any that grow on the way are kept on `shelf`.
+    /// A shortest solution by these tables. `shelf` is told if any are made on the way.
     fn shortest(
         &self,
         source: Source,

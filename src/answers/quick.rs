@@ -85,7 +85,8 @@ impl QuickTables {
             phases: None,
             phases_lead: false,
             incumbent: Incumbent::new(puzzle, board, control.max_depth.unwrap_or(0))
-                .or_any_of(others),
+                .or_any_of(others)
+                .beside(control.to_beat),
             at_least: control.at_least,
             widening: Widening::default(),
             patient: control.at_any_depth(),
@@ -178,7 +179,7 @@ impl<'a> Effort<'a> {
             self.phases_lead = self.incumbent.length() == to_beat;
         }
 
-        let is_promising = self.incumbent.length() <= self.at_least + NARROW_GAP
+        let is_promising = self.incumbent.least_known() <= self.at_least + NARROW_GAP
             || !self.incumbent.is_enough() && self.incumbent.puzzle.has_few_boards();
         let percent = match (is_promising, self.phases_lead) {
             (true, _) => 65,
@@ -196,10 +197,12 @@ impl<'a> Effort<'a> {
 
     /// Whether the best solution is no longer than this many times the counting bound.
     fn is_within(&self, factor: f64) -> bool {
-        let bound =
-            || self.tables.counting_bound.get_or_init(|| counting_bound(self.question.puzzle));
-        self.incumbent.is_enough()
-            || bound().is_none_or(|own| self.incumbent.length() as f64 <= own * factor)
+        let length = self.incumbent.least_known() as f64;
+        self.incumbent.is_enough() || self.counting_bound().is_none_or(|own| length <= own * factor)
+    }
+
+    pub fn counting_bound(&self) -> Option<f64> {
+        *self.tables.counting_bound.get_or_init(|| counting_bound(self.question.puzzle))
     }
 
     /// Uses the tables of phases that are stored, or makes those that the definition names.
@@ -217,11 +220,14 @@ impl<'a> Effort<'a> {
     /// Looks for a plan that promises to beat the best solution, and makes its tables.
     fn plan_phases(&mut self, time: Duration) -> Result<(), Error> {
         let is_near_proved =
-            self.incumbent.length() as f64 <= self.at_least as f64 * TOO_GOOD_TO_RACE;
+            self.incumbent.least_known() as f64 <= self.at_least as f64 * TOO_GOOD_TO_RACE;
         if is_near_proved || self.is_within(TOO_GOOD_TO_PLAN) {
             return Ok(());
         }
-        self.adopt(self.question.phases.planned(self.incumbent.length(), time, self.patient)?, time)
+        self.adopt(
+            self.question.phases.planned(self.incumbent.least_known(), time, self.patient)?,
+            time,
+        )
     }
 
     fn adopt(&mut self, phases: Option<&'a Phases>, time: Duration) -> Result<(), Error> {
@@ -249,7 +255,7 @@ impl<'a> Effort<'a> {
         if self.incumbent.is_enough() {
             return Ok(());
         }
-        let most = control.max_depth.unwrap_or(self.incumbent.length().saturating_sub(1));
+        let most = control.max_depth.unwrap_or(self.incumbent.least_known().saturating_sub(1));
         match (self.question.exact)(control.proved(self.at_least).max_depth(most))? {
             Outcome::Solved(moves) => {
                 self.prove(moves.len());
@@ -261,7 +267,7 @@ impl<'a> Effort<'a> {
     }
 
     fn prove(&mut self, at_least: usize) {
-        self.at_least = self.at_least.max(at_least).min(self.incumbent.length());
+        self.at_least = self.at_least.max(at_least).min(self.incumbent.least_known());
         self.incumbent.prove(self.at_least);
     }
 

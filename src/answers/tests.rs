@@ -2,7 +2,7 @@
 
 use crate::random_puzzles::{
     any_board, random_mirrored_puzzle, random_puzzle, random_puzzle_at_the_limits,
-    random_sliding_puzzle,
+    random_sliding_puzzle, wander,
 };
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -223,4 +223,32 @@ fn an_oracle_weighs_what_its_quick_searches_have_made() {
         oracle.solve(&board, Control::default().quick_for(Duration::ZERO)).unwrap();
         assert!(oracle.bytes_held() > least, "{name}: {}", oracle.bytes_held());
     }
+}
+
+#[test]
+fn a_shortened_solution_is_no_longer_and_its_bound_is_true() {
+    let mut random = Rng::with_seed(11);
+    let mut proved = 0;
+    for round in 0..90 {
+        let new = if round % 3 == 0 { random_sliding_puzzle } else { random_puzzle };
+        let puzzle = new(&mut random);
+        let table = Table::build(&puzzle).unwrap();
+        let weak = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
+        let board = puzzle.random_boards(round).next().unwrap();
+        let (mut given, far) = wander(&puzzle, &board, 60, &mut random);
+        given.extend(table.solve(&far).unwrap().unwrap());
+        let time = Duration::from_millis([0, 2, 60][round as usize / 3 % 3]);
+        let outcome = weak.shorten(&board, &given, Control::default().max_time(time)).unwrap();
+        let at_least = outcome.at_least();
+        let moves = outcome.solved().unwrap();
+        assert_eq!(puzzle.boards_along(&board, &moves).unwrap().last(), Some(&puzzle.goal()));
+        let shortest = table.distance(&board).unwrap().unwrap();
+        assert!(at_least.unwrap_or(moves.len()) <= shortest && moves.len() <= given.len());
+        proved += usize::from(at_least.is_none());
+        if far != puzzle.goal() {
+            let unfinished = weak.shorten(&board, &given[..given.len() - 1], Control::default());
+            assert!(unfinished.unwrap_err().to_string().contains("not the goal"));
+        }
+    }
+    assert!(proved > 25, "{proved}");
 }

@@ -31,6 +31,13 @@ pub struct Illegal {
     pub reason: String,
 }
 
+impl Illegal {
+    /// A slide, or another puzzle's move, at this place.
+    pub(crate) fn off_its_board(place: usize) -> Self {
+        Self { place, reason: "it cannot be made on its board".to_owned() }
+    }
+}
+
 impl From<Illegal> for Error {
     fn from(illegal: Illegal) -> Self {
         Self::Move { message: illegal.to_string() }
@@ -75,8 +82,7 @@ impl Puzzle {
     ) -> Result<Vec<T>, Error> {
         let mut before = board.clone();
         let play = |(place, &step): (usize, &Move)| {
-            let illegal = || Illegal { place, reason: "it cannot be made on its board".to_owned() };
-            let after = self.apply(&before, step).ok_or_else(illegal)?;
+            let after = self.apply(&before, step).ok_or_else(|| Illegal::off_its_board(place))?;
             let description = describe(&before, step, &after);
             before = after;
             Ok(description)

@@ -16,6 +16,8 @@ pub(crate) struct Incumbent<'a> {
     length: AtomicUsize,
     /// A solution of this length ends the work.
     enough: AtomicUsize,
+    /// The length of a solution that the caller holds, or `usize::MAX`.
+    held: usize,
 }
 
 impl<'a> Incumbent<'a> {
@@ -27,11 +29,18 @@ impl<'a> Incumbent<'a> {
             best: Mutex::new(None),
             length: usize::MAX.into(),
             enough: enough.into(),
+            held: usize::MAX,
         }
     }
 
     pub fn or_any_of(self, others: Vec<Board>) -> Self {
         Self { others, ..self }
+    }
+
+    /// The methods do not see a solution that is held elsewhere, so that each shows what it can do.
+    /// But once that solution is proved shortest, the work ends.
+    pub fn beside(self, held: Option<usize>) -> Self {
+        Self { held: held.unwrap_or(usize::MAX), ..self }
     }
 
     pub fn boards(&self) -> impl Iterator<Item = &Board> {
@@ -70,6 +79,12 @@ impl<'a> Incumbent<'a> {
         self.length.load(Relaxed)
     }
 
+    /// The length of its own solution or of the one that is held, whichever is less.
+    #[inline]
+    pub fn least_known(&self) -> usize {
+        self.length().min(self.held)
+    }
+
     pub fn has_solution(&self) -> bool {
         self.length() < usize::MAX
     }
@@ -81,7 +96,8 @@ impl<'a> Incumbent<'a> {
 
     #[inline]
     pub fn is_enough(&self) -> bool {
-        self.has_solution() && self.length() <= self.enough.load(Relaxed)
+        let known = self.least_known();
+        known < usize::MAX && known <= self.enough.load(Relaxed)
     }
 
     pub fn is_over(&self, control: Control) -> bool {

@@ -32,4 +32,4 @@ pub(crate) use lines::solve_by_lines;
 pub(crate) use nearness::looks_near;
 pub(crate) use phases::{Blueprint, Budget, Phases, Rounds, counting_bound, labellings, served_by};
 pub use phases::{PhaseOutline, TableOutline};
-pub(crate) use shortening::Route;
+pub(crate) use shortening::{Route, Shortcut};

@@ -7,4 +7,4 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use route::Route;
+pub(crate) use route::{Route, Shortcut};

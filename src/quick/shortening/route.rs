@@ -72,6 +72,21 @@ impl<'a> Route<'a> {
         self.moves.len()
     }
 
+    /// The most moves of the shortcuts that it has looked for.
+    pub fn reach(&self) -> usize {
+        self.reach
+    }
+
+    /// Takes those of some shortcuts that save the most together. One that replaces the last move may
+    /// end on any board that is as good.
+    pub fn take(&mut self, shortcuts: Vec<Shortcut>, control: Control) {
+        let saving = |own: &Shortcut| own.replaces.len().saturating_sub(own.moves.len()) as u64;
+        let chosen = most_valuable(shortcuts, |own| (own.replaces.clone(), saving(own)));
+        if !chosen.is_empty() {
+            self.splice(chosen, control);
+        }
+    }
+
     /// Looks for ever longer shortcuts until it is stopped. It ends sooner only if no round could
     /// find more, or if none would end in time.
     pub fn take_shortcuts(&mut self, control: Control) {

@@ -9,21 +9,8 @@ use super::route::most_valuable;
 use crate::notation::{Definition, Notation};
 use crate::progress::Control;
 use crate::puzzle::{Board, Metric, Move, Puzzle};
-use crate::random_puzzles::{random_puzzle, random_sliding_puzzle};
+use crate::random_puzzles::{random_puzzle, random_sliding_puzzle, wander};
 use crate::table::Table;
-
-/// Random moves, and the board that they lead to.
-fn wander(puzzle: &Puzzle, from: &Board, count: usize, random: &mut Rng) -> (Vec<Move>, Board) {
-    let (mut moves, mut board) = (Vec::new(), from.clone());
-    for _ in 0..count {
-        let Some((step, next)) = random.choice(Vec::from_iter(puzzle.successors(&board))) else {
-            break;
-        };
-        moves.push(step);
-        board = next;
-    }
-    (moves, board)
-}
 
 fn end_of(puzzle: &Puzzle, board: &Board, moves: &[Move]) -> Board {
     puzzle.boards_along(board, moves).unwrap().pop().unwrap()
