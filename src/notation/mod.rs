@@ -16,6 +16,7 @@ mod links;
 mod move_names;
 mod moves;
 mod net_text;
+mod own_moves;
 mod page_link;
 mod played;
 mod schemes;

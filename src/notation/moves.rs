@@ -159,6 +159,7 @@ impl Puzzle {
             illegal: None,
             left_out: None,
             has_rotation: false,
+            rotations: Vec::new(),
             counting: None,
             note,
         };

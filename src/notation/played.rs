@@ -19,6 +19,8 @@ pub struct Played {
     pub left_out: Option<Illegal>,
     /// Whether the whole puzzle was turned.
     pub has_rotation: bool,
+    /// For each rotation: the moves before it, its place among the puzzle's, and how often it was made.
+    pub(super) rotations: Vec<(usize, usize, i64)>,
     /// How names or brackets were read, if they could have meant something else.
     pub note: Option<&'static str>,
     /// How slices and rotations were counted, if there were any.

@@ -28,22 +28,25 @@ impl<'a> Turning<'a> {
     pub fn turn(&mut self, played: &mut Played, place: usize, rule: &Rule, times: i64) {
         let extras = self.puzzle.extras();
         let effect = rule.permutation.power(times);
-        let is_a_rotation = extras.rotations.iter().any(|known| known.name == rule.name);
+        let rotation = extras.rotations.iter().position(|known| known.name == rule.name);
         let alias = extras.aliases.iter().find(|alias| alias.name == rule.name);
-        match (self.own_moves(rule, times, &effect), alias) {
-            (Some((step, repeats)), _) => played.moves.extend(std::iter::repeat_n(step, repeats)),
-            (None, Some(alias)) => return self.expand(played, place, &alias.parts, times),
-            (None, None) if is_a_rotation => {
+        match (self.own_moves(rule, times, &effect), alias, rotation) {
+            (Some((step, repeats)), ..) => played.moves.extend(std::iter::repeat_n(step, repeats)),
+            (None, Some(alias), _) => return self.expand(played, place, &alias.parts, times),
+            (None, None, Some(rotation)) => {
+                played.rotations.push((played.moves.len(), rotation, times));
                 self.rotation = Some(
                     self.rotation.take().map_or(effect.clone(), |before| before.then(&effect)),
                 );
                 played.has_rotation = true;
                 played.counting = Some(SLICES_AND_ROTATIONS);
             }
-            (None, None) if is_rotation(&rule.name) && !self.puzzle.rules().contains(rule) => {
+            (None, None, None)
+                if is_rotation(&rule.name) && !self.puzzle.rules().contains(rule) =>
+            {
                 played.has_rotation = true;
             }
-            (None, None) => {
+            (None, None, None) => {
                 let reason = format!("{} is not among the moves to solve with", quoted(&rule.name));
                 played.left_out.get_or_insert(Illegal { place, reason });
             }
