@@ -14,7 +14,7 @@ pub fn normalised(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
         match argument.to_string_lossy().as_ref() {
             "-h" | "--help" | "-V" | "--version" | "help" if at == 1 => return arguments,
             word if Command::has_subcommand(word) => {
-                let takes_moves = matches!(word, "check" | "apply" | "order");
+                let takes_moves = matches!(word, "check" | "apply" | "order" | "shorten");
                 arguments[1..=at].rotate_right(1);
                 if takes_moves {
                     arguments.iter_mut().for_each(shield_inverse);

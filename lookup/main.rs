@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod effort;
 mod output;
+mod printer;
 mod problem;
 mod server;
 mod sheet;
@@ -23,7 +24,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::commands::{
     Answer, apply, batch, check, grade, growth, info, list, order, play, puzzles, scramble, search,
-    serve, solve, verify,
+    serve, shorten, solve, verify,
 };
 use crate::output::Escaping;
 use crate::tables::Choice;
@@ -72,6 +73,8 @@ enum Command {
     Solve(solve::Options),
     /// Solve every board in a file
     Batch(batch::Options),
+    /// Make a solution shorter
+    Shorten(shorten::Options),
     /// Check the checksums of a puzzle's tables, then prove them right
     Verify(verify::Options),
     /// Say whether some moves solve a board, and by how many they miss the optimum
@@ -110,6 +113,7 @@ impl Command {
     fn choice(&self) -> Choice {
         match self {
             Self::Solve(solve::Options { choice, .. })
+            | Self::Shorten(shorten::Options { choice, .. })
             | Self::Verify(verify::Options { choice, .. })
             | Self::Check(check::Options { choice, .. })
             | Self::Apply(apply::Options { choice, .. })
@@ -146,6 +150,7 @@ fn run(command: Command) -> Result<Answer> {
         // A sheet's rows are escaped as they are made, on many threads.
         Command::Batch(options) => options.run(&mut out.0),
         Command::Grade(options) => options.run(&mut out.0),
+        Command::Shorten(options) => options.run(out),
         Command::Verify(options) => options.run(out),
         Command::Check(options) => options.run(out),
         Command::Apply(options) => options.run(out),

@@ -2,15 +2,15 @@
 
 use std::io::{self, Read};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use permtable::input::decoded;
-use permtable::{Board, BoardError, Error, Notation, Puzzle};
+use permtable::{Board, BoardError, Error, Move, Notation, Puzzle};
 
 use crate::cli::note;
 
-/// More than any board has, so that the board's reader is the one to refuse.
-const MAX_BYTES: u64 = 65_536;
+/// Room for the longest sequence of moves that may be read.
+const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Args)]
 pub struct Scramble {
@@ -26,6 +26,11 @@ impl Scramble {
         played.as_ref().and_then(|played| played.note).inspect(|how| note(format!("note: {how}")));
         Ok(played.map(|played| played.end))
     }
+
+    /// The moves that undo it, if the puzzle has those.
+    pub fn undone(&self, puzzle: &Puzzle, notation: Notation) -> Option<Vec<Move>> {
+        puzzle.undone(&puzzle.scramble(self.scramble.as_ref()?, notation).ok()?)
+    }
 }
 
 /// The text itself, or standard input for `-`.
@@ -34,24 +39,38 @@ pub fn text_or_stdin(text: &str) -> Result<String> {
         return Ok(text.to_owned());
     }
     let mut bytes = Vec::new();
-    io::stdin().take(MAX_BYTES).read_to_end(&mut bytes).context("cannot read standard input")?;
+    io::stdin()
+        .take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .context("cannot read standard input")?;
+    ensure!(
+        bytes.len() as u64 <= MAX_BYTES,
+        "standard input is longer than 64 MiB, the limit for a board or its moves"
+    );
     Ok(decoded(bytes).context("standard input")?.trim_end().to_owned())
 }
 
 // A board, and moves to make on it.
 #[derive(Args)]
 pub struct Attempt {
-    /// The board, top row first, or - to read it from stdin; then the moves: 4 1, 4,1 or "[4, 1]"
+    /// The board, top row first; then the moves: 4 1, 4,1 or "[4, 1]". Either may be - for stdin
     #[arg(value_name = "BOARD MOVES", required_unless_present = "scramble")]
     pub words: Vec<String>,
 
     #[command(flatten)]
-    scramble: Scramble,
+    pub scramble: Scramble,
 }
 
 impl Attempt {
-    /// The board, and the text of the moves. A board in several arguments is known by its size.
+    /// The board, and the text of the moves.
     pub fn read(&self, puzzle: &Puzzle, notation: Notation) -> Result<(Board, String)> {
+        let (board, moves) = self.split(puzzle, notation)?;
+        ensure!(self.words != ["-", "-"], "standard input can be read only once");
+        Ok((board, text_or_stdin(&moves)?))
+    }
+
+    /// A board in several arguments is known by its size.
+    fn split(&self, puzzle: &Puzzle, notation: Notation) -> Result<(Board, String)> {
         if let Some(board) = self.scramble.board(puzzle, notation)? {
             return Ok((board, self.words.join(" ")));
         }

@@ -51,7 +51,7 @@ pub struct Bounds {
     pub max_depth: Option<usize>,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     text.trim()
         .parse()
         .ok()

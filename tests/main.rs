@@ -25,6 +25,7 @@ mod readers;
 mod released;
 mod reports;
 mod server;
+mod shorten;
 mod sticker_model;
 #[cfg(unix)]
 mod stopping;

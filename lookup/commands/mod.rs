@@ -13,6 +13,7 @@ pub mod puzzles;
 pub mod scramble;
 pub mod search;
 pub mod serve;
+pub mod shorten;
 pub mod solve;
 pub mod verify;
 

@@ -1,7 +1,6 @@
 //! `lookup solve`: one board's shortest solutions.
 
 mod confirm;
-mod printer;
 
 use std::io::Write;
 use std::mem::ManuallyDrop;
@@ -10,16 +9,16 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use permtable::text::{counted, quoted};
+use permtable::text::quoted;
 use permtable::{Algorithm, Board, Control, Error, Freedom, Notation, Oracle, Outcome, Puzzle};
 use serde_json::json;
 
 use self::confirm::confirm;
-use self::printer::Printer;
 use super::Answer;
-use crate::cli::{self, note};
+use crate::cli;
 use crate::effort::{Companion, Effort};
 use crate::output::{Format, NotationChoice};
+use crate::printer::Printer;
 use crate::start::{Scramble, text_or_stdin};
 use crate::steps::Steps;
 use crate::style::{Join, Show};
@@ -154,6 +153,7 @@ impl Options {
             draws_steps: self.steps,
             counts: self.count,
             is_quick: self.effort.quick,
+            given: None,
             assumed: self.min_depth,
             has_refuted: false.into(),
         }
@@ -177,13 +177,6 @@ impl Options {
             return Ok((outcome.map(|_| Answer::Yes), too_long));
         };
         question.printer.solution(out, found, at_least)?;
-        if let Some(at_least) = at_least.filter(|_| !self.format.is_json()) {
-            out.flush()?;
-            note(format!(
-                "note: that is {}; the shortest solution has at least {at_least}",
-                counted(found.moves.len(), "move")
-            ));
-        }
         Ok((Outcome::Solved(Answer::Yes), None))
     }
 

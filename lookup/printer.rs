@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
-use permtable::text::counted;
+use permtable::text::{counted, grouped};
 use permtable::{Algorithm, Notation, Puzzle, picture};
 use serde_json::{Value, json};
 
@@ -26,6 +26,8 @@ pub struct Printer<'a> {
     /// Whether the number of solutions was asked for.
     pub counts: bool,
     pub is_quick: bool,
+    /// The length of the solution that was to be shortened.
+    pub given: Option<usize>,
     /// The lower bound that the search was told to go on from.
     pub assumed: Option<usize>,
     /// Whether a solution, or a search, has come out below that bound.
@@ -44,6 +46,24 @@ impl Printer<'_> {
         found: &Algorithm,
         at_least: Option<usize>,
     ) -> Result<()> {
+        self.write(out, found, at_least)?;
+        if !self.format.is_json() && (at_least.is_some() || self.given.is_some()) {
+            out.flush()?;
+            let length = counted(found.moves.len(), "move");
+            let given = self
+                .given
+                .map_or(String::new(), |given| format!(" for the {} given", grouped(given)));
+            note(match at_least {
+                Some(least) => format!(
+                    "note: that is {length}{given}; the shortest solution has at least {least}"
+                ),
+                None => format!("note: that is {length}{given}, and no solution is shorter"),
+            });
+        }
+        Ok(())
+    }
+
+    fn write(&self, out: &mut dyn Write, found: &Algorithm, at_least: Option<usize>) -> Result<()> {
         let Self { puzzle, notation, .. } = self;
         let Algorithm { start, moves, .. } = found;
         self.compare_with_the_bound(moves.len());
@@ -166,6 +186,7 @@ impl Printer<'_> {
             object["at_least"] = json!(at_least.unwrap_or(length));
             object["optimal"] = json!(at_least.is_none());
         }
+        self.given.inspect(|&given| object["given"] = json!(given));
         self.assumption().inspect(|&assumed| object["assumed"] = json!(assumed));
         Ok(object)
     }
