@@ -157,6 +157,14 @@ class Solver:
         found = self._engine.solve(text, (max_time, max_depth), (min_depth, False), quick)
         return None if found is None else self._solution(text, *found)
 
+    def shorten(self, board: ArrayLike, moves: Moves, *, max_time: float | None = None) -> Solution:
+        """A solution that is no longer than `moves`, which must solve the board.
+
+        It is the best that is found in a second, or in `max_time`.
+        """
+        text = _board_text(board)
+        return self._solution(text, *self._engine.shorten(text, _moves_text(moves), max_time))
+
     def _solution(self, board: str, moves: list[str], at_least: int | None = None) -> Solution:
         solution = Solution(moves)
         solution.at_least = len(moves) if at_least is None else at_least

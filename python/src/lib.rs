@@ -214,6 +214,23 @@ impl Engine {
         }
     }
 
+    /// The names of moves that are no more than these, and the proved bound.
+    fn shorten(
+        &self,
+        py: Python,
+        board: &str,
+        moves: &str,
+        max_time: Option<f64>,
+    ) -> PyResult<(Vec<String>, usize)> {
+        let board = self.board(board)?;
+        let given = self.puzzle().own_moves(&board, moves, self.notation).map_err(raised)?;
+        let shorten = |control: Control| self.oracle.shorten(&board, &given, control);
+        let outcome = self.run(py, Bounds(max_time, None), shorten)?;
+        let at_least = outcome.at_least();
+        let best = outcome.solved().unwrap_or(given);
+        Ok((self.names(&board, &best)?, at_least.unwrap_or(best.len())))
+    }
+
     /// For each subtree, the names of the moves that lead to it, and its board.
     fn subtrees(
         &self,

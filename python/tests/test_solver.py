@@ -185,3 +185,14 @@ def test_a_forked_process_works_without_its_parents_threads():
     assert growth_and_lengths("cube-3x3x3") == expected
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(growth_and_lengths, ["cube-3x3x3"]).get(timeout=60) == expected
+
+
+def test_a_shortened_solution_solves_the_board_and_is_no_longer():
+    assert Solver().shorten("1634052789", [3, 4, 3, 1]) == ["4", "1"]
+    solver = Solver("lrx-70")
+    board = solver.scramble("L X L X R R R X")
+    short = solver.shorten(board, "X X X L L L X R X L R R", max_time=0.2)
+    assert solver.apply(board, short) == solver.goal
+    assert short.at_least <= len(short) <= 8
+    with pytest.raises(ValueError, match="not the goal"):
+        solver.shorten(board, "X")
