@@ -94,3 +94,44 @@ fn a_solution_may_have_rotations_and_wide_moves() {
         assert_eq!((&result["given"], played_length(&puzzle, &result)), (&given.into(), tidied));
     }
 }
+
+#[test]
+fn a_quick_answer_is_no_longer_than_its_scramble() {
+    for name in ["megaminx", "cube-5x5x5", "cube-9x9x9", "slide-10x10", "shift-8x8", "lrx-60"] {
+        let puzzle = Puzzle::named(name).unwrap();
+        let [_, scramble, _] = walk(&puzzle, 60, 2);
+        let options = format!("-p {name} --quick --max-time 0.2 --format json");
+        let one = run_with(&format!("lookup {options} --scramble"), &[&scramble]);
+        let sheet = format!("scramble\n{scramble}\n");
+        let many = Sandbox::new().feed(&format!("lookup batch - --scrambles {options}"), sheet);
+        for run in [one, many] {
+            assert!(played_length(&puzzle, &run.exits(0).json()) <= 60, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_scramble_that_changes_grip_is_undone_in_the_last_grip() {
+    for (name, scramble, most) in [
+        ("cube-3x3x3", "r U x M' F y2 d L z' B2 S", 9),
+        ("cube-4x4x4", "Lw x Dw2 3Rw y' Bw U 2R F", 8),
+        ("cube-7x7x7", "3Lw 4Uw z 2-3Fw' y D", 5),
+        ("megaminx", "R++ D-- R-- D++ R++ D++ U' R-- D-- R++ D++ U", 12),
+        ("skewb", "R y L x2 U' B z R'", 5),
+    ] {
+        let puzzle = Puzzle::named(name).unwrap();
+        let line = format!("lookup -p {name} --quick --max-time 0 --format json --scramble");
+        assert!(played_length(&puzzle, &run_with(&line, &[scramble]).exits(0).json()) <= most);
+    }
+}
+
+#[test]
+fn a_scramble_is_no_solution_where_its_inverse_is_not_legal() {
+    let line = "lookup -p cube-3x3x3 --moves R,U --quick --format json --scramble";
+    let moves =
+        run_with(line, &["F R U R' U' F' F U R U' R' F' R"]).exits(0).json()["moves"].take();
+    assert_eq!(moves, serde_json::json!(["R'"]));
+
+    let line = "lookup -p cube-3x3x3 --free U --quick --format json --scramble";
+    assert_eq!(run_with(line, &["U R U2"]).exits(0).json()["length"], 1);
+}

@@ -53,6 +53,7 @@ impl Options {
         let freedom = self.steps.freedom(oracle.puzzle())?;
         let mut settings = sheet.settings(Settings::new(freedom.puzzle()), notation);
         settings.keep_columns = sheet.format.name != FormatName::Text;
+        settings.undoes_scrambles = self.effort.quick;
         let fields = &["status", "length", "moves", "error", "at_least"]
             [..4 + usize::from(sheet.bounds.are_given() || self.effort.quick)];
         if self.effort.quick {
@@ -217,6 +218,9 @@ impl<'a> Solving<'a> {
             true => Ok(self
                 .to_own_goal(record, board, control)?
                 .map(|moves| Algorithm::plain(board, &moves))),
+            false if effort.quick => {
+                self.freedom.improve(self.oracle, board, record.undone(), control)
+            }
             false => self.freedom.solve(self.oracle, board, control),
         };
         let is_quiet = self.has_told.load(Relaxed);

@@ -1,6 +1,7 @@
 //! Steps and algorithms: solutions from any side, with free turns, and longer than the shortest.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
@@ -220,6 +221,35 @@ impl Freedom {
             oracle.solve_to_any(&cases[case].start, &cases[case].targets, control)
         });
         found?.try_map(|(case, moves)| self.played_out(board, &cases[case], &moves))
+    }
+
+    /// A [quick](Control::quick) solution, which is no longer than `known` if those moves solve the board.
+    pub fn improve(
+        &self,
+        oracle: &Oracle,
+        board: &Board,
+        known: Option<&[Move]>,
+        control: Control,
+    ) -> Result<Outcome<Algorithm>, Error> {
+        let target = oracle.target(None)?;
+        let start = self.puzzle.projected(board);
+        let needed = |(start, moves)| Some((start, target.needed_of(start, moves).ok()?));
+        let Some((start, known)) = start.as_ref().zip(known).and_then(needed) else {
+            return self.solve(oracle, board, control.quick());
+        };
+        let shortened = |control| {
+            Ok(target.shorten(start, known, control)?.map(|moves| Algorithm::plain(start, &moves)))
+        };
+        if !self.is_from_any_side && self.turns.is_empty() {
+            return shortened(control);
+        }
+        // The known moves use no freedom, so a bound for them is none for the others.
+        let free = self.solve(oracle, board, control.quick())?;
+        let at_least = free.proved_length(|found| found.moves.len());
+        let tidied = shortened(control.max_time(Duration::ZERO))?.solved();
+        let best = free.solved().into_iter().chain(tidied).min_by_key(|own| own.moves.len());
+        let best = best.unwrap_or_else(|| Algorithm::plain(start, known));
+        Ok(Outcome::bounded(best, at_least, |own| own.moves.len()))
     }
 
     /// Visits the solutions that are up to `slack` moves longer than the shortest, shortest first,

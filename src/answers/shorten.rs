@@ -139,7 +139,7 @@ impl<'a> Shortening<'a> {
         let control = control.proved(self.at_least).beating(self.route.len());
         let outcome = self.target.solve(self.board, control)?;
         let length = outcome.as_ref().solved().map(Vec::len);
-        self.at_least = self.at_least.max(outcome.at_least().or(length).unwrap_or(0));
+        self.at_least = self.at_least.max(outcome.proved_length(Vec::len));
         if let Some(moves) = outcome.solved().filter(|moves| moves.len() < self.route.len()) {
             self.route = Route::new(self.target.puzzle(), self.board, moves, self.patient);
         }

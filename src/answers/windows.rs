@@ -122,7 +122,7 @@ fn solve<'c>(
     let (mut shortcuts, mut are_proved) = (Vec::new(), true);
     for (Window { places, .. }, outcome) in windows.iter().zip(outcomes) {
         let outcome = outcome?;
-        let at_least = outcome.at_least().or(outcome.as_ref().solved().map(Vec::len)).unwrap_or(0);
+        let at_least = outcome.proved_length(Vec::len);
         are_proved &= matches!(outcome, Outcome::Solved(_)) || at_least >= places.len();
         if places.len() == work.route.len() {
             work.at_least = work.at_least.max(at_least);

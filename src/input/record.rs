@@ -3,7 +3,7 @@
 use super::settings::{ANSWER_NAMES, Settings};
 use super::shapes::names_a_goal;
 use crate::error::Error;
-use crate::puzzle::{Board, Puzzle};
+use crate::puzzle::{Board, Move, Puzzle};
 use crate::text::{is_digits, move_list, quoted};
 
 const ECHO_CHARACTERS: usize = 200;
@@ -21,6 +21,7 @@ pub struct Record {
 pub(super) struct Extras {
     pub goal: Option<Board>,
     pub puzzle: Option<Puzzle>,
+    pub undone: Option<Vec<Move>>,
     pub label: Option<String>,
     pub state: Option<String>,
     pub columns: Vec<(String, Field)>,
@@ -94,6 +95,11 @@ impl Record {
     #[inline]
     pub fn has_own_goal(&self) -> bool {
         self.goal().is_some() || self.puzzle().is_some()
+    }
+
+    /// With [`Settings::undoes_scrambles`], the moves that undo its scramble, if the puzzle has those.
+    pub fn undone(&self) -> Option<&[Move]> {
+        self.extras.as_ref()?.undone.as_deref()
     }
 
     /// The title above it, or the name or number before it.

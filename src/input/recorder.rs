@@ -6,7 +6,7 @@ use super::goals::{GoalReader, OwnGoal};
 use super::record::{Field, Record, Rejected};
 use super::settings::Settings;
 use crate::error::Error;
-use crate::puzzle::{Board, Puzzle};
+use crate::puzzle::{Board, Move, Puzzle};
 
 #[derive(Default)]
 pub(super) struct Recorder {
@@ -29,10 +29,15 @@ impl Recorder {
         };
         let goal = goals.iter().find_map(|field| self.goals.read(settings, usual, field, &text));
         let puzzle = if let Some(OwnGoal::OfOtherTiles(own)) = &goal { own } else { usual };
-        let board =
-            self.read(settings, puzzle, line, &text).map_err(|cause| Rejected::new(&text, cause));
+        let (board, undone) = match self.read(settings, puzzle, line, &text) {
+            Ok((board, undone)) => (Ok(board), undone),
+            Err(cause) => (Err(Rejected::new(&text, cause)), None),
+        };
         let is_read = board.is_ok();
         let mut record = with_columns(settings, line, board, columns);
+        if undone.is_some() {
+            record.extras().undone = undone;
+        }
         match goal {
             Some(OwnGoal::Board(goal)) => record.set_goal(settings, usual, Ok(&goal)),
             Some(OwnGoal::Unreadable(why)) => record.set_goal(settings, usual, Err(&why)),
@@ -42,25 +47,27 @@ impl Recorder {
         (record, is_read)
     }
 
+    /// The board, and the moves that undo its scramble if those are wanted.
     fn read(
         &mut self,
         settings: &Settings,
         puzzle: &Puzzle,
         line: u64,
         text: &str,
-    ) -> Result<Board, Error> {
+    ) -> Result<(Board, Option<Vec<Move>>), Error> {
         match settings.scrambles {
             Some(_) if text.trim().is_empty() => Err(Error::input("there is no scramble")),
             Some(notation) => {
                 let played = puzzle.scramble(text, notation)?;
                 played.note.inspect(|note| self.note_once(note));
-                Ok(played.end)
+                let undone = settings.undoes_scrambles.then(|| puzzle.undone(&played)).flatten();
+                Ok((played.end, undone))
             }
             None => {
                 let (board, damage) = cell::read(puzzle, text)
                     .map_err(|error| puzzle.with_moves_noticed(text, error))?;
                 self.repairs.record(line, damage);
-                Ok(board)
+                Ok((board, None))
             }
         }
     }

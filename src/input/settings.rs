@@ -27,6 +27,8 @@ pub struct Settings<'a> {
     pub keep_columns: bool,
     /// If set, each board is written as the moves that lead to it from the goal.
     pub scrambles: Option<Notation>,
+    /// Whether a scramble's record is to have [the moves that undo it](super::Record::undone).
+    pub undoes_scrambles: bool,
     /// Whether boards come in twos: a start, then its goal.
     pub pairs: bool,
     /// Whether moves may follow a board on its line, for [`Record::answer`](super::Record::answer).
@@ -49,6 +51,7 @@ impl<'a> Settings<'a> {
             column: None,
             keep_columns: true,
             scrambles: None,
+            undoes_scrambles: false,
             pairs: false,
             answers: false,
             answer_column: None,

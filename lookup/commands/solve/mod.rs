@@ -163,6 +163,17 @@ impl Options {
         self.all || self.slack.is_some() || self.steps_wanted.solutions.is_some()
     }
 
+    /// It is no longer than the scramble, if the board came as one.
+    fn quick_solution(
+        &self,
+        question: &Question,
+        control: Control,
+    ) -> Result<Outcome<Algorithm>, Error> {
+        let Question { oracle, freedom, board, printer } = question;
+        let undone = self.scramble.undone(freedom.puzzle(), printer.notation);
+        freedom.improve(oracle, board, undone.as_deref(), control)
+    }
+
     /// Prints a good solution. One that is longer than was asked for is given back instead.
     fn answer_quickly(
         &self,
@@ -170,7 +181,7 @@ impl Options {
         question: &Question,
         control: Control,
     ) -> Result<(Outcome<Answer>, Option<Algorithm>)> {
-        let found = question.freedom.solve(question.oracle, &question.board, control.quick())?;
+        let found = self.quick_solution(question, control)?;
         let (outcome, too_long) = found.within(self.bounds.max_depth, |found| found.moves.len());
         let at_least = outcome.at_least();
         let Some(found) = outcome.as_ref().solved() else {
@@ -188,7 +199,7 @@ impl Options {
         control: Control,
     ) -> Result<(Outcome<Answer>, Option<Algorithm>)> {
         let companion = Companion {
-            solve: &|control| question.freedom.solve(question.oracle, &question.board, control),
+            solve: &|control| self.quick_solution(question, control),
             describe: &|best| question.printer.moves(best),
             advice: &|| self.choice.faster_gen_command(question.oracle),
             max_time: self.bounds.max_time,
