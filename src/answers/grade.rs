@@ -1,6 +1,7 @@
 //! Grades an attempt against the optimum.
 
 use super::oracle::Oracle;
+use super::target::Target;
 use crate::error::{Error, TableFault};
 use crate::notation::{Illegal, Notation, PageLink};
 use crate::outcome::Outcome;
@@ -248,60 +249,7 @@ impl Oracle {
         notation: Notation,
         control: Control,
     ) -> Result<Grade, Error> {
-        let puzzle = self.puzzle();
-        let goal = goal.cloned().unwrap_or(puzzle.goal());
-        let link = PageLink::find(answer);
-        let has_the_start = |link: &PageLink| puzzle.parse_board(&link.from) == Ok(board.clone());
-        if let Some(fault) =
-            link.as_ref().and_then(|link| link.mismatch(puzzle.name(), has_the_start(link)))
-        {
-            return Ok(Grade::misplaced(puzzle.format_board(board), fault));
-        }
-        let (answer, notation) =
-            link.as_ref().map_or((answer, notation), |link| (&link.moves, Notation::Name));
-        let played = puzzle.play(board, answer, notation);
-        let says_unsolvable = played.is_err() && says_unsolvable(answer);
-        let played = if says_unsolvable { puzzle.play(board, "", notation) } else { played }?;
-        let mut attempt = Attempt {
-            end: puzzle.format_board(&played.end),
-            length: played.moves.len(),
-            is_at_goal: puzzle.endings_of(&goal, &[]).contains(&played.end),
-            illegal: played.illegal.or(played.left_out),
-            says_unsolvable,
-        };
-        let control = control.starting_now();
-        let best = self.towards(board, &goal, |oracle, board| {
-            oracle.best(board, attempt.is_a_solution(), control)
-        })?;
-        let is_too_good = !matches!(best, Some(Outcome::Solved(least) | Outcome::GaveUp { at_least: least, .. }) if attempt.length >= least);
-        if played.has_rotation && attempt.is_a_solution() && is_too_good {
-            let reason = "a turn of the whole puzzle does some of the work, and is not a move";
-            attempt.illegal = Some(Illegal { place: 1, reason: reason.to_owned() });
-        }
-        let obstacle = match &best {
-            Some(Outcome::Unsolvable(why)) => Some(why.clone()).filter(|_| goal == puzzle.goal()),
-            _ => None,
-        };
-        let mut grade = Grade { note: played.note.or(played.counting), ..attempt.graded(best)? };
-        if let Some(why) = obstacle {
-            grade.detail =
-                grade.detail.replace(&why.to_string(), &puzzle.why_unsolvable(board, &why));
-        }
-        let other_way = match notation {
-            Notation::Blank => Some((Notation::Tile, "tile")),
-            Notation::Tile => Some((Notation::Blank, "blank")),
-            Notation::Name => None,
-        };
-        if let Some((other, mover)) = other_way.filter(|_| grade.verdict == Verdict::Wrong)
-            && puzzle
-                .play(board, answer, other)
-                .is_ok_and(|played| played.illegal.is_none() && played.end == goal)
-        {
-            grade.detail += &format!(
-                "; they do solve it in the notation `{mover}`, where U, D, L and R are the way the {mover} goes"
-            );
-        }
-        Ok(grade)
+        self.target(goal)?.grade(board, answer, notation, control)
     }
 
     fn best(
@@ -317,5 +265,76 @@ impl Oracle {
             Err(Error::Cancelled) => Ok(Some(Outcome::stopped(1))),
             decided => Ok(decided?.map(Outcome::Unsolvable)),
         }
+    }
+}
+
+impl Target<'_> {
+    /// What [`Oracle::grade`] gives, towards this target.
+    pub fn grade(
+        &self,
+        board: &Board,
+        answer: &str,
+        notation: Notation,
+        control: Control,
+    ) -> Result<Grade, Error> {
+        let (puzzle, goal) = (self.puzzle(), &self.endings[0]);
+        let link = PageLink::find(answer);
+        let has_the_start = |link: &PageLink| puzzle.parse_board(&link.from) == Ok(board.clone());
+        if let Some(fault) =
+            link.as_ref().and_then(|link| link.mismatch(puzzle.name(), has_the_start(link)))
+        {
+            return Ok(Grade::misplaced(puzzle.format_board(board), fault));
+        }
+        let (answer, notation) =
+            link.as_ref().map_or((answer, notation), |link| (&link.moves, Notation::Name));
+        let played = puzzle.play(board, answer, notation);
+        let says_unsolvable = played.is_err() && says_unsolvable(answer);
+        let played = if says_unsolvable { puzzle.play(board, "", notation) } else { played }?;
+        let mut attempt = Attempt {
+            end: puzzle.format_board(&played.end),
+            length: played.moves.len(),
+            is_at_goal: self.is_reached(&played.end),
+            illegal: played.illegal.or(played.left_out),
+            says_unsolvable,
+        };
+        let control = control.starting_now();
+        let best = match self.wildcards {
+            None => self.oracle.towards(board, goal, |oracle, board| {
+                oracle.best(board, attempt.is_a_solution(), control)
+            })?,
+            Some(_) if attempt.is_a_solution() || says_unsolvable => {
+                Some(self.solve(board, control)?.map(|moves| moves.len()))
+            }
+            Some(_) => None,
+        };
+        let is_too_good = !matches!(best, Some(Outcome::Solved(least) | Outcome::GaveUp { at_least: least, .. }) if attempt.length >= least);
+        if played.has_rotation && attempt.is_a_solution() && is_too_good {
+            let reason = "a turn of the whole puzzle does some of the work, and is not a move";
+            attempt.illegal = Some(Illegal { place: 1, reason: reason.to_owned() });
+        }
+        let obstacle = match &best {
+            Some(Outcome::Unsolvable(why)) => Some(why.clone()).filter(|_| *goal == puzzle.goal()),
+            _ => None,
+        };
+        let mut grade = Grade { note: played.note.or(played.counting), ..attempt.graded(best)? };
+        if let Some(why) = obstacle {
+            grade.detail =
+                grade.detail.replace(&why.to_string(), &puzzle.why_unsolvable(board, &why));
+        }
+        let other_way = match notation {
+            Notation::Blank => Some((Notation::Tile, "tile")),
+            Notation::Tile => Some((Notation::Blank, "blank")),
+            Notation::Name => None,
+        };
+        if let Some((other, mover)) = other_way.filter(|_| grade.verdict == Verdict::Wrong)
+            && puzzle
+                .play(board, answer, other)
+                .is_ok_and(|played| played.illegal.is_none() && played.end == *goal)
+        {
+            grade.detail += &format!(
+                "; they do solve it in the notation `{mover}`, where U, D, L and R are the way the {mover} goes"
+            );
+        }
+        Ok(grade)
     }
 }

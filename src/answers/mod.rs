@@ -21,6 +21,7 @@ mod target;
 mod threads;
 mod unused_keys;
 mod walks;
+mod wildcards;
 mod windows;
 
 pub(crate) use cache::{Cache, Weighed};

@@ -17,6 +17,7 @@ use super::quick::{Question, QuickTables};
 use super::shelf::Shelf;
 use super::tables::{Source, Tables};
 use super::threads::on_all_cores;
+use super::wildcards::Wildcards;
 use crate::error::Error;
 use crate::generate::Builder;
 use crate::outcome::Outcome;
@@ -54,6 +55,8 @@ pub struct Oracle {
     phases: PhaseTables,
     /// By the goal; and for a goal of other tiles by its text too, since that says how boards are written.
     other_goals: Cache<(Board, String), Oracle>,
+    /// By their number.
+    pub(super) wildcards: Cache<usize, Wildcards>,
 }
 
 impl From<Table> for Oracle {
@@ -83,6 +86,7 @@ impl Oracle {
             quick: QuickTables::default(),
             phases: PhaseTables::default(),
             other_goals: Cache::default(),
+            wildcards: Cache::default(),
         }
     }
 
@@ -461,6 +465,7 @@ impl Weighed for Oracle {
         own + self.phases.bytes_held()
             + self.wide.get().map_or(0, WideSearch::bytes_held)
             + self.other_goals.sum(Self::bytes_held)
+            + self.wildcards.sum(Wildcards::bytes_held)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Where a solution must end, with the oracle that finds the way there.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::oracle::Oracle;
+use super::wildcards::Wildcards;
 use crate::error::Error;
 use crate::notation::Illegal;
 use crate::outcome::Outcome;
@@ -10,11 +12,12 @@ use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle};
 
 /// The boards that count as solved. An [`Oracle`] makes one, to solve, shorten and grade towards.
-#[derive(Debug)]
 pub struct Target<'a> {
     pub(super) oracle: &'a Oracle,
     /// The goal, and then the same in any other holding that will do.
     pub(super) endings: Cow<'a, [Board]>,
+    /// If set, it counts in place of the endings.
+    pub(super) wildcards: Option<Arc<Wildcards>>,
 }
 
 impl Oracle {
@@ -24,7 +27,7 @@ impl Oracle {
         goal.map(|goal| puzzle.require_own(goal)).transpose()?;
         let endings =
             goal.map_or(puzzle.endings().into(), |own| puzzle.endings_of(own, &[]).into());
-        Ok(Target { oracle: self, endings })
+        Ok(Target { oracle: self, endings, wildcards: None })
     }
 }
 
@@ -36,12 +39,18 @@ impl<'a> Target<'a> {
 
     /// Whether a solution may end on this board.
     pub fn is_reached(&self, board: &Board) -> bool {
-        self.endings.contains(board)
+        match &self.wildcards {
+            Some(wildcards) => self.puzzle().owns(board) && wildcards.tolerance.admits(board),
+            None => self.endings.contains(board),
+        }
     }
 
     /// What [`Oracle::solve`] gives, towards this target.
     pub fn solve(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
-        self.oracle.solve_to_any(board, &self.endings, control)
+        match &self.wildcards {
+            Some(wildcards) => wildcards.solve(self, board, control),
+            None => self.oracle.solve_to_any(board, &self.endings, control),
+        }
     }
 
     /// A solution's moves up to the first board that is solved. Moves that do not end on one are an error.

@@ -14,7 +14,7 @@ use crate::generate::PatternBuilder;
 use crate::notation::Definition;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Puzzle, positions_in_the_group};
+use crate::puzzle::{Board, Puzzle, positions_in_the_group};
 use crate::quick::{Beam, Incumbent, LastResort, solve_by_lines};
 use crate::table::Table;
 
@@ -251,4 +251,77 @@ fn a_shortened_solution_is_no_longer_and_its_bound_is_true() {
         }
     }
     assert!(proved > 25, "{proved}");
+}
+
+/// The fewest moves to a board that differs from the goal in at most so many words, by a plain search.
+fn distance_within(puzzle: &Puzzle, board: &Board, wildcards: usize) -> Option<usize> {
+    let goal = puzzle.board_words(&puzzle.goal());
+    let wrong =
+        |own: &Board| puzzle.board_words(own).iter().zip(&goal).filter(|(a, b)| a != b).count();
+    let mut seen = BTreeSet::from([board.clone()]);
+    let next_level = |level: &Vec<Board>| {
+        let next = level.iter().flat_map(|own| puzzle.successors(own)).map(|(_, next)| next);
+        Some(Vec::from_iter(next.filter(|own| seen.insert(own.clone()))))
+            .filter(|own| !own.is_empty())
+    };
+    std::iter::successors(Some(vec![board.clone()]), next_level)
+        .position(|level| level.iter().any(|own| wrong(own) <= wildcards))
+}
+
+#[test]
+fn wildcards_give_the_distances_of_a_plain_search() {
+    let mut random = Rng::with_seed(13);
+    // Four pieces of two stickers each, and three of one that go with those turns.
+    let info = r#"{"central_state": ["A", "B", "A", "C", "B", "C", "A", "A", "A", "B", "C"], "generators": {
+        "a": [2, 3, 4, 5, 1, 0, 6, 7, 9, 8, 10], "b": [0, 1, 4, 5, 6, 7, 2, 3, 8, 10, 9]}}"#;
+    let stickered = Definition::from_bytes("info.json", info.into()).unwrap().build().unwrap();
+    assert!(stickered.lists_stickers());
+    let (mut solved, mut unsolvable) = (0, 0);
+    for round in 0..200 {
+        let puzzle = match round % 4 {
+            0 => stickered.clone(),
+            1 => random_sliding_puzzle(&mut random),
+            _ => random_puzzle(&mut random),
+        };
+        if puzzle.group().few_boards().is_none_or(|boards| boards > 50_000) && round % 4 > 0 {
+            continue;
+        }
+        let wildcards = random.usize(1..6);
+        let oracle = Oracle::new(&puzzle, Shelf::default());
+        let target = oracle.target_within(wildcards);
+        let any = (round % 4 > 0).then(|| any_board(&puzzle, &mut random));
+        for board in puzzle.random_boards(round).take(2).chain(any) {
+            let shortest = distance_within(&puzzle, &board, wildcards);
+            let soon = Control::default().max_time(Duration::from_millis(300));
+            for outcome in [soon, soon.quick()].map(|own| target.solve(&board, own).unwrap()) {
+                match &outcome {
+                    Outcome::Solved(moves) => assert_eq!(Some(moves.len()), shortest, "{puzzle:?}"),
+                    Outcome::Unsolvable(_) => assert_eq!(shortest, None, "{puzzle:?}"),
+                    other => assert!(shortest.is_none() || other.at_least() <= shortest),
+                }
+                unsolvable += usize::from(matches!(outcome, Outcome::Unsolvable(_)));
+                if let Some(moves) = outcome.solved() {
+                    assert_eq!(target.needed_of(&board, &moves).unwrap(), moves);
+                    solved += 1;
+                }
+            }
+        }
+    }
+    assert!(solved > 600 && unsolvable > 4, "{solved} {unsolvable}");
+}
+
+#[test]
+fn wildcards_that_admit_too_many_boards_to_list_are_still_exact() {
+    let puzzle = Puzzle::named("lrx-20").unwrap();
+    let oracle = Oracle::new(&puzzle, Shelf::default());
+    let mut random = Rng::with_seed(14);
+    let mut lengths = BTreeSet::new();
+    for _ in 0..12 {
+        let (_, board) = wander(&puzzle, &puzzle.goal(), 40, &mut random);
+        let found = oracle.target_within(9).solve(&board, Control::default()).unwrap();
+        let length = found.solved().map(|moves| moves.len());
+        assert_eq!(length, distance_within(&puzzle, &board, 9));
+        lengths.insert(length);
+    }
+    assert!(lengths.len() > 2, "{lengths:?}");
 }

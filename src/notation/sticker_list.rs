@@ -177,6 +177,32 @@ impl Puzzle {
         }
     }
 
+    /// By cell and then by pose, how many of a board's [words](Self::board_words) that pose makes
+    /// differ from the goal's. `None` where the pose cannot be.
+    pub(crate) fn wrong_stickers(&self) -> Vec<Vec<Option<u16>>> {
+        let (cells, tiles) = (&self.data().cells, self.tile_set());
+        let in_the_goal = sticker_colours(self, &self.goal());
+        let of_cell = |cell: usize| {
+            let mut wrong = vec![None; tiles.poses.len()];
+            let fits =
+                |&home: &Sticker| cells.twists()[cells.cell_of(home)] == cells.twists()[cell];
+            for home in cells.stickers().filter(fits) {
+                let pose = in_the_goal[usize::from(home)];
+                wrong[usize::from(pose)] = match &self.extras().sticker_list {
+                    None => Some(u16::from(pose != tiles.goal.poses[cell])),
+                    Some(list) if self.data().row_of(cell).contains(&cells.cell_of(home)) => {
+                        let [shown, wanted] = [home, cells.first_sticker(cell)]
+                            .map(|sticker| list.around(cells, &list.colours, sticker));
+                        Some(shown.iter().zip(&wanted).filter(|(a, b)| a != b).count() as u16)
+                    }
+                    Some(_) => continue,
+                };
+            }
+            wrong
+        };
+        (0..cells.len()).map(of_cell).collect()
+    }
+
     /// A board's words as it is written: its [tiles](Self::tile_words), or the stickers of its file.
     pub fn board_words(&self, board: &Board) -> Vec<String> {
         let Some(list) = &self.extras().sticker_list else { return self.tile_words(board) };

@@ -35,9 +35,14 @@ pub(crate) struct Ball {
 impl Ball {
     /// The goal alone.
     pub fn new(mover: &Mover) -> Self {
-        let goal = mover.transposed(&mover.puzzle.goal_positions());
-        let distances = FxHashMap::from_iter([(bytemuck::cast(mover.hash(&goal)), 0)]);
-        Self { distances, radius: 0, rim: vec![(0, None)], inner: goal.to_vec() }
+        Self::around(mover, &[mover.transposed(&mover.puzzle.goal_positions())])
+    }
+
+    /// Some boards that differ, by their contents, each of which is as good as the goal.
+    pub fn around(mover: &Mover, centres: &[Positions]) -> Self {
+        let distances = centres.iter().map(|own| (bytemuck::cast(mover.hash(own)), 0)).collect();
+        let rim = (0..centres.len() as u32).map(|at| (at, None)).collect();
+        Self { distances, radius: 0, rim, inner: centres.iter().flatten().copied().collect() }
     }
 
     /// The number of boards at the distance [`radius`](Self::radius). With none, the ball has every solvable board.

@@ -10,9 +10,11 @@ mod mover;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tolerance;
 
 pub(crate) use ball::Ball;
 pub(crate) use bound::Bound;
 pub(crate) use followers::{Followers, Sequel};
 pub(crate) use mover::{Hash, Mover};
 pub(crate) use search::WideSearch;
+pub(crate) use tolerance::Tolerance;

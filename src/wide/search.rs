@@ -12,6 +12,7 @@ use super::ball::Ball;
 use super::bound::{Bound, Counts};
 use super::followers::{Followers, Sequel};
 use super::mover::{Hash, Mover};
+use super::tolerance::Tolerance;
 use crate::error::Error;
 use crate::group::Sticker;
 use crate::outcome::Outcome;
@@ -30,6 +31,8 @@ pub(crate) struct WideSearch {
     bound: Bound,
     /// A thread that wants a larger ball grows a copy, so that no thread of the pool waits for another.
     ball: Mutex<Arc<Ball>>,
+    /// Set if the boards that count as solved are too many for a ball. The bound alone then knows them.
+    ends_by_its_bound: bool,
     /// The boards looked at by all searches so far.
     pub nodes: AtomicU64,
 }
@@ -65,12 +68,25 @@ enum Halt {
 impl WideSearch {
     pub fn new(puzzle: &Puzzle) -> Self {
         let mover = Mover::new(puzzle);
+        Self::with(Bound::new(&mover), Ball::new(&mover), mover)
+    }
+
+    /// A search for the nearest board that a tolerance admits.
+    pub fn within(puzzle: &Puzzle, tolerance: &Tolerance) -> Self {
+        let mover = Mover::new(puzzle);
+        let endings = tolerance.endings(puzzle).unwrap_or_default();
+        let centres = Vec::from_iter(endings.iter().map(|board| mover.contents_of(board)));
+        Self::with(Bound::within(&mover, tolerance), Ball::around(&mover, &centres), mover)
+    }
+
+    fn with(bound: Bound, ball: Ball, mover: Mover) -> Self {
         Self {
-            followers: Followers::new(puzzle),
-            bound: Bound::new(&mover),
-            ball: Mutex::new(Arc::new(Ball::new(&mover))),
-            mover,
+            followers: Followers::new(&mover.puzzle),
+            ends_by_its_bound: ball.rim_len() == 0,
+            ball: Mutex::new(Arc::new(ball)),
             nodes: AtomicU64::new(0),
+            bound,
+            mover,
         }
     }
 
@@ -84,14 +100,11 @@ impl WideSearch {
 
     /// The first shortest solution of a board that has one.
     pub fn solve(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
-        let mover = &self.mover;
-        let contents = &match mover.puzzle.positions(board) {
-            Ok(positions) => mover.transposed(&positions),
-            Err(reason) => return Ok(Outcome::Unsolvable(reason)),
-        };
+        let (mover, contents) = (&self.mover, &self.mover.contents_of(board));
         let mut limit = self.bound.at_least(mover, contents).max(control.at_least);
         let nodes = &AtomicU64::new(0);
-        let mut may_grow = !self.bound.gaps.as_ref().is_some_and(|gaps| gaps.is_tight());
+        let mut may_grow = !self.ends_by_its_bound
+            && !self.bound.gaps.as_ref().is_some_and(|gaps| gaps.is_tight());
         loop {
             let ball = &*self.ball();
             let solution = ball.way_home(mover, contents);
@@ -99,7 +112,9 @@ impl WideSearch {
             match (solution, control.max_depth) {
                 (_, Some(most)) if limit > most => return Ok(Outcome::deeper_than(limit - 1)),
                 (Some(moves), _) => return Ok(Outcome::Solved(moves)),
-                _ if ball.rim_len() == 0 => return Ok(Outcome::Unsolvable(Unsolvable::Unreached)),
+                _ if ball.rim_len() == 0 && !self.ends_by_its_bound => {
+                    return Ok(Outcome::Unsolvable(Unsolvable::Unreached));
+                }
                 _ => {}
             }
             may_grow &= ball.bytes_to_grow(mover) <= MOST_BALL_BYTES;
@@ -192,6 +207,9 @@ impl Descent<'_> {
         let Some(counts) = bound.after(mover, parent.contents, parent.counts, step, left) else {
             return Ok(());
         };
+        if left == 0 && self.round.search.ends_by_its_bound {
+            return Err(Halt::Solved(vec![step]));
+        }
         let hash = mover.hash_after(parent.contents, parent.hash, step);
         if left == ball.radius && ball.distance(hash).is_none() {
             return Ok(());
