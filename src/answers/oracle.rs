@@ -53,7 +53,7 @@ pub struct Oracle {
     wide: Lazy<WideSearch>,
     quick: QuickTables,
     phases: PhaseTables,
-    /// By the goal; and for a goal of other tiles by its text too, since that says how boards are written.
+    /// By the goal. For a record's own puzzle, its name and its goal's text count too.
     other_goals: Cache<(Board, String), Oracle>,
     /// By their number.
     pub(super) wildcards: Cache<usize, Wildcards>,
@@ -263,11 +263,12 @@ impl Oracle {
         self.towards(board, ending, |oracle, board| oracle.solve_to_own_goal(board, control))
     }
 
-    /// The oracle for a record that has [a puzzle of its own](crate::input::Record::puzzle). The
-    /// last few are kept, with the tables that they have made in memory.
+    /// The oracle for a record that has [a puzzle of its own](crate::input::Record::puzzle). It
+    /// finds stored tables, and saves none. The last few are kept, with those that they have made.
     pub fn for_goal_of(&self, puzzle: &Puzzle) -> Arc<Self> {
-        let goal = (puzzle.goal(), puzzle.format_board(&puzzle.goal()));
-        let new = || Ok::<_, Infallible>(Self::new(puzzle, self.tables.shelf.without_folders()));
+        let goal =
+            (puzzle.goal(), [puzzle.name(), &puzzle.format_board(&puzzle.goal())].join("\n"));
+        let new = || Ok::<_, Infallible>(Self::new(puzzle, self.tables.shelf.read_only()));
         let Ok(oracle) = self.other_goals.get_or_make(goal, new);
         oracle
     }
@@ -290,7 +291,7 @@ impl Oracle {
             // With repeated tiles every goal has a table of its own, and they must not fill the disk.
             let is_one_of_few = self.puzzle.names_moves_by_tile();
             let shelf = &self.tables.shelf;
-            let shelf = if is_one_of_few { shelf.clone() } else { shelf.without_folders() };
+            let shelf = if is_one_of_few { shelf.clone() } else { shelf.read_only() };
             with_goal(&self.puzzle, &usual).map(|puzzle| Self::new(&puzzle, shelf))
         })?;
         ask(&other, &relabelled(&other.puzzle, board, goal).unwrap_or(board.clone()))

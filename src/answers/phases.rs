@@ -93,7 +93,7 @@ impl<'a> PhaseSource<'a> {
     ) -> Result<Option<&'a Phases>, Error> {
         let at_hand = self.at_hand()?;
         let (small, fair) = self.budgets();
-        let price = if self.shelf.folders().is_empty() { PRICE_UNSAVED } else { QUICK_TIME };
+        let price = if self.shelf.saves_in().is_none() { PRICE_UNSAVED } else { QUICK_TIME };
         let has_earned_more = self.has_earned_fair(price.saturating_sub(time), control);
         if at_hand
             .is_some_and(|phases| phases.size != small.bytes || small == fair || !has_earned_more)

@@ -15,6 +15,7 @@ use crate::table::Table;
 #[derive(Clone)]
 pub struct Shelf {
     folders: Vec<PathBuf>,
+    is_read_only: bool,
     listener: Arc<dyn Fn(Notice) + Send + Sync>,
 }
 
@@ -38,7 +39,7 @@ pub enum Notice<'a> {
 
 impl Default for Shelf {
     fn default() -> Self {
-        Self { folders: Vec::new(), listener: Arc::new(|_| {}) }
+        Self { folders: Vec::new(), is_read_only: false, listener: Arc::new(|_| {}) }
     }
 }
 
@@ -73,8 +74,14 @@ impl Shelf {
         (self.listener)(notice);
     }
 
-    pub(super) fn without_folders(&self) -> Self {
-        Self { folders: Vec::new(), listener: self.listener.clone() }
+    /// The same, but new tables stay in memory.
+    pub(super) fn read_only(&self) -> Self {
+        Self { is_read_only: true, ..self.clone() }
+    }
+
+    /// The folder that new tables go in.
+    pub(super) fn saves_in(&self) -> Option<&PathBuf> {
+        self.folders.last().filter(|_| !self.is_read_only)
     }
 
     pub(super) fn find(&self, file_name: &str) -> Option<PathBuf> {
@@ -103,7 +110,7 @@ impl Shelf {
         file_name: &str,
         build: impl Fn(Option<&Path>) -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
-        let Some(path) = self.folders.last().map(|folder| folder.join(file_name)) else {
+        let Some(path) = self.saves_in().map(|folder| folder.join(file_name)) else {
             return build(None);
         };
         Ok(match build(Some(&path)) {
