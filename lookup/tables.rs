@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use permtable::{
-    BoardError, Control, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf, TableFault, Variant,
+    BoardError, Control, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf, Siblings,
+    TableFault, Variant,
 };
 
 use crate::cli::work::watched;
@@ -105,16 +106,7 @@ impl Choice {
     /// Nothing is built yet.
     pub fn oracle(&self) -> Result<Oracle> {
         let named = || cli::puzzle(self.name(), &self.variant);
-        let Some(path) = &self.table else {
-            let command = self.usual_gen_command();
-            let tell = move |notice: Notice| match notice {
-                Notice::OnTheSpot(_) => {
-                    note(format!("note: {notice}; `{command}` would make this faster"));
-                }
-                _ => note(format!("note: {notice}")),
-            };
-            return Ok(Oracle::new(&named()?, self.folder.shelf().notify(tell)));
-        };
+        let Some(path) = &self.table else { return Ok(self.oracle_of(&named()?)) };
         let oracle = Oracle::open(path).map_err(|error| match error {
             Error::Io { .. } if !path.exists() => anyhow!(
                 "{error}; check the name, or build it with `{}`",
@@ -139,6 +131,30 @@ impl Choice {
             another()
         );
         Ok(oracle)
+    }
+
+    /// A puzzle's oracle on the chosen folder. The rows of a file may bring other puzzles to it.
+    fn oracle_of(&self, puzzle: &Puzzle) -> Oracle {
+        let command = self.usual_gen_command();
+        let own = puzzle.clone();
+        let tell = move |notice: Notice| match notice {
+            Notice::OnTheSpot(puzzle) if *puzzle == own => {
+                note(format!("note: {notice}; `{command}` would make this faster"));
+            }
+            _ => note(format!("note: {notice}")),
+        };
+        Oracle::new(puzzle, self.folder.shelf().notify(tell))
+    }
+
+    /// The other puzzles that the rows of a file may name. Where only the rows say which puzzle is
+    /// meant, it also gives an oracle that stands in for the chosen one.
+    pub fn siblings(&self) -> Result<(Option<Siblings>, Option<Oracle>), Error> {
+        if self.table.is_some() {
+            return Ok((None, None));
+        }
+        let siblings = Siblings::of(self.name(), &self.variant)?;
+        let stand_in = siblings.stand_in()?.map(|puzzle| self.oracle_of(&puzzle));
+        Ok((Some(siblings), stand_in))
     }
 
     /// Adds what to do about an error. Only the command line knows which flags and commands there are.

@@ -64,7 +64,9 @@ pub use answers::{
 };
 pub use error::{BoardError, Error, TableFault};
 pub use generate::{Builder, Growth, PatternBuilder};
-pub use notation::{Definition, Effect, Illegal, Notation, PageLink, Played, Variant};
+pub use notation::{
+    Definition, Effect, Illegal, Notation, PageLink, Played, Replay, Siblings, Variant,
+};
 pub use outcome::{Limit, Outcome};
 pub use progress::{Control, Progress, Stage};
 pub use puzzle::{Board, Metric, Move, Puzzle, Unsolvable};

@@ -97,29 +97,48 @@ fn cstimers_statistics_are_read_in_any_language_and_with_any_time() {
 }
 
 #[test]
-fn a_santa_row_has_its_own_goal_and_is_refused_if_it_is_not_this_puzzles() {
+fn a_santa_row_has_its_own_type_goal_and_wildcards() {
     let sandbox = Sandbox::new();
-    sandbox.write("info.csv", "puzzle_type,allowed_moves\nring_4,\"{'r': [1, 2, 3, 0]}\"\n");
+    let types = "ring_4,\"{'r': [1, 2, 3, 0]}\"\npair_4,\"{'a': [1, 0, 2, 3], 'b': [0, 1, 3, 2]}\"";
+    sandbox.write("info.csv", format!("puzzle_type,allowed_moves\n{types}\n"));
     let rows = [
-        ("ring_4", "A;A;B;C", "B;C;A;A", 0, "2"),
-        ("ring_4", "A;B;B;B", "B;A;B;B", 0, "1"),
-        ("ring_4", "A;A;B;C", "B;C;A;A", 2, "num_wildcards"),
-        ("globe_1/1", "N0;N1;N2;N3", "N1;N2;N3;N0", 0, "`globe_1/1`"),
+        ("ring_4", "A;A;B;C", "B;C;A;A", "0", "2"),
+        ("ring_4", "A;B;B;B", "B;A;B;B", "0", "1"),
+        ("ring_4", "A;A;B;C", "B;C;A;A", "3", "1"),
+        ("ring_4", "1;0;2;3", "0;1;2;3", "2.0", "0"),
+        ("pair_4", "N0;N1;N2;N3", "N1;N0;N3;N2", "", "2"),
+        ("pair_4", "N0;N1;N2;N3", "N1;N0;N3;N2", "2", "1"),
+        ("pair_4", "1;0;2;3", "0;1;2;3", "0", "1"),
+        ("pair_4", "A;B;A;B", "B;A;B;B", "0", "B appears"),
+        ("ring_4", "A;A;B;C", "B;C;A;A", "-1", "num_wildcards is `-1`"),
+        ("globe_1/1", "N0;N1;N2;N3", "N1;N2;N3;N0", "0", "no puzzle_type `globe_1/1`"),
     ];
     for (kind, goal, board, wildcards, says) in rows {
         let names = "id,puzzle_type,solution_state,initial_state,num_wildcards";
         let object = serde_json::json!({
             "puzzle_type": kind, "solution_state": goal, "initial_state": board, "num_wildcards": wildcards,
         });
-        for file in [format!("{names}\n0,{kind},{goal},{board},{wildcards}\n"), object.to_string()]
-        {
-            let run = sandbox.feed("lookup batch - -p info.csv#ring_4", file);
+        let sheet = format!("{names}\n0,{kind},{goal},{board},{wildcards}\n");
+        for (file, part) in [(sheet.clone(), ""), (sheet, "#ring_4"), (object.to_string(), "")] {
+            let run = sandbox.feed(&format!("lookup batch - -p info.csv{part}"), file);
             match says.parse::<u8>() {
-                Ok(_) => assert_eq!(run.exits(0).column(1), [says]),
+                Ok(_) => assert_eq!(run.exits(0).column(1), [says], "{kind} {board}"),
                 Err(_) => assert_eq!(run.exits(2).shows(says).column(1), ["error"]),
             }
         }
     }
+    let untyped = "0 1 2 3\n1 2 3 0\n";
+    let run = sandbox.feed("lookup batch - -p info.csv", untyped);
+    assert_eq!(run.exits(2).shows("no puzzle_type").column(1), ["error"; 2]);
+    let row = "puzzle_type,initial_state,num_wildcards\nring_4,1;2;3;4,0\n";
+    sandbox.feed("lookup batch - -p lrx-4", row).exits(2).shows("-p puzzle_info.csv");
+}
+
+#[test]
+fn a_cayleypy_row_has_its_own_size() {
+    let sheet =
+        "id,n,permutation\n0,3,\"1,0,2\"\n1,5,\"3,2,0,1,4\"\n2,6,\"5,4,3,2,1,0\"\n3,501,0\n";
+    assert_lengths("-p pancake-5", sheet, "1 2 1 error").shows("at most 500");
 }
 
 #[test]

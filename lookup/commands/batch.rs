@@ -17,7 +17,7 @@ use super::Answer;
 use crate::cli::note;
 use crate::effort::{Companion, Effort};
 use crate::output::FormatName;
-use crate::sheet::{Job, PlainRows, Rows, Sheet, Tally};
+use crate::sheet::{Job, PlainRows, Rows, Sheet, Tally, with_target};
 use crate::steps::Steps;
 use crate::style::Join;
 
@@ -48,19 +48,23 @@ impl Options {
             !self.effort.quick || self.steps.solutions.is_none(),
             "--quick gives one solution for each board; leave out --solutions"
         );
-        let oracle = self.sheet.choice.oracle()?;
+        let (siblings, stand_in) = sheet.choice.siblings()?;
+        let has_stand_in = stand_in.is_some();
+        let oracle = stand_in.map_or_else(|| sheet.choice.oracle(), Ok)?;
         let notation = sheet.notation.for_puzzle(oracle.puzzle())?;
         let freedom = self.steps.freedom(oracle.puzzle())?;
-        let mut settings = sheet.settings(Settings::new(freedom.puzzle()), notation);
+        let mut settings =
+            sheet.settings(Settings::new(freedom.puzzle()), notation, siblings.as_ref());
         settings.keep_columns = sheet.format.name != FormatName::Text;
         settings.undoes_scrambles = self.effort.quick;
         let fields = &["status", "length", "moves", "error", "at_least"]
             [..4 + usize::from(sheet.bounds.are_given() || self.effort.quick)];
-        if self.effort.quick {
-            sheet.bounds.prepare_quick(&oracle)?;
+        let usual = (!has_stand_in).then_some(&oracle);
+        if let Some(oracle) = usual.filter(|_| self.effort.quick) {
+            sheet.bounds.prepare_quick(oracle)?;
         }
         let solving = Solving::new(self, &oracle, &freedom, notation);
-        let tally = sheet.run(out, Some(&oracle), settings, fields, &solving)?;
+        let tally = sheet.run(out, usual, settings, fields, &solving)?;
         let unproved = solving.unproved.into_inner();
         let gap = solving.widest_gap.into_inner();
         if unproved > 0 && sheet.format.name == FormatName::Text {
@@ -193,11 +197,7 @@ impl<'a> Solving<'a> {
         board: &Board,
         control: Control,
     ) -> Result<Outcome, Error> {
-        match (record.puzzle(), record.goal()) {
-            (Some(own), _) => self.oracle.for_goal_of(own).solve(board, control),
-            (None, Some(goal)) => self.oracle.solve_to(board, goal, control),
-            (None, None) => self.oracle.solve(board, control),
-        }
+        with_target(self.oracle, record, |target| target.solve(board, control))
     }
 
     /// The puzzle that a record's moves are made on.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use permtable::game::{AnyGame, Game, Sizes, with_game};
+use permtable::game::{AnyGame, Game, Sizes, TileGame, with_game};
 use permtable::input::{Reader, Record, Rejected, Settings, Source};
 use permtable::text::counted;
 use permtable::{Board, Control, Error, Grade, Notation, Oracle, Solutions};
@@ -14,7 +14,7 @@ use super::Answer;
 use super::check::{FACTS, answer, facts};
 use crate::cli::note;
 use crate::output::FormatName;
-use crate::sheet::{Job, Rows, Sheet, Tally};
+use crate::sheet::{Job, Rows, Sheet, Tally, with_target};
 use crate::tables::with_advice;
 use crate::totals::Totals;
 
@@ -82,7 +82,12 @@ impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
         let sheet = &self.sheet;
         sheet.start_threads()?;
-        let game = &self.sheet.choice.game(&self.sizes)?;
+        let (siblings, stand_in) = sheet.choice.siblings()?;
+        let has_stand_in = stand_in.is_some();
+        let game = &match stand_in {
+            Some(oracle) => AnyGame::Tiles(Box::new(TileGame::new(oracle))),
+            None => sheet.choice.game(&self.sizes)?,
+        };
         let is_state = |text: &str| with_game!(game, |game| game.parse(text).is_ok());
         let (oracle, settings, notation) = match game {
             AnyGame::Tiles(game) => (
@@ -92,7 +97,7 @@ impl Options {
             ),
             _ => (None, Settings::of_states(&is_state), Notation::Name),
         };
-        let mut settings = sheet.settings(settings, notation);
+        let mut settings = sheet.settings(settings, notation, siblings.as_ref());
         settings.answers = true;
         settings.answer_column = self.answer_column.as_deref();
         let key = self.key.as_deref().map(|path| read_key(path, oracle)).transpose()?;
@@ -102,7 +107,7 @@ impl Options {
         let nowhere = &mut io::sink();
         let tally = sheet.run(
             if self.totals { nowhere } else { out },
-            oracle,
+            oracle.filter(|_| !has_stand_in),
             settings,
             &FACTS,
             &grading,
@@ -153,12 +158,11 @@ impl Grading<'_> {
                 },
             );
         };
-        let own = record.puzzle().map(|puzzle| game.oracle().for_goal_of(puzzle));
-        let oracle = own.as_deref().unwrap_or(game.oracle());
         let board = record.board().ok()?;
-        let grade = answer
-            .and_then(|answer| oracle.grade(board, record.goal(), &answer, self.notation, control));
-        Some((rows.board_text(oracle.puzzle(), board), grade))
+        let grade = with_target(game.oracle(), record, |target| {
+            target.grade(board, &answer?, self.notation, control)
+        });
+        Some((rows.board_text(record.puzzle().unwrap_or(game.oracle().puzzle()), board), grade))
     }
 }
 

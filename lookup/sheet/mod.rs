@@ -4,8 +4,10 @@ mod in_order;
 mod pipeline;
 mod plain_rows;
 mod rows;
+mod target;
 
 pub use in_order::lock;
 pub use pipeline::{Job, Sheet, Tally};
 pub use plain_rows::PlainRows;
 pub use rows::Rows;
+pub use target::with_target;

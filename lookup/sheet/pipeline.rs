@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use permtable::input::{Reader, Record, Settings, Source};
 use permtable::text::grouped;
-use permtable::{Control, Notation, Oracle, Solutions};
+use permtable::{Control, Notation, Oracle, Siblings, Solutions};
 
 use super::in_order::{InOrder, lock};
 use super::rows::Rows;
@@ -134,7 +134,13 @@ impl Sheet {
         self.threads.map_or(Ok(()), |threads| cli::thread_pool(Some(threads), false))
     }
 
-    pub fn settings<'a>(&'a self, mut settings: Settings<'a>, notation: Notation) -> Settings<'a> {
+    pub fn settings<'a>(
+        &'a self,
+        mut settings: Settings<'a>,
+        notation: Notation,
+        siblings: Option<&'a Siblings>,
+    ) -> Settings<'a> {
+        settings.siblings = siblings;
         settings.column = self.column.as_deref();
         settings.scrambles = self.scrambles.then_some(notation);
         settings.pairs = self.pairs;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::events::is_an_event_field;
+use super::events::{EventFields, is_an_event_field};
 use super::goals::{GoalField, goals_among};
 use super::record::Field;
 
@@ -60,10 +60,9 @@ impl Columns {
         Self { delimiter, header, names, board, goals, event_columns }
     }
 
-    /// The names and values of the fields that may say which puzzle a row is about.
-    pub fn event_fields<'a>(&'a self, fields: &'a [String]) -> Vec<(&'a str, &'a str)> {
+    pub fn event_fields<'a>(&'a self, fields: &'a [String]) -> EventFields<'a> {
         let named = |&at: &usize| Some((self.header[at].as_str(), fields.get(at)?.as_str()));
-        self.event_columns.iter().filter_map(named).collect()
+        EventFields(self.event_columns.iter().filter_map(named).collect())
     }
 
     pub fn goals_in(&self, fields: &[String]) -> Vec<GoalField> {

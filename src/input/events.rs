@@ -1,5 +1,6 @@
-//! Whether a row is about this puzzle, where a timer or a competition says which it is about.
+//! Whether a row is about this puzzle, where a timer says which it is about.
 
+use super::contest::{self, Terms};
 use crate::puzzle::Puzzle;
 use crate::text::quoted;
 
@@ -39,42 +40,35 @@ const EVENTS: [(&str, &str); 24] = [
 
 /// Only a timer's own file has one of these: Twisty Timer's backup, or csTimer's export as we read it.
 const MILLISECONDS: [&str; 2] = ["time(millis)", "millis"];
-const OTHER_FIELDS: [&str; 5] =
-    ["puzzle", "event", "puzzle_type", "num_wildcards", "solution_state"];
+const EVENT_NAMES: [&str; 2] = ["puzzle", "event"];
 
-/// Santa 2023's boards can be known only by their column, since each row has tiles of its own.
-pub(super) const SANTAS_BOARD: &str = "initial_state";
+/// The names and values of those fields of a row that may say which puzzle it is about.
+pub(super) struct EventFields<'a>(pub Vec<(&'a str, &'a str)>);
 
-/// Whether a column or key of this name matters to [`mismatch`].
+/// Whether a column or key of this name is one of those.
 pub(super) fn is_an_event_field(name: &str) -> bool {
-    MILLISECONDS.iter().chain(&OTHER_FIELDS).any(|known| name.trim().eq_ignore_ascii_case(known))
+    let mut known = MILLISECONDS.iter().chain(&EVENT_NAMES).chain(&contest::FIELDS);
+    known.any(|known| name.trim().eq_ignore_ascii_case(known))
 }
 
-/// Why a row with these fields, by name, cannot be solved as this puzzle.
-pub(super) fn mismatch(puzzle: &Puzzle, fields: &[(&str, &str)]) -> Option<String> {
-    if fields.is_empty() {
+impl<'a> EventFields<'a> {
+    fn get(&self, wanted: &str) -> Option<&'a str> {
+        let named = self.0.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted));
+        named.map(|(_, value)| value.trim())
+    }
+
+    /// What they say as a competition's row, whose board is in the field of this name.
+    pub fn terms(&self, board: &str) -> Terms {
+        Terms::of(|name| self.get(name), board)
+    }
+}
+
+/// Why a row with these fields cannot be solved as this puzzle.
+pub(super) fn mismatch(puzzle: &Puzzle, fields: &EventFields) -> Option<String> {
+    if fields.0.is_empty() {
         return None;
     }
-    let field = |wanted: &str| {
-        let named = fields.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted));
-        named.map(|(_, value)| value.trim())
-    };
-    let own = puzzle.name();
-    let is_santas = field("solution_state").or(field("num_wildcards")).is_some();
-    let other_type = |kind: &&str| is_santas && !kind.is_empty() && bare(kind) != bare(own);
-    if let Some(kind) = field("puzzle_type").filter(other_type) {
-        return Some(format!(
-            "this row's puzzle_type is {}, not {own}; solve it with -p 'puzzle_info.csv#TYPE'",
-            quoted(kind)
-        ));
-    }
-    let is_some = |count: &&str| !count.is_empty() && count.parse() != Ok(0.0);
-    if let Some(count) = field("num_wildcards").filter(is_some) {
-        return Some(format!(
-            "this row's num_wildcards is {}, and wildcards are not supported; make it 0 to solve the row exactly",
-            quoted(count)
-        ));
-    }
+    let (own, field) = (puzzle.name(), |name: &str| fields.get(name));
     let is_a_timers = MILLISECONDS.into_iter().any(|name| field(name).is_some());
     // Elsewhere `3x3` may as well be the size of a sliding puzzle.
     if puzzle.slides() && !is_a_timers {
@@ -82,7 +76,7 @@ pub(super) fn mismatch(puzzle: &Puzzle, fields: &[(&str, &str)]) -> Option<Strin
     }
     // Of a puzzle that no timer knows by its name, nothing can be told.
     let own_kind = puzzle_of(own)?;
-    ["puzzle", "event"].into_iter().filter_map(field).find_map(|event| {
+    EVENT_NAMES.into_iter().filter_map(field).find_map(|event| {
         match puzzle_of(event) {
             Some(kind) if kind == own_kind => None,
             Some(kind) => {
@@ -95,11 +89,6 @@ pub(super) fn mismatch(puzzle: &Puzzle, fields: &[(&str, &str)]) -> Option<Strin
             }
         }
     })
-}
-
-/// Letters and digits alone, so that `lrx_6` is `lrx-6`.
-fn bare(name: &str) -> String {
-    name.to_lowercase().chars().filter(|c| c.is_alphanumeric() || *c == '/').collect()
 }
 
 /// The puzzle that has this name, or an event of this name.

@@ -4,6 +4,7 @@
 //! the text before it, and says what it has found. So each can be read and tested alone.
 
 use super::columns::Columns;
+use super::contest::Terms;
 use super::goals::GoalField;
 use super::record::Field;
 use super::scanner::Scanner;
@@ -84,6 +85,7 @@ pub(super) struct Entry {
     /// The fields that may hold its own goal, the likeliest first.
     pub goals: Vec<GoalField>,
     pub columns: Vec<(String, Field)>,
+    pub terms: Terms,
 }
 
 /// What the text at hand is part of.
@@ -133,7 +135,7 @@ impl Fact {
     }
 
     pub fn row(text: &str, goals: Vec<GoalField>, columns: Vec<(String, Field)>) -> Self {
-        Self::Board(Entry { text: text.to_owned(), goals, columns })
+        Self::Board(Entry { text: text.to_owned(), goals, columns, terms: Terms::default() })
     }
 
     pub fn fault(text: &str, message: impl Into<String>) -> Self {

@@ -68,7 +68,9 @@ impl GoalReader {
         // Any word of the right length is a goal of colours, so the board must have its tiles too.
         let fits = |own: &Puzzle, is_a_scramble: bool| match is_a_scramble {
             true => is_named || is_meant && !field.is_doubtful,
-            false => is_named || cell::read(own, board).is_ok(),
+            false if is_named || cell::read(own, board).is_ok() => true,
+            // Where the board fits neither goal, it is the board that has a slip in it.
+            false => is_meant && !field.is_doubtful && cell::read(puzzle, board).is_err(),
         };
         match self.puzzle_with_goal(puzzle, text) {
             Some(own) if fits(&own, settings.scrambles.is_some()) => {
@@ -78,8 +80,12 @@ impl GoalReader {
         }
     }
 
-    fn puzzle_with_goal(&mut self, puzzle: &Puzzle, goal: &str) -> Option<Puzzle> {
-        if self.last.as_ref().is_none_or(|(known, _)| known != goal) {
+    pub fn puzzle_with_goal(&mut self, puzzle: &Puzzle, goal: &str) -> Option<Puzzle> {
+        if self
+            .last
+            .as_ref()
+            .is_none_or(|(known, own)| known != goal || own.name() != puzzle.name())
+        {
             self.last = Some((goal.to_owned(), with_goal_written(puzzle, goal).ok()?));
         }
         self.last.as_ref().map(|(_, own)| own.clone())

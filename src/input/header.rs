@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::brackets::opens_list;
 use super::columns::{Columns, board_text};
-use super::events::SANTAS_BOARD;
+use super::contest::board_among;
 use super::finding::{Fact, Finding, Mode, Place, Ruling};
 use super::grids::begins_grid;
 use super::quoted_rows::row_at;
@@ -224,7 +224,7 @@ fn named_spans(settings: &Settings, names: &[String]) -> Vec<Span> {
     let named = (0..names.len()).filter(|&at| settings.is_board_name(&names[at]));
     let mut spans: Vec<_> = named.map(|at| at..at + 1).collect();
     if spans.is_empty() && settings.column.is_none() && settings.scrambles.is_none() {
-        spans.extend(names.iter().position(|name| name == SANTAS_BOARD).map(|at| at..at + 1));
+        spans.extend(board_among(names.iter().map(String::as_str)).map(|at| at..at + 1));
     }
     if spans.is_empty() && settings.column.is_none() {
         let stem = |name: &String| name.trim().replace(|c: char| c.is_ascii_digit(), "");

@@ -16,6 +16,7 @@
 mod brackets;
 mod cell;
 mod columns;
+mod contest;
 mod decoder;
 mod events;
 mod finding;

@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
-use super::events::{SANTAS_BOARD, is_an_event_field, mismatch};
-use super::finding::Fact;
+use super::contest::board_among;
+use super::events::{EventFields, is_an_event_field, mismatch};
+use super::finding::{Entry, Fact};
 use super::goals::{GoalField, goals_among};
 use super::record::Field;
 use super::settings::Settings;
@@ -110,7 +111,7 @@ fn boards_within(settings: &Settings, json: &str, goals: &[GoalField]) -> Vec<Fa
     };
     let mut keys = keys_where(&|key, _| settings.is_board_name(key));
     if keys.is_empty() && settings.column.is_none() {
-        keys = keys_where(&|key, _| key == SANTAS_BOARD);
+        keys.extend(board_among(object.iter().map(|(key, _)| key.as_str())));
     }
     if keys.is_empty() && settings.column.is_none() {
         keys = keys_where(&|key, value| settings.is_board(value.text()) && !names_a_goal(key));
@@ -148,10 +149,11 @@ fn boards_within(settings: &Settings, json: &str, goals: &[GoalField]) -> Vec<Fa
             Error::Input { name: String::new(), message, needs_column: true },
         )];
     };
-    let (_, board) = object.remove(at);
+    let (name, board) = object.remove(at);
     let event_fields = object.iter().filter(|(key, _)| is_an_event_field(key));
     let event_fields =
-        Vec::from_iter(event_fields.map(|(key, value)| (key.as_str(), value.text())));
+        EventFields(event_fields.map(|(key, value)| (key.as_str(), value.text())).collect());
+    let terms = event_fields.terms(&name);
     if let Some(why) = settings.puzzle().and_then(|puzzle| mismatch(puzzle, &event_fields)) {
         let text = board.text().to_owned();
         return vec![Fact::Fault { text, cause: Error::input(why), columns: object }];
@@ -161,7 +163,12 @@ fn boards_within(settings: &Settings, json: &str, goals: &[GoalField]) -> Vec<Fa
         .map(|(at, is_doubtful)| GoalField { text: object[at].1.text().to_owned(), is_doubtful });
     let goals = Vec::from_iter(own.chain(goals.iter().cloned()));
     if !is_list(&board) {
-        return vec![Fact::row(board.text(), goals, object)];
+        return vec![Fact::Board(Entry {
+            text: board.text().to_owned(),
+            goals,
+            columns: object,
+            terms,
+        })];
     }
     let boards = |element: &Field| match is_object(element) {
         true => boards_within(settings, element.text(), &goals),

@@ -69,6 +69,8 @@ impl<'a> Reader<'a> {
         let mut out_of_patience = false;
         while !*finished
             && parser.pairing.ready.len() < wanted
+            // A record of another puzzle may take a long search, which the rest should not wait for.
+            && parser.pairing.ready.last().is_none_or(|last| last.puzzle().is_none())
             && (bytes <= CHUNK_BYTES || parser.pairing.ready.is_empty())
         {
             let text = source.text();

@@ -3,6 +3,7 @@
 use super::settings::{ANSWER_NAMES, Settings};
 use super::shapes::names_a_goal;
 use crate::error::Error;
+use crate::notation::Replay;
 use crate::puzzle::{Board, Move, Puzzle};
 use crate::text::{is_digits, move_list, quoted};
 
@@ -21,6 +22,8 @@ pub struct Record {
 pub(super) struct Extras {
     pub goal: Option<Board>,
     pub puzzle: Option<Puzzle>,
+    pub wildcards: usize,
+    pub replay: Option<Replay>,
     pub undone: Option<Vec<Move>>,
     pub label: Option<String>,
     pub state: Option<String>,
@@ -65,6 +68,10 @@ impl Rejected {
     }
 }
 
+pub(super) fn unreadable_goal(why: &str) -> Error {
+    Error::input(format!("its goal cannot be read: {why}"))
+}
+
 impl Record {
     /// Where it starts, counted from 1.
     #[inline]
@@ -84,8 +91,8 @@ impl Record {
         self.extras.as_ref()?.goal.as_ref()
     }
 
-    /// Where the file gives it a goal of other tiles, the puzzle with that goal. Its board is then
-    /// one of that puzzle, and it has no other [`goal`](Self::goal).
+    /// Where the file gives it a goal of other tiles, another puzzle or wildcards, the puzzle with its
+    /// goal. Its board is then one of that puzzle, and it has no other [`goal`](Self::goal).
     #[inline]
     pub fn puzzle(&self) -> Option<&Puzzle> {
         self.extras.as_ref()?.puzzle.as_ref()
@@ -95,6 +102,16 @@ impl Record {
     #[inline]
     pub fn has_own_goal(&self) -> bool {
         self.goal().is_some() || self.puzzle().is_some()
+    }
+
+    /// The stickers that may be wrong at the end of its solution.
+    pub fn wildcards(&self) -> usize {
+        self.extras.as_ref().map_or(0, |extras| extras.wildcards)
+    }
+
+    /// For a row of Santa 2023 that has no board, as when its puzzle is too large, a way to check answers.
+    pub fn replay(&self) -> Option<&Replay> {
+        self.extras.as_ref()?.replay.as_ref()
     }
 
     /// With [`Settings::undoes_scrambles`], the moves that undo its scramble, if the puzzle has those.
@@ -173,8 +190,7 @@ impl Record {
                 }
             }
             (Err(why), Ok(board)) => {
-                let cause = Error::input(format!("its goal cannot be read: {why}"));
-                self.board = Err(Rejected::new(&puzzle.format_board(board), cause));
+                self.board = Err(Rejected::new(&puzzle.format_board(board), unreadable_goal(why)));
             }
             (Err(_), Err(_)) => {}
         }

@@ -1,9 +1,10 @@
 //! The one way in which a board's text becomes a record, and the notes on how that went.
 
 use super::cell::{self, Repairs};
+use super::contest::{LastSibling, PERMUTATION, Terms};
 use super::finding::Entry;
-use super::goals::{GoalReader, OwnGoal};
-use super::record::{Field, Record, Rejected};
+use super::goals::{GoalField, GoalReader, OwnGoal};
+use super::record::{Field, Record, Rejected, unreadable_goal};
 use super::settings::Settings;
 use crate::error::Error;
 use crate::puzzle::{Board, Move, Puzzle};
@@ -11,6 +12,7 @@ use crate::puzzle::{Board, Move, Puzzle};
 #[derive(Default)]
 pub(super) struct Recorder {
     goals: GoalReader,
+    last_sibling: LastSibling,
     repairs: Repairs,
     notes: Vec<String>,
 }
@@ -19,7 +21,7 @@ impl Recorder {
     /// The record of an entry that starts on `line`, and whether its board could be read. Even then
     /// the record is a rejection, if its goal could not.
     pub fn record(&mut self, settings: &Settings, line: u64, entry: Entry) -> (Record, bool) {
-        let Entry { text, goals, columns } = entry;
+        let Entry { text, goals, columns, terms } = entry;
         let Some(usual) = settings.puzzle() else {
             let cause = Error::input("this is a state, and no board");
             let mut record =
@@ -27,24 +29,69 @@ impl Recorder {
             record.extras().state = Some(text.trim().to_owned());
             return (record, true);
         };
-        let goal = goals.iter().find_map(|field| self.goals.read(settings, usual, field, &text));
-        let puzzle = if let Some(OwnGoal::OfOtherTiles(own)) = &goal { own } else { usual };
-        let (board, undone) = match self.read(settings, puzzle, line, &text) {
-            Ok((board, undone)) => (Ok(board), undone),
-            Err(cause) => (Err(Rejected::new(&text, cause)), None),
+        let aim = self.aim(settings, usual, &terms, &goals, &text);
+        let read = aim.and_then(|(goal, wildcards)| {
+            let puzzle = if let Some(OwnGoal::OfOtherTiles(own)) = &goal { own } else { usual };
+            Ok((self.read(settings, puzzle, line, &text)?, goal, wildcards))
+        });
+        let is_read = read.is_ok();
+        let mut record = match read {
+            Ok(((board, undone), goal, wildcards)) => {
+                let mut record = with_columns(settings, line, Ok(board), columns);
+                if undone.is_some() || wildcards > 0 {
+                    (record.extras().undone, record.extras().wildcards) = (undone, wildcards);
+                }
+                match goal {
+                    Some(OwnGoal::Board(goal)) => record.set_goal(settings, usual, Ok(&goal)),
+                    Some(OwnGoal::Unreadable(why)) => record.set_goal(settings, usual, Err(&why)),
+                    Some(OwnGoal::OfOtherTiles(own)) => record.extras().puzzle = Some(own),
+                    None => {}
+                }
+                record
+            }
+            Err(cause) => with_columns(settings, line, Err(Rejected::new(&text, cause)), columns),
         };
-        let is_read = board.is_ok();
-        let mut record = with_columns(settings, line, board, columns);
-        if undone.is_some() {
-            record.extras().undone = undone;
+        if record.board.is_err() {
+            record.extras().replay = terms.replay(settings.siblings, &text);
         }
-        match goal {
-            Some(OwnGoal::Board(goal)) => record.set_goal(settings, usual, Ok(&goal)),
-            Some(OwnGoal::Unreadable(why)) => record.set_goal(settings, usual, Err(&why)),
-            Some(OwnGoal::OfOtherTiles(own)) => record.extras().puzzle = Some(own),
-            None => {}
+        // A submission repeats this column as it came.
+        if terms.size.is_some() {
+            record.add_column(settings, PERMUTATION, text);
         }
         (record, is_read)
+    }
+
+    /// A row's own goal and its wildcards. With another puzzle or with wildcards, the goal is a puzzle's.
+    fn aim(
+        &mut self,
+        settings: &Settings,
+        usual: &Puzzle,
+        terms: &Terms,
+        goals: &[GoalField],
+        board: &str,
+    ) -> Result<(Option<OwnGoal>, usize), Error> {
+        let sibling = terms.puzzle(settings, usual, &mut self.last_sibling)?;
+        let (puzzle, wildcards) = (sibling.as_ref().unwrap_or(usual), terms.wildcards()?);
+        let goal = goals.iter().find_map(|field| self.goals.read(settings, puzzle, field, board));
+        if sibling.is_none() && wildcards == 0 {
+            return Ok((goal, 0));
+        }
+        let own = match goal {
+            None => puzzle.clone(),
+            Some(OwnGoal::OfOtherTiles(own)) => own,
+            Some(OwnGoal::Board(goal)) => self
+                .goals
+                .puzzle_with_goal(puzzle, &puzzle.format_board(&goal))
+                .ok_or_else(|| Error::input("its goal cannot be that of its puzzle"))?,
+            Some(OwnGoal::Unreadable(why)) => return Err(unreadable_goal(&why)),
+        };
+        if wildcards > 0 && !own.has_one_ending() {
+            return Err(Error::input(format!(
+                "{} is solved however it is held, so wildcards mean nothing; make num_wildcards 0",
+                own.name()
+            )));
+        }
+        Ok((Some(OwnGoal::OfOtherTiles(own)), wildcards))
     }
 
     /// The board, and the moves that undo its scramble if those are wanted.

@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, board_text};
 use super::events::mismatch;
-use super::finding::{Fact, Finding};
+use super::finding::{Entry, Fact, Finding};
 use super::quoted_rows::{Row, row_at};
 use super::settings::Settings;
 use super::shapes::{is_comment, is_empty};
@@ -38,11 +38,13 @@ pub(super) fn row(settings: &Settings, columns: &Columns, unread: Unread) -> Res
     }
     let text = board_text(&fields, &columns.board);
     let goals = columns.goals_in(&fields);
-    let mismatch = settings.puzzle().and_then(|own| mismatch(own, &columns.event_fields(&fields)));
+    let event_fields = columns.event_fields(&fields);
+    let mismatch = settings.puzzle().and_then(|own| mismatch(own, &event_fields));
+    let terms = event_fields.terms(columns.header.get(columns.board.start).map_or("", |own| own));
     let columns = if settings.keep_columns { columns.others(fields) } else { Vec::new() };
     let fact = match mismatch {
         Some(why) => Fact::Fault { text, cause: Error::input(why), columns },
-        None => Fact::row(&text, goals, columns),
+        None => Fact::Board(Entry { text, goals, columns, terms }),
     };
     Ok(Finding::new(line.end, [fact]))
 }

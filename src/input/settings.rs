@@ -1,7 +1,7 @@
 //! How a file is to be read, and so which texts are boards, and which names are theirs.
 
 use super::cell;
-use crate::notation::{Notation, without_colours};
+use crate::notation::{Notation, Siblings, without_colours};
 use crate::puzzle::{Board, Puzzle};
 
 pub(super) const ANSWER_NAMES: [&str; 5] = ["answer", "moves", "solution", "attempt", "response"];
@@ -29,6 +29,8 @@ pub struct Settings<'a> {
     pub scrambles: Option<Notation>,
     /// Whether a scramble's record is to have [the moves that undo it](super::Record::undone).
     pub undoes_scrambles: bool,
+    /// If set, a row that names its `puzzle_type`, or the size `n` of its `permutation`, gets that puzzle.
+    pub siblings: Option<&'a Siblings>,
     /// Whether boards come in twos: a start, then its goal.
     pub pairs: bool,
     /// Whether moves may follow a board on its line, for [`Record::answer`](super::Record::answer).
@@ -52,6 +54,7 @@ impl<'a> Settings<'a> {
             keep_columns: true,
             scrambles: None,
             undoes_scrambles: false,
+            siblings: None,
             pairs: false,
             answers: false,
             answer_column: None,
@@ -73,11 +76,8 @@ impl<'a> Settings<'a> {
     /// The most that a line, a CSV row or a JSON object may have. An unclosed bracket is searched
     /// so far for its end, so the limit is low unless a solution may need more.
     pub(super) fn most_bytes(&self) -> usize {
-        if self.puzzle().is_none_or(|puzzle| puzzle.move_set().is_small()) {
-            1 << 16
-        } else {
-            1 << 22
-        }
+        let is_small = self.puzzle().is_none_or(|puzzle| puzzle.move_set().is_small());
+        if is_small && !self.siblings.is_some_and(Siblings::has_types) { 1 << 16 } else { 1 << 22 }
     }
 
     /// The numbers of fields that a board may fill: one, one a row, or one a tile.

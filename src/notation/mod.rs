@@ -19,6 +19,7 @@ mod net_text;
 mod own_moves;
 mod page_link;
 mod played;
+mod replay;
 mod schemes;
 mod sequence;
 mod start;
@@ -30,7 +31,7 @@ mod wrapping;
 
 pub(crate) use board_tidying::{is_decoration, without_colours};
 pub use cycles::Effect;
-pub use define::{Definition, Variant};
+pub use define::{Definition, Siblings, Variant};
 pub(crate) use define::{
     file_and_part, menu, multiple_name, multiples_named, named_goal, parse_tws_position, title,
     usual_puzzle_called, with_goal_written,
@@ -40,5 +41,6 @@ pub(crate) use in_hand::InHand;
 pub use move_names::{Illegal, Notation};
 pub use page_link::PageLink;
 pub use played::Played;
+pub use replay::Replay;
 pub use start::Start;
 pub(crate) use stickers::stickers_on;

@@ -42,37 +42,50 @@ pub(super) fn parse_json(name: &str, text: &str) -> Result<Definition, Error> {
     puzzle.into_pieces().map_err(Error::definition)
 }
 
-/// Each move `f` has an inverse, `-f`.
+/// The puzzle of one row of Santa's file.
 pub(super) fn parse_csv(text: &str, wanted: Option<&str>) -> Result<Definition, Error> {
-    let rows = puzzles_in(text).filter(|rows| !rows.is_empty()).ok_or_else(|| {
-        Error::definition(
-            "there are no puzzles under the columns puzzle_type and allowed_moves, as Santa's puzzle_info.csv has",
-        )
-    })?;
+    let rows = puzzles_in(text)?;
     let chosen =
         rows.iter().find(|[name, _]| wanted.map_or(rows.len() == 1, |wanted| name == wanted));
     let [puzzle_type, allowed_moves] = chosen.ok_or_else(|| {
         let types = printable(&move_list(rows.iter().map(|[name, _]| name)));
         Error::definition(format!("put #TYPE after the file's name, with one of {types}"))
     })?;
-    let fault = |fault: String| Error::definition(format!("{}: {fault}", quoted(puzzle_type)));
-    let moves: Moves =
-        serde_json::from_str(&allowed_moves.replace('\'', "\"")).map_err(|error| {
-            let cause = printable(&json_fault(&error));
-            fault(format!("its allowed_moves must be like {{'f': [1, 0, 2]}}: {cause}"))
-        })?;
-    let puzzle = Stickered::numbered(puzzle_type, 0, moves.into_iter().collect());
-    puzzle.with_inverses(|name| format!("-{name}")).and_then(Stickered::into_pieces).map_err(fault)
+    define(puzzle_type, allowed_moves).map_err(Error::definition)
 }
 
-/// The name and the moves of each row below the header, if there is one.
-fn puzzles_in(text: &str) -> Option<Vec<[String; 2]>> {
+/// Each move `f` has an inverse, `-f`.
+pub(super) fn define(puzzle_type: &str, allowed_moves: &str) -> Result<Definition, String> {
+    let pieces = moves_in(allowed_moves).and_then(|moves| {
+        let puzzle = Stickered::numbered(puzzle_type, 0, moves.into_iter().collect());
+        puzzle.with_inverses(|name| format!("-{name}"))?.into_pieces()
+    });
+    pieces.map_err(|fault| format!("{}: {fault}", quoted(puzzle_type)))
+}
+
+pub(super) fn moves_in(allowed_moves: &str) -> Result<Moves, String> {
+    serde_json::from_str(&allowed_moves.replace('\'', "\"")).map_err(|error| {
+        let cause = printable(&json_fault(&error));
+        format!("its allowed_moves must be like {{'f': [1, 0, 2]}}: {cause}")
+    })
+}
+
+/// The name and the moves of each row below the header. There is at least one.
+pub(super) fn puzzles_in(text: &str) -> Result<Vec<[String; 2]>, Error> {
     let columns_of = |header: &[String]| {
         let column = |name: &str| header.iter().position(|own| own.eq_ignore_ascii_case(name));
         Some([column("puzzle_type")?, column("allowed_moves")?])
     };
-    let (header, rows) = delimited::sheet(text, |names| columns_of(names).is_some())?;
-    let columns = columns_of(&header)?;
-    let cells = rows.map(|row| columns.map(|at| row.get(at).unwrap_or_default().trim().to_owned()));
-    Some(cells.filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect())
+    let filled_rows = || {
+        let (header, rows) = delimited::sheet(text, |names| columns_of(names).is_some())?;
+        let columns = columns_of(&header)?;
+        let cells =
+            rows.map(|row| columns.map(|at| row.get(at).unwrap_or_default().trim().to_owned()));
+        Some(Vec::from_iter(cells.filter(|cells| cells.iter().any(|cell| !cell.is_empty()))))
+    };
+    filled_rows().filter(|rows| !rows.is_empty()).ok_or_else(|| {
+        Error::definition(
+            "there are no puzzles under the columns puzzle_type and allowed_moves, as Santa's puzzle_info.csv has",
+        )
+    })
 }

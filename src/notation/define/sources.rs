@@ -113,9 +113,7 @@ impl Definition {
     fn read(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
         let (path, part) = file_and_part(path);
         let extension = extension(path)?;
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(too_large());
-        } else if part.is_some() && extension != "csv" {
+        if part.is_some() && extension != "csv" {
             return Err(Error::definition("only a .csv file has several puzzles; leave out the #"));
         }
         let name = String::from_iter(
@@ -132,23 +130,11 @@ impl Definition {
             "csv" => puzzle_info::parse_csv(text, part).map(Self::with_case),
             _ => gap_file::parse(&name, text).map(Self::with_case),
         };
-        let text = tidied(&decoded_with_marks(bytes));
-        // A stray byte does no harm in a comment.
-        let is_damaged = |line: &str| {
-            line.split('#')
-                .next()
-                .is_some_and(|code| code.contains(['\0', char::REPLACEMENT_CHARACTER]))
-        };
-        match text.lines().position(is_damaged) {
-            Some(at) => {
-                Err(Error::on_line(at + 1, "some bytes are not text; save the file as UTF-8"))
-            }
-            None => parse(&text),
-        }
+        parse(&text_of_file(bytes)?)
     }
 
     /// In theorists' files `r` and `R` may be different moves.
-    fn with_case(mut self) -> Self {
+    pub(super) fn with_case(mut self) -> Self {
         self.extras.may_ignore_case = false;
         self
     }
@@ -197,7 +183,24 @@ fn extension(path: &Path) -> Result<&'static str, Error> {
     })
 }
 
-fn in_file(path: &Path) -> impl Fn(Error) -> Error {
+pub(super) fn text_of_file(bytes: Vec<u8>) -> Result<String, Error> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let text = tidied(&decoded_with_marks(bytes));
+    // A stray byte does no harm in a comment.
+    let is_damaged = |line: &str| {
+        line.split('#')
+            .next()
+            .is_some_and(|code| code.contains(['\0', char::REPLACEMENT_CHARACTER]))
+    };
+    match text.lines().position(is_damaged) {
+        Some(at) => Err(Error::on_line(at + 1, "some bytes are not text; save the file as UTF-8")),
+        None => Ok(text),
+    }
+}
+
+pub(super) fn in_file(path: &Path) -> impl Fn(Error) -> Error {
     |error| match error {
         Error::Definition { line, message, .. } => {
             Error::Definition { path: Some(path.to_owned()), line, message }
