@@ -138,3 +138,13 @@ fn the_limit_on_a_sequence_is_exact() {
     apply("((L X)1000)1999 (L X)999 L X L X").fails("over 4,000,000 moves");
     apply("(L X)99999999999").fails("too large");
 }
+
+#[test]
+fn a_pancakes_move_may_have_cayleypys_r_before_it() {
+    for name in ["pancake-12", "burnt-12"] {
+        let puzzle = Puzzle::named(name).unwrap();
+        let moves = |text| puzzle.parse_moves(&puzzle.goal(), text, Notation::Name);
+        assert_eq!(moves("R4.R12.R2").unwrap(), moves("4 12 2").unwrap());
+        assert!(moves("R13").is_err() && moves("R").is_err());
+    }
+}

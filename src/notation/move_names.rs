@@ -106,6 +106,11 @@ impl Puzzle {
         }
     }
 
+    /// What a competition's scorer wants before each move's name: `R` for a pancake's, and else nothing.
+    pub fn move_prefix(&self) -> &str {
+        self.extras().move_prefix.unwrap_or_default()
+    }
+
     /// The names of moves that lead from the goal to the board that `solution` solves. A move
     /// that has no inverse is written with a prime, which a scramble may have.
     #[doc(hidden)]

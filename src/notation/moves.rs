@@ -127,7 +127,11 @@ impl Puzzle {
             true if by_tile => self.tile_set().labels[1..].iter().map(String::as_str).collect(),
             true => WAYS.into(),
         };
-        let synonyms = if self.slides() && !by_tile { synonyms_of_ways(text) } else { Vec::new() };
+        let prefixed = self.prefixed_names(&names, text);
+        let synonyms = match self.slides() && !by_tile {
+            true => synonyms_of_ways(text),
+            false => prefixed.iter().map(String::as_str).zip(0..).collect(),
+        };
         let sequence = self
             .read_in_any_one_case(text, &names, &synonyms, style)
             .map_err(|misread| self.explain_misread(misread, &names, by_tile))?;
@@ -182,6 +186,15 @@ impl Puzzle {
             played.end = if is_a_scramble { turning.scrambled() } else { turning.end(board) };
         }
         Ok((played, turning))
+    }
+
+    /// The names as CayleyPy writes them, if it has its own way and the text may follow that.
+    fn prefixed_names(&self, names: &[&str], text: &str) -> Vec<String> {
+        let prefix = self.extras().move_prefix.filter(|prefix| text.contains(prefix));
+        prefix
+            .iter()
+            .flat_map(|prefix| names.iter().map(move |name| format!("{prefix}{name}")))
+            .collect()
     }
 
     /// Translates a text that shows itself to be in another program's names, and says if there was a doubt.

@@ -28,6 +28,8 @@ pub(crate) struct Extras {
     pub aliases: Vec<Alias>,
     /// The names that other notations give to other moves, each with a note on how it is read here.
     pub doubtful_names: Vec<(String, &'static str)>,
+    /// What CayleyPy puts before the name of each move, such as the `R` of a pancake's `R4`.
+    pub move_prefix: Option<&'static str>,
     pub dialect: Option<&'static Dialect>,
     /// What to tell someone who has written a word that is no move.
     pub move_advice: Option<&'static str>,

@@ -226,7 +226,7 @@ fn shift(name: String, rows: usize, columns: usize) -> Definition {
 fn pancake(name: String, _: usize, tiles: usize) -> Definition {
     let moves =
         (2..=tiles).map(|count| Rule::new(count.to_string(), Permutation::reversal(tiles, count)));
-    Definition::of_moves(name, vec![tiles], Cells::plain(tiles), 1..=tiles, moves.collect())
+    stack(name, Cells::plain(tiles), moves.collect())
 }
 
 /// Reversing the two stickers of each pancake along with the stack turns each one over.
@@ -235,7 +235,14 @@ fn burnt(name: String, _: usize, tiles: usize) -> Definition {
         .map(|count| Rule::new(count.to_string(), Permutation::reversal(2 * tiles, 2 * count)));
     let cells =
         Cells::new(vec![2; tiles]).expect("twice the most cells is within the limit of stickers");
-    Definition::of_moves(name, vec![tiles], cells, 1..=tiles, moves.collect())
+    stack(name, cells, moves.collect())
+}
+
+fn stack(name: String, cells: Cells, flips: Vec<Rule>) -> Definition {
+    let tiles = cells.len();
+    let mut definition = Definition::of_moves(name, vec![tiles], cells, 1..=tiles, flips);
+    definition.extras.move_prefix = Some("R");
+    definition
 }
 
 /// A row that rotates, with one more move that reverses its first few tiles.
