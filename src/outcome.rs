@@ -54,10 +54,7 @@ impl<T> Outcome<T> {
     }
 
     /// [`map`](Self::map), for a change that can fail.
-    pub(crate) fn try_map<U, E>(
-        self,
-        change: impl FnOnce(T) -> Result<U, E>,
-    ) -> Result<Outcome<U>, E> {
+    pub fn try_map<U, E>(self, change: impl FnOnce(T) -> Result<U, E>) -> Result<Outcome<U>, E> {
         match self {
             Self::Unproved { best, at_least } => {
                 Ok(Outcome::Unproved { best: change(best)?, at_least })

@@ -3,7 +3,7 @@
 use super::oracle::Oracle;
 use super::target::Target;
 use crate::error::{Error, TableFault};
-use crate::notation::{Illegal, Notation, PageLink};
+use crate::notation::{Illegal, Notation, PageLink, Replay};
 use crate::outcome::Outcome;
 use crate::problem::{Method, Problem, Repeats, Search};
 use crate::progress::Control;
@@ -163,18 +163,26 @@ impl Attempt {
 }
 
 impl Grade {
+    /// One that no search has gone into.
+    fn unsearched(verdict: Verdict, end: String, length: usize, detail: String) -> Self {
+        let (optimum, at_least, illegal, note) = Default::default();
+        Self { verdict, detail, end, length, optimum, at_least, illegal, note }
+    }
+
     /// That of a link to some other game.
     pub(crate) fn misplaced(start: String, detail: String) -> Self {
-        Self {
-            verdict: Verdict::Wrong,
-            detail,
-            end: start,
-            length: 0,
-            optimum: None,
-            at_least: None,
-            illegal: None,
-            note: None,
-        }
+        Self::unsearched(Verdict::Wrong, start, 0, detail)
+    }
+
+    /// Grades the answer of a row that has no puzzle, because of `cause`. A word that is no move is an error.
+    pub fn of_replay(replay: &Replay, answer: &str, cause: &Error) -> Result<Self, Error> {
+        let (names, beyond) = replay.play(answer)?;
+        let solved = format!("solved in {}", counted(names.len(), "move"));
+        let (verdict, detail) = match beyond {
+            0 => (Verdict::GaveUp, format!("{solved}; the optimum was not sought, since {cause}")),
+            _ => (Verdict::Wrong, Replay::shortfall(beyond)),
+        };
+        Ok(Self::unsearched(verdict, String::new(), names.len(), detail))
     }
 
     /// The moves beyond the optimum, if the attempt is a solution.

@@ -26,9 +26,7 @@ pub(super) fn records(
     puzzle: &Puzzle,
     key: &[Board],
 ) -> Result<Vec<Record>, Error> {
-    while !source.has_ended() {
-        source.fill(None)?;
-    }
+    source.fill_to_the_end()?;
     let fault = |message: String| Error::input(message).in_input(source.name());
     // A title has one cell. Any fuller row must be the header, or a student could be taken for it.
     let is_header = |names: &[String]| {

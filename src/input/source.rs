@@ -97,6 +97,14 @@ impl Source {
         self.consumed += bytes;
     }
 
+    /// Reads all the rest, for a file that is taken whole.
+    pub(super) fn fill_to_the_end(&mut self) -> Result<(), Error> {
+        while !self.has_ended {
+            self.fill(None)?;
+        }
+        Ok(())
+    }
+
     /// Reads some more, or finds the end. Gives `false` if neither happened within `patience`.
     pub(super) fn fill(&mut self, patience: Option<Duration>) -> Result<bool, Error> {
         let piece = match &mut self.feed {
