@@ -145,6 +145,6 @@ fn a_pancakes_move_may_have_cayleypys_r_before_it() {
         let puzzle = Puzzle::named(name).unwrap();
         let moves = |text| puzzle.parse_moves(&puzzle.goal(), text, Notation::Name);
         assert_eq!(moves("R4.R12.R2").unwrap(), moves("4 12 2").unwrap());
-        assert!(moves("R13").is_err() && moves("R").is_err());
+        assert!(["R13", "R23", "R"].iter().all(|text| moves(text).is_err()));
     }
 }

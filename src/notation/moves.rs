@@ -127,13 +127,10 @@ impl Puzzle {
             true if by_tile => self.tile_set().labels[1..].iter().map(String::as_str).collect(),
             true => WAYS.into(),
         };
-        let prefixed = self.prefixed_names(&names, text);
-        let synonyms = match self.slides() && !by_tile {
-            true => synonyms_of_ways(text),
-            false => prefixed.iter().map(String::as_str).zip(0..).collect(),
-        };
+        let synonyms = if self.slides() && !by_tile { synonyms_of_ways(text) } else { Vec::new() };
         let sequence = self
             .read_in_any_one_case(text, &names, &synonyms, style)
+            .or_else(|misread| self.read_with_prefix(text, &names, style).ok_or(misread)?)
             .map_err(|misread| self.explain_misread(misread, &names, by_tile))?;
 
         // Numbers in brackets are how solutions are printed, and nobody means more by them.
@@ -188,13 +185,17 @@ impl Puzzle {
         Ok((played, turning))
     }
 
-    /// The names as CayleyPy writes them, if it has its own way and the text may follow that.
-    fn prefixed_names(&self, names: &[&str], text: &str) -> Vec<String> {
-        let prefix = self.extras().move_prefix.filter(|prefix| text.contains(prefix));
-        prefix
-            .iter()
-            .flat_map(|prefix| names.iter().map(move |name| format!("{prefix}{name}")))
-            .collect()
+    /// Reads the names as CayleyPy writes them, if the text may do so. All must then have the prefix,
+    /// or `R23` could be taken for `R2` and `3`.
+    fn read_with_prefix(
+        &self,
+        text: &str,
+        names: &[&str],
+        style: Style,
+    ) -> Option<Result<Sequence, Misread>> {
+        let prefix = self.extras().move_prefix.filter(|prefix| text.contains(prefix))?;
+        let lexicon = Lexicon::new(names.iter().map(|name| format!("{prefix}{name}")).zip(0..));
+        Some(sequence::read(text, &lexicon, style))
     }
 
     /// Translates a text that shows itself to be in another program's names, and says if there was a doubt.
