@@ -5,6 +5,7 @@ mod arguments;
 mod cli;
 mod commands;
 mod effort;
+mod given;
 mod output;
 mod printer;
 mod problem;

@@ -10,11 +10,11 @@ use serde_json::Value;
 
 use crate::style::is_coloured;
 
-// Every command has text and JSON. Some have CSV or SVG as well.
+// Every command has text and JSON. Some have CSV or SVG as well, and one has Kaggle's submissions.
 #[derive(Args)]
-pub struct Format<const CSV: bool = false, const SVG: bool = false> {
+pub struct Format<const CSV: bool = false, const SVG: bool = false, const KAGGLE: bool = false> {
     /// How to print the result
-    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", value_parser = formats(CSV, SVG))]
+    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", value_parser = formats(CSV, SVG, KAGGLE))]
     pub name: FormatName,
 }
 
@@ -24,17 +24,19 @@ pub enum FormatName {
     Json,
     Csv,
     Svg,
+    Submission,
 }
 
-fn formats(csv: bool, svg: bool) -> impl TypedValueParser<Value = FormatName> {
-    let offered = [("text", true), ("json", true), ("csv", csv), ("svg", svg)]
-        .into_iter()
-        .filter(|format| format.1);
+fn formats(csv: bool, svg: bool, kaggle: bool) -> impl TypedValueParser<Value = FormatName> {
+    let offered =
+        [("text", true), ("json", true), ("csv", csv), ("svg", svg), ("submission", kaggle)]
+            .into_iter()
+            .filter(|format| format.1);
     PossibleValuesParser::new(offered.map(|format| format.0))
         .try_map(|name| FormatName::from_str(&name, false))
 }
 
-impl<const CSV: bool, const SVG: bool> Format<CSV, SVG> {
+impl<const CSV: bool, const SVG: bool, const KAGGLE: bool> Format<CSV, SVG, KAGGLE> {
     pub fn is_json(&self) -> bool {
         self.name == FormatName::Json
     }

@@ -84,7 +84,7 @@ impl Show {
 
 #[derive(Args, Clone, Default)]
 pub struct Join {
-    /// Write moves apart by this text, with no brackets: ' ' for cubers, . for Kaggle
+    /// Write moves apart by this text, with no brackets: ' ' for cubers
     #[arg(long, value_name = "TEXT")]
     pub join: Option<String>,
 }

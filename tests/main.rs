@@ -3,6 +3,7 @@
 mod big_solids;
 mod cases;
 mod commands;
+mod competitions;
 mod cubes;
 mod damage;
 #[cfg(unix)]

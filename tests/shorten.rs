@@ -52,7 +52,7 @@ fn moves_that_are_no_solution_are_refused() {
     sandbox.run("lookup shorten 1634052789 4").fails("lead to 1234056789, not the goal").prints("");
     sandbox.run("lookup shorten 1634052789 4 1 3").fails("not the goal");
     sandbox.run("lookup shorten 1634052789 4 9").fails("move 2: `9` is not a move");
-    sandbox.run("lookup shorten -p eight 283164705 6 1").fails("`1` cannot be played");
+    sandbox.run("lookup shorten -p eight 283164705 6 2").fails("`2` cannot be played");
     sandbox.feed("lookup shorten - -", "1634052789").fails("only once");
 }
 

@@ -105,11 +105,11 @@ fn a_santa_row_has_its_own_type_goal_and_wildcards() {
         ("ring_4", "A;A;B;C", "B;C;A;A", "0", "2"),
         ("ring_4", "A;B;B;B", "B;A;B;B", "0", "1"),
         ("ring_4", "A;A;B;C", "B;C;A;A", "3", "1"),
-        ("ring_4", "1;0;2;3", "0;1;2;3", "2.0", "0"),
+        ("pair_4", "1;0;2;3", "0;1;2;3", "2.0", "0"),
         ("pair_4", "N0;N1;N2;N3", "N1;N0;N3;N2", "", "2"),
         ("pair_4", "N0;N1;N2;N3", "N1;N0;N3;N2", "2", "1"),
         ("pair_4", "1;0;2;3", "0;1;2;3", "0", "1"),
-        ("pair_4", "A;B;A;B", "B;A;B;B", "0", "B appears"),
+        ("pair_4", "A;B;A;B", "B;A;B;B", "0", "places [3, 4]"),
         ("ring_4", "A;A;B;C", "B;C;A;A", "-1", "num_wildcards is `-1`"),
         ("globe_1/1", "N0;N1;N2;N3", "N1;N2;N3;N0", "0", "no puzzle_type `globe_1/1`"),
     ];
@@ -138,7 +138,7 @@ fn a_santa_row_has_its_own_type_goal_and_wildcards() {
 fn a_cayleypy_row_has_its_own_size() {
     let sheet =
         "id,n,permutation\n0,3,\"1,0,2\"\n1,5,\"3,2,0,1,4\"\n2,6,\"5,4,3,2,1,0\"\n3,501,0\n";
-    assert_lengths("-p pancake-5", sheet, "1 2 1 error").shows("at most 500");
+    assert_lengths("-p pancake-5", sheet, "1 2 1 error").shows("1 to 500");
 }
 
 #[test]

@@ -2,21 +2,27 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use permtable::game::{AnyGame, Game, Sizes, TileGame, with_game};
 use permtable::input::{Reader, Record, Rejected, Settings, Source};
 use permtable::text::counted;
-use permtable::{Board, Control, Error, Grade, Notation, Oracle, Solutions};
+use permtable::{Board, Control, Error, Grade, Notation, Oracle, Solutions, Verdict};
 
 use super::Answer;
 use super::check::{FACTS, answer, facts};
 use crate::cli::note;
-use crate::output::FormatName;
+use crate::given::Given;
+use crate::output::{Format, FormatName};
 use crate::sheet::{Job, Rows, Sheet, Tally, with_target};
 use crate::tables::with_advice;
 use crate::totals::Totals;
+
+/// A competition has hundreds of boards whose optimum is beyond anyone.
+const TIME_FOR_A_SUBMISSIONS_ROW: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub struct Options {
@@ -32,6 +38,14 @@ pub struct Options {
     #[arg(long)]
     totals: bool,
 
+    /// Take the answers from this file, by each board's id, and end with the total of their moves.
+    /// The search for each optimum then has a --max-time of 0.2
+    #[arg(long, value_name = "SUBMISSION", conflicts_with_all = ["answer_column", "key"])]
+    answers: Option<PathBuf>,
+
+    #[command(flatten)]
+    format: Format<true>,
+
     #[command(flatten)]
     pub sheet: Sheet,
 
@@ -43,7 +57,13 @@ struct Grading<'a> {
     game: &'a AnyGame,
     notation: Notation,
     answer_column: Option<&'a str>,
+    given: Option<&'a Given>,
+    /// The time for each optimum of a submission.
+    max_time: Option<Duration>,
     totals: Option<Totals>,
+    /// The answers that are solutions, and all their moves.
+    solutions: AtomicUsize,
+    moves: AtomicUsize,
 }
 
 /// The boards of a key, in order.
@@ -98,21 +118,38 @@ impl Options {
             _ => (None, Settings::of_states(&is_state), Notation::Name),
         };
         let mut settings = sheet.settings(settings, notation, siblings.as_ref());
-        settings.answers = true;
+        let given = Given::read(self.answers.as_slice())?;
+        ensure!(
+            given.is_none() || oracle.is_some(),
+            "--answers is for puzzles; put the answers in the sheet"
+        );
+        settings.answers = given.is_none();
         settings.answer_column = self.answer_column.as_deref();
         let key = self.key.as_deref().map(|path| read_key(path, oracle)).transpose()?;
         settings.key = key.as_deref();
         let totals = self.totals.then(|| Totals::new(key.is_some()));
-        let grading = Grading { game, notation, answer_column: settings.answer_column, totals };
+        let grading = Grading {
+            game,
+            notation,
+            answer_column: settings.answer_column,
+            given: given.as_ref(),
+            max_time: given
+                .as_ref()
+                .map(|_| sheet.bounds.max_time.unwrap_or(TIME_FOR_A_SUBMISSIONS_ROW)),
+            totals,
+            solutions: 0.into(),
+            moves: 0.into(),
+        };
         let nowhere = &mut io::sink();
         let tally = sheet.run(
             if self.totals { nowhere } else { out },
             oracle.filter(|_| !has_stand_in),
             settings,
-            &FACTS,
+            (self.format.name, &FACTS),
             &grading,
         )?;
-        grading.totals.map(|totals| totals.write(sheet.format.name, out)).transpose()?;
+        grading.totals.map(|totals| totals.write(self.format.name, out)).transpose()?;
+        given.as_ref().inspect(|given| given.note_the_rest());
         if tally.all() > 0 {
             let rest = tally.mention("unsolvable") + &tally.mention("gave up");
             let errors = counted(tally.of("error"), "error");
@@ -122,6 +159,13 @@ impl Options {
                 "{}: {optimal} optimal, {long} too long, {wrong} wrong{rest}, {errors}",
                 counted(tally.all(), "answer")
             ));
+        }
+        if given.is_some() {
+            let lacking = match tally.all() - grading.solutions.into_inner() {
+                0 => String::new(),
+                boards => format!(", with no solution for {}", counted(boards, "board")),
+            };
+            note(format!("total: {} moves{lacking}", grading.moves.into_inner()));
         }
         Ok(tally.answer)
     }
@@ -139,6 +183,14 @@ impl Grading<'_> {
         self.totals.as_ref().map_or(Ok(()), |totals| totals.add(record, status))
     }
 
+    /// The moves in a record's own row, or those that the submission has for it.
+    fn answer_of(&self, record: &Record) -> Result<String, Error> {
+        match self.given {
+            Some(given) => given.submissions.only_one_of(record).map(String::from),
+            None => record.answer(self.answer_column),
+        }
+    }
+
     /// The text of a record's start, and its grade. `None` if it has no start that can be read.
     fn grade(
         &self,
@@ -146,7 +198,8 @@ impl Grading<'_> {
         rows: &Rows,
         control: Control,
     ) -> Option<(String, Result<Grade, Error>)> {
-        let answer = record.answer(self.answer_column);
+        let answer = self.answer_of(record);
+        let control = self.max_time.map_or(control, |time| control.max_time(time));
         let AnyGame::Tiles(game) = self.game else {
             let state = record.state()?;
             return Some(
@@ -158,7 +211,16 @@ impl Grading<'_> {
                 },
             );
         };
-        let board = record.board().ok()?;
+        let board = match record.board() {
+            Ok(board) => board,
+            Err(Rejected { text, cause, .. }) => {
+                let replay = record.replay()?;
+                return Some((
+                    text.clone(),
+                    answer.and_then(|own| Grade::of_replay(replay, &own, cause)),
+                ));
+            }
+        };
         let grade = with_target(game.oracle(), record, |target| {
             target.grade(board, &answer?, self.notation, control)
         });
@@ -181,6 +243,10 @@ impl Job for Grading<'_> {
                 Some((start, Ok(grade))) => {
                     grade.note.inspect(|how| note(format!("note: line {}: {how}", record.line())));
                     let status = grade.verdict.status();
+                    if !matches!(grade.verdict, Verdict::Wrong | Verdict::Unsolvable) {
+                        self.solutions.fetch_add(1, Relaxed);
+                        self.moves.fetch_add(grade.length, Relaxed);
+                    }
                     self.count(&mut tally, record, status, answer(grade.verdict))?;
                     match rows.format {
                         FormatName::Text => {
@@ -197,7 +263,8 @@ impl Job for Grading<'_> {
                 }
                 // What one student wrote spoils one row. A damaged table spoils them all.
                 Some((start, Err(error @ (Error::Move { .. } | Error::Input { .. })))) => {
-                    let has_no_column = record.answer(self.answer_column).is_err();
+                    let has_no_column =
+                        self.given.is_none() && record.answer(self.answer_column).is_err();
                     let advice = if has_no_column { ", with --answer-column" } else { "" };
                     rows.error(record, &start, ("detail", &format!("{error}{advice}")), text)?;
                 }

@@ -17,7 +17,7 @@ use super::rows::Rows;
 use crate::cli::work::{Unfinished, is_interrupted, watched};
 use crate::cli::{self, note};
 use crate::commands::Answer;
-use crate::output::{Format, FormatName, NotationChoice};
+use crate::output::{FormatName, NotationChoice};
 use crate::style::Show;
 use crate::tables::{Bounds, Choice};
 
@@ -47,9 +47,6 @@ pub struct Sheet {
 
     #[command(flatten)]
     pub bounds: Bounds,
-
-    #[command(flatten)]
-    pub format: Format<true>,
 
     #[command(flatten)]
     pub notation: NotationChoice,
@@ -153,7 +150,7 @@ impl Sheet {
         out: &mut (dyn Write + Send),
         oracle: Option<&Oracle>,
         settings: Settings,
-        fields: &[&'static str],
+        (format, fields): (FormatName, &[&'static str]),
         job: &dyn Job,
     ) -> Result<Tally> {
         ensure!(
@@ -166,8 +163,7 @@ impl Sheet {
             sources.push(Some(Source::open(file)?).filter(|_| !file.is_file()));
         }
         // A file's first accent, which shows its encoding, may come long after the output's header.
-        let stored =
-            self.files.iter().filter(|file| self.format.name == FormatName::Csv && file.is_file());
+        let stored = self.files.iter().filter(|file| format == FormatName::Csv && file.is_file());
         let is_a_spreadsheets = stored
             .map(|file| Source::open(file)?.is_a_spreadsheets())
             .any(|found| found.unwrap_or(false));
@@ -184,7 +180,7 @@ impl Sheet {
         let threads = self
             .threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let mut rows = Rows::new(self.format.name, self.show, fields);
+        let mut rows = Rows::new(format, self.show, fields);
         let tally = Mutex::default();
         for (file, source) in self.files.iter().zip(sources) {
             rows.file = (self.files.len() > 1).then(|| file.to_string_lossy().into_owned());
@@ -270,7 +266,8 @@ impl Pipeline<'_> {
             let has_failed = failure.is_some();
             text = self.output.submit(chunk, text, failure)?;
             drop(unfinished);
-            if is_interrupted() {
+            // A submission must have every row. Those that are left take no search.
+            if is_interrupted() && self.rows.format != FormatName::Submission {
                 // The rows behind this one may be finished. Another thread may wait for input for ever.
                 self.output.wait_for(|| self.taken.load(SeqCst));
                 cli::exit_if_interrupted();

@@ -12,12 +12,15 @@ use permtable::{Board, Puzzle};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+use super::submission::Submission;
+use crate::cli::note;
 use crate::output::{Escaping, FormatName, inert, write_csv};
 use crate::style::Show;
 use crate::tables::with_advice;
 
 pub struct Rows {
     pub format: FormatName,
+    pub submission: Submission,
     show: Show,
     /// The names of a result's own columns, in order. An input column of the same name is renamed.
     fields: Vec<&'static str>,
@@ -33,6 +36,7 @@ impl Rows {
     pub fn new(format: FormatName, show: Show, fields: &[&'static str]) -> Self {
         Self {
             format,
+            submission: Submission::default(),
             show,
             fields: [&["line", "board"], fields].concat(),
             file: None,
@@ -50,8 +54,10 @@ impl Rows {
         first_records: &[Record],
         is_a_spreadsheets: bool,
         out: &mut Vec<u8>,
-    ) -> io::Result<()> {
-        if self.format != FormatName::Csv || self.carried.get().is_some() {
+    ) -> anyhow::Result<()> {
+        if self.format == FormatName::Submission {
+            return self.submission.begin(first_records, out);
+        } else if self.format != FormatName::Csv || self.carried.get().is_some() {
             return Ok(());
         }
         let (mut header, mut places): (Vec<String>, _) =
@@ -66,7 +72,7 @@ impl Rows {
         if is_a_spreadsheets {
             out.extend("\u{feff}".bytes());
         }
-        write_csv(out, header)
+        Ok(write_csv(out, header)?)
     }
 
     pub fn note(&self) -> Option<String> {
@@ -101,13 +107,13 @@ impl Rows {
         (key, cause): (&'static str, &str),
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
+        let file = self.file.as_ref().map_or(String::new(), |file| format!(" of {file}"));
+        let with_its_line = || format!("line {}{file}: {cause}", record.line());
         if self.format == FormatName::Text {
-            let file = self.file.as_ref().map_or(String::new(), |file| format!(" of {file}"));
-            return self.text(
-                record,
-                [board, "error", &format!("line {}{file}: {cause}", record.line())],
-                out,
-            );
+            return self.text(record, [board, "error", &with_its_line()], out);
+        } else if self.format == FormatName::Submission {
+            note(format!("error: {}", with_its_line()));
+            return self.submission.write(record, &[], out);
         }
         let value = |&field: &&'static str| match field {
             "status" => Some((field, json!("error"))),
