@@ -23,6 +23,7 @@ const MOST_BYTES: u64 = 256 << 20;
 const SLOTS_A_BOARD: usize = 2;
 /// A stretch has at least this many moves, so that few shortcuts lie across its ends.
 const LEAST_STRETCH: usize = 256;
+const FEW_WAYS: usize = 8;
 /// A round that saves this share of the moves is worth repeating before a dearer one is begun.
 const GOOD_SHARE: f64 = 0.004;
 
@@ -90,6 +91,10 @@ impl<'a> Route<'a> {
     /// Looks for ever longer shortcuts until it is stopped. It ends sooner only if no round could
     /// find more, or if none would end in time.
     pub fn take_shortcuts(&mut self, control: Control) {
+        // With few moves to choose from, a first round of the least reach would hardly look at anything.
+        if self.pace == 0.0 && self.len() > 2 && self.ways_within(1) < FEW_WAYS {
+            self.reach_further();
+        }
         while !control.is_stopped() && self.len() > 2 {
             while self.reach > 2 && !self.is_in_time(self.reach, control) {
                 self.reach -= 1;
@@ -106,8 +111,18 @@ impl<'a> Route<'a> {
             if is_at_its_limit && saved == 0 {
                 return;
             } else if !is_at_its_limit && (saved as f64) < GOOD_SHARE * before as f64 {
-                self.reach += 1;
+                self.reach_further();
             }
+        }
+    }
+
+    /// Goes on to a round of at least twice the work, since one with little more would find little more.
+    fn reach_further(&mut self) {
+        let least = 2.0 * self.boards_of_a_round(self.reach);
+        let most = self.len().min(self.surroundings.greatest_radius());
+        self.reach += 1;
+        while self.reach < most && self.boards_of_a_round(self.reach) < least {
+            self.reach += 1;
         }
     }
 
@@ -120,7 +135,10 @@ impl<'a> Route<'a> {
 
     fn boards_of_a_round(&mut self, reach: usize) -> f64 {
         let Radii { stored, probed } = self.radii(reach);
-        (self.ways_within(stored) as f64 + self.ways_within(probed) as f64) * self.len() as f64
+        // To write out a board of the route and to hash it costs as much as this many neighbours.
+        let set_up = (16 + self.surroundings.mover.cells() / 4) as f64;
+        let ways = self.ways_within(stored) as f64 + self.ways_within(probed) as f64;
+        (set_up + ways) * self.len() as f64
     }
 
     /// Half of a shortcut is stored, as far as memory allows, and as it can be walked backwards.
