@@ -111,6 +111,15 @@ fn a_quick_answer_is_no_longer_than_its_scramble() {
 }
 
 #[test]
+fn a_short_scramble_does_not_wait_for_a_big_cubes_tables() {
+    let sandbox = Sandbox::new();
+    let line =
+        "lookup -p cube-6x6x6 --quick --format json --scramble Rw,U,3Fw2,L',Dw,B,3Uw',R2,Fw,D,Lw2";
+    assert_eq!(sandbox.run(line).exits(0).json()["length"], 11);
+    assert_eq!(sandbox.files(), [""; 0]);
+}
+
+#[test]
 fn a_scramble_that_changes_grip_is_undone_in_the_last_grip() {
     for (name, scramble, most) in [
         ("cube-3x3x3", "r U x M' F y2 d L z' B2 S", 9),

@@ -211,8 +211,14 @@ impl<'a> Effort<'a> {
             return Ok(());
         }
         self.sift_before_tables()?;
-        let is_first = self.phases.is_none();
-        self.adopt(self.question.phases.stored_or_named(time, self.patient)?, time)?;
+        let (is_first, source) = (self.phases.is_none(), self.question.phases);
+        // The tables of a long plan take many seconds, and would not beat a short solution that is held.
+        let is_futile = self.incumbent.least_known() < self.incumbent.length()
+            && source.time_for_small() > QUICK_TIME
+            && self.is_within(TOO_GOOD_TO_RACE);
+        let phases =
+            if is_futile { source.at_hand() } else { source.stored_or_named(time, self.patient) };
+        self.adopt(phases?, time)?;
         self.phases_lead |= is_first && self.phases.is_some();
         self.patient.go_on()
     }
