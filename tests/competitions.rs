@@ -211,6 +211,16 @@ fn each_board_starts_from_the_shortest_right_answer_of_any_file() {
 }
 
 #[test]
+fn a_submissions_row_waits_for_its_first_solution() {
+    let rows = [Row::new("wreath_30/30", 58, 0, 1), Row::new("wreath_30/30", 3, 2, 2)];
+    let sandbox = download(&rows);
+    sandbox.write("none.csv", "id,moves\n0,UNSOLVED\n1,\n");
+    let run = sandbox.run(&format!("{BATCH} --max-time 0 --answers none.csv --format submission"));
+    let total: usize = score(&rows, &run.exits(0).out).iter().sum();
+    assert_eq!(run.err, format!("total: {total} moves, 0 fewer than were given\n"));
+}
+
+#[test]
 fn a_file_of_answers_that_would_need_a_guess_is_refused() {
     let sandbox = download(&small_rows()[..1]);
     for (answers, cause) in [

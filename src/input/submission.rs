@@ -87,6 +87,8 @@ impl Submissions {
                     "line {line} has more cells than the header; put dots between its moves"
                 )));
             }
+            // CayleyPy's samples have this word where they have no answer.
+            let moves = if moves == "UNSOLVED" { "" } else { moves };
             let place = format!("line {line} of {}", source.name());
             let (answers, _) = self.by_id.entry(id.to_owned()).or_default();
             answers.push(Submitted { moves: moves.to_owned(), place });

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use indexmap::IndexSet;
@@ -15,7 +16,7 @@ use permtable::{
 use super::Options;
 use super::results::{Finding, Results};
 use crate::cli::note;
-use crate::cli::work::is_interrupted;
+use crate::cli::work::{is_interrupted, watched};
 use crate::commands::Answer;
 use crate::effort::Companion;
 use crate::given::Given;
@@ -245,38 +246,58 @@ impl<'a> Solving<'a> {
         rows: &Rows,
         control: Control,
     ) -> Result<Finding> {
-        let plain = |moves: Vec<Move>| Algorithm::plain(board, &moves);
         let (outcome, given) = with_target(self.oracle, record, |target| {
             let given = self.given.and_then(|given| self.best_given(given, record, board, target));
             let undone = record.undone().filter(|moves| target.needed_of(board, moves).is_ok());
             let known = given.as_deref().into_iter().chain(undone).min_by_key(|moves| moves.len());
-            let outcome = match known {
-                None if is_interrupted() => {
-                    Ok(Outcome::GaveUp { at_least: 0, limit: Limit::Cancelled })
-                }
-                _ if !record.has_own_goal() => {
-                    self.freedom.improve(self.oracle, board, known, control)
-                }
-                Some(moves) => target.shorten(board, moves, control).map(|own| own.map(plain)),
-                None => target.solve(board, control.quick()).map(|own| own.map(plain)),
+            let solve = |control: Control| {
+                let outcome = match known {
+                    None if is_interrupted() => {
+                        Outcome::GaveUp { at_least: 0, limit: Limit::Cancelled }
+                    }
+                    _ if !record.has_own_goal() => {
+                        return self.freedom.improve(self.oracle, board, known, control);
+                    }
+                    Some(moves) => target.shorten(board, moves, control)?,
+                    None => target.solve(board, control.quick())?,
+                };
+                Ok(outcome.map(|moves| Algorithm::plain(board, &moves)))
             };
-            // One row's failure must not cost a submission the rows after it.
-            let outcome = match (outcome, known) {
-                (Err(error), _) if rows.format != FormatName::Submission => return Err(error),
-                (Err(error), known) => {
-                    self.tell_once(format!("a search failed: {error}"));
-                    let gave_up = Outcome::GaveUp { at_least: 0, limit: Limit::Work };
-                    known.map_or(gave_up, |own| Outcome::Unproved {
-                        best: plain(own.into()),
-                        at_least: 0,
-                    })
-                }
-                (Ok(outcome), _) => outcome,
+            let outcome = match rows.format {
+                FormatName::Submission => self.at_any_cost(board, known, solve(control), solve),
+                _ => solve(control)?,
             };
-            Ok((outcome, given.map(|moves| moves.len())))
+            Ok((outcome, given.as_ref().map(Vec::len)))
         })?;
         let found = outcome.within(self.options.sheet.bounds.max_depth, |own| own.moves.len());
         Ok(Finding { given, ..self.finding(record, board, found, rows)? })
+    }
+
+    /// A scorer refuses a whole submission for one row that has no solution. So such a row waits for
+    /// its first past any deadline, and a search that fails does not end the run.
+    fn at_any_cost(
+        &self,
+        board: &Board,
+        known: Option<&[Move]>,
+        in_time: Result<Outcome<Algorithm>, Error>,
+        solve: impl Fn(Control) -> Result<Outcome<Algorithm>, Error>,
+    ) -> Outcome<Algorithm> {
+        let has_a_deadline = self.options.sheet.bounds.max_time.is_some();
+        let outcome = match in_time {
+            Ok(Outcome::GaveUp { .. }) if has_a_deadline => {
+                watched(true, |control| solve(control.quick_for(Duration::ZERO)))
+            }
+            other => other,
+        };
+        outcome.unwrap_or_else(|error| {
+            self.tell_once(format!(
+                "a search failed: {}",
+                self.options.sheet.choice.explain(error.into())
+            ));
+            let kept =
+                |moves| Outcome::Unproved { best: Algorithm::plain(board, moves), at_least: 0 };
+            known.map_or(Outcome::GaveUp { at_least: 0, limit: Limit::Work }, kept)
+        })
     }
 
     fn best_given(
