@@ -2,6 +2,7 @@
 
 mod cache;
 mod depths;
+mod draft;
 mod exercises;
 mod freedom;
 mod grade;

@@ -1,6 +1,7 @@
 //! Where a solution must end, with the oracle that finds the way there.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::oracle::Oracle;
@@ -29,6 +30,25 @@ impl Oracle {
             goal.map_or(puzzle.endings().into(), |own| puzzle.endings_of(own, &[]).into());
         Ok(Target { oracle: self, endings, wildcards: None })
     }
+
+    /// Every board on which at most so many stickers differ from the goal's. In a puzzle that
+    /// [lists no stickers](Puzzle::lists_stickers), each piece counts as one.
+    ///
+    /// ```
+    /// use permtable::{Control, Oracle, Puzzle, Shelf};
+    ///
+    /// let oracle = Oracle::new(&Puzzle::named("pancake-5")?, Shelf::default());
+    /// let board = oracle.puzzle().parse_board("4 5 3 2 1")?;
+    /// let found = oracle.target_within(2).solve(&board, Control::default())?;
+    /// assert_eq!(found.solved().unwrap().len(), 1);
+    /// # Ok::<(), permtable::Error>(())
+    /// ```
+    pub fn target_within(&self, wildcards: usize) -> Target<'_> {
+        let new = || Ok::<_, Infallible>(Wildcards::new(self.puzzle(), wildcards));
+        let Ok(made) =
+            (wildcards > 0).then(|| self.wildcards.get_or_make(wildcards, new)).transpose();
+        Target { oracle: self, endings: self.puzzle().endings().into(), wildcards: made }
+    }
 }
 
 impl<'a> Target<'a> {
@@ -47,10 +67,14 @@ impl<'a> Target<'a> {
 
     /// What [`Oracle::solve`] gives, towards this target.
     pub fn solve(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
-        match &self.wildcards {
-            Some(wildcards) => wildcards.solve(self, board, control),
-            None => self.oracle.solve_to_any(board, &self.endings, control),
-        }
+        let Some(wildcards) = &self.wildcards else {
+            return self.oracle.solve_to_any(board, &self.endings, control);
+        };
+        self.puzzle().require_own(board)?;
+        wildcards.solve(self.puzzle(), board, control, |control| {
+            let outcome = self.oracle.solve(board, control)?;
+            outcome.try_map(|moves| self.needed_of(board, &moves).map(<[Move]>::to_vec))
+        })
     }
 
     /// A solution's moves up to the first board that is solved. Moves that do not end on one are an error.

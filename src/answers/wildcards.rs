@@ -1,16 +1,12 @@
 //! Solutions that may end with some stickers wrong.
 //!
 //! No table knows the distance to so many boards, so a shortest solution takes a search of its own,
-//! from both ends. A quick one is a solution to the goal itself, which is cut short and then polished.
+//! from both ends. A quick one is a solution to the goal itself, which is cut short.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use super::cache::Weighed;
 use super::lazy::Lazy;
-use super::oracle::Oracle;
-use super::shorten::Shortening;
-use super::target::Target;
 use crate::error::Error;
 use crate::outcome::Outcome;
 use crate::progress::{Control, QUICK_TIME};
@@ -25,31 +21,6 @@ pub(super) struct Wildcards {
     search: Lazy<WideSearch>,
 }
 
-impl Oracle {
-    /// Every board on which at most so many stickers differ from the goal's. In a puzzle that
-    /// [lists no stickers](Puzzle::lists_stickers), each piece counts as one.
-    ///
-    /// ```
-    /// use permtable::{Control, Oracle, Puzzle, Shelf};
-    ///
-    /// let oracle = Oracle::new(&Puzzle::named("pancake-5")?, Shelf::default());
-    /// let board = oracle.puzzle().parse_board("4 5 3 2 1")?;
-    /// let found = oracle.target_within(2).solve(&board, Control::default())?;
-    /// assert_eq!(found.solved().unwrap().len(), 1);
-    /// # Ok::<(), permtable::Error>(())
-    /// ```
-    pub fn target_within(&self, wildcards: usize) -> Target<'_> {
-        let puzzle = self.puzzle();
-        let new = || {
-            let tolerance = Tolerance::new(puzzle, wildcards);
-            Ok::<_, Infallible>(Wildcards { tolerance, search: Lazy::default() })
-        };
-        let Ok(made) =
-            (wildcards > 0).then(|| self.wildcards.get_or_make(wildcards, new)).transpose();
-        Target { oracle: self, endings: puzzle.endings().into(), wildcards: made }
-    }
-}
-
 impl Weighed for Wildcards {
     fn bytes_held(&self) -> u64 {
         self.search.get().map_or(0, WideSearch::bytes_held)
@@ -57,6 +28,10 @@ impl Weighed for Wildcards {
 }
 
 impl Wildcards {
+    pub fn new(puzzle: &Puzzle, count: usize) -> Self {
+        Self { tolerance: Tolerance::new(puzzle, count), search: Lazy::default() }
+    }
+
     fn shortest(&self, puzzle: &Puzzle, board: &Board, control: Control) -> Result<Outcome, Error> {
         if self.tolerance.admits(board) {
             return Ok(Outcome::Solved(Vec::new()));
@@ -68,44 +43,37 @@ impl Wildcards {
         search.solve(board, control.starting_now())
     }
 
-    /// What [`Target::solve`] gives for a target that has these wildcards.
+    /// `to_the_goal` gives a solution to the goal itself, up to the first board that is admitted.
     pub fn solve(
         &self,
-        target: &Target,
+        puzzle: &Puzzle,
         board: &Board,
         control: Control,
+        to_the_goal: impl FnOnce(Control) -> Result<Outcome, Error>,
     ) -> Result<Outcome, Error> {
-        let (puzzle, control) = (target.puzzle(), control.starting_now());
-        puzzle.require_own(board)?;
+        let control = control.starting_now();
         if !control.is_quick {
             return self.shortest(puzzle, board, control);
         }
         let time = control.time_to_spend().unwrap_or(QUICK_TIME);
         let patient = control.at_any_depth();
-        let [early, late] =
-            [5, 85].map(|percent| patient.max_time(time / 100 * percent).starting_now());
-        let to_beat = control.to_beat.unwrap_or(usize::MAX);
-        let exact = self.shortest(puzzle, board, early.max_depth(to_beat.saturating_sub(1)))?;
-        let Some(at_least) = exact.at_least().filter(|&least| least < to_beat) else {
+        let [early, whole] = [time / 20, time].map(|time| patient.max_time(time).starting_now());
+        let held = control.to_beat.unwrap_or(usize::MAX);
+        let exact = self.shortest(puzzle, board, early.max_depth(held - 1))?;
+        let Some(at_least) = exact.at_least().filter(|&least| least < held) else {
             return Ok(exact);
         };
 
         // A bound for the goal itself says nothing of the boards near it.
-        let moves = match target.oracle.solve(board, control.proved(0).quick_for(time / 10 * 6))? {
-            Outcome::Solved(moves) | Outcome::Unproved { best: moves, .. } => moves,
-            Outcome::Unsolvable(_) if control.to_beat.is_none() => {
-                return self.shortest(puzzle, board, patient.proved(at_least));
-            }
-            _ => return self.shortest(puzzle, board, late.proved(at_least).max_depth(to_beat - 1)),
-        };
-        let mut work = Shortening::new(target, board, &moves, patient)?;
-        let shorter = late.proved(at_least).max_depth(work.route.len().min(to_beat) - 1);
-        let exact = self.shortest(puzzle, board, shorter)?;
-        let Some(at_least) = exact.at_least() else { return Ok(exact) };
-        work.at_least = at_least;
-        if control.to_beat.is_none() {
-            work.polish(time / 100 * 15)?;
-        }
-        work.outcome()
+        let quick = to_the_goal(control.proved(0).quick_for(time / 4 * 3))?;
+        let is_the_only_way = matches!(quick, Outcome::Unsolvable(_)) && control.to_beat.is_none();
+        let best = quick.solved();
+        let to_beat = best.as_ref().map_or(held, |moves| moves.len().min(held));
+        let rest = if is_the_only_way { patient } else { whole };
+        let exact = self.shortest(puzzle, board, rest.proved(at_least).max_depth(to_beat - 1))?;
+        Ok(match best.zip(exact.at_least()) {
+            Some((best, at_least)) => Outcome::bounded(best, at_least, Vec::len),
+            None => exact,
+        })
     }
 }

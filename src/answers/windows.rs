@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::shorten::Shortening;
+use super::draft::Draft;
 use super::threads::on_all_cores;
 use crate::error::Error;
 use crate::outcome::Outcome;
@@ -43,20 +43,16 @@ impl Default for Windows {
 
 impl Windows {
     /// Replaces ever wider windows by shortest ways.
-    pub fn solve_perfectly(
-        &mut self,
-        work: &mut Shortening,
-        control: Control,
-    ) -> Result<(), Error> {
-        while !work.is_over(control) {
-            let length = work.route.len();
+    pub fn solve_perfectly(&mut self, draft: &mut Draft, control: Control) -> Result<(), Error> {
+        while !draft.is_over(control) {
+            let length = draft.route.len();
             // The route's own shortcuts have done what a narrower window could.
-            let width = self.width.max(work.route.reach() + 2).min(length);
+            let width = self.width.max(draft.route.reach() + 2).min(length);
             let mut starts = Vec::from_iter((0..=length - width).rev().step_by(width.div_ceil(4)));
             self.random.shuffle(&mut starts[1..]);
             let places = starts.iter().take(MOST_WINDOWS).map(|&start| start..start + width);
-            let windows = set_up(work, Vec::from_iter(places));
-            if solve(work, &windows, control, |window| control.max_depth(window - 1))? {
+            let windows = set_up(draft, Vec::from_iter(places));
+            if solve(draft, &windows, control, |window| control.max_depth(window - 1))? {
                 self.width = width + width.div_ceil(8);
             } else {
                 break;
@@ -66,27 +62,27 @@ impl Windows {
     }
 
     /// Gives the quick methods some windows of any width, half of which reach the end.
-    pub fn solve_quickly(&mut self, work: &mut Shortening, control: Control) -> Result<(), Error> {
+    pub fn solve_quickly(&mut self, draft: &mut Draft, control: Control) -> Result<(), Error> {
         let each = control.time_left().unwrap_or_default() / QUICK_WINDOWS as u32;
-        let length = work.route.len();
+        let length = draft.route.len();
         let least = self.width.clamp(1, length) as f64;
         let places = (0..QUICK_WINDOWS * rayon::current_num_threads()).flat_map(|_| {
             let width = (least * (length as f64 / least).powf(self.random.f64())) as usize;
             let last = length - width.min(length);
             [self.random.usize(..=last), last].map(|start| start..length - last + start)
         });
-        let windows = set_up(work, Vec::from_iter(places));
-        solve(work, &windows, control, |_| control.max_time(each).quick()).map(drop)
+        let windows = set_up(draft, Vec::from_iter(places));
+        solve(draft, &windows, control, |_| control.max_time(each).quick()).map(drop)
     }
 }
 
 /// The windows at these places that the oracle's tables can serve.
-fn set_up(work: &Shortening, places: Vec<Range<usize>>) -> Vec<Window> {
-    let (puzzle, moves) = (work.target.puzzle(), work.route.moves());
+fn set_up(draft: &Draft, places: Vec<Range<usize>>) -> Vec<Window> {
+    let (puzzle, moves) = (draft.target.puzzle(), draft.route.moves());
     let mut boards = BTreeMap::from_iter(
         places.iter().flat_map(|own| [own.start, own.end]).map(|at| (at, None)),
     );
-    let (mut board, mut made) = (Some(work.board.clone()), 0);
+    let (mut board, mut made) = (Some(draft.board.clone()), 0);
     for (&at, slot) in &mut boards {
         board = moves[made..at].iter().fold(board, |board, &step| puzzle.apply(&board?, step));
         (*slot, made) = (board.clone(), at);
@@ -103,12 +99,12 @@ fn set_up(work: &Shortening, places: Vec<Range<usize>>) -> Vec<Window> {
 /// Takes the best of what the windows give, each under the control that `of_width` makes for it.
 /// Says whether all are known to be as short as they can be.
 fn solve<'c>(
-    work: &mut Shortening,
+    draft: &mut Draft,
     windows: &[Window],
     control: Control,
     of_width: impl Fn(usize) -> Control<'c> + Sync,
 ) -> Result<bool, Error> {
-    let target = work.target;
+    let target = draft.target;
     let outcomes = on_all_cores(windows, |Window { places, board, is_last }| {
         let own = of_width(places.len()).beating(places.len());
         match is_last {
@@ -124,12 +120,12 @@ fn solve<'c>(
         let outcome = outcome?;
         let at_least = outcome.proved_length(Vec::len);
         are_proved &= matches!(outcome, Outcome::Solved(_)) || at_least >= places.len();
-        if places.len() == work.route.len() {
-            work.at_least = work.at_least.max(at_least);
+        if places.len() == draft.route.len() {
+            draft.at_least = draft.at_least.max(at_least);
         }
         shortcuts
             .extend(outcome.solved().map(|moves| Shortcut { replaces: places.clone(), moves }));
     }
-    work.route.take(shortcuts, control);
+    draft.route.take(shortcuts, control);
     Ok(are_proved)
 }

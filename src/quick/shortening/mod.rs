@@ -1,5 +1,6 @@
 //! Makes a solution shorter, with no table: it cuts loops, merges moves, and takes shortcuts.
 
+mod choice;
 mod merging;
 mod route;
 mod shortcuts;
@@ -7,4 +8,5 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use route::{Route, Shortcut};
+pub(crate) use choice::Shortcut;
+pub(crate) use route::Route;

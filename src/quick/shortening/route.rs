@@ -1,11 +1,11 @@
 //! A sequence of moves from a board, which is changed only in ways that keep where it ends.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
+use super::choice::{Shortcut, most_valuable};
 use super::merging::Merger;
 use super::shortcuts::{Arrivals, Radii, Stretch};
 use super::surroundings::Surroundings;
@@ -39,12 +39,6 @@ pub(crate) struct Route<'a> {
     /// The time that the last round took for each board that it looked at.
     pace: f64,
     random: Rng,
-}
-
-/// Other moves for those at some places of a route, which lead to the same board.
-pub(crate) struct Shortcut {
-    pub replaces: Range<usize>,
-    pub moves: Vec<Move>,
 }
 
 impl<'a> Route<'a> {
@@ -272,30 +266,4 @@ fn in_time<'m>(
     let done = count - rest.len();
     let is_late = done > 0 && done.is_multiple_of(ALWAYS_TIDIED) && control.is_stopped();
     if is_late { None } else { rest.next() }
-}
-
-/// Of some things that each cover some places and have a value, those that do not overlap and have
-/// the most value in all, in order. This is weighted interval scheduling.
-pub(super) fn most_valuable<T>(
-    mut things: Vec<T>,
-    places_and_value: impl Fn(&T) -> (Range<usize>, u64),
-) -> Vec<T> {
-    things.sort_by_key(|thing| places_and_value(thing).0.end);
-    let spans = Vec::from_iter(things.iter().map(places_and_value));
-    let before = |at: usize| spans[..at].partition_point(|own| own.0.end <= spans[at].0.start);
-    // For each count, the most value that so many of the first things can have.
-    let mut best = vec![0];
-    for (at, (_, value)) in spans.iter().enumerate() {
-        best.push(best[at].max(best[before(at)] + value));
-    }
-    let mut chosen = Vec::new();
-    while let Some(last) = things.pop() {
-        let at = things.len();
-        if best[at + 1] > best[at] {
-            things.truncate(before(at));
-            chosen.push(last);
-        }
-    }
-    chosen.reverse();
-    chosen
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::route::{Shortcut, most_valuable};
+use super::choice::{Shortcut, most_valuable};
 use super::surroundings::{Neighbour, Surroundings};
 use crate::group::Sticker;
 use crate::progress::Control;

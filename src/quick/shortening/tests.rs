@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::Route;
-use super::route::most_valuable;
+use super::choice::most_valuable;
 use crate::notation::{Definition, Notation};
 use crate::progress::Control;
 use crate::puzzle::{Board, Metric, Move, Puzzle};
