@@ -102,7 +102,7 @@ impl Options {
     pub fn run(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
         let sheet = &self.sheet;
         sheet.start_threads()?;
-        let (siblings, stand_in) = sheet.choice.siblings()?;
+        let (siblings, stand_in) = sheet.siblings()?;
         let has_stand_in = stand_in.is_some();
         let game = &match stand_in {
             Some(oracle) => AnyGame::Tiles(Box::new(TileGame::new(oracle))),

@@ -131,6 +131,15 @@ impl Sheet {
         self.threads.map_or(Ok(()), |threads| cli::thread_pool(Some(threads), false))
     }
 
+    /// What [`Choice::siblings`] gives, once it is known that their boards can be shown.
+    pub fn siblings(&self) -> Result<(Option<Siblings>, Option<Oracle>)> {
+        let (siblings, stand_in) = self.choice.siblings()?;
+        if let Some(puzzle) = stand_in.as_ref().map(Oracle::puzzle) {
+            self.show.line(puzzle, &puzzle.goal())?;
+        }
+        Ok((siblings, stand_in))
+    }
+
     pub fn settings<'a>(
         &'a self,
         mut settings: Settings<'a>,

@@ -62,7 +62,7 @@ impl Options {
 
     fn solve(&self, out: &mut (dyn Write + Send)) -> Result<Answer> {
         let (sheet, format) = (&self.sheet, self.format.name);
-        let (siblings, stand_in) = sheet.choice.siblings()?;
+        let (siblings, stand_in) = sheet.siblings()?;
         let has_stand_in = stand_in.is_some();
         let oracle = stand_in.map_or_else(|| sheet.choice.oracle(), Ok)?;
         let usual = (!has_stand_in).then_some(&oracle);
