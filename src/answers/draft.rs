@@ -39,22 +39,22 @@ impl<'a> Draft<'a> {
         self.route.len() <= self.at_least.max(self.wanted) || control.is_stopped()
     }
 
-    /// Solves the board with no regard to the route, and keeps what is shorter. Gives the length
-    /// of the fresh solution.
-    pub fn afresh(&mut self, control: Control) -> Result<Option<usize>, Error> {
+    /// Solves the board with no regard to the route, and takes note of what that proves.
+    pub fn afresh(&mut self, control: Control) -> Result<Option<Vec<Move>>, Error> {
         if self.is_over(control) {
             return Ok(None);
         }
-        let to_beat = self.route.len();
-        let outcome =
-            self.target.solve(self.board, control.proved(self.at_least).beating(to_beat))?;
+        let control = control.proved(self.at_least).beating(self.route.len());
+        let outcome = self.target.solve(self.board, control)?;
         self.at_least = self.at_least.max(outcome.proved_length(Vec::len));
-        let Some(moves) = outcome.solved() else { return Ok(None) };
-        let length = moves.len();
-        if length < to_beat {
+        Ok(outcome.solved())
+    }
+
+    /// Takes another solution in place of the route, if it is shorter.
+    pub fn offer(&mut self, moves: Option<Vec<Move>>, control: Control) {
+        if let Some(moves) = moves.filter(|moves| moves.len() < self.route.len()) {
             self.route = Route::new(self.target.puzzle(), self.board, moves, control);
         }
-        Ok(Some(length))
     }
 
     /// The route, once it has been played out.

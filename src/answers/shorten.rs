@@ -12,9 +12,11 @@ use crate::progress::{Control, QUICK_TIME, Rivals};
 use crate::puzzle::{Board, Move};
 
 /// The first search for shortcuts has this long for each move, and at most a quarter of the time.
-const FIRST_TIME_A_MOVE: Duration = Duration::from_micros(100);
+const FIRST_TIME_A_MOVE: Duration = Duration::from_micros(200);
 /// A fresh solution within this factor of the route may well beat the route, given more time.
 const CLOSE: f64 = 1.15;
+/// No shortcuts are likely to make up for a route that is this many times as long as a fresh one.
+const HOPELESS: f64 = 8.0;
 
 enum Way {
     Shortcuts,
@@ -69,7 +71,9 @@ fn improve(draft: &mut Draft, control: Control) -> Result<(), Error> {
         draft.route.take_shortcuts(within(first));
     }
     if control.max_depth.is_some() {
-        return draft.afresh(control.quick()).map(drop);
+        let fresh = draft.afresh(control.quick())?;
+        draft.offer(fresh, patient);
+        return Ok(());
     }
     // Any new tables are worth what they are for the whole time, and not for one share of it.
     let quick_for = |share: Duration| {
@@ -78,16 +82,34 @@ fn improve(draft: &mut Draft, control: Control) -> Result<(), Error> {
         control
     };
     // A short try shows how much of the time the puzzle's own methods deserve.
-    let to_beat = draft.route.len() as f64;
-    let percent = match draft.afresh(quick_for(time / 10))? {
-        Some(fresh) if fresh as f64 <= to_beat => 90,
-        Some(fresh) if fresh as f64 <= CLOSE * to_beat => 65,
+    let fresh = draft.afresh(quick_for(time / 10))?;
+    let fresh_length = fresh.as_ref().map_or(usize::MAX, Vec::len);
+    let searching = time / 100 * percent_before_the_choice(draft, fresh_length);
+    if !draft.is_over(patient) {
+        draft.route.take_shortcuts(within(searching));
+    }
+    let percent = match fresh_length as f64 / draft.route.len() as f64 {
+        ..=1.0 => 90,
+        ..=CLOSE => 65,
         _ => 25,
     };
-    let left = within(time - time / 10 - first).time_left().unwrap_or_default();
-    draft.afresh(quick_for(left / 100 * percent))?;
+    draft.offer(fresh, patient);
+    let left = within(time - time / 10 - first - searching).time_left().unwrap_or_default();
+    let fresh = draft.afresh(quick_for(left / 100 * percent))?;
+    draft.offer(fresh, patient);
     // A fresh search may end early, and the polish then has all that a deadline leaves.
     polish(draft, within(patient.time_left().unwrap_or(left / 100 * (100 - percent)).min(left)))
+}
+
+/// The share of the time for the route's shortcuts, before a fresh solution may take its place.
+fn percent_before_the_choice(draft: &Draft, fresh: usize) -> u32 {
+    let is_near_proved = fresh <= 2 * draft.at_least;
+    match draft.route.len() as f64 / fresh as f64 {
+        HOPELESS.. => 0,
+        // The route may be a good one with a few long detours, and this is the last chance to find those.
+        CLOSE.. if !is_near_proved => 35,
+        _ => 5,
+    }
 }
 
 /// Gives turns to the ways to better a part of the route. Each turn is longer than that way's last,
@@ -98,7 +120,7 @@ fn polish(draft: &mut Draft, whole: Control) -> Result<(), Error> {
     // A table that serves many boards may put off a deadline, but it cannot put off a cancellation.
     let is_late = || whole.is_stopped();
     let mut windows = Windows::default();
-    let mut turns = [(Way::Shortcuts, 8), (Way::ShortestWindows, 32), (Way::QuickWindows, 32)]
+    let mut turns = [(Way::Shortcuts, 4), (Way::ShortestWindows, 32), (Way::QuickWindows, 32)]
         .map(|(way, parts)| (way, (time / parts).max(LEAST_TURN)));
     loop {
         for (way, length) in &mut turns {
@@ -112,8 +134,8 @@ fn polish(draft: &mut Draft, whole: Control) -> Result<(), Error> {
                 Way::ShortestWindows => windows.solve_perfectly(draft, turn)?,
                 Way::QuickWindows => windows.solve_quickly(draft, turn)?,
             }
-            let halves = if draft.route.len() < before { 6 } else { 3 };
-            *length = (length.saturating_mul(halves) / 2).min(time);
+            let growth = if draft.route.len() < before { 4 } else { 2 };
+            *length = length.saturating_mul(growth).min(time);
         }
     }
 }

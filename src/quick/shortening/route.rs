@@ -23,7 +23,6 @@ const MOST_BYTES: u64 = 256 << 20;
 const SLOTS_A_BOARD: usize = 2;
 /// A stretch has at least this many moves, so that few shortcuts lie across its ends.
 const LEAST_STRETCH: usize = 256;
-const FEW_WAYS: usize = 8;
 /// A round that saves this share of the moves is worth repeating before a dearer one is begun.
 const GOOD_SHARE: f64 = 0.004;
 
@@ -34,6 +33,10 @@ pub(crate) struct Route<'a> {
     moves: Vec<Move>,
     /// The most moves of a shortcut that its rounds look for.
     reach: usize,
+    /// The greatest reach at which a round has saved little. Tidying counts as a reach of 1.
+    spent_reach: usize,
+    /// The moves before any steps sideways that have saved nothing yet.
+    unshuffled: Option<Vec<Move>>,
     /// For each radius so far, about the number of ways that are no longer.
     ways: Vec<usize>,
     /// The time that the last round took for each board that it looked at.
@@ -51,6 +54,8 @@ impl<'a> Route<'a> {
             merger: Merger::new(puzzle),
             moves,
             reach: 2,
+            spent_reach: 1,
+            unshuffled: None,
             ways: vec![1],
             pace: 0.0,
             random: Rng::with_seed(1),
@@ -69,7 +74,7 @@ impl<'a> Route<'a> {
 
     /// The most moves of the shortcuts that it has looked for.
     pub fn reach(&self) -> usize {
-        self.reach
+        self.spent_reach
     }
 
     /// Takes those of some shortcuts that save the most together. One that replaces the last move may
@@ -85,17 +90,22 @@ impl<'a> Route<'a> {
     /// Looks for ever longer shortcuts until it is stopped. It ends sooner only if no round could
     /// find more, or if none would end in time.
     pub fn take_shortcuts(&mut self, control: Control) {
-        // With few moves to choose from, a first round of the least reach would hardly look at anything.
-        if self.pace == 0.0 && self.len() > 2 && self.ways_within(1) < FEW_WAYS {
-            self.reach_further();
-        }
+        self.reach = self.spent_reach;
+        self.reach_further();
         while !control.is_stopped() && self.len() > 2 {
             while self.reach > 2 && !self.is_in_time(self.reach, control) {
                 self.reach -= 1;
             }
+            // Steps sideways may move the ends of a longer shortcut apart. So they wait until no round
+            // can reach further, and are taken back if one can after all.
+            let goes_sideways = self.reach <= self.spent_reach;
+            match goes_sideways {
+                true => drop(self.unshuffled.get_or_insert_with(|| self.moves.clone())),
+                false => self.unshuffle(),
+            }
             let (before, started) = (self.len(), clock::now());
             let (radii, boards) = (self.radii(self.reach), self.boards_of_a_round(self.reach));
-            if self.round(radii, control).is_none() || control.is_stopped() {
+            if self.round(radii, goes_sideways, control).is_none() || control.is_stopped() {
                 return;
             }
             self.pace = (clock::now() - started).as_secs_f64() / boards;
@@ -105,8 +115,15 @@ impl<'a> Route<'a> {
             if is_at_its_limit && saved == 0 {
                 return;
             } else if !is_at_its_limit && (saved as f64) < GOOD_SHARE * before as f64 {
+                self.spent_reach = self.spent_reach.max(self.reach);
                 self.reach_further();
             }
+        }
+    }
+
+    fn unshuffle(&mut self) {
+        if let Some(moves) = self.unshuffled.take() {
+            self.moves = moves;
         }
     }
 
@@ -120,11 +137,9 @@ impl<'a> Route<'a> {
         }
     }
 
-    /// Whether there is the time for a round, and for some more after it, which gain by its steps sideways.
     fn is_in_time(&mut self, reach: usize, control: Control) -> bool {
-        const ROUNDS: f64 = 2.0;
         let left = control.time_left().unwrap_or(Duration::MAX).as_secs_f64();
-        ROUNDS * self.pace * self.boards_of_a_round(reach) <= left
+        self.pace * self.boards_of_a_round(reach) <= left
     }
 
     fn boards_of_a_round(&mut self, reach: usize) -> f64 {
@@ -168,7 +183,7 @@ impl<'a> Route<'a> {
     }
 
     /// Searches the route a stretch at a time. `None` if there is no memory for that.
-    fn round(&mut self, radii: Radii, control: Control) -> Option<()> {
+    fn round(&mut self, radii: Radii, goes_sideways: bool, control: Control) -> Option<()> {
         let ways = self.ways_within(radii.stored);
         let most =
             (FEW_BOARDS / ways).clamp(LEAST_STRETCH, Arrivals::MOST_MOVES / 8).min(self.len());
@@ -181,7 +196,8 @@ impl<'a> Route<'a> {
         while !places.is_empty() && !control.is_stopped() {
             let moves = &self.moves[places.clone()];
             self.go_along(&mut boards, moves);
-            let stretch = Stretch { surroundings: &self.surroundings, moves, boards: &boards };
+            let stretch =
+                Stretch { surroundings: &self.surroundings, moves, boards: &boards, goes_sideways };
             let found =
                 stretch.shortcuts(radii, &Arrivals(table.atomic()), self.random.u64(..), control);
             shortcuts.extend(found.into_iter().map(|Shortcut { replaces, moves }| Shortcut {
@@ -220,6 +236,7 @@ impl<'a> Route<'a> {
         moves.extend(&self.moves[kept_from..]);
         self.moves = moves;
         self.tidy(control);
+        self.unshuffled.take_if(|before| before.len() > self.moves.len());
     }
 
     /// Merges moves and cuts loops, for as long as either makes work for the other.

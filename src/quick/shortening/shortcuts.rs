@@ -4,7 +4,7 @@
 //! that it is near. Then the surroundings of every board are looked up there. That finds each way of
 //! up to the two radii between *any* two boards of the stretch, at a cost that is linear in its length.
 //!
-//! A way that saves nothing is taken too, at random. It is a step *sideways*, after which the next
+//! A way that saves nothing may be taken too, at random. It is a step *sideways*, after which the next
 //! round has other boards to search from. This is Nakhost and Müller's plan neighbourhood graph
 //! search (2010), with those steps added.
 
@@ -36,6 +36,7 @@ pub(super) struct Stretch<'a> {
     pub surroundings: &'a Surroundings,
     pub moves: &'a [Move],
     pub boards: &'a [Sticker],
+    pub goes_sideways: bool,
 }
 
 /// A board of the stretch, and its distance from some neighbour.
@@ -146,7 +147,12 @@ impl Stretch<'_> {
     ) -> Option<Meeting> {
         let (centre, own_move) = (self.board(from), *self.moves.get(from)?);
         let leaves_the_route = |middle: Neighbour| {
-            self.surroundings.way_to(centre, middle).next().is_some_and(|first| first != own_move)
+            self.goes_sideways
+                && self
+                    .surroundings
+                    .way_to(centre, middle)
+                    .next()
+                    .is_some_and(|first| first != own_move)
         };
         let mut best: Option<((usize, usize), Neighbour, Arrival)> = None;
         self.surroundings.each(centre, radius, control, &mut |batch| {
