@@ -44,6 +44,12 @@ fn a_padded_solution_comes_back_as_the_shortest_with_the_keys_of_quick() {
         "at_least": 2, "optimal": true, "given": 4,
     });
     assert_eq!(sandbox.run("lookup shorten 1634052789 4 1 3 3 --format json").json(), expected);
+    for moves in ["", " 3 3 3 3 3 3 4 1"] {
+        sandbox
+            .run(&format!("lookup shorten --scramble -1,3,3,4{moves}"))
+            .exits(0)
+            .prints("[4, 1]\n");
+    }
 }
 
 #[test]

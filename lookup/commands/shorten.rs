@@ -55,12 +55,14 @@ impl Options {
         let (puzzle, target) = (oracle.puzzle(), oracle.target(None)?);
         let notation = self.notation.for_puzzle(puzzle)?;
         let (board, text) = self.attempt.read(puzzle, notation)?;
-        let given = puzzle.own_moves(&board, &text, notation)?;
-        let mut best = target.needed_of(&board, &given)?;
         let undone = self.attempt.scramble.undone(puzzle, notation);
-        if let Some(Ok(undone)) = undone.as_ref().map(|moves| target.needed_of(&board, moves)) {
-            best = std::cmp::min_by_key(best, undone, |moves| moves.len());
-        }
+        let undone = undone.filter(|moves| target.needed_of(&board, moves).is_ok());
+        let given = match &undone {
+            Some(moves) if self.attempt.words.is_empty() => moves.clone(),
+            _ => puzzle.own_moves(&board, &text, notation)?,
+        };
+        let needed = target.needed_of(&board, &given)?;
+        let best = undone.as_deref().filter(|moves| moves.len() < needed.len()).unwrap_or(needed);
         let coloured =
             self.attempt.words.first().map_or(puzzle.clone(), |text| puzzle.coloured_as(text));
         let printer = Printer {
