@@ -8,6 +8,7 @@ use super::settings::Settings;
 use super::source::Source;
 use super::unread::{Stop, Unread};
 use crate::error::Error;
+use crate::puzzle::Puzzle;
 
 const CHUNK_BYTES: usize = 1 << 18;
 /// How long a silent pipe is given to go on with what may be a grid, or a title above a header.
@@ -65,12 +66,16 @@ impl<'a> Reader<'a> {
     fn read_chunk(&mut self, wanted: usize) -> Result<(), Error> {
         let Self { source, parser, finished, .. } = self;
         let most_bytes = parser.settings.most_bytes();
+        // The usual puzzle's table cannot serve such a record, so other threads should get the next.
+        let usual = parser.settings.puzzle().map(Puzzle::name);
+        let may_take_long = |record: &Record| {
+            record.wildcards() > 0 || record.puzzle().is_some_and(|own| Some(own.name()) != usual)
+        };
         let mut bytes = 0;
         let mut out_of_patience = false;
         while !*finished
             && parser.pairing.ready.len() < wanted
-            // A record of another puzzle may take a long search, which the rest should not wait for.
-            && parser.pairing.ready.last().is_none_or(|last| last.puzzle().is_none())
+            && !parser.pairing.ready.last().is_some_and(may_take_long)
             && (bytes <= CHUNK_BYTES || parser.pairing.ready.is_empty())
         {
             let text = source.text();
