@@ -64,7 +64,9 @@ impl Target<'_> {
 }
 
 fn improve(draft: &mut Draft, control: Control) -> Result<(), Error> {
-    let (time, patient) = (control.time_to_spend().unwrap_or(QUICK_TIME), control.at_any_depth());
+    let time = control.time_to_spend().unwrap_or(QUICK_TIME);
+    // A bound that the caller has for the board is none for a window.
+    let patient = control.at_any_depth().proved(0);
     let within = |time: Duration| patient.max_time(time).starting_now();
     let first = FIRST_TIME_A_MOVE.saturating_mul(draft.route.len() as u32).min(time / 4);
     if !draft.is_over(patient) && !draft.target.oracle.has_table() {

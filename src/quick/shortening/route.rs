@@ -165,7 +165,7 @@ impl<'a> Route<'a> {
 
     /// It counts the ways while they are few, and goes on from their growth.
     fn ways_within(&mut self, radius: usize) -> usize {
-        const FEW: usize = 500;
+        const FEW: usize = 64;
         while self.ways.len() <= radius {
             let count = match self.ways[..] {
                 [.., before, last] if last > FEW => last.saturating_mul(last) / before,
