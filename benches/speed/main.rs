@@ -5,6 +5,7 @@ mod large;
 mod peers;
 mod phases;
 mod quick;
+mod shortening;
 mod solids;
 mod timing;
 
@@ -82,6 +83,9 @@ fn main() {
     }
     if wants("quick") {
         bench.quick_lengths(program("SAMPLES").as_deref(), program("LOOPSOLVER"));
+    }
+    if let Some(samples) = program("SAMPLES").filter(|_| wants("shorten")) {
+        bench.shortening(&samples);
     }
     if wants("wide") {
         bench.wide_lengths();
