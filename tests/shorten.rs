@@ -150,14 +150,3 @@ fn a_scramble_is_no_solution_where_its_inverse_is_not_legal() {
     let line = "lookup -p cube-3x3x3 --free U --quick --format json --scramble";
     assert_eq!(run_with(line, &["U R U2"]).exits(0).json()["length"], 1);
 }
-
-#[test]
-fn a_detour_with_no_loop_is_found_where_a_fresh_solution_would_be_far_longer() {
-    // Each of these commutators has the order 6, so five of it do what one of its inverse does.
-    let padded = "BL D (R U R' U')5 L2 B (F U F' U')5 DR (L F L' F')5 BR2 (R F R' F')5";
-    let puzzle = Puzzle::named("megaminx").unwrap();
-    let board = puzzle.scramble(&format!("({padded})'"), Notation::Name).unwrap().end;
-    let line = "lookup shorten -p megaminx --max-time 3 --format json";
-    let result = run_with(line, &[&puzzle.format_board(&board), padded]).exits(0).json();
-    assert!(result["given"] == 86 && played_length(&puzzle, &result) <= 22, "{result}");
-}

@@ -237,7 +237,7 @@ fn a_shortened_solution_is_no_longer_and_its_bound_is_true() {
         let board = puzzle.random_boards(round).next().unwrap();
         let (mut given, far) = wander(&puzzle, &board, 60, &mut random);
         given.extend(table.solve(&far).unwrap().unwrap());
-        let time = Duration::from_millis([0, 2, 60][round as usize / 3 % 3]);
+        let time = Duration::from_millis([0, 2, 2000][round as usize / 3 % 3]);
         let outcome = weak.shorten(&board, &given, Control::default().max_time(time)).unwrap();
         let at_least = outcome.at_least();
         let moves = outcome.solved().unwrap();

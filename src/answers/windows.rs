@@ -47,7 +47,7 @@ impl Windows {
         while !draft.is_over(control) {
             let length = draft.route.len();
             // The route's own shortcuts have done what a narrower window could.
-            let width = self.width.max(draft.route.reach() + 2).min(length);
+            let width = self.width.max(draft.route.spent_reach() + 2).min(length);
             let mut starts = Vec::from_iter((0..=length - width).rev().step_by(width.div_ceil(4)));
             self.random.shuffle(&mut starts[1..]);
             let places = starts.iter().take(MOST_WINDOWS).map(|&start| start..start + width);

@@ -72,8 +72,8 @@ impl<'a> Route<'a> {
         self.moves.len()
     }
 
-    /// The most moves of the shortcuts that it has looked for.
-    pub fn reach(&self) -> usize {
+    /// The most moves of the shortcuts that it has searched for until few were left.
+    pub fn spent_reach(&self) -> usize {
         self.spent_reach
     }
 

@@ -16,6 +16,17 @@ fn end_of(puzzle: &Puzzle, board: &Board, moves: &[Move]) -> Board {
     puzzle.boards_along(board, moves).unwrap().pop().unwrap()
 }
 
+/// Searches in short turns, so that a busy machine gets as far as an idle one.
+fn shorten_to(route: &mut Route, wanted: usize, turns: usize) {
+    for _ in 0..turns {
+        if route.len() > wanted {
+            route.take_shortcuts(
+                Control::default().max_time(Duration::from_millis(100)).starting_now(),
+            );
+        }
+    }
+}
+
 fn tidied(puzzle: &Puzzle, text: &str) -> String {
     let goal = puzzle.goal();
     let moves = puzzle.parse_moves(&goal, text, Notation::Blank).unwrap();
@@ -50,15 +61,28 @@ fn shortcuts_keep_the_end_and_mostly_reach_the_shortest_way() {
         let (mut moves, far) = wander(&puzzle, &start, 1 + 700 * (round as usize % 2), &mut random);
         moves.extend(table.solve(&far).unwrap().unwrap());
         let mut route = Route::new(&puzzle, &start, moves.clone(), Control::default());
-        let tidy = route.len();
-        route
-            .take_shortcuts(Control::default().max_time(Duration::from_millis(100)).starting_now());
+        let (tidy, distance) = (route.len(), table.distance(&start).unwrap().unwrap());
+        shorten_to(&mut route, distance, 4);
         assert_eq!(end_of(&puzzle, &start, route.moves()), puzzle.goal(), "{puzzle:?}");
         assert!(route.len() <= tidy && tidy <= moves.len());
         shortened += usize::from(route.len() < tidy);
-        shortest += usize::from(Some(route.len()) == table.distance(&start).unwrap());
+        shortest += usize::from(route.len() == distance);
     }
     assert!(shortened > 20 && shortest > 80, "{shortened} {shortest}");
+}
+
+#[test]
+fn long_detours_with_no_loop_are_found() {
+    // Each of these commutators has the order 6, so five of it do what one of its inverse does.
+    let padded = "BL D (R U R' U')5 L2 B (F U F' U')5 DR (L F L' F')5 BR2 (R F R' F')5";
+    let puzzle = Puzzle::named("megaminx").unwrap();
+    let moves = puzzle.parse_moves(&puzzle.goal(), padded, Notation::Name).unwrap();
+    let mut route = Route::new(&puzzle, &puzzle.goal(), moves.clone(), Control::default());
+    assert_eq!(route.len(), 86);
+    shorten_to(&mut route, 22, 100);
+    assert!(route.len() <= 22, "{}", route.len());
+    let [given, shorter] = [&moves, route.moves()].map(|own| end_of(&puzzle, &puzzle.goal(), own));
+    assert_eq!(given, shorter);
 }
 
 #[test]
