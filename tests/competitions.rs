@@ -221,6 +221,17 @@ fn a_submissions_row_waits_for_its_first_solution() {
 }
 
 #[test]
+fn a_sheet_that_has_been_saved_again_gives_the_same_submission() {
+    let sandbox = Sandbox::new();
+    sandbox.write("answers.csv", "ID, Solution\n7.0,R3.R3.R2\n");
+    for sheet in ["ID, N, Permutation\n7.0,3.0,\"1,0,2\"\n", "id;n;permutation\n7;3E+00;1,0,2\n"] {
+        let line = "lookup batch - -p pancake-5 --answers answers.csv --format submission";
+        let run = sandbox.feed(line, sheet);
+        run.exits(0).prints("id,permutation,solution\n7,\"1,0,2\",R2\n").notes("2 fewer");
+    }
+}
+
+#[test]
 fn a_file_of_answers_that_would_need_a_guess_is_refused() {
     let sandbox = download(&small_rows()[..1]);
     for (answers, cause) in [

@@ -13,12 +13,17 @@ pub(super) const PERMUTATION: &str = "permutation";
 /// Which of a row's names is that of a competition's board. The text could not tell, since each row
 /// may have other tiles.
 pub(super) fn board_among<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let has_sizes = names.clone().any(|name| name == "n");
-    let santas = names.clone().position(|name| name == "initial_state");
-    santas.or_else(|| names.position(|name| has_sizes && name == PERMUTATION))
+    let has_sizes = names.clone().any(|name| is_named(name, "n"));
+    let santas = names.clone().position(|name| is_named(name, "initial_state"));
+    santas.or_else(|| names.position(|name| has_sizes && is_named(name, PERMUTATION)))
 }
 
-/// A row's fields of those names that are filled.
+/// Whether a column has this name, in any case.
+pub(super) fn is_named(column: &str, name: &str) -> bool {
+    column.trim().eq_ignore_ascii_case(name)
+}
+
+/// A row's fields of those names. All but the size must be filled to count.
 #[derive(Default)]
 pub(super) struct Terms {
     puzzle_type: Option<String>,
@@ -34,9 +39,9 @@ pub(super) struct LastSibling(Option<((String, bool), Puzzle)>);
 impl Terms {
     /// `field` gives a field's text by its name, and `board` is the name of the board's.
     pub fn of<'a>(field: impl Fn(&str) -> Option<&'a str>, board: &str) -> Self {
-        let [puzzle_type, wildcards, goal, size] =
-            FIELDS.map(|name| field(name).filter(|text| !text.is_empty()).map(String::from));
-        Self { puzzle_type, wildcards, goal, size: size.filter(|_| board == PERMUTATION) }
+        let [texts @ .., size] = FIELDS.map(|name| field(name).map(String::from));
+        let [puzzle_type, wildcards, goal] = texts.map(|own| own.filter(|text| !text.is_empty()));
+        Self { puzzle_type, wildcards, goal, size: size.filter(|_| is_named(board, PERMUTATION)) }
     }
 
     pub fn wildcards(&self) -> Result<usize, Error> {
@@ -102,8 +107,9 @@ impl LastSibling {
 }
 
 /// A whole number, which a spreadsheet or pandas may have written as `2.0`.
-pub(super) fn count_in(text: &str) -> Option<usize> {
-    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+fn count_in(text: &str) -> Option<usize> {
+    let number: f64 = text.parse().ok()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }
 
 /// Letters and digits alone, so that `lrx_6` is `lrx-6`.

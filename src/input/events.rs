@@ -1,6 +1,6 @@
 //! Whether a row is about this puzzle, where a timer says which it is about.
 
-use super::contest::{self, Terms};
+use super::contest::{self, Terms, is_named};
 use crate::puzzle::Puzzle;
 use crate::text::quoted;
 
@@ -48,12 +48,12 @@ pub(super) struct EventFields<'a>(pub Vec<(&'a str, &'a str)>);
 /// Whether a column or key of this name is one of those.
 pub(super) fn is_an_event_field(name: &str) -> bool {
     let mut known = MILLISECONDS.iter().chain(&EVENT_NAMES).chain(&contest::FIELDS);
-    known.any(|known| name.trim().eq_ignore_ascii_case(known))
+    known.any(|known| is_named(name, known))
 }
 
 impl<'a> EventFields<'a> {
     fn get(&self, wanted: &str) -> Option<&'a str> {
-        let named = self.0.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted));
+        let named = self.0.iter().find(|(name, _)| is_named(name, wanted));
         named.map(|(_, value)| value.trim())
     }
 

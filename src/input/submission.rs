@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
-use super::contest::PERMUTATION;
+use super::contest::{PERMUTATION, is_named};
 use super::record::Record;
 use super::source::Source;
 use crate::delimited;
 use crate::error::Error;
+use crate::text::is_digits;
 
 /// The columns of a competition's submissions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,9 +45,11 @@ pub struct Submitted {
 }
 
 impl Record {
-    /// The layout of its submission. A record with no id is an error.
+    /// The layout of its submission. A record with no column of ids is an error.
     pub fn layout(&self) -> Result<Layout, Error> {
-        let has_its_keys = |layout: &Layout| layout.keys.iter().all(|key| self.key(key).is_some());
+        let has_its_keys = |layout: &Layout| {
+            layout.keys.iter().all(|key| self.columns().iter().any(|(name, _)| is_named(name, key)))
+        };
         LAYOUTS.into_iter().find(has_its_keys).ok_or_else(|| {
             Error::input("this row has no id; give the boards a column `id` or `initial_state_id`")
         })
@@ -54,8 +57,8 @@ impl Record {
 
     /// The text of one of a layout's keys, unless that is empty.
     pub fn key(&self, name: &str) -> Option<&str> {
-        let (_, field) = self.columns().iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?;
-        Some(unguarded(field.text())).filter(|text| !text.is_empty())
+        let (_, field) = self.columns().iter().find(|(own, _)| is_named(own, name))?;
+        Some(plain_id(field.text())).filter(|text| !text.is_empty())
     }
 }
 
@@ -65,7 +68,7 @@ impl Submissions {
         source.fill_to_the_end()?;
         let fault = |message: String| Error::input(message).in_input(source.name());
         let columns_of = |header: &[String]| {
-            let column = |name: &str| header.iter().position(|own| own.eq_ignore_ascii_case(name));
+            let column = |name: &str| header.iter().position(|own| is_named(own, name));
             let id = LAYOUTS.iter().find_map(|layout| column(layout.keys[0]))?;
             Some([id, LAYOUTS.iter().find_map(|layout| column(layout.moves))?])
         };
@@ -79,7 +82,8 @@ impl Submissions {
         };
         for row in rows.filter(|row| !row.iter().map(str::trim).eq(&header)) {
             let line = row.position().map_or(0, csv::Position::line);
-            let [id, moves] = [id, moves].map(|at| unguarded(row.get(at).unwrap_or_default()));
+            let [id, moves] = [id, moves].map(|at| row.get(at).unwrap_or_default());
+            let (id, moves) = (plain_id(id), unguarded(moves));
             if id.is_empty() {
                 return Err(fault(format!("line {line} has no id; give it that of its board")));
             } else if row.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
@@ -121,6 +125,12 @@ impl Submissions {
     pub fn unused(&self) -> usize {
         self.by_id.values().filter(|(_, is_used)| !is_used.load(Relaxed)).count()
     }
+}
+
+/// An id as the competition gave it. pandas writes the whole numbers of a column with a gap as `7.0`.
+fn plain_id(cell: &str) -> &str {
+    let id = unguarded(cell);
+    id.strip_suffix(".0").filter(|number| is_digits(number)).unwrap_or(id)
 }
 
 /// A cell without the apostrophe that keeps a spreadsheet from running it.
