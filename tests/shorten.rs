@@ -150,3 +150,11 @@ fn a_scramble_is_no_solution_where_its_inverse_is_not_legal() {
     let line = "lookup -p cube-3x3x3 --free U --quick --format json --scramble";
     assert_eq!(run_with(line, &["U R U2"]).exits(0).json()["length"], 1);
 }
+
+#[test]
+fn a_scramble_also_bounds_a_step_from_any_side() {
+    let line =
+        "lookup batch - --scrambles -p cube-3x3x3 --goal oll --any-side --quick --max-time 0";
+    let run = Sandbox::new().feed(line, "R U F2 L' D B2 U' R2 F D2 L B'\n");
+    assert!(run.exits(0).column(1)[0].parse::<usize>().unwrap() <= 12);
+}

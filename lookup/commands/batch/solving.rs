@@ -256,6 +256,8 @@ impl<'a> Solving<'a> {
                         Outcome::GaveUp { at_least: 0, limit: Limit::Cancelled }
                     }
                     _ if !record.has_own_goal() => {
+                        // From any side, the board is one of the whole puzzle, which the target does not know.
+                        let known = known.or(record.undone());
                         return self.freedom.improve(self.oracle, board, known, control);
                     }
                     Some(moves) => target.shorten(board, moves, control)?,
