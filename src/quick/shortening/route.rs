@@ -31,9 +31,8 @@ pub(crate) struct Route<'a> {
     merger: Merger<'a>,
     start: Positions,
     moves: Vec<Move>,
-    /// The most moves of a shortcut that its rounds look for.
-    reach: usize,
-    /// The greatest reach at which a round has saved little. Tidying counts as a reach of 1.
+    /// A round's *reach* is the most moves of a shortcut that it looks for. This is the greatest at
+    /// which a round has saved little. Tidying counts as a reach of 1.
     spent_reach: usize,
     /// The moves before any steps sideways that have saved nothing yet.
     unshuffled: Option<Vec<Move>>,
@@ -53,7 +52,6 @@ impl<'a> Route<'a> {
             surroundings,
             merger: Merger::new(puzzle),
             moves,
-            reach: 2,
             spent_reach: 1,
             unshuffled: None,
             ways: vec![1],
@@ -88,35 +86,34 @@ impl<'a> Route<'a> {
     }
 
     /// Looks for ever longer shortcuts until it is stopped. It ends sooner only if no round could
-    /// find more, or if none would end in time.
+    /// find more, or if there is no memory for one.
     pub fn take_shortcuts(&mut self, control: Control) {
-        self.reach = self.spent_reach;
-        self.reach_further();
+        let mut reach = self.reach_after(self.spent_reach);
         while !control.is_stopped() && self.len() > 2 {
-            while self.reach > 2 && !self.is_in_time(self.reach, control) {
-                self.reach -= 1;
+            while reach > 2 && !self.is_in_time(reach, control) {
+                reach -= 1;
             }
             // Steps sideways may move the ends of a longer shortcut apart. So they wait until no round
             // can reach further, and are taken back if one can after all.
-            let goes_sideways = self.reach <= self.spent_reach;
+            let goes_sideways = reach <= self.spent_reach;
             match goes_sideways {
                 true => drop(self.unshuffled.get_or_insert_with(|| self.moves.clone())),
                 false => self.unshuffle(),
             }
             let (before, started) = (self.len(), clock::now());
-            let (radii, boards) = (self.radii(self.reach), self.boards_of_a_round(self.reach));
+            let (radii, boards) = (self.radii(reach), self.boards_of_a_round(reach));
             if self.round(radii, goes_sideways, control).is_none() || control.is_stopped() {
                 return;
             }
             self.pace = (clock::now() - started).as_secs_f64() / boards;
             let saved = before - self.len();
             let is_at_its_limit =
-                self.reach + 1 >= self.len() || radii.probed == self.surroundings.greatest_radius();
+                reach + 1 >= self.len() || radii.probed == self.surroundings.greatest_radius();
             if is_at_its_limit && saved == 0 {
                 return;
             } else if !is_at_its_limit && (saved as f64) < GOOD_SHARE * before as f64 {
-                self.spent_reach = self.spent_reach.max(self.reach);
-                self.reach_further();
+                self.spent_reach = self.spent_reach.max(reach);
+                reach = self.reach_after(reach);
             }
         }
     }
@@ -127,14 +124,11 @@ impl<'a> Route<'a> {
         }
     }
 
-    /// Goes on to a round of at least twice the work, since one with little more would find little more.
-    fn reach_further(&mut self) {
-        let least = 2.0 * self.boards_of_a_round(self.reach);
-        let most = self.len().min(self.surroundings.greatest_radius());
-        self.reach += 1;
-        while self.reach < most && self.boards_of_a_round(self.reach) < least {
-            self.reach += 1;
-        }
+    /// The reach of a round of at least twice the work, since one with little more would find little more.
+    fn reach_after(&mut self, reach: usize) -> usize {
+        let least = 2.0 * self.boards_of_a_round(reach);
+        let most = self.len().min(self.surroundings.greatest_radius()).max(reach + 1);
+        (reach + 1..most).find(|&next| self.boards_of_a_round(next) >= least).unwrap_or(most)
     }
 
     fn is_in_time(&mut self, reach: usize, control: Control) -> bool {
