@@ -95,11 +95,10 @@ impl Companion<'_> {
                 let quick =
                     Control::default().cancel_when(&is_over).quick_for(FOR_THE_BEST.min(wait / 2));
                 let best = pool.install(|| (self.solve)(quick)).ok()?;
-                let at_least =
-                    best.at_least().or(best.as_ref().solved().map(|best| best.moves.len()));
+                let at_least = best.proved_length(|best| best.moves.len());
                 let best = best.solved()?;
                 if !self.is_quiet && !has_ended(LONG.saturating_sub(started.elapsed())) {
-                    self.tell(&best, at_least.unwrap_or(0), *lock(first_and_last));
+                    self.tell(&best, at_least, *lock(first_and_last));
                 }
                 Some(best)
             };

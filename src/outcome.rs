@@ -135,7 +135,7 @@ impl<T> Outcome<T> {
     }
 
     /// The length that no solution can beat: its bound, or that of a shortest solution.
-    pub(crate) fn proved_length(&self, length: impl Fn(&T) -> usize) -> usize {
+    pub fn proved_length(&self, length: impl Fn(&T) -> usize) -> usize {
         self.at_least().or_else(|| self.as_ref().solved().map(length)).unwrap_or(0)
     }
 

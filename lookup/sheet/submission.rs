@@ -13,7 +13,7 @@ use permtable::{Notation, Puzzle};
 
 use crate::output::write_csv;
 
-/// The layout is that of the first record that has an id.
+/// The layout is that of the first record.
 #[derive(Default)]
 pub struct Submission(OnceLock<Layout>);
 

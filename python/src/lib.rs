@@ -226,9 +226,8 @@ impl Engine {
         let given = self.puzzle().own_moves(&board, moves, self.notation).map_err(raised)?;
         let shorten = |control: Control| self.oracle.shorten(&board, &given, control);
         let outcome = self.run(py, Bounds(max_time, None), shorten)?;
-        let at_least = outcome.at_least();
-        let best = outcome.solved().unwrap_or(given);
-        Ok((self.names(&board, &best)?, at_least.unwrap_or(best.len())))
+        let at_least = outcome.proved_length(Vec::len);
+        Ok((self.names(&board, &outcome.solved().unwrap_or(given))?, at_least))
     }
 
     /// For each subtree, the names of the moves that lead to it, and its board.

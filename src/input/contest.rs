@@ -62,7 +62,9 @@ impl Terms {
         let is_santas = self.goal.is_some() || self.wildcards.is_some();
         let has_goal = self.goal.is_some();
         match (&self.puzzle_type, types) {
-            (Some(name), Some(types)) if types.is_open() || bare(name) != bare(usual.name()) => {
+            (Some(name), Some(types))
+                if types.has_no_chosen_type() || bare(name) != bare(usual.name()) =>
+            {
                 last.get_or_make(name, has_goal, || Some(types.of_type(name, has_goal)))
             }
             (Some(name), None) if is_santas && bare(name) != bare(usual.name()) => {
@@ -72,7 +74,7 @@ impl Terms {
                     usual.name()
                 )))
             }
-            (None, Some(types)) if types.is_open() => Err(Error::input(
+            (None, Some(types)) if types.has_no_chosen_type() => Err(Error::input(
                 "this row has no puzzle_type; give it one, or put #TYPE after the name of the puzzles' file",
             )),
             _ => match (self.size.as_deref().and_then(count_in), settings.siblings) {

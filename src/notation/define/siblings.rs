@@ -21,7 +21,7 @@ pub struct Siblings {
     variant: Variant,
     path: PathBuf,
     types: IndexMap<String, PuzzleType>,
-    is_open: bool,
+    has_no_chosen_type: bool,
 }
 
 /// A row of Santa's file. Some have megabytes, so each is read when it is first needed.
@@ -44,15 +44,18 @@ impl Siblings {
                 types.entry(name).or_insert(PuzzleType { allowed_moves, definition, moves });
             }
         }
-        let is_open = part.is_none() && types.len() > 1;
-        Ok(Self { variant: variant.clone(), path: path.to_owned(), types, is_open })
+        let has_no_chosen_type = part.is_none() && types.len() > 1;
+        Ok(Self { variant: variant.clone(), path: path.to_owned(), types, has_no_chosen_type })
     }
 
     /// Where a file has several types and none was chosen, one for a reader to start with. It then
     /// refuses a row that names no type.
     pub fn stand_in(&self) -> Result<Option<Puzzle>, Error> {
-        let mut all =
-            self.types.keys().filter(|_| self.is_open).map(|name| self.of_type(name, true));
+        let mut all = self
+            .types
+            .keys()
+            .filter(|_| self.has_no_chosen_type)
+            .map(|name| self.of_type(name, true));
         let Some(first) = all.next() else { return Ok(None) };
         first.or_else(|error| all.find_map(Result::ok).ok_or(error)).map(Some)
     }
@@ -61,8 +64,8 @@ impl Siblings {
         !self.types.is_empty()
     }
 
-    pub(crate) fn is_open(&self) -> bool {
-        self.is_open
+    pub(crate) fn has_no_chosen_type(&self) -> bool {
+        self.has_no_chosen_type
     }
 
     /// The puzzle of a type. A goal that was chosen is for the rows that have none of their own.
