@@ -14,7 +14,7 @@ use crate::table::MOST_LEVELS;
 #[derive(Clone, Copy)]
 pub(super) struct Method<'a> {
     pub graph: &'a Graph,
-    /// The bits of a code.
+    /// The bits of a code. A search that only counts boards has none.
     planes: usize,
     /// `None` for the plain search.
     pub blocks: Option<Blocks>,

@@ -160,7 +160,7 @@ fn growth_is_the_complete_tables_depths_by_every_method() {
     for puzzle in named.into_iter().chain(coloured).chain(drawn) {
         let table = Table::build(&puzzle).unwrap();
         for (method, uses_symmetries) in
-            [(None, true), (None, false), (Some(Method::new(&table.graph, 1)), true)]
+            [(None, true), (None, false), (Some(Method::new(&table.graph, 0)), true)]
         {
             let growth =
                 Growth::by(&puzzle, method, uses_symmetries, Control::default(), &mut |_, _| {
@@ -230,5 +230,13 @@ fn the_block_search_needs_at_most_a_byte_a_permutation() {
             "{}",
             puzzle.name()
         );
+    }
+}
+
+#[test]
+fn counting_needs_at_most_2_2_bits_a_board() {
+    for name in ["pancake-13", "shift-2x7", "lrx-14"] {
+        let graph = Graph::of(&Puzzle::named(name).unwrap()).unwrap();
+        assert!(Method::new(&graph, 0).memory() * 80 <= graph.len() * 22, "{name}");
     }
 }

@@ -1,5 +1,6 @@
 //! Chooses a graph's blocks, and holds the state of the search between levels.
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::layout::BlockLayout;
@@ -157,9 +158,13 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
         let task_groups = mark_layout
             .in_whole_bytes((ENTRIES_A_TASK as usize).div_ceil(group_blocks * self.block_boards));
         let task_blocks = task_groups * group_blocks;
+        let no_planes = (0..self.blocks.div_ceil(task_blocks)).into_par_iter();
         let tasks = (
             next_visited.par_chunks_mut(task_blocks),
-            planes.par_chunks_mut(task_blocks * plane_count),
+            match plane_count {
+                0 => Either::Left(no_planes.map(|_| <&mut [B::Block]>::default())),
+                _ => Either::Right(planes.par_chunks_mut(task_blocks * plane_count)),
+            },
             next_marks[..mark_layout.bytes_for(self.blocks / group_blocks)]
                 .par_chunks_mut(mark_layout.bytes_for(task_groups)),
         );

@@ -78,7 +78,7 @@ impl Growth {
         let graph = Graph::of(puzzle);
         let method = graph
             .as_ref()
-            .map(|graph| Method::new(graph, 1))
+            .map(|graph| Method::new(graph, 0))
             .filter(|method| memory::require("", method.memory(), None).is_ok());
         Self::by(puzzle, method, true, control.starting_now(), &mut visit)
     }
