@@ -74,7 +74,7 @@ fn a_folder_that_cannot_sync_or_lock_still_keeps_tables() {
 #[cfg(target_os = "linux")]
 #[test]
 fn either_limit_on_memory_is_counted_before_the_work() {
-    for limit in ["ulimit -v 300000", "ulimit -d 300000"] {
+    for limit in ["ulimit -v 200000", "ulimit -d 200000"] {
         gen_after(&Sandbox::new(), limit, "shift-2x6 --threads 1 -o t.ptab")
             .fails("of memory, but only");
     }

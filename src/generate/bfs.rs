@@ -3,6 +3,16 @@
 use crate::error::Error;
 use crate::progress::Meter;
 
+/// What a search keeps of the boards that it visits.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    /// The bits for each board. A search that only counts boards has none.
+    pub planes: usize,
+    /// Whether those are the low bits of its depth, from which the block search works out its best
+    /// move at the end. Otherwise they are its code.
+    pub keeps_depths: bool,
+}
+
 /// A search that starts with only the goal visited, and the goal's code 0.
 pub(super) trait Bfs: Sync {
     /// Visits the next level, and counts its boards. Each gets `code`, or else its first best move's.

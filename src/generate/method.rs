@@ -1,7 +1,7 @@
 //! Chooses between the block search and the plain one, and runs it level by level.
 
-use super::bfs::Bfs;
-use super::blocks::Blocks;
+use super::bfs::{Bfs, Record};
+use super::blocks::{Blocks, depth_planes, move_planes};
 use super::plain::PlainSearch;
 use crate::error::Error;
 use crate::index::Graph;
@@ -10,12 +10,15 @@ use crate::progress::{Control, Meter, Stage};
 use crate::simd::Instructions;
 use crate::table::MOST_LEVELS;
 
+/// A last pass that chooses best moves costs as much as two full levels. With more moves than this a
+/// search has so few full levels that it is quicker to record the moves on the way.
+const MOST_MOVES_FOR_A_PASS: usize = 16;
+
 /// How one graph is to be searched.
 #[derive(Clone, Copy)]
 pub(super) struct Method<'a> {
     pub graph: &'a Graph,
-    /// The bits of a code. A search that only counts boards has none.
-    planes: usize,
+    pub record: Record,
     /// `None` for the plain search.
     pub blocks: Option<Blocks>,
     pub instructions: Instructions,
@@ -26,18 +29,26 @@ impl<'a> Method<'a> {
         // With tiny groups the transitions would outgrow all else.
         let most = PlainSearch::memory(graph).saturating_mul(4).max(NOT_WORTH_ASKING);
         let blocks = Blocks::of(graph).filter(|blocks| blocks.memory(graph, planes) <= most);
-        Self { graph, planes, blocks, instructions: Instructions::best() }
+        let record = Record { planes, keeps_depths: false };
+        Self { graph, record, blocks, instructions: Instructions::best() }
     }
 
-    /// The method that records best moves.
+    /// The method that finds best moves.
     pub fn for_moves(graph: &'a Graph) -> Self {
-        Self::new(graph, graph.degree().next_power_of_two().ilog2().max(1) as usize)
+        let mut method = Self::new(graph, move_planes(graph));
+        let planes = depth_planes(graph);
+        let is_worth_a_pass =
+            method.blocks.is_some_and(Blocks::are_large) && graph.degree() <= MOST_MOVES_FOR_A_PASS;
+        if is_worth_a_pass && planes < method.record.planes {
+            method.record = Record { planes, keeps_depths: true };
+        }
+        method
     }
 
     pub fn memory(&self) -> u64 {
         self.blocks.map_or_else(
             || PlainSearch::memory(self.graph),
-            |blocks| blocks.memory(self.graph, self.planes),
+            |blocks| blocks.memory(self.graph, self.record.planes),
         )
     }
 
@@ -52,7 +63,7 @@ impl<'a> Method<'a> {
     /// The search at depth 0.
     pub fn start(&self, control: Control) -> Result<Box<dyn Bfs + 'a>, Error> {
         match self.blocks {
-            Some(blocks) => blocks.start(self.graph, self.planes, self.instructions, control),
+            Some(blocks) => blocks.start(self.graph, self.record, self.instructions, control),
             None => Ok(Box::new(PlainSearch::new(self.graph, self.instructions)?)),
         }
     }

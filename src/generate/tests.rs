@@ -234,6 +234,14 @@ fn the_block_search_needs_at_most_a_byte_a_permutation() {
 }
 
 #[test]
+fn a_table_of_moves_with_inverses_needs_at_most_0_6_bytes_a_board() {
+    for name in ["shift-2x6", "pancake-13"] {
+        let graph = Graph::of(&Puzzle::named(name).unwrap()).unwrap();
+        assert!(Method::for_moves(&graph).memory() * 10 <= graph.len() * 6, "{name}");
+    }
+}
+
+#[test]
 fn counting_needs_at_most_2_2_bits_a_board() {
     for name in ["pancake-13", "shift-2x7", "lrx-14"] {
         let graph = Graph::of(&Puzzle::named(name).unwrap()).unwrap();

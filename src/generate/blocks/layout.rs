@@ -62,3 +62,30 @@ pub(super) trait BlockLayout<const V: usize>: Sized + Send + Sync + 'static {
         block
     }
 }
+
+/// Takes some boards out of a block's.
+#[inline(always)]
+pub(super) fn remove<S: Simd, const V: usize>(
+    simd: S,
+    boards: &mut [S::Vector; V],
+    gone: [S::Vector; V],
+) {
+    for v in 0..V {
+        boards[v] = simd.without(boards[v], gone[v]);
+    }
+}
+
+/// Sets a plane's bits for those of the boards won that are also `chosen`.
+#[inline(always)]
+pub(super) fn add<S: Simd, const V: usize, B: BlockLayout<V>>(
+    simd: S,
+    won: [S::Vector; V],
+    chosen: [S::Vector; V],
+    plane: &mut B::Block,
+) {
+    let mut bits = B::load(simd, plane);
+    for v in 0..V {
+        bits[v] = simd.or(bits[v], simd.and(chosen[v], won[v]));
+    }
+    *plane = B::store(simd, bits);
+}

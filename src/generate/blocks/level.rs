@@ -2,11 +2,12 @@
 
 use bytemuck::{Zeroable, zeroed_vec};
 
-use super::layout::BlockLayout;
+use super::layout::{BlockLayout, add, remove};
 use super::marks::{MarkLayout, Marks};
+use super::moves::record_first_moves;
 use super::transitions::{Transition, Transitions, UNCHANGED};
 use crate::bits::bits_of;
-use crate::simd::{LanePair, Simd};
+use crate::simd::Simd;
 
 /// How many blocks ahead to fetch the planes.
 const LOOKAHEAD: usize = 2;
@@ -25,7 +26,7 @@ pub(super) struct Level<'a, const V: usize, B: BlockLayout<V>> {
     /// The depth of the boards that this level finds.
     pub depth: usize,
     /// The code of every board of this level, or `None` for that of its first best move.
-    pub code: Option<u8>,
+    pub code: Option<u16>,
     /// Whether most boards are visited. Then a few moves may well be enough to finish a block.
     pub is_late: bool,
 }
@@ -255,9 +256,6 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
     }
 
     /// Writes the level's code for the boards won, or else that of the first move that won each.
-    ///
-    /// That code is the number of moves that left the board behind. So its bit `j` is the parity of
-    /// how many of every `2^j`th move did, and all the planes together cost one XOR a move.
     #[inline(always)]
     fn record<S: Simd>(
         &self,
@@ -266,40 +264,12 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
         left_after: &[B::Block],
         planes: &mut [B::Block],
     ) {
-        if let Some(code) = self.code {
-            for bit in bits_of(code.into()) {
-                Self::add(simd, won, won, &mut planes[bit]);
-            }
-            return;
+        let Some(code) = self.code else {
+            return record_first_moves::<S, V, B>(simd, won, left_after, planes);
+        };
+        for bit in bits_of(code.into()) {
+            add::<S, V, B>(simd, won, won, &mut planes[bit]);
         }
-        let mut parity = [simd.load(&LanePair::zeroed()); V];
-        for (bit, plane) in planes.iter_mut().enumerate().rev() {
-            let mut moves = 1 << bit;
-            while moves < left_after.len() {
-                for (parity, left) in parity.iter_mut().zip(B::load(simd, &left_after[moves - 1])) {
-                    *parity = simd.xor(*parity, left);
-                }
-                moves += 2 << bit;
-            }
-            Self::add(simd, won, parity, plane);
-        }
-    }
-
-    /// Sets a plane's bits for those of the boards won that are also `chosen`.
-    #[inline(always)]
-    fn add<S: Simd>(simd: S, won: [S::Vector; V], chosen: [S::Vector; V], plane: &mut B::Block) {
-        let mut bits = B::load(simd, plane);
-        for v in 0..V {
-            bits[v] = simd.or(bits[v], simd.and(chosen[v], won[v]));
-        }
-        *plane = B::store(simd, bits);
-    }
-}
-
-#[inline(always)]
-fn remove<S: Simd, const V: usize>(simd: S, boards: &mut [S::Vector; V], gone: [S::Vector; V]) {
-    for v in 0..V {
-        boards[v] = simd.without(boards[v], gone[v]);
     }
 }
 

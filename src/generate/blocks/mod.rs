@@ -6,11 +6,13 @@
 mod layout;
 mod level;
 mod marks;
+mod moves;
 mod orders;
 mod search;
 mod small;
 mod transitions;
 mod unpack;
 
+pub(super) use moves::{depth_planes, move_planes};
 pub(super) use search::Blocks;
 pub(super) use unpack::OVERRUN;

@@ -6,16 +6,17 @@ use rayon::prelude::*;
 use super::layout::BlockLayout;
 use super::level::{Level, Output, Scratch};
 use super::marks::{MarkLayout, Marks};
+use super::moves::low_bits;
 use super::orders::{self, Orders};
 use super::small::{MEDIUM_BOARDS, Medium, SMALL_BOARDS, Small};
 use super::transitions::{Partition, Transitions};
-use super::unpack::{OVERRUN, codes_of_block};
+use super::unpack::Recorded;
 use crate::error::Error;
-use crate::generate::bfs::Bfs;
+use crate::generate::bfs::{Bfs, Record};
 use crate::index::Graph;
 use crate::memory::Zeroed;
 use crate::progress::{Control, Meter};
-use crate::simd::{Instructions, Simd, with_simd};
+use crate::simd::{Instructions, with_simd};
 
 const ENTRIES_A_TASK: u64 = 80_640;
 const SMALLEST_PAGE: usize = 4096;
@@ -58,7 +59,7 @@ impl Blocks {
     pub fn start(
         self,
         graph: &Graph,
-        planes: usize,
+        record: Record,
         instructions: Instructions,
         control: Control,
     ) -> Result<Box<dyn Bfs>, Error> {
@@ -67,7 +68,7 @@ impl Blocks {
             orders::BOARDS => BlockSearch::<3, Orders>::start,
             _ => BlockSearch::<2, Medium>::start,
         };
-        start(graph, self.partition, planes, instructions, control)
+        start(graph, self.partition, record, instructions, control)
     }
 }
 
@@ -78,7 +79,7 @@ struct BlockSearch<const V: usize, B: BlockLayout<V>> {
     blocks: usize,
     block_boards: usize,
     every_board: B::Block,
-    planes: usize,
+    record: Record,
     /// The planes of every block, then the two visited sets. Levels read one and write the other,
     /// and a board is visited if it is in either.
     arena: Zeroed<B::Block>,
@@ -92,10 +93,11 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
     fn start(
         graph: &Graph,
         partition: Partition,
-        planes: usize,
+        record: Record,
         instructions: Instructions,
         control: Control,
     ) -> Result<Box<dyn Bfs>, Error> {
+        let planes = record.planes;
         let blocks = (graph.len() / partition.block.len) as usize;
         let block_boards = partition.block.len as usize;
         let mut arena = Zeroed::<B::Block>::new((blocks * (planes + 2)) as u64)?;
@@ -123,7 +125,7 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
             blocks,
             block_boards,
             every_board,
-            planes,
+            record,
             arena,
             marks,
             depth: 0,
@@ -134,7 +136,7 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
 
 impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     fn advance(&mut self, code: Option<u8>, meter: &Meter) -> Result<u64, Error> {
-        let plane_count = self.planes;
+        let plane_count = self.record.planes;
         let group_blocks = self.transitions.group_blocks;
         let (planes, sets) = self.arena.split_at_mut(plane_count * self.blocks);
         let (mut visited, mut next_visited) = sets.split_at_mut(self.blocks);
@@ -152,7 +154,10 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
             marks,
             every_board: self.every_board,
             depth: self.depth,
-            code,
+            code: match self.record.keeps_depths {
+                true => Some(low_bits(self.depth, plane_count)),
+                false => code.map(u16::from),
+            },
             is_late: self.visited_boards > (self.blocks * self.block_boards / 2) as u64,
         };
         let task_groups = mark_layout
@@ -188,31 +193,14 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
     }
 
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]) {
-        let plane_count = self.planes;
-        let bits = unreachable.count_ones() as usize;
-        let boards = self.block_boards;
-        let arena = &self.arena[..];
-        let visited = arena[plane_count * self.blocks..].split_at(self.blocks);
-        let (first_block, skipped) = (first as usize / boards, first as usize % boards);
-        with_simd!(self.instructions, |simd| {
-            for (block, at) in (first_block..).zip((0..skipped + count).step_by(boards)) {
-                (0..plane_count)
-                    .for_each(|plane| simd.prefetch(arena, (block + 4) * plane_count + plane));
-                let planes = &arena[block * plane_count..][..plane_count];
-                codes_of_block::<V, B>(
-                    simd,
-                    [&visited.0[block], &visited.1[block]],
-                    planes,
-                    bits,
-                    &mut out[at.saturating_sub(skipped)..],
-                );
-                if at == 0 && skipped > 0 {
-                    out.copy_within(skipped..boards, 0);
-                }
-            }
-        });
+        let (planes, sets) = self.arena.split_at(self.record.planes * self.blocks);
+        let recorded = Recorded {
+            block_boards: self.block_boards,
+            visited: sets.split_at(self.blocks).into(),
+            planes,
+            plane_count: self.record.planes,
+            transitions: self.record.keeps_depths.then_some(&self.transitions),
+        };
+        with_simd!(self.instructions, |simd| recorded.codes(simd, first, count, unreachable, out));
     }
 }
-
-// Only a block of picks can be cut by the start or the end of a range, and then it fits the overrun.
-const _: () = assert!(MEDIUM_BOARDS as usize <= OVERRUN);
