@@ -126,7 +126,11 @@ impl Compact {
 
     /// The reverse of [`locate`](Self::locate).
     pub fn board_at(&self, positions: &BytePositions) -> Board {
-        let board = self.board_with(&self.widened(positions));
+        self.embed(self.board_with(&self.widened(positions)))
+    }
+
+    /// The source's board for one of this puzzle's own.
+    pub fn embed(&self, board: Board) -> Board {
         self.0.restriction.iter().fold(board, |board, restriction| restriction.embed(&board))
     }
 

@@ -9,7 +9,6 @@ use crate::error::Error;
 use crate::memory;
 use crate::progress::Control;
 use crate::puzzle::Board;
-use crate::simd::portable::Portable;
 use crate::simd::with_simd;
 use crate::table::Table;
 
@@ -47,9 +46,8 @@ impl Table {
             let count = BATCH_ENTRIES.min((graph.len() - first) as usize);
             search.codes(first, count, 1, &mut codes);
             let ranks = memchr::memchr_iter(0, &codes[..count]).map(|at| first + at as u64);
-            let mut boards = ranks
-                .filter(|&rank| rank != graph.goal_rank)
-                .map(|rank| graph.board(graph.unrank(Portable, rank)));
+            let mut boards =
+                ranks.filter(|&rank| rank != graph.goal_rank).map(|rank| graph.board_of(rank));
             if boards.try_for_each(&mut visit).is_break() {
                 break;
             }
@@ -146,7 +144,7 @@ impl Table {
         let graph = &self.graph;
         // With an honest header, missing this often has a chance of e^-100.
         for _ in 0..100 * WORTH_GUESSING {
-            let board = graph.board(graph.unrank(Portable, random.u64(..graph.len())));
+            let board = graph.board_of(random.u64(..graph.len()));
             if self.distance(&board)?.is_some_and(|found| depth.is_none_or(|depth| depth == found))
             {
                 return Ok(board);

@@ -29,7 +29,7 @@ impl<'a> Method<'a> {
         // With tiny groups the transitions would outgrow all else.
         let most = PlainSearch::memory(graph).saturating_mul(4).max(NOT_WORTH_ASKING);
         let blocks = Blocks::of(graph).filter(|blocks| blocks.memory(graph, planes) <= most);
-        let record = Record { planes, keeps_depths: false };
+        let record = Record { planes, keeps_depths: false, farthest: 0 };
         Self { graph, record, blocks, instructions: Instructions::best() }
     }
 
@@ -40,7 +40,7 @@ impl<'a> Method<'a> {
         let is_worth_a_pass =
             method.blocks.is_some_and(Blocks::are_large) && graph.degree() <= MOST_MOVES_FOR_A_PASS;
         if is_worth_a_pass && planes < method.record.planes {
-            method.record = Record { planes, keeps_depths: true };
+            method.record = Record { planes, keeps_depths: true, ..method.record };
         }
         method
     }
@@ -64,7 +64,7 @@ impl<'a> Method<'a> {
     pub fn start(&self, control: Control) -> Result<Box<dyn Bfs + 'a>, Error> {
         match self.blocks {
             Some(blocks) => blocks.start(self.graph, self.record, self.instructions, control),
-            None => Ok(Box::new(PlainSearch::new(self.graph, self.instructions)?)),
+            None => Ok(Box::new(PlainSearch::new(self.graph, self.record, self.instructions)?)),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::bfs::Bfs;
+use super::bfs::{Bfs, Record};
 use crate::bits::bits_of;
 use crate::error::Error;
 use crate::index::{Graph, TwoColours};
@@ -27,6 +27,8 @@ pub(super) struct PlainSearch<'a> {
     found: Zeroed<u64>,
     /// The complement of each board's code, so that fresh memory stands for "none".
     best: Zeroed<u8>,
+    record: Record,
+    farthest: Vec<u64>,
 }
 
 impl<'a> PlainSearch<'a> {
@@ -34,7 +36,11 @@ impl<'a> PlainSearch<'a> {
         graph.len().saturating_add(3 * graph.len().div_ceil(8))
     }
 
-    pub fn new(graph: &'a Graph, instructions: Instructions) -> Result<Self, Error> {
+    pub fn new(
+        graph: &'a Graph,
+        record: Record,
+        instructions: Instructions,
+    ) -> Result<Self, Error> {
         let bitset = || Zeroed::new(graph.len().div_ceil(64));
         let visited = bitset()?;
         let frontier = bitset()?;
@@ -48,6 +54,8 @@ impl<'a> PlainSearch<'a> {
             frontier,
             found,
             best,
+            record,
+            farthest: vec![graph.goal_rank],
         };
         let (word, bit) = locate(graph.goal_rank);
         search.visited[word] = bit;
@@ -106,7 +114,17 @@ impl Bfs for PlainSearch<'_> {
                 *visited |= *frontier;
                 u64::from(frontier.count_ones())
             });
-        Ok(boards.sum())
+        let boards = boards.sum();
+        if boards > 0 {
+            let ranks = |(first, &word)| bits_of(word).map(move |bit| first + bit as u64);
+            let level = (0u64..).step_by(64).zip(self.frontier.iter()).flat_map(ranks);
+            self.farthest = level.take(self.record.farthest).collect();
+        }
+        Ok(boards)
+    }
+
+    fn farthest(&self) -> Vec<u64> {
+        self.farthest.clone()
     }
 
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]) {

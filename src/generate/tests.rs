@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
+use super::growth::Tally;
 use super::method::Method;
 use super::{Builder, Growth, PatternBuilder};
 use crate::index::Graph;
@@ -149,7 +150,7 @@ fn random_puzzles_agree_with_a_hash_map_search() {
 }
 
 #[test]
-fn growth_is_the_complete_tables_depths_by_every_method() {
+fn growth_has_the_complete_tables_depths_and_antipodes_by_every_method() {
     let mut random = Rng::with_seed(6);
     let named = ["shift-3x3", "topspin-8", "burnt-5", "lrx-7", "slide-2x4", "cube-2x2x2"]
         .map(|name| Puzzle::named(name).unwrap());
@@ -159,19 +160,29 @@ fn growth_is_the_complete_tables_depths_by_every_method() {
     });
     for puzzle in named.into_iter().chain(coloured).chain(drawn) {
         let table = Table::build(&puzzle).unwrap();
-        for (method, uses_symmetries) in
-            [(None, true), (None, false), (Some(Method::new(&table.graph, 0)), true)]
-        {
-            let growth =
-                Growth::by(&puzzle, method, uses_symmetries, Control::default(), &mut |_, _| {
-                    ControlFlow::Continue(())
-                })
-                .unwrap();
+        let blocks = Method::new(&table.graph, 0);
+        let mut plain = blocks;
+        plain.blocks = None;
+        let control = Control::default();
+        for (method, uses_symmetries, most) in [
+            (None, true, 5000),
+            (None, false, 3),
+            (Some(blocks), true, 700),
+            (Some(plain), true, 2),
+        ] {
+            let visit = &mut |_, _| ControlFlow::Continue(());
+            let tally = Tally::new(&puzzle, most, control, visit);
+            let growth = Growth::by(&puzzle, method, uses_symmetries, tally, control).unwrap();
             assert_eq!(
                 (&growth.depths[..], growth.limit),
                 (table.depths(), None),
                 "{puzzle:?} {uses_symmetries}"
             );
+            let antipodes = BTreeSet::from_iter(&growth.antipodes);
+            assert_eq!(antipodes.len(), most.min(table.depths()[table.diameter()] as usize));
+            for board in antipodes {
+                assert_eq!(table.distance(board).unwrap(), Some(table.diameter()), "{puzzle:?}");
+            }
         }
     }
 }

@@ -38,7 +38,7 @@ fn every_rank_has_a_board_of_its_own() {
     ] {
         let puzzle = compact(&definition.build().unwrap());
         let graph = Graph::new(&puzzle);
-        let boards = (0..graph.len()).map(|rank| graph.board(graph.unrank(Portable, rank)));
+        let boards = (0..graph.len()).map(|rank| graph.board_of(rank));
         let ranks =
             boards.map(|board| graph.rank(Portable, &graph.places(Portable, &board).unwrap()));
         assert!(ranks.eq(0..graph.len()), "{}", puzzle.name());

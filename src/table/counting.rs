@@ -206,7 +206,7 @@ impl Edges {
     ) -> Result<(), Error> {
         let Some(depths) = depths else {
             for (mark, &rank) in self.marks.iter_mut().zip(&self.ranks) {
-                let board = table.graph.board(table.graph.unrank(Portable, rank));
+                let board = table.graph.board_of(rank);
                 *mark = u32::from(table.distance(&board)? == Some(distance));
             }
             return Ok(());

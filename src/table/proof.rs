@@ -12,7 +12,6 @@ use super::sweep::{Depths, INFINITE, Sweep, with_room_for_depths};
 use crate::error::Error;
 use crate::index::Places;
 use crate::progress::{Control, Stage};
-use crate::simd::portable::Portable;
 use crate::simd::{Instructions, Simd, with_simd};
 
 impl Table {
@@ -28,9 +27,8 @@ impl Table {
         if entries.get(graph.goal_rank)? != 0 {
             return Err(storage.damaged("the goal's entry is not 0"));
         }
-        let board = |rank| graph.board(graph.unrank(Portable, rank));
         let beaten = |rank, _, length| {
-            let board = self.puzzle().format_board(&board(rank));
+            let board = self.puzzle().format_board(&graph.board_of(rank));
             Err(storage.damaged(format!(
                 "the entry of {board} is not optimal: {length} moves would solve it"
             )))
@@ -43,7 +41,7 @@ impl Table {
             if self.reachable() < graph.len()
                 && let Some(rank) = (0..graph.len()).into_par_iter().find_first(is_astray)
             {
-                return Err(self.endless_from(&board(rank)));
+                return Err(self.endless_from(&graph.board_of(rank)));
             }
             Sweep::new(graph, control).check(
                 self.diameter(),

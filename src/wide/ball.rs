@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::group::{Positions, Sticker};
 use crate::memory;
 use crate::progress::{Control, Stage};
-use crate::puzzle::Move;
+use crate::puzzle::{Board, Move};
 
 const TASK: &str = "the next level";
 /// The edges that are followed together, on all threads, before their ends are looked up.
@@ -82,6 +82,18 @@ impl Ball {
         let parent = &self.inner[parent as usize * mover.cells()..][..mover.cells()];
         contents.copy_from_slice(parent);
         step.inspect(|&step| mover.each_origin(parent, step, |cell, old| contents[cell] = old));
+    }
+
+    /// The farthest boards, also in a ball that has grown past them and found no more.
+    pub fn farthest(&self, mover: &Mover) -> impl Iterator<Item = Board> {
+        let on_the_rim = (0..self.rim.len()).map(|at| {
+            let mut contents = Positions::from_elem(0, mover.cells());
+            self.write_rim(mover, at, &mut contents);
+            contents
+        });
+        let inner = if self.rim.is_empty() { &self.inner[..] } else { &[] };
+        let contents = on_the_rim.chain(inner.chunks(mover.cells()).map(Positions::from_slice));
+        contents.map(|contents| mover.puzzle.board_with(&mover.transposed(&contents)))
     }
 
     /// The ball with one more level.

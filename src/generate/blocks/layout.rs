@@ -61,6 +61,12 @@ pub(super) trait BlockLayout<const V: usize>: Sized + Send + Sync + 'static {
         }
         block
     }
+
+    /// The boards of a block that has room for so many, in order.
+    fn boards_of(block: Self::Block, room: usize) -> impl Iterator<Item = usize> {
+        let has_bit = move |bit: usize| bytemuck::bytes_of(&block)[bit / 8] >> (bit % 8) & 1 == 1;
+        (0..room).filter(move |&board| has_bit(Self::bit_of(board)))
+    }
 }
 
 /// Takes some boards out of a block's.

@@ -7,7 +7,7 @@ use super::marks::{MarkLayout, Marks};
 use super::moves::record_first_moves;
 use super::transitions::{Transition, Transitions, UNCHANGED};
 use crate::bits::bits_of;
-use crate::simd::Simd;
+use crate::simd::{Instructions, Simd, with_simd};
 
 /// How many blocks ahead to fetch the planes.
 const LOOKAHEAD: usize = 2;
@@ -29,6 +29,8 @@ pub(super) struct Level<'a, const V: usize, B: BlockLayout<V>> {
     pub code: Option<u16>,
     /// Whether most boards are visited. Then a few moves may well be enough to finish a block.
     pub is_late: bool,
+    /// How many of the blocks that grow are to be noted, with their new boards.
+    pub noted: usize,
 }
 
 /// What one task writes, for some consecutive groups. No other thread touches it, so no atomics
@@ -66,20 +68,39 @@ pub(super) struct Scratch<Block> {
     pending: [GroupWork; GROUPS_AHEAD + 1],
     /// For each move, the boards of the current block that neither it nor an earlier move won.
     left_after: Vec<Block>,
+    /// The first blocks that have grown, by their numbers, with just their new boards.
+    pub noted: Vec<(usize, Block)>,
 }
 
 impl<Block: Zeroable> Scratch<Block> {
     pub fn new(moves: usize) -> Self {
         let work = |_| GroupWork { neighbours: zeroed_vec(moves), ..GroupWork::default() };
-        Self { pending: std::array::from_fn(work), left_after: zeroed_vec(moves) }
+        Self {
+            pending: std::array::from_fn(work),
+            left_after: zeroed_vec(moves),
+            noted: Vec::new(),
+        }
     }
 }
 
 impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
-    /// Finds the output's boards at the next depth, and counts them. `are_single` says whether each
-    /// group is one block. It is a constant, since so little work a group leaves no room for asking.
-    #[inline(always)]
+    /// Finds the output's boards at the next depth, and counts them.
     pub fn advance(
+        &self,
+        instructions: Instructions,
+        out: Output<B::Block>,
+        scratch: &mut Scratch<B::Block>,
+    ) -> u64 {
+        match self.transitions.group_blocks {
+            1 => with_simd!(instructions, |simd| self.grow_groups(simd, true, out, scratch)),
+            _ => with_simd!(instructions, |simd| self.grow_groups(simd, false, out, scratch)),
+        }
+    }
+
+    /// `are_single` says whether each group is one block. It is a constant, since so little work a
+    /// group leaves no room for asking.
+    #[inline(always)]
+    fn grow_groups(
         &self,
         simd: impl Simd,
         are_single: bool,
@@ -135,6 +156,9 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                     out.visited[own] = B::store(simd, seen);
                     let planes = &mut out.planes[own * plane_count..][..plane_count];
                     self.record(simd, won, &scratch.left_after[..tried], planes);
+                    if scratch.noted.len() < self.noted {
+                        scratch.noted.push((group * blocks + block, B::store(simd, won)));
+                    }
                 }
                 marks.grown |= u64::from(found > 0) << block;
                 marks.full |= u64::from(is_empty(simd, left)) << block;

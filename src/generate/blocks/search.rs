@@ -87,6 +87,8 @@ struct BlockSearch<const V: usize, B: BlockLayout<V>> {
     /// The last level done. Its parity says which visited set, and which marks, it wrote.
     depth: usize,
     visited_boards: u64,
+    /// The first blocks of the last level that had any boards, with just those boards.
+    farthest: Vec<(usize, B::Block)>,
 }
 
 impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
@@ -115,7 +117,8 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
         let mark_layout = MarkLayout::new(transitions.group_blocks);
         let mut marks = [(); 2].map(|()| mark_layout.blank(blocks / transitions.group_blocks));
         let block = graph.goal_rank as usize / block_boards;
-        arena[planes * blocks + block] = B::block_of([graph.goal_rank as usize % block_boards]);
+        let goal_alone = B::block_of([graph.goal_rank as usize % block_boards]);
+        arena[planes * blocks + block] = goal_alone;
         let goal = Marks { grown: 1 << (block % transitions.group_blocks), full: 0 };
         mark_layout.write(&mut marks[0], block / transitions.group_blocks, goal);
         let every_board = B::block_of(0..block_boards);
@@ -130,6 +133,7 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
             marks,
             depth: 0,
             visited_boards: 1,
+            farthest: vec![(block, goal_alone)],
         }))
     }
 }
@@ -159,6 +163,7 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
                 false => code.map(u16::from),
             },
             is_late: self.visited_boards > (self.blocks * self.block_boards / 2) as u64,
+            noted: self.record.farthest,
         };
         let task_groups = mark_layout
             .in_whole_bytes((ENTRIES_A_TASK as usize).div_ceil(group_blocks * self.block_boards));
@@ -173,23 +178,35 @@ impl<const V: usize, B: BlockLayout<V>> Bfs for BlockSearch<V, B> {
             next_marks[..mark_layout.bytes_for(self.blocks / group_blocks)]
                 .par_chunks_mut(mark_layout.bytes_for(task_groups)),
         );
-        (tasks.into_par_iter().enumerate())
-            .map_init(
-                || Scratch::new(self.transitions.degree),
-                |scratch, (task, (visited, planes, marks))| {
+        // A fold takes consecutive tasks in order, so the blocks are noted in order.
+        let (boards, noted) = (tasks.into_par_iter().enumerate())
+            .try_fold(
+                || (0, Scratch::new(self.transitions.degree)),
+                |(before, mut scratch), (task, (visited, planes, marks))| {
                     let entries = visited.len() * self.block_boards;
                     let out = Output { first_group: task * task_groups, visited, planes, marks };
-                    let boards = match group_blocks {
-                        1 => with_simd!(self.instructions, |simd| level
-                            .advance(simd, true, out, scratch)),
-                        _ => with_simd!(self.instructions, |simd| level
-                            .advance(simd, false, out, scratch)),
-                    };
-                    meter.advance(entries as u64).map(|()| boards)
+                    let boards = level.advance(self.instructions, out, &mut scratch);
+                    meter.advance(entries as u64).map(|()| (before + boards, scratch))
                 },
             )
-            .try_reduce(|| 0, |a, b| Ok(a + b))
-            .inspect(|boards| self.visited_boards += boards)
+            .map(|folded| folded.map(|(boards, scratch)| (boards, scratch.noted)))
+            .try_reduce(Default::default, |(boards, mut noted), (more, later)| {
+                noted.extend(later.into_iter().take(level.noted - noted.len()));
+                Ok((boards + more, noted))
+            })?;
+        if boards > 0 {
+            self.visited_boards += boards;
+            self.farthest = noted;
+        }
+        Ok(boards)
+    }
+
+    fn farthest(&self) -> Vec<u64> {
+        let room = self.block_boards;
+        let ranks = |&(number, block): &(usize, B::Block)| {
+            B::boards_of(block, room).map(move |board| (number * room + board) as u64)
+        };
+        self.farthest.iter().flat_map(ranks).take(self.record.farthest).collect()
     }
 
     fn codes(&self, first: u64, count: usize, unreachable: u8, out: &mut [u8]) {

@@ -12,10 +12,12 @@
 //! Equal tiles must compare equal. So a board holds the *look* of each sticker, which is the first
 //! sticker of the goal that looks the same.
 
+use std::collections::BTreeSet;
+
 use crate::bits::invert;
 use crate::compact::Compact;
 use crate::group::{Cells, Permutation};
-use crate::puzzle::{Symmetry, sticker_colours};
+use crate::puzzle::{Board, Symmetry, sticker_colours};
 use crate::simd::{Renaming, renaming};
 
 pub(super) type Looks = Renaming;
@@ -53,6 +55,13 @@ pub(super) struct Classes {
     undoings: Vec<(u8, Renaming)>,
     pub goal: Looks,
     pub is_two_way: bool,
+}
+
+impl Conjugator {
+    #[inline]
+    fn digit(&self, board: &Looks, cell: usize) -> u8 {
+        self.digits[usize::from(board[usize::from(self.stickers[cell % 64])])]
+    }
 }
 
 impl FirstDigit {
@@ -180,8 +189,7 @@ impl Classes {
     pub fn key<const WORDS: usize>(&self, board: &Looks) -> ([u64; WORDS], u64) {
         let (sides, side_count) = self.sides(board);
         let digit = |image: u16, cell: usize| {
-            let Conjugator { stickers, digits } = &self.conjugators[usize::from(image / 2)];
-            digits[usize::from(sides[usize::from(image % 2)][usize::from(stickers[cell % 64])])]
+            self.conjugators[usize::from(image / 2)].digit(&sides[usize::from(image % 2)], cell)
         };
         let candidates = |side: usize| {
             let side = &sides[side];
@@ -225,6 +233,22 @@ impl Classes {
             at += bits as usize;
         }
         (key, (side_count * self.conjugators.len() / left) as u64)
+    }
+
+    /// All the boards of a board's class.
+    pub fn members(&self, board: &Looks) -> BTreeSet<Board> {
+        let colours = sticker_colours(&self.puzzle, &self.puzzle.goal());
+        let image = |side: &Looks, conjugator: &Conjugator| {
+            let mut image = self.puzzle.goal();
+            for (cell, (_, looks)) in self.cells.iter().enumerate() {
+                let look = looks[usize::from(conjugator.digit(side, cell))];
+                image.poses[cell] = colours[usize::from(look)];
+            }
+            self.puzzle.embed(image)
+        };
+        let (sides, count) = self.sides(board);
+        let images = |side| self.conjugators.iter().map(move |conjugator| image(side, conjugator));
+        sides[..count].iter().flat_map(images).collect()
     }
 
     /// The board that has this key.

@@ -10,6 +10,7 @@ use super::classes::Classes;
 use crate::error::Error;
 use crate::memory;
 use crate::progress::{Control, Stage};
+use crate::puzzle::Board;
 
 /// Threads seldom want the same one, and each can grow with little memory to spare.
 const SHARDS: usize = 256;
@@ -58,6 +59,16 @@ impl<'a, const WORDS: usize> Frontier<'a, WORDS> {
     /// The work of the next level.
     pub fn edges(&self) -> u64 {
         count(&self.last) * self.classes.degree() as u64
+    }
+
+    /// Up to `most` boards of the last level that had any, unless that level was not kept.
+    pub fn farthest(&self, most: usize) -> Vec<Board> {
+        let level = if count(&self.last) > 0 { &self.last } else { &self.before };
+        // A level lies in the order in which the threads found it.
+        let mut keys = level.concat();
+        keys.sort_unstable();
+        let members = |key| self.classes.members(&self.classes.board(key));
+        keys.iter().flat_map(members).take(most).collect()
     }
 
     /// Finds the next level, and counts its boards. None can follow one that `is_last`.

@@ -2,11 +2,13 @@
 
 mod classes;
 mod frontier;
+mod tally;
 
 use std::ops::ControlFlow;
 
 use self::classes::Classes;
 use self::frontier::Frontier;
+pub(super) use self::tally::Tally;
 use super::method::Method;
 use crate::compact::Compact;
 use crate::error::Error;
@@ -14,7 +16,7 @@ use crate::index::Graph;
 use crate::memory;
 use crate::outcome::Limit;
 use crate::progress::Control;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Board, Puzzle};
 use crate::wide::{Ball, Mover};
 
 /// An edge between classes costs about as much as this many of the block search's.
@@ -28,33 +30,8 @@ pub struct Growth {
     pub depths: Vec<u64>,
     /// What stopped the count, unless these are all the boards.
     pub limit: Option<Limit>,
-}
-
-/// Takes the levels from either search, and says when to stop.
-struct Tally<'a> {
-    depths: Vec<u64>,
-    /// The number of boards in all, if that is known.
-    boards: Option<u64>,
-    last_depth: usize,
-    visit: &'a mut dyn FnMut(usize, u64) -> ControlFlow<()>,
-}
-
-impl Tally<'_> {
-    /// Breaks with the limit that has been reached, if any, once no more levels are wanted.
-    fn add(&mut self, depth: usize, boards: u64) -> ControlFlow<Option<Limit>> {
-        if boards == 0 {
-            return ControlFlow::Break(None);
-        } else if depth == self.depths.len() {
-            self.depths.push(boards);
-            (self.visit)(depth, boards).map_break(|()| Some(Limit::Cancelled))?;
-            self.boards = self.boards.map(|left| left.saturating_sub(boards));
-        }
-        match self.boards {
-            Some(0) => ControlFlow::Break(None),
-            _ if depth == self.last_depth => ControlFlow::Break(Some(Limit::Depth)),
-            _ => ControlFlow::Continue(()),
-        }
-    }
+    /// Some of the farthest boards, if they were asked for. Only a complete count knows any.
+    pub antipodes: Vec<Board>,
 }
 
 impl Growth {
@@ -73,6 +50,16 @@ impl Growth {
     pub fn of(
         puzzle: &Puzzle,
         control: Control,
+        visit: impl FnMut(usize, u64) -> ControlFlow<()>,
+    ) -> Result<Self, Error> {
+        Self::with_antipodes(puzzle, 0, control, visit)
+    }
+
+    /// The same, with up to `antipodes` of the farthest boards.
+    pub fn with_antipodes(
+        puzzle: &Puzzle,
+        antipodes: usize,
+        control: Control,
         mut visit: impl FnMut(usize, u64) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
         let graph = Graph::of(puzzle);
@@ -80,7 +67,8 @@ impl Growth {
             .as_ref()
             .map(|graph| Method::new(graph, 0))
             .filter(|method| memory::require("", method.memory(), None).is_ok());
-        Self::by(puzzle, method, true, control.starting_now(), &mut visit)
+        let control = control.starting_now();
+        Self::by(puzzle, method, true, Tally::new(puzzle, antipodes, control, &mut visit), control)
     }
 
     /// The first levels are searched class by class, until the block search would be quicker.
@@ -88,16 +76,13 @@ impl Growth {
         puzzle: &Puzzle,
         method: Option<Method>,
         uses_symmetries: bool,
+        mut tally: Tally,
         control: Control,
-        visit: &mut dyn FnMut(usize, u64) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
-        let last_depth = control.max_depth.unwrap_or(usize::MAX);
-        let mut tally =
-            Tally { depths: Vec::new(), boards: puzzle.group().few_boards(), last_depth, visit };
         let most_edges = method.map_or(u64::MAX, |method| method.cost() / EDGE_COST);
         let mut count = || {
             if let ControlFlow::Break(limit) = tally.add(0, 1) {
-                return Ok(limit);
+                return tally.end(limit, |_| Ok(vec![puzzle.goal()]));
             }
             let first_levels = match Compact::of(puzzle) {
                 Some(compact) => {
@@ -119,12 +104,22 @@ impl Growth {
                 (ended, _) => ended,
             }
         };
-        let limit = match count() {
+        match count() {
+            Err(Error::Memory { .. }) => Self::tallied(tally, Ok(Some(Limit::Memory))),
+            ended => Self::tallied(tally, ended),
+        }
+    }
+
+    /// The levels that were counted stand, even if the search was cancelled.
+    pub(super) fn tallied(
+        tally: Tally,
+        ended: Result<Option<Limit>, Error>,
+    ) -> Result<Self, Error> {
+        let limit = match ended {
             Err(Error::Cancelled) => Some(Limit::Cancelled),
-            Err(Error::Memory { .. }) => Some(Limit::Memory),
             ended => ended?,
         };
-        Ok(Self { depths: tally.depths, limit })
+        Ok(Self { depths: tally.depths, limit, antipodes: tally.antipodes })
     }
 }
 
@@ -142,10 +137,11 @@ fn by_classes<const WORDS: usize>(
             return Ok(Some(Limit::Work));
         }
         let depth = tally.depths.len();
+        let is_last = depth == tally.last_depth && tally.most_antipodes == 0;
         if let ControlFlow::Break(limit) =
-            tally.add(depth, frontier.advance(depth, depth == tally.last_depth, control)?)
+            tally.add(depth, frontier.advance(depth, is_last, control)?)
         {
-            return Ok(limit);
+            return tally.end(limit, |most| Ok(frontier.farthest(most)));
         }
     }
 }
@@ -167,12 +163,17 @@ fn by_hashes(
         }
         ball = ball.grown(&mover, control)?;
         if let ControlFlow::Break(limit) = tally.add(ball.radius, ball.rim_len() as u64) {
-            return Ok(limit);
+            return tally.end(limit, |most| Ok(ball.farthest(&mover).take(most).collect()));
         }
     }
 }
 
-fn by_blocks(method: Method, tally: &mut Tally, control: Control) -> Result<Option<Limit>, Error> {
+fn by_blocks(
+    mut method: Method,
+    tally: &mut Tally,
+    control: Control,
+) -> Result<Option<Limit>, Error> {
+    method.record.farthest = tally.most_antipodes;
     let mut search = method.start(control)?;
     let mut depth = 0;
     loop {
@@ -180,7 +181,8 @@ fn by_blocks(method: Method, tally: &mut Tally, control: Control) -> Result<Opti
         if let ControlFlow::Break(limit) =
             tally.add(depth, search.advance(Some(0), &method.meter(depth, control))?)
         {
-            return Ok(limit);
+            let board = |rank| method.graph.board_of(rank);
+            return tally.end(limit, |_| Ok(search.farthest().into_iter().map(board).collect()));
         }
     }
 }

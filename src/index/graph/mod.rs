@@ -14,6 +14,7 @@ use super::{Places, lane_of};
 use crate::bits::{self, bits_of, invert, is_odd};
 use crate::compact::{BytePositions, COMPACT_CELLS, Compact};
 use crate::puzzle::{Board, Move, Puzzle};
+use crate::simd::portable::Portable;
 use crate::simd::{LANE, Lane, LanePair, Renaming, Simd};
 
 /// How vertices are numbered. The values are those of a table's header.
@@ -215,6 +216,11 @@ impl Graph {
             positions[usize::from(piece)] = self.puzzle_stickers[usize::from(sticker)];
         }
         compact.board_at(&positions)
+    }
+
+    /// The board that has this rank in a complete table.
+    pub fn board_of(&self, rank: u64) -> Board {
+        self.board(self.unrank(Portable, rank))
     }
 
     /// The moves of a complete table's vertex.
