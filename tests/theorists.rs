@@ -60,6 +60,35 @@ fn the_cube_has_its_eighth_level() {
 }
 
 #[test]
+fn growth_prints_antipodes_once_it_has_counted_every_board() {
+    let sandbox = Sandbox::new();
+    // The three stacks of four that need four flips (Dweighter's problem).
+    let all = sandbox.run("lookup growth -p pancake-4 --antipodes 9 --format json").json();
+    assert_eq!(all["antipodes"], json!(["2413", "3142", "4231"]));
+    let text = sandbox.run("lookup growth -p pancake-4 --antipodes 2");
+    assert_eq!(text.out.lines().filter(|line| line.starts_with("antipode\t")).count(), 2);
+    let sheet = sandbox.run("lookup growth -p pancake-4 --antipodes 3 --format csv");
+    assert!(sheet.notes("antipode: 4231").out.ends_with("4,3\n"));
+    let early = sandbox.run("lookup growth -p pancake-4 --antipodes 3 --max-depth 3 --format json");
+    assert_eq!(early.notes("did not reach its end").json()["antipodes"], json!([]));
+}
+
+#[test]
+fn the_antipode_of_a_large_puzzle_is_found_without_an_index() {
+    // Ten moves each swap eight tiles of their own, so the farthest board has them all made.
+    let swaps = (0..40).map(|swap| format!("({} {})", 2 * swap + 1, 2 * swap + 2));
+    let moves = Vec::from_iter(swaps).chunks(4).map(<[String]>::concat).collect::<Vec<_>>();
+    let moves = moves.iter().enumerate().map(|(at, cycles)| format!("m{at} = '{cycles}'\n"));
+    let goal = Vec::from_iter((1..=100).map(|tile| tile.to_string())).join(" ");
+    let text = format!("name = 'swaps'\nlayout = 100\ngoal = '{goal}'\n[moves]\n");
+    let puzzle = read("swaps.toml", &(text + &moves.collect::<String>())).unwrap();
+    let go_on = |_, _| ControlFlow::Continue(());
+    let growth = Growth::with_antipodes(&puzzle, 5, Control::default(), go_on).unwrap();
+    let farthest = puzzle.scramble("m0 m1 m2 m3 m4 m5 m6 m7 m8 m9", Notation::Name).unwrap().end;
+    assert_eq!((growth.depths.len(), growth.antipodes), (11, vec![farthest]));
+}
+
+#[test]
 fn growth_is_printed_in_each_format_and_saves_nothing() {
     let sandbox = Sandbox::new();
     sandbox

@@ -5,14 +5,17 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use permtable::text::grouped;
-use permtable::{Growth, Limit, picture};
+use permtable::{Growth, Limit, Puzzle, picture};
 use serde_json::json;
 
 use super::Answer;
 use crate::cli::{self, note};
 use crate::output::{Format, FormatName};
 use crate::tables::{Bounds, Choice};
+
+const MOST_ANTIPODES: u64 = 1_000_000;
 
 #[derive(Args)]
 #[command(
@@ -22,6 +25,10 @@ use crate::tables::{Bounds, Choice};
 pub struct Options {
     #[command(flatten)]
     bounds: Bounds,
+
+    /// Also print up to this many of the farthest boards
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(..=MOST_ANTIPODES))]
+    antipodes: Option<usize>,
 
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = cli::thread_count())]
@@ -38,6 +45,7 @@ impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
         cli::thread_pool(self.threads, false)?;
         let oracle = self.choice.oracle()?;
+        let puzzle = oracle.puzzle();
         if self.format.name == FormatName::Csv {
             writeln!(out, "depth,boards")?;
         }
@@ -46,16 +54,12 @@ impl Options {
             printed = self.print_level(out, depth, boards);
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let Growth { depths, limit, .. } =
-            self.bounds.run(|control| Growth::of(oracle.puzzle(), control, print))?;
+        let wanted = self.antipodes.unwrap_or(0);
+        let growth =
+            self.bounds.run(|control| Growth::with_antipodes(puzzle, wanted, control, print))?;
         printed?;
-        match self.format.name {
-            FormatName::Json => {
-                writeln!(out, "{}", json!({ "depths": depths, "complete": limit.is_none() }))?;
-            }
-            FormatName::Svg => writeln!(out, "{}", picture::growth(oracle.puzzle(), &depths))?,
-            _ => {}
-        }
+        self.print_rest(out, puzzle, &growth)?;
+        let Growth { depths, limit, .. } = growth;
         let last = depths.len() - 1;
         let boards = grouped(depths.iter().sum::<u64>());
         note(match limit {
@@ -65,9 +69,35 @@ impl Options {
             ),
             Some(_) => format!("stopped after depth {last}, with {boards} boards"),
         });
+        if wanted > 0 && limit.is_some() {
+            note("note: there are no antipodes to show, since the count did not reach its end");
+        }
         let has_fallen_short =
             limit.is_some_and(|limit| limit != Limit::Depth) && self.bounds.max_depth.is_some();
         Ok(if has_fallen_short { Answer::Incomplete } else { Answer::Yes })
+    }
+
+    /// What follows the levels that were printed one by one.
+    fn print_rest(&self, out: &mut dyn Write, puzzle: &Puzzle, growth: &Growth) -> io::Result<()> {
+        let Growth { depths, limit, antipodes, .. } = growth;
+        let antipodes = Vec::from_iter(antipodes.iter().map(|board| puzzle.format_board(board)));
+        match self.format.name {
+            FormatName::Json => {
+                let mut all = json!({ "depths": depths, "complete": limit.is_none() });
+                if self.antipodes.is_some() {
+                    all["antipodes"] = antipodes.into();
+                }
+                return writeln!(out, "{all}");
+            }
+            FormatName::Text => {
+                return antipodes.iter().try_for_each(|board| writeln!(out, "antipode\t{board}"));
+            }
+            FormatName::Svg => writeln!(out, "{}", picture::growth(puzzle, depths))?,
+            _ => {}
+        }
+        // A sheet of depths has no place for boards, and nor has a chart.
+        antipodes.iter().for_each(|board| note(format!("antipode: {board}")));
+        Ok(())
     }
 
     fn print_level(&self, out: &mut dyn Write, depth: usize, boards: u64) -> io::Result<()> {
