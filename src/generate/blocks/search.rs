@@ -9,7 +9,7 @@ use super::marks::{MarkLayout, Marks};
 use super::moves::low_bits;
 use super::orders::{self, Orders};
 use super::small::{MEDIUM_BOARDS, Medium, SMALL_BOARDS, Small};
-use super::transitions::{Partition, Transitions};
+use super::transitions::{Partition, Span, Transitions};
 use super::unpack::Recorded;
 use crate::error::Error;
 use crate::generate::bfs::{Bfs, Record};
@@ -53,7 +53,11 @@ impl Blocks {
             (graph.len() / self.partition.block.len).saturating_mul(((planes + 2) * block) as u64);
         let groups = usize::try_from(graph.len() / self.partition.group.len).unwrap_or(usize::MAX);
         let marks = 2 * MarkLayout::new(self.partition.group_blocks()).bytes_for(groups) as u64;
-        arena.saturating_add(marks).saturating_add(self.partition.memory(graph, reordering))
+        arena.saturating_add(marks).saturating_add(self.partition.memory(
+            graph,
+            groups as u64,
+            reordering,
+        ))
     }
 
     pub fn start(
@@ -110,9 +114,10 @@ impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
                 huge_page.iter_mut().step_by(SMALLEST_PAGE).for_each(|byte| *byte = 0);
             });
         };
-        let transitions =
-            rayon::join(|| Transitions::new(graph, partition, instructions, control), touch_pages)
-                .0?;
+        let mut transitions = Transitions::new(graph, partition);
+        let all =
+            Span { groups: 0..graph.len() / partition.group.len, number: &|group| group as u32 };
+        rayon::join(|| transitions.join(graph, &all, instructions, control), touch_pages).0?;
 
         let mark_layout = MarkLayout::new(transitions.group_blocks);
         let mut marks = [(); 2].map(|()| mark_layout.blank(blocks / transitions.group_blocks));

@@ -3,6 +3,9 @@
 //! It is stored in two levels, which keeps it small. A group is a longer run of up to 64 blocks.
 //! A move takes a group onto a group, and pairs their blocks in a way that many groups share: a route.
 
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -49,7 +52,7 @@ struct Page {
     idle: [[u64; PAGE_GROUPS / 64]; 2],
 }
 
-/// All the transitions of one graph, between groups and between their blocks. `B` is a reordering.
+/// The transitions of some consecutive groups of a graph, and of their blocks. `B` is a reordering.
 pub(super) struct Transitions<B> {
     pub reorderings: Vec<B>,
     pub group_blocks: usize,
@@ -60,6 +63,17 @@ pub(super) struct Transitions<B> {
     pages: Vec<Page>,
     /// For each route, a transition for each block.
     pub block_transitions: Vec<BlockTransition>,
+    partition: Partition,
+    routes: Numbering,
+    /// The numbers of the reorderings.
+    ways: Numbering,
+}
+
+/// Some consecutive groups, which are then numbered from 0.
+pub(super) struct Span<'a> {
+    pub groups: Range<u64>,
+    /// Gives each group that their moves lead to the number by which the search knows it.
+    pub number: &'a (dyn Fn(u64) -> u32 + Sync),
 }
 
 impl Partition {
@@ -72,9 +86,8 @@ impl Partition {
         (self.group.len / self.block.len) as usize
     }
 
-    /// The most that its transitions can take.
-    pub(super) fn memory(self, graph: &Graph, reordering_bytes: usize) -> u64 {
-        let groups = graph.len() / self.group.len;
+    /// The most that the transitions of so many groups can take.
+    pub(super) fn memory(self, graph: &Graph, groups: u64, reordering_bytes: usize) -> u64 {
         let transitions = groups.saturating_mul(graph.degree() as u64);
         let block_transitions = transitions
             .min(self.group.most_reorderings(graph))
@@ -93,34 +106,61 @@ impl Partition {
 }
 
 impl<B> Transitions<B> {
-    pub fn new<const V: usize>(
-        graph: &Graph,
-        partition: Partition,
-        instructions: Instructions,
-        control: Control,
-    ) -> Result<Self, Error>
-    where
-        B: BlockLayout<V>,
-    {
-        let (pages, routes) = join_groups(graph, partition.group, instructions, control)?;
-        let (block_transitions, found) = follow_routes(graph, partition, &routes, instructions);
-        let members = &partition.block.members(graph, 1);
-        let boards = partition.block.len;
-        let reordering = |&Example { key, first_rank, step }: &Example| {
-            with_simd!(instructions, |simd| B::new(
-                simd,
-                &Reordering { key, graph, members, boards, first_rank, step }
-            ))
-        };
-        let reorderings = found.par_iter().with_min_len(32).map(reordering).collect();
-        Ok(Self {
-            reorderings,
+    /// With no groups yet.
+    pub fn new(graph: &Graph, partition: Partition) -> Self {
+        let mut ways = Numbering::default();
+        ways.number(Example {
+            key: partition.block.unchanged(graph),
+            first_rank: 0,
+            step: NO_STEP,
+        });
+        Self {
+            reorderings: Vec::new(),
             group_blocks: partition.group_blocks(),
             degree: graph.degree(),
             alternate: graph.is_odd(&graph.goal).is_some(),
-            pages,
-            block_transitions,
-        })
+            pages: Vec::new(),
+            block_transitions: Vec::new(),
+            partition,
+            routes: Numbering::default(),
+            ways,
+        }
+    }
+
+    /// Works out the transitions of these groups, in place of any others. Routes are kept, since
+    /// the next groups will have mostly the same ones.
+    pub fn join<const V: usize>(
+        &mut self,
+        graph: &Graph,
+        span: &Span,
+        instructions: Instructions,
+        control: Control,
+    ) -> Result<(), Error>
+    where
+        B: BlockLayout<V>,
+    {
+        let partition = self.partition;
+        self.pages =
+            join_groups(graph, partition.group, span, &mut self.routes, instructions, control)?;
+        let new_routes = &self.routes.examples[self.block_transitions.len() / self.group_blocks..];
+        if !new_routes.is_empty() {
+            let followed =
+                follow_routes(graph, partition, new_routes, &mut self.ways, instructions);
+            self.block_transitions.extend(followed);
+        }
+        let new_ways = &self.ways.examples[self.reorderings.len()..];
+        if !new_ways.is_empty() {
+            let members = &partition.block.members(graph, 1);
+            let boards = partition.block.len;
+            let reordering = |&Example { key, first_rank, step }: &Example| {
+                with_simd!(instructions, |simd| B::new(
+                    simd,
+                    &Reordering { key, graph, members, boards, first_rank, step }
+                ))
+            };
+            self.reorderings.par_extend(new_ways.par_iter().with_min_len(32).map(reordering));
+        }
+        Ok(())
     }
 
     /// A group's transitions, in the order of its moves. Past the last group there are none.
@@ -178,15 +218,17 @@ impl Numbering {
     }
 }
 
-/// Every group's transitions, and an example of each route.
+/// The groups' transitions. Their routes are added to `routes`.
 fn join_groups(
     graph: &Graph,
     group: Runs,
+    span: &Span,
+    routes: &mut Numbering,
     instructions: Instructions,
     control: Control,
-) -> Result<(Vec<Page>, Vec<Example>), Error> {
-    let groups = (graph.len() / group.len) as usize;
-    let routes = std::sync::Mutex::new(Numbering::default());
+) -> Result<Vec<Page>, Error> {
+    let groups = (span.groups.end - span.groups.start) as usize;
+    let routes = Mutex::new(routes);
     let branchless = graph.grid.as_ref().and_then(|_| BranchlessRank::of_vertices(graph));
     let page = |page: usize| {
         control.go_on()?;
@@ -198,7 +240,7 @@ fn join_groups(
         let mut ends = Vec::new();
         with_simd!(instructions, |simd| {
             for number in page * PAGE_GROUPS..groups.min((page + 1) * PAGE_GROUPS) {
-                let first_rank = number as u64 * group.len;
+                let first_rank = (span.groups.start + number as u64) * group.len;
                 let places = graph.unrank(simd, first_rank);
                 graph.list_edges(&places, &mut steps);
                 if let Some(is_odd) = graph.is_odd(&places) {
@@ -223,12 +265,12 @@ fn join_groups(
                         first_rank,
                         step,
                     });
-                    transitions.push(Transition { group: (rank / group.len) as u32, route });
+                    transitions.push(Transition { group: (span.number)(rank / group.len), route });
                 }
                 starts.push(transitions.len() as u32);
             }
         });
-        let mut routes = routes.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut routes = routes.lock().unwrap_or_else(PoisonError::into_inner);
         let shared: Vec<u32> =
             own_routes.examples.iter().map(|&example| routes.number(example)).collect();
         drop(routes);
@@ -238,26 +280,20 @@ fn join_groups(
         transitions.shrink_to_fit();
         Ok(Page { transitions, starts, idle })
     };
-    let pages = (0..groups.div_ceil(PAGE_GROUPS))
-        .into_par_iter()
-        .map(page)
-        .collect::<Result<_, Error>>()?;
-    Ok((pages, routes.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).examples))
+    (0..groups.div_ceil(PAGE_GROUPS)).into_par_iter().map(page).collect()
 }
 
-/// Every route's transitions between blocks, and an example of each way in which they reorder a block.
+/// The routes' transitions between blocks. The ways in which they reorder a block are added to `ways`.
 fn follow_routes(
     graph: &Graph,
     partition: Partition,
     routes: &[Example],
+    ways: &mut Numbering,
     instructions: Instructions,
-) -> (Vec<BlockTransition>, Vec<Example>) {
+) -> Vec<BlockTransition> {
     let blocks = partition.group_blocks();
     let boards = partition.block.len;
-    let unchanged = partition.block.unchanged(graph);
     let firsts = partition.group.members(graph, boards);
-    let mut reorderings = Numbering::default();
-    reorderings.number(Example { key: unchanged, first_rank: 0, step: NO_STEP });
     let mut block_transitions = vec![BlockTransition::default(); routes.len() * blocks];
     with_simd!(instructions, |simd| {
         for (&Example { first_rank, step, .. }, block_transitions) in
@@ -271,11 +307,11 @@ fn follow_routes(
                 let key = partition.block.reordering(graph, &moved, rank);
                 let target = (rank % partition.group.len / boards) as usize;
                 let example = Example { key, first_rank: first_rank + block as u64 * boards, step };
-                block_transitions[block].reordering = reorderings.number(example);
+                block_transitions[block].reordering = ways.number(example);
                 block_transitions[block].block = target as u8;
                 block_transitions[target].origin = block as u8;
             }
         }
     });
-    (block_transitions, reorderings.examples)
+    block_transitions
 }
