@@ -155,6 +155,17 @@ impl Ranking {
         classes
     }
 
+    pub fn class_count(&self) -> usize {
+        self.sections.iter().map(|section| section.classes.len()).sum()
+    }
+
+    /// The lengths of the runs in which the twists of the last few orbits vary too, shortest first.
+    /// A move mixes the twists of an orbit, so those vary all together or not at all.
+    pub fn twist_runs(&self) -> impl Iterator<Item = u64> {
+        let first_digits = self.twists.iter().rev().filter(|digits| digits.weights[0] > 0);
+        first_digits.map(|digits| digits.weights[0].saturating_mul(digits.modulus))
+    }
+
     #[inline(always)]
     pub fn bit_of(&self, sticker: u8) -> u64 {
         1 << (self.place_of[usize::from(sticker)] % 64)

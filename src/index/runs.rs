@@ -57,6 +57,37 @@ impl Graph {
         }
         runs
     }
+
+    /// The lengths of the runs that there are, shortest first. The last is the whole graph.
+    pub fn run_lengths(&self) -> Vec<u64> {
+        let classes = self.last_classes();
+        let mut lengths =
+            Vec::from_iter(classes.iter().map(|class| class.weight.saturating_mul(class.radix)));
+        match &self.numbering {
+            Numbering::Sifted(sifting) => lengths.extend(sifting.subgroups()),
+            Numbering::Ranked(ranking) if classes.len() == ranking.class_count() => {
+                lengths.extend(ranking.twist_runs());
+            }
+            _ => {}
+        }
+        lengths.push(self.len());
+        lengths.dedup();
+        lengths
+    }
+
+    /// The runs of this length that the edges of one such run lead to, by their numbers. That run
+    /// itself is the first, whether or not an edge stays within it.
+    pub fn neighbouring_runs(&self, len: u64, run: usize) -> Vec<usize> {
+        let first = self.unrank(Portable, run as u64 * len);
+        let mut runs = vec![run];
+        for step in self.legal_moves(&first).moves() {
+            let target = (self.rank(Portable, &self.after(Portable, &first, step)) / len) as usize;
+            if !runs.contains(&target) {
+                runs.push(target);
+            }
+        }
+        runs
+    }
 }
 
 impl Runs {

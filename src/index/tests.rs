@@ -4,7 +4,7 @@ use super::{ANY_LANES, BranchlessRank, Graph, SlideGrid};
 use crate::compact::Projection;
 use crate::notation::Definition;
 use crate::puzzle::Puzzle;
-use crate::random_puzzles::compact;
+use crate::random_puzzles::{compact, random_puzzle, random_sliding_puzzle};
 use crate::simd::portable::Portable;
 use crate::simd::{Instructions, with_simd};
 
@@ -62,6 +62,31 @@ fn the_branchless_rank_of_a_pattern_is_its_rank() {
                 let (most, region) =
                     with_simd!(instructions, |simd| branchless.rank(simd, ANY_LANES, &vertex));
                 assert_eq!(most + branchless.rest_of_rank(region), rank, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_edge_of_a_run_leads_to_one_of_its_neighbouring_runs() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let domino = Definition::named("cube-3x3x3").unwrap().goal("dr").unwrap().build().unwrap();
+    assert!(Graph::of(&domino).unwrap().run_lengths().len() > 2);
+    let drawn = (0..300).map(|round| match round % 3 {
+        0 => random_sliding_puzzle(&mut random),
+        _ => random_puzzle(&mut random),
+    });
+    for puzzle in Vec::from_iter(drawn.chain([domino])) {
+        let graph = Graph::of(&puzzle).unwrap();
+        for len in graph.run_lengths() {
+            assert_eq!(graph.len() % len, 0, "{puzzle:?}");
+            for rank in (0..20).map(|_| random.u64(..graph.len())) {
+                let runs = graph.neighbouring_runs(len, (rank / len) as usize);
+                let places = graph.unrank(Portable, rank);
+                for step in graph.legal_moves(&places).moves() {
+                    let end = graph.rank(Portable, &graph.after(Portable, &places, step));
+                    assert!(runs.contains(&((end / len) as usize)), "{len} of {puzzle:?}");
+                }
             }
         }
     }
