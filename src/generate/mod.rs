@@ -3,6 +3,7 @@
 mod bfs;
 mod blocks;
 mod complete;
+mod disk;
 mod growth;
 mod levels;
 mod method;

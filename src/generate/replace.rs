@@ -4,11 +4,12 @@
 //! so an unlocked temporary file is a dead writer's, and the next writer removes it.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::disk::{free_space, sync, sync_folder};
 use crate::error::Error;
 
 const TEMPORARY_PREFIX: &str = ".permtable-";
@@ -20,20 +21,6 @@ const MOST_LINKS: usize = 40;
 pub(super) struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,
-}
-
-/// Some network shares report no size at all.
-#[cfg(not(target_family = "wasm"))]
-fn free_space(folder: &Path) -> Option<u64> {
-    fs4::statvfs(folder)
-        .ok()
-        .filter(|disk| disk.total_space() > 0)
-        .map(|disk| disk.available_space())
-}
-
-#[cfg(target_family = "wasm")]
-fn free_space(_: &Path) -> Option<u64> {
-    None
 }
 
 impl Replacement {
@@ -71,6 +58,10 @@ impl Replacement {
         }
     }
 
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.target)
+    }
+
     pub fn file(&mut self) -> &mut File {
         self.temporary.as_file_mut()
     }
@@ -78,15 +69,9 @@ impl Replacement {
     /// Gives the file its name, and hands it back for reading.
     pub fn commit(self) -> Result<File, Error> {
         let failed = Error::io("write", &self.target);
-        match self.temporary.as_file().sync_all() {
-            // A share may not sync at all. The checksums would still catch a crash.
-            Err(refusal)
-                if matches!(refusal.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {}
-            synced => synced.map_err(&failed)?,
-        }
+        sync(self.temporary.as_file()).map_err(&failed)?;
         let file = self.temporary.persist(&self.target).map_err(|refusal| failed(refusal.error))?;
-        // Not every system can sync a folder. The rename is atomic regardless.
-        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        sync_folder(folder_of(&self.target));
         let _ = file.unlock();
         Ok(file)
     }
