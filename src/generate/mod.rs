@@ -11,6 +11,7 @@ mod output;
 mod patterns;
 mod plain;
 mod plan;
+mod records;
 mod reduced;
 mod replace;
 

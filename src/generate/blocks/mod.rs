@@ -10,6 +10,7 @@ mod moves;
 mod orders;
 mod search;
 mod small;
+mod stored;
 mod transitions;
 mod unpack;
 
