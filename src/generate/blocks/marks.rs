@@ -50,6 +50,14 @@ impl MarkLayout {
         self.every_block ^ self.set(all, 2 * group + 1)
     }
 
+    /// Marks every block of the first `groups` as grown, or none.
+    pub fn set_all_grown(self, all: &mut [u8], groups: usize, have_grown: bool) {
+        let grown = if have_grown { self.every_block } else { 0 };
+        for group in 0..groups {
+            self.write(all, group, Marks { grown, full: self.set(all, 2 * group + 1) });
+        }
+    }
+
     #[inline(always)]
     fn set(self, all: &[u8], number: usize) -> u64 {
         let (byte, shift) = (number * self.set_bits / 8, number * self.set_bits % 8);

@@ -3,10 +3,12 @@
 //! A block is a run of ranks that every move takes onto another such run. So no board is ever
 //! ranked: whole blocks of bits are fetched and reordered.
 
+mod choice;
 mod layout;
 mod level;
 mod marks;
 mod moves;
+mod neighbourhood;
 mod orders;
 mod search;
 mod small;
@@ -14,6 +16,7 @@ mod stored;
 mod transitions;
 mod unpack;
 
+pub(super) use choice::Blocks;
 pub(super) use moves::{depth_planes, move_planes};
-pub(super) use search::Blocks;
+pub(super) use neighbourhood::{Frame, Neighbourhood, Offer};
 pub(super) use unpack::OVERRUN;

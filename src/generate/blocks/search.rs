@@ -1,4 +1,4 @@
-//! Chooses a graph's blocks, and holds the state of the search between levels.
+//! The block search of a whole graph in memory, and its state between levels.
 
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -7,8 +7,6 @@ use super::layout::BlockLayout;
 use super::level::{Level, Output, Scratch};
 use super::marks::{MarkLayout, Marks};
 use super::moves::low_bits;
-use super::orders::{self, Orders};
-use super::small::{MEDIUM_BOARDS, Medium, SMALL_BOARDS, Small};
 use super::transitions::{Partition, Span, Transitions};
 use super::unpack::Recorded;
 use crate::error::Error;
@@ -21,63 +19,8 @@ use crate::simd::{Instructions, with_simd};
 const ENTRIES_A_TASK: u64 = 80_640;
 const SMALLEST_PAGE: usize = 4096;
 
-/// The blocks that suit a graph.
-#[derive(Clone, Copy)]
-pub(in crate::generate) struct Blocks {
-    partition: Partition,
-}
-
-impl Blocks {
-    /// `None` if the last digit of a rank is too large for any block.
-    pub fn of(graph: &Graph) -> Option<Self> {
-        let sizes: &[u64] = if graph.distinct_tiles_at_end() >= 6 {
-            &[orders::BOARDS]
-        } else {
-            &[SMALL_BOARDS, MEDIUM_BOARDS]
-        };
-        let mut partitions = sizes.iter().map(|&most| Partition::new(graph, most));
-        partitions.find(|partition| partition.block.len > 1).map(|partition| Self { partition })
-    }
-
-    pub fn are_large(self) -> bool {
-        self.partition.block.len == orders::BOARDS
-    }
-
-    pub fn memory(self, graph: &Graph, planes: usize) -> u64 {
-        let (block, reordering) = match self.partition.block.len {
-            ..=SMALL_BOARDS => (size_of::<<Small as BlockLayout<1>>::Block>(), size_of::<Small>()),
-            orders::BOARDS => (size_of::<<Orders as BlockLayout<3>>::Block>(), size_of::<Orders>()),
-            _ => (size_of::<<Medium as BlockLayout<2>>::Block>(), size_of::<Medium>()),
-        };
-        let arena =
-            (graph.len() / self.partition.block.len).saturating_mul(((planes + 2) * block) as u64);
-        let groups = usize::try_from(graph.len() / self.partition.group.len).unwrap_or(usize::MAX);
-        let marks = 2 * MarkLayout::new(self.partition.group_blocks()).bytes_for(groups) as u64;
-        arena.saturating_add(marks).saturating_add(self.partition.memory(
-            graph,
-            groups as u64,
-            reordering,
-        ))
-    }
-
-    pub fn start(
-        self,
-        graph: &Graph,
-        record: Record,
-        instructions: Instructions,
-        control: Control,
-    ) -> Result<Box<dyn Bfs>, Error> {
-        let start = match self.partition.block.len {
-            ..=SMALL_BOARDS => BlockSearch::<1, Small>::start,
-            orders::BOARDS => BlockSearch::<3, Orders>::start,
-            _ => BlockSearch::<2, Medium>::start,
-        };
-        start(graph, self.partition, record, instructions, control)
-    }
-}
-
 /// The state of a block search between two levels.
-struct BlockSearch<const V: usize, B: BlockLayout<V>> {
+pub(super) struct BlockSearch<const V: usize, B: BlockLayout<V>> {
     instructions: Instructions,
     transitions: Transitions<B>,
     blocks: usize,
@@ -96,7 +39,7 @@ struct BlockSearch<const V: usize, B: BlockLayout<V>> {
 }
 
 impl<const V: usize, B: BlockLayout<V>> BlockSearch<V, B> {
-    fn start(
+    pub fn start(
         graph: &Graph,
         partition: Partition,
         record: Record,

@@ -163,6 +163,11 @@ impl<B> Transitions<B> {
         Ok(())
     }
 
+    /// What the routes and the reorderings take.
+    pub fn route_bytes(&self) -> usize {
+        size_of_val(&self.block_transitions[..]) + size_of_val(&self.reorderings[..])
+    }
+
     /// A group's transitions, in the order of its moves. Past the last group there are none.
     #[inline(always)]
     pub fn of_group(&self, group: usize) -> &[Transition] {
