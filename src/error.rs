@@ -72,6 +72,16 @@ pub enum Error {
         available: u64,
     },
 
+    /// A search on files cannot go on in its folder.
+    #[error("{}: {fault}", folder.display())]
+    #[non_exhaustive]
+    Work {
+        /// The folder of the [`Work`](crate::Work).
+        folder: PathBuf,
+        /// What is in the way.
+        fault: WorkFault,
+    },
+
     /// The operating system refused.
     #[error("cannot {action}: {cause}")]
     #[non_exhaustive]
@@ -308,4 +318,60 @@ impl TableFault {
     pub(crate) fn damaged(detail: impl Into<String>) -> Self {
         Self::Damaged { detail: detail.into() }
     }
+}
+
+/// Why a search on files cannot go on in its folder.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorkFault {
+    /// Another search is running there.
+    #[error(
+        "the folder is in use by a search that is running; wait for that, or choose another folder"
+    )]
+    InUse,
+
+    /// The folder has another search, which was not finished.
+    #[error(
+        "the folder has other work that is unfinished: {held}; finish that, delete its .ptwork files, or choose another folder"
+    )]
+    #[non_exhaustive]
+    Occupied {
+        /// Which command, and which puzzle.
+        held: String,
+    },
+
+    /// The search was refused because it may not fit on the disk.
+    #[error(
+        "the search needs up to {} of disk, but only {} is available; make room or choose another folder",
+        size(*needed), size(*available)
+    )]
+    #[non_exhaustive]
+    Disk {
+        /// Bytes needed.
+        needed: u64,
+        /// Bytes free, or held by the search already.
+        available: u64,
+    },
+
+    /// The disk has filled up on the way.
+    #[error("the disk is full; make room, and the same command goes on")]
+    Full,
+
+    /// Files that were made again are damaged again.
+    #[error(
+        "files are damaged as soon as they are made again; check the disk, or move the folder to another"
+    )]
+    Unreliable,
+
+    /// A cluster's worker does not see the search.
+    #[error(
+        "a worker finds no search there; choose a folder that all workers share, under one path"
+    )]
+    NotShared,
+
+    /// The depths that a search gave to a proof are false.
+    #[error(
+        "the search's depths fail their proof; this is a fault in permtable, so please report it with the command"
+    )]
+    Refuted,
 }

@@ -62,7 +62,7 @@ pub use answers::{
     Algorithm, Depths, Exercises, Freedom, Grade, Notice, Oracle, Shelf, Stored, TableKind,
     TableRequest, Target, Verdict,
 };
-pub use error::{BoardError, Error, TableFault};
+pub use error::{BoardError, Error, TableFault, WorkFault};
 pub use generate::{Builder, Growth, PatternBuilder};
 pub use notation::{
     Definition, Effect, Illegal, Notation, PageLink, Played, Replay, Siblings, Variant,

@@ -14,6 +14,7 @@ mod plan;
 mod records;
 mod reduced;
 mod replace;
+mod shards;
 
 pub use complete::Builder;
 pub use growth::Growth;

@@ -32,6 +32,7 @@ pub(crate) use reduced::{Reduced, least_start};
 pub use solutions::Solutions;
 pub use storage::Bytes;
 pub(crate) use storage::Storage;
+pub(crate) use sweep::LONGEST_RUN;
 
 /// The most levels that a table may have.
 pub(crate) const MOST_LEVELS: usize = u16::MAX as usize;

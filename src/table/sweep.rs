@@ -12,7 +12,8 @@ use crate::progress::{Control, Stage};
 use crate::simd::{Instructions, Lane, Simd, with_simd};
 
 const TASK_ENTRIES: u64 = 40_320;
-const LONGEST_RUN: u64 = 720;
+/// The proofs go over runs of at most this many vertices.
+pub(crate) const LONGEST_RUN: u64 = 720;
 pub(super) const INFINITE: u32 = u32::MAX;
 
 /// For each vertex, its depth plus one, or 0 while it has none.
@@ -151,43 +152,54 @@ impl<'a> Sweep<'a> {
         depths: &dyn DepthReader,
         judge: &Judge,
     ) -> Result<Vec<u64>, Error> {
-        let graph = self.graph;
-        let run = self.runs.len as usize;
         let counts = Mutex::new(vec![0; deepest + 1]);
         self.in_tasks(Stage::Proving, &|firsts| {
             let mut tally = vec![0; deepest + 1];
-            let mut steps = Vec::new();
-            let mut lanes = Vec::new();
-            let mut ranks = vec![0; run];
-            let [mut nearest, mut own] = [vec![0; run], vec![0; run]];
-            with_simd!(Instructions::best(), |simd| {
-                for first in firsts {
-                    let start = graph.unrank(simd, first);
-                    nearest.fill(INFINITE);
-                    graph.list_edges(&start, &mut steps);
-                    for &step in &steps {
-                        self.ranks_after(simd, (first, &start), step, &mut lanes, &mut ranks);
-                        depths.lower(&mut nearest, &ranks);
-                    }
-                    ranks.iter_mut().zip(first..).for_each(|(own, rank)| *own = rank);
-                    own.fill(INFINITE);
-                    depths.lower(&mut own, &ranks);
-                    for ((rank, &depth), &nearest) in (first..).zip(&own).zip(&nearest) {
-                        let expected = nearest.saturating_add(1);
-                        if depth != expected && rank != graph.goal_rank {
-                            judge(rank, depth, expected)?;
-                        }
-                        if let Some(boards) = tally.get_mut(depth as usize) {
-                            *boards += 1;
-                        }
-                    }
-                }
-                Ok::<_, Error>(())
-            })?;
+            self.check_runs(firsts, &mut tally, depths, judge)?;
             let mut counts = counts.lock().unwrap_or_else(PoisonError::into_inner);
             counts.iter_mut().zip(tally).for_each(|(all, boards)| *all += boards);
             Ok(())
         })?;
         Ok(counts.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The same on this thread, for the runs that have these first ranks.
+    pub fn check_runs(
+        &self,
+        firsts: &mut dyn Iterator<Item = u64>,
+        tally: &mut [u64],
+        depths: &dyn DepthReader,
+        judge: &Judge,
+    ) -> Result<(), Error> {
+        let graph = self.graph;
+        let run = self.runs.len as usize;
+        let mut steps = Vec::new();
+        let mut lanes = Vec::new();
+        let mut ranks = vec![0; run];
+        let [mut nearest, mut own] = [vec![0; run], vec![0; run]];
+        with_simd!(Instructions::best(), |simd| {
+            for first in firsts {
+                let start = graph.unrank(simd, first);
+                nearest.fill(INFINITE);
+                graph.list_edges(&start, &mut steps);
+                for &step in &steps {
+                    self.ranks_after(simd, (first, &start), step, &mut lanes, &mut ranks);
+                    depths.lower(&mut nearest, &ranks);
+                }
+                ranks.iter_mut().zip(first..).for_each(|(own, rank)| *own = rank);
+                own.fill(INFINITE);
+                depths.lower(&mut own, &ranks);
+                for ((rank, &depth), &nearest) in (first..).zip(&own).zip(&nearest) {
+                    let expected = nearest.saturating_add(1);
+                    if depth != expected && rank != graph.goal_rank {
+                        judge(rank, depth, expected)?;
+                    }
+                    if let Some(boards) = tally.get_mut(depth as usize) {
+                        *boards += 1;
+                    }
+                }
+            }
+            Ok(())
+        })
     }
 }
