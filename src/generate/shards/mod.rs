@@ -4,4 +4,6 @@
 //! So one level of one shard reads a few files of the last level, and writes one. That task is pure:
 //! it can be skipped if no neighbour grew, repeated after a crash, or sent to another machine.
 
+mod folder;
+mod ledger;
 mod plan;
