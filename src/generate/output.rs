@@ -22,7 +22,7 @@ const PIECE_ENTRIES: u64 = 45 * PAGE_ENTRIES;
 pub(super) const BATCH_ENTRIES: usize = 16 * 720;
 
 /// A file, on disk or in memory.
-trait Sink: Send {
+pub(super) trait Sink: Send {
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()>;
 }
 
@@ -109,8 +109,10 @@ impl Output<'_> {
         instructions: Instructions,
         control: Control,
     ) -> Result<(), Error> {
+        let unreachable = place.packing.unreachable();
+        let codes = |first, count, out: &mut [u8]| search.codes(first, count, unreachable, out);
         self.write_packed(place, control, &|start, count, buffer| {
-            pack(search, place.packing, start, count, instructions, buffer);
+            pack(&codes, place.packing, start, count, instructions, buffer);
         })
     }
 
@@ -138,14 +140,15 @@ impl Output<'_> {
             self.write_at(header_bytes + packing.bytes_for(first + start), buffer)
         })?;
         self.write_at(
-            header_bytes + packing.bytes_for(packing.entries) + first / PAGE_ENTRIES * 4,
+            header_bytes + packing.checksum_offset(first / PAGE_ENTRIES),
             checksums.as_flattened(),
         )
     }
 }
 
-fn pack(
-    search: &dyn Bfs,
+/// Packs some entries into `buffer`. `write_codes` gives a few at a time, as [`Bfs::codes`] does.
+pub(super) fn pack(
+    write_codes: &dyn Fn(u64, usize, &mut [u8]),
     packing: Packing,
     first: u64,
     count: usize,
@@ -157,7 +160,7 @@ fn pack(
     for done in (0..count).step_by(BATCH_ENTRIES) {
         let batch = BATCH_ENTRIES.min(count - done);
         let codes = &mut buffer[filled..];
-        search.codes(first + done as u64, batch, packing.unreachable(), codes);
+        write_codes(first + done as u64, batch, codes);
         codes[batch..batch.next_multiple_of(8)].fill(0);
         filled += with_simd!(instructions, |simd| packing.squeeze(simd, codes, batch));
     }

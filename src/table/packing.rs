@@ -42,9 +42,14 @@ impl Packing {
         start(page)..start(page + 1)
     }
 
+    /// Where a page's checksum is, counted from the first entry.
+    pub fn checksum_offset(self, page: u64) -> u64 {
+        self.bytes_for(self.entries).saturating_add(page * CHECKSUM_BYTES as u64)
+    }
+
     /// The length of all that follows the header.
     pub fn body_bytes(self) -> u64 {
-        self.bytes_for(self.entries).saturating_add(self.pages() * CHECKSUM_BYTES as u64)
+        self.checksum_offset(self.pages())
     }
 
     /// Packs codes, a byte each, into the start of the same buffer, and gives their new length.

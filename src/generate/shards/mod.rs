@@ -7,3 +7,4 @@
 mod folder;
 mod ledger;
 mod plan;
+mod task;
