@@ -63,7 +63,7 @@ pub use answers::{
     TableRequest, Target, Verdict,
 };
 pub use error::{BoardError, Error, TableFault, WorkFault};
-pub use generate::{Builder, Growth, PatternBuilder};
+pub use generate::{Builder, Cluster, Growth, PatternBuilder, Work, WorkNotice};
 pub use notation::{
     Definition, Effect, Illegal, Notation, PageLink, Played, Replay, Siblings, Variant,
 };

@@ -21,6 +21,7 @@ pub use growth::Growth;
 pub(crate) use output::{Output, Placement, produce};
 pub use patterns::PatternBuilder;
 pub(crate) use replace::remove_abandoned;
+pub use shards::{Cluster, Work, WorkNotice};
 
 #[cfg(test)]
 mod tests;

@@ -5,6 +5,12 @@
 //! it can be skipped if no neighbour grew, repeated after a crash, or sent to another machine.
 
 mod folder;
+mod growth;
 mod ledger;
 mod plan;
+mod remote;
+mod search;
 mod task;
+mod work;
+
+pub use work::{Cluster, Work, WorkNotice};
