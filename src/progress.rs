@@ -31,6 +31,8 @@ pub enum Stage {
     Level(usize),
     /// Making all the tables of a puzzle's phases. It is counted in bytes.
     Phases,
+    /// Choosing each board's best move, after a search on files.
+    Choosing,
     /// Packing and writing the entries.
     Writing,
     /// Following the stored moves, to give each board a depth.

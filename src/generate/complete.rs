@@ -145,6 +145,6 @@ impl<'a> Builder<'a> {
 }
 
 /// The file's size, near enough: only the search can tell if every board is reachable.
-fn expected_bytes(graph: &Graph) -> u64 {
+pub(super) fn expected_bytes(graph: &Graph) -> u64 {
     Packing::of(graph, graph.puzzle.slides()).body_bytes().saturating_add(4096)
 }

@@ -10,6 +10,7 @@ mod ledger;
 mod plan;
 mod remote;
 mod search;
+mod table;
 mod task;
 mod work;
 
