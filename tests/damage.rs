@@ -1,6 +1,6 @@
 //! Tables that are damaged, foreign, newer, or that lie under right checksums.
 
-use permtable::{Board, Table};
+use permtable::{Board, Table, Work};
 
 use crate::properties::{distances, reseal};
 use crate::support::{Sandbox, table};
@@ -49,13 +49,17 @@ fn verdicts_on_wrong_entries(name: &str, bits: usize) -> Vec<(Vec<u8>, String)> 
     let sound = table(name);
     let header = u32::from_le_bytes(sound.as_bytes()[12..16].try_into().unwrap()) as usize;
     let mut verdicts = Vec::new();
+    let folder = tempfile::tempdir().unwrap();
     for first_bit in (0..sound.reachable() as usize).map(|entry| header * 8 + entry * bits) {
         for change in 1..1 << bits {
             let mut bytes = sound.as_bytes().to_vec();
             bytes[first_bit / 8] ^= change << (first_bit % 8);
             reseal(&mut bytes);
             let table = Table::from_bytes(bytes.clone()).unwrap();
-            match table.verify(Default::default()) {
+            let verdict = table.verify(Default::default());
+            let on_files = Work::new(folder.path()).verify(&table, Default::default());
+            assert_eq!(on_files.is_ok(), verdict.is_ok(), "{on_files:?}");
+            match verdict {
                 // Another move that is just as good.
                 Ok(()) => crate::properties::assert_optimal(&table),
                 Err(fault) => verdicts.push((bytes, fault.to_string())),

@@ -2,6 +2,7 @@
 
 mod complete;
 mod counting;
+mod excerpts;
 mod fields;
 mod header;
 mod mapping;
@@ -19,6 +20,7 @@ mod storage;
 mod sweep;
 #[cfg(unix)]
 mod truncation;
+mod witnessed;
 
 pub use complete::Table;
 pub(crate) use header::{Header, Kind};
@@ -33,6 +35,7 @@ pub use solutions::Solutions;
 pub use storage::Bytes;
 pub(crate) use storage::Storage;
 pub(crate) use sweep::LONGEST_RUN;
+pub(crate) use witnessed::{Claimed, Witnessed};
 
 /// The most levels that a table may have.
 pub(crate) const MOST_LEVELS: usize = u16::MAX as usize;

@@ -16,7 +16,8 @@ const PAGES_AHEAD: u64 = 2;
 /// All of a file that follows its header.
 pub(crate) struct Pages {
     pub storage: Storage,
-    start: usize,
+    /// Where the entries start in the file.
+    pub start: usize,
     pub packing: Packing,
     /// Whether each page has passed its checksum. A bit each, so that there is little to clear.
     is_sound: Box<[AtomicU64]>,
@@ -106,10 +107,14 @@ impl Pages {
 
     fn check(&self, page: usize) -> Result<(), Error> {
         if !self.passes(page) {
-            return Err(self.storage.damaged(format!("page {page} fails its checksum")));
+            return Err(self.failed(page));
         }
         self.mark(page / 64, 1 << (page % 64));
         Ok(())
+    }
+
+    pub(super) fn failed(&self, page: usize) -> Error {
+        self.storage.damaged(format!("page {page} fails its checksum"))
     }
 
     fn passes(&self, page: usize) -> bool {

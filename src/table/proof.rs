@@ -21,18 +21,12 @@ impl Table {
     /// A table that fails gives [`Error::Table`], naming a board that shows it.
     pub fn verify(&self, control: Control) -> Result<(), Error> {
         let graph = &self.graph;
-        let storage = &self.pages.storage;
         let entries = self.entries();
         self.check_pages()?;
         if entries.get(graph.goal_rank)? != 0 {
-            return Err(storage.damaged("the goal's entry is not 0"));
+            return Err(self.unsolved_goal());
         }
-        let beaten = |rank, _, length| {
-            let board = self.puzzle().format_board(&graph.board_of(rank));
-            Err(storage.damaged(format!(
-                "the entry of {board} is not optimal: {length} moves would solve it"
-            )))
-        };
+        let beaten = |rank, _, length| Err(self.beaten(rank, length));
         let counts = self.with_depths(control, |depths| {
             let is_astray = |&rank: &u64| {
                 depths.get(rank) == INFINITE
@@ -50,6 +44,17 @@ impl Table {
             )
         })?;
         if counts == self.depths() { Ok(()) } else { Err(self.miscounted()) }
+    }
+
+    pub(super) fn unsolved_goal(&self) -> Error {
+        self.pages.storage.damaged("the goal's entry is not 0")
+    }
+
+    /// The fault of an entry that does not begin a solution of this length.
+    pub(super) fn beaten(&self, rank: u64, length: u32) -> Error {
+        let board = self.puzzle().format_board(&self.graph.board_of(rank));
+        let fault = format!("the entry of {board} is not optimal: {length} moves would solve it");
+        self.pages.storage.damaged(fault)
     }
 
     /// Calls `work` with every vertex's depth.

@@ -8,6 +8,7 @@ mod folder;
 mod growth;
 mod ledger;
 mod plan;
+mod proof;
 mod remote;
 mod search;
 mod table;

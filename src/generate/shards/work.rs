@@ -11,6 +11,22 @@ use crate::progress::Control;
 ///
 /// Its counts and its bytes are those of a search in memory. Whatever stops it, the same call goes
 /// on from the last whole level. At the end its files are deleted, and no others.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use permtable::{Control, Puzzle, Work};
+///
+/// # let scratch = tempfile::tempdir().unwrap();
+/// # let (folder, path) = (scratch.path().join("work"), scratch.path().join("pancakes.ptab"));
+/// let pancakes = Puzzle::named("pancake-9")?;
+/// let work = Work::new(folder).memory_limit(10_000_000);
+/// let growth = work.growth(&pancakes, 0, Control::default(), |_, _| ControlFlow::Continue(()))?;
+/// let table = work.build(&pancakes, path, Control::default())?;
+/// work.verify(&table, Control::default())?;
+/// assert_eq!(table.depths(), growth.depths);
+/// # Ok::<(), permtable::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Work {
     pub(super) folder: PathBuf,
