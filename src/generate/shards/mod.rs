@@ -16,3 +16,6 @@ mod task;
 mod work;
 
 pub use work::{Cluster, Work, WorkNotice};
+
+#[cfg(test)]
+mod tests;
