@@ -1,5 +1,6 @@
 //! What `gen` and `lookup` share: options, long work, and how a run ends.
 
+pub mod on_disk;
 pub mod system;
 pub mod work;
 

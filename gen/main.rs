@@ -10,8 +10,9 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, bail};
 use clap::{Parser, ValueEnum};
 use permtable::text::printable;
-use permtable::{Error, Puzzle, Shelf, Stored, TableKind, TableRequest};
+use permtable::{Error, Notice, Puzzle, Shelf, Stored, TableKind, TableRequest, Work};
 
+use crate::cli::on_disk::{WORK_HELP, work_in};
 use crate::cli::work::watched;
 use crate::cli::{note, parse_size};
 
@@ -27,6 +28,7 @@ Examples:
   gen eight pancake-10 --dir data
   gen shift-2x6 --goal ROYGBV/ROYGBV -o colours.ptab
   gen cube-3x3x3 --moves U,R
+  gen pancake-13 --work scratch --memory 300M
   gen slide-4x4             pattern tables for the 15-puzzle
   gen cube-3x3x3 --quick    tables for good solutions, soon
 
@@ -72,7 +74,10 @@ struct Options {
     #[arg(long, value_name = "N", value_parser = cli::thread_count())]
     threads: Option<usize>,
 
-    /// Refuse a table that needs more memory than this, such as 500M or 2GiB
+    #[arg(long, value_name = "DIR", help = WORK_HELP, conflicts_with_all = ["patterns", "pattern", "quick", "size", "search"])]
+    work: Option<PathBuf>,
+
+    /// The most memory to use, such as 500M or 2GiB; without --work, a table that needs more is refused
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
@@ -124,15 +129,17 @@ impl Options {
 
     fn generate(&self, puzzle: &Puzzle) -> Result<String> {
         let is_quiet = self.quiet;
-        let shelf = Shelf::usual(self.dir.as_deref()).notify(move |notice| {
-            if !is_quiet {
-                note(format!("note: {notice}"));
+        let shelf = Shelf::usual(self.dir.as_deref()).notify(move |notice| match notice {
+            _ if is_quiet => {}
+            Notice::PatternsInstead(puzzle, "large") if Work::can_search(puzzle) => {
+                note(format!("note: {notice}; --work DIR would search on a disk"));
             }
+            _ => note(format!("note: {notice}")),
         });
         let request = self.request();
         let started = Instant::now();
         let (path, stored) = watched(!self.quiet, |control| request.run(puzzle, &shelf, control))
-            .map_err(|error| self.explain(error, &request.kind))?;
+            .map_err(|error| self.explain(error, puzzle, &request.kind))?;
         let name = puzzle.name();
         let path = path.display();
         let kept =
@@ -155,23 +162,30 @@ impl Options {
             _ if self.quick => TableKind::Quick,
             _ if self.patterns => TableKind::Patterns,
             SearchName::Plain => TableKind::CompleteByPlainSearch,
-            SearchName::Block if self.memory.is_some() || self.output.is_some() => {
+            SearchName::Block
+                if self.memory.is_some() || self.output.is_some() || self.work.is_some() =>
+            {
                 TableKind::Complete
             }
             SearchName::Block => TableKind::Best,
         };
         request.size = self.size;
         request.memory = self.memory;
+        request.work = self.work.as_deref().map(|folder| work_in(folder, self.quiet));
         request.file = self.output.clone();
         request.force = self.force;
         request
     }
 
     /// Adds the flags that would help.
-    fn explain(&self, error: Error, kind: &TableKind) -> anyhow::Error {
+    fn explain(&self, error: Error, puzzle: &Puzzle, kind: &TableKind) -> anyhow::Error {
+        let is_too_deep = matches!(error, Error::TooDeep { .. });
         let smaller = match kind {
             TableKind::Best | TableKind::Patterns | TableKind::Quick => "choose a smaller --size",
             TableKind::NamedPatterns(_) => "name fewer tiles",
+            _ if self.work.is_none() && !is_too_deep && Work::can_search(puzzle) => {
+                "search on a disk with --work DIR; or build pattern tables with --patterns"
+            }
             _ => "build pattern tables with --patterns",
         };
         match error {

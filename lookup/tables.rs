@@ -6,10 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use permtable::{
-    BoardError, Control, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf, Siblings,
-    TableFault, Variant,
+    BoardError, Control, Definition, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf,
+    Siblings, TableFault, Variant, Work,
 };
 
+use crate::cli::on_disk::{WORK_HELP, work_in};
 use crate::cli::work::watched;
 use crate::cli::{self, note};
 
@@ -38,6 +39,17 @@ pub struct Folder {
     /// The folder of tables [default: $PERMTABLE_DIR, else ./data and then your cache folder]
     #[arg(long)]
     pub dir: Option<PathBuf>,
+}
+
+// Where a search of every board is kept, if not in memory.
+#[derive(Args)]
+pub struct OnDisk {
+    #[arg(long, value_name = "DIR", help = WORK_HELP)]
+    work: Option<PathBuf>,
+
+    /// With --work, the most memory to use, such as 500M or 2GiB
+    #[arg(long, value_name = "SIZE", value_parser = cli::parse_size, requires = "work")]
+    memory: Option<u64>,
 }
 
 // When to give up on a board.
@@ -89,6 +101,30 @@ impl Bounds {
     /// Runs some work within the bounds, with a progress bar and until Ctrl-C.
     pub fn run<R>(self, work: impl FnOnce(Control) -> R) -> R {
         watched(true, |control| work(self.on(control)))
+    }
+}
+
+impl OnDisk {
+    pub fn work(&self) -> Option<Work> {
+        let work = work_in(self.work.as_ref()?, false);
+        Some(self.memory.into_iter().fold(work, Work::memory_limit))
+    }
+
+    /// What to add to the message of a search that has run out of memory.
+    pub fn advice(&self, puzzle: &Puzzle) -> &'static str {
+        match (&self.work, self.memory) {
+            (None, _) if Work::can_search(puzzle) => "; search on a disk with --work DIR",
+            (Some(_), Some(_)) => "; raise --memory",
+            _ => "",
+        }
+    }
+
+    /// Adds that advice to an error.
+    pub fn explain(&self, error: Error, puzzle: &Puzzle) -> anyhow::Error {
+        match error {
+            Error::Memory { .. } => anyhow!("{error}{}", self.advice(puzzle)),
+            other => other.into(),
+        }
     }
 }
 
@@ -171,10 +207,18 @@ impl Choice {
             Some(Error::NoTable { fits: true, .. }) => {
                 format!("build it with `{}`", self.usual_gen_command())
             }
+            Some(Error::NoTable { .. }) if self.can_be_built_on_a_disk() => {
+                format!("build it on a disk with `{} --work DIR`", self.usual_gen_command())
+            }
             Some(other) => return anyhow!(with_advice(other)),
             None => return error,
         };
         anyhow!("{error}; {remedy}")
+    }
+
+    fn can_be_built_on_a_disk(&self) -> bool {
+        let puzzle = Definition::named_or_file(self.name()).and_then(|own| self.variant.of(own));
+        self.table.is_none() && puzzle.is_ok_and(|puzzle| Work::can_search(&puzzle))
     }
 
     fn remedy(&self, path: &Path) -> String {

@@ -14,6 +14,7 @@ mod input;
 mod large;
 mod moves;
 mod page;
+mod past_memory;
 mod phases;
 mod play;
 mod properties;

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::Answer;
 use crate::cli::{self, note};
 use crate::output::{Format, FormatName};
-use crate::tables::{Bounds, Choice};
+use crate::tables::{Bounds, Choice, OnDisk};
 
 const MOST_ANTIPODES: u64 = 1_000_000;
 
@@ -29,6 +29,9 @@ pub struct Options {
     /// Also print up to this many of the farthest boards
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(..=MOST_ANTIPODES))]
     antipodes: Option<usize>,
+
+    #[command(flatten)]
+    on_disk: OnDisk,
 
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = cli::thread_count())]
@@ -55,8 +58,11 @@ impl Options {
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let wanted = self.antipodes.unwrap_or(0);
-        let growth =
-            self.bounds.run(|control| Growth::with_antipodes(puzzle, wanted, control, print))?;
+        let growth = self.bounds.run(|control| match self.on_disk.work() {
+            Some(work) => work.growth(puzzle, wanted, control, print),
+            None => Growth::with_antipodes(puzzle, wanted, control, print),
+        });
+        let growth = growth.map_err(|error| self.on_disk.explain(error, puzzle))?;
         printed?;
         self.print_rest(out, puzzle, &growth)?;
         let Growth { depths, limit, .. } = growth;
@@ -65,7 +71,8 @@ impl Options {
         note(match limit {
             None => format!("that is all: {boards} boards, and a diameter of {last}"),
             Some(Limit::Memory) => format!(
-                "stopped after depth {last}: the next level would not fit in the free memory"
+                "stopped after depth {last}: the next level would not fit in the free memory{}",
+                self.on_disk.advice(puzzle)
             ),
             Some(_) => format!("stopped after depth {last}, with {boards} boards"),
         });

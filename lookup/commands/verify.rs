@@ -11,10 +11,13 @@ use serde_json::json;
 use super::Answer;
 use crate::cli::work::watched;
 use crate::output::Format;
-use crate::tables::Choice;
+use crate::tables::{Choice, OnDisk};
 
 #[derive(Args)]
 pub struct Options {
+    #[command(flatten)]
+    on_disk: OnDisk,
+
     #[command(flatten)]
     format: Format,
 
@@ -39,7 +42,14 @@ impl Options {
                 self.choice.usual_gen_command()
             );
         }
-        match watched(true, |control| oracle.verify(control)) {
+        let proved = match (self.on_disk.work(), table) {
+            (Some(work), Some(table)) => watched(true, |control| work.verify(table, control)),
+            (Some(_), None) => {
+                bail!("--work is for a complete table, and {name} has pattern tables; leave it out")
+            }
+            (None, _) => watched(true, |control| oracle.verify(control)),
+        };
+        match proved {
             Ok(()) => {
                 let text = match table {
                     Some(table) => format!(
@@ -62,7 +72,8 @@ impl Options {
                 )?;
                 Ok(Answer::No)
             }
-            Err(other) => Err(other.into()),
+            Err(other) if has_patterns => Err(other.into()),
+            Err(other) => Err(self.on_disk.explain(other, oracle.puzzle())),
         }
     }
 }

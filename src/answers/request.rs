@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::shelf::{Notice, Shelf};
 use crate::compact::Compact;
 use crate::error::{Error, TableFault};
-use crate::generate::{Builder, PatternBuilder, remove_abandoned};
+use crate::generate::{Builder, PatternBuilder, Work, remove_abandoned};
 use crate::progress::Control;
 use crate::puzzle::Puzzle;
 use crate::quick::{Blueprint, Budget, Phases, served_by};
@@ -39,6 +39,8 @@ pub struct TableRequest {
     pub size: Option<u64>,
     /// The most memory to use. What the system has free is a limit in any case.
     pub memory: Option<u64>,
+    /// Where to search, if not in memory. The table is then the complete one.
+    pub work: Option<Work>,
     /// The file to write, in place of the usual one on the shelf.
     pub file: Option<PathBuf>,
     /// Whether to replace whatever is there.
@@ -89,6 +91,12 @@ impl TableRequest {
         let size = self.size.unwrap_or(PatternBuilder::USUAL_SIZE);
         let patterns = |builder| self.patterns(builder, puzzle, shelf, control);
         match &self.kind {
+            TableKind::Best | TableKind::Complete if self.work.is_some() && self.size.is_none() => {
+                self.complete(puzzle, shelf, control)
+            }
+            _ if self.work.is_some() => Err(Error::definition(
+                "a folder for the work is only for the complete table, by the block search",
+            )),
             TableKind::Patterns => patterns(PatternBuilder::within(puzzle, size)),
             TableKind::NamedPatterns(tiles) => patterns(PatternBuilder::named(puzzle, tiles)?),
             TableKind::Quick => self.phases(&served_by(puzzle), shelf, control),
@@ -119,9 +127,14 @@ impl TableRequest {
         if self.kind == TableKind::CompleteByPlainSearch {
             builder = builder.plain_search();
         }
+        let check_pages = |table: &Table| match self.work {
+            Some(_) => table.check_pages_by_copy(control),
+            None => table.check_pages(),
+        };
         let is_current = self.may_keep()
             && Table::open(&path)
-                .is_ok_and(|table| table.puzzle() == puzzle && table.check_pages().is_ok());
+                .is_ok_and(|table| table.puzzle() == puzzle && check_pages(&table).is_ok());
+        control.go_on()?;
         if self.size.is_some() && (is_current || builder.fits()) {
             return Err(Error::definition(format!(
                 "the complete table of {} fits, and a size is for pattern tables; ask for those with --patterns",
@@ -129,9 +142,17 @@ impl TableRequest {
             )));
         } else if is_current {
             remove_abandoned(&path);
+            self.work.as_ref().map_or(Ok(()), |work| work.tidy(puzzle))?;
             return Ok((path, Stored::Current));
         }
-        let summary = builder.save(&path)?.to_string();
+        let table = match (&self.work, self.memory) {
+            (Some(work), Some(bytes)) => {
+                work.clone().memory_limit(bytes).build(puzzle, &path, control)
+            }
+            (Some(work), None) => work.build(puzzle, &path, control),
+            (None, _) => builder.save(&path),
+        };
+        let summary = table?.to_string();
         Ok((path, Stored::Written(summary)))
     }
 
