@@ -113,11 +113,15 @@ pub fn report(Progress { stage, done, total, .. }: Progress) {
     let last = display.bar.as_ref().map(|&(_, stage)| stage);
     let (bar, shown) =
         display.bar.get_or_insert_with(|| (ProgressBar::no_length().with_elapsed(elapsed), stage));
-    if last != Some(stage) || stage == Stage::Phases && bar.length() != Some(total) {
-        let template = if total == 0 || matches!(stage, Stage::Searching(_)) {
-            "{wide_msg} {elapsed}"
-        } else {
-            "{msg:>10} [{bar:40}] {percent:>3}%  {elapsed}"
+    let is_searching = matches!(stage, Stage::Searching(_));
+    if last != Some(stage) || !is_searching && bar.length() != Some(total) {
+        let template = match stage {
+            _ if total == 0 || is_searching => "{wide_msg} {elapsed}",
+            // No search knows how many levels there will be.
+            Stage::Level(_) => {
+                "{msg:>10} [{bar:30}] {percent:>3}%  {elapsed}, {eta} left in this level"
+            }
+            _ => "{msg:>10} [{bar:30}] {percent:>3}%  {elapsed}, {eta} left",
         };
         bar.set_style(
             ProgressStyle::with_template(template)
@@ -125,6 +129,8 @@ pub fn report(Progress { stage, done, total, .. }: Progress) {
                 .progress_chars("=> "),
         );
         bar.set_length(total);
+        bar.set_position(done);
+        bar.reset_eta();
         *shown = stage;
     }
     bar.set_message(match stage {
@@ -138,6 +144,7 @@ pub fn report(Progress { stage, done, total, .. }: Progress) {
         }
         Stage::Level(depth) => format!("depth {depth}"),
         Stage::Phases => "tables".to_owned(),
+        Stage::Choosing => "choosing".to_owned(),
         Stage::Writing => "writing".to_owned(),
         Stage::Walking => "walking".to_owned(),
         Stage::Counting => "counting".to_owned(),
