@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._native import Engine
 
 if TYPE_CHECKING:
-    from ._native import Source
+    from ._native import OnDisk, Source
 
 Moves = str | Iterable[str | int]
 Folder = str | PathLike[str] | None
@@ -201,9 +201,20 @@ class Solver:
         seed = random.getrandbits(64) if seed is None else seed
         return self._array(self._engine.random_walks(count, length, seed), count, length + 1)
 
-    def growth(self, *, max_depth: int | None = None, max_time: float | None = None) -> list[int]:
-        """The number of boards at each distance, as far as the bounds allow. It needs no table."""
-        return self._engine.growth((max_time, max_depth))
+    def growth(
+        self,
+        *,
+        max_depth: int | None = None,
+        max_time: float | None = None,
+        work: Folder = None,
+        memory: int | None = None,
+    ) -> list[int]:
+        """The number of boards at each distance, as far as the bounds allow. It needs no table.
+
+        With `work` the search is kept in that folder, and holds at most `memory` bytes at once.
+        After any stop, the same call goes on.
+        """
+        return self._engine.growth((max_time, max_depth), _on_disk(work, memory))
 
     def _given(self, boards: ArrayLike) -> bytes | list[str]:
         array = np.asarray(boards)
@@ -270,15 +281,32 @@ class Solver:
         """The number of boards at each distance from the goal. It needs the complete table."""
         return self._engine.depths()
 
-    def build(self, *, size: int | None = None, quick: bool = False) -> Path:
+    def build(
+        self,
+        *,
+        size: int | None = None,
+        quick: bool = False,
+        work: Folder = None,
+        memory: int | None = None,
+    ) -> Path:
         """Builds and saves tables as `gen` does, uses them from now on, and gives their file.
 
         That is the complete table if it fits. Otherwise, or if `size` is given, it is pattern
         tables of at most that many bytes. With `quick`, it is the tables of quick solutions.
+        With `work` it is the complete table, and `work` and `memory` are as for `growth`.
         """
-        path = self._engine.build(size, quick)
+        return self._build(size, quick, _on_disk(work, memory))
+
+    def _build(self, size: int | None, quick: bool, on_disk: OnDisk | None) -> Path:
+        path = self._engine.build(size, quick, on_disk)
         self._engine = Engine(*self._definition)
         return path
+
+
+def _on_disk(work: Folder, memory: int | None) -> OnDisk | None:
+    if memory is not None and (work is None or memory < 0):
+        raise ValueError("memory is a number of bytes, for a search that has a folder as work=")
+    return None if work is None else (work, memory, None)
 
 
 def _source(puzzle: str | PathLike[str]) -> Source:

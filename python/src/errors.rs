@@ -26,7 +26,7 @@ pub fn raised(error: Error) -> PyErr {
         Error::NoTable { .. } => TableError::new_err(message),
         Error::Memory { .. } => PyMemoryError::new_err(message),
         Error::Io { cause, .. } => std::io::Error::new(cause.kind(), message).into(),
-        Error::Disk { .. } => PyOSError::new_err(message),
+        Error::Disk { .. } | Error::Work { .. } => PyOSError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod errors;
+mod on_disk;
 mod waiting;
 
 use std::ops::ControlFlow;
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use permtable::{
     Board, Control, Definition, Error, Exercises, Growth, Limit, Metric, Move, Notation, Oracle,
-    Outcome, Puzzle, Shelf, Solutions, TableKind, TableRequest, Variant, picture,
+    Outcome, Puzzle, Shelf, Solutions, TableKind, TableRequest, Variant, Work, picture,
 };
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 
 use crate::arrays::Arrays;
 use crate::errors::{GaveUp, raised};
+use crate::on_disk::{OnDisk, with_work};
 use crate::waiting::interruptibly;
 
 const CHUNK_BOARDS: usize = 4096;
@@ -332,14 +334,19 @@ impl Engine {
         })
     }
 
-    fn growth(&self, py: Python, bounds: Bounds) -> PyResult<Vec<u64>> {
-        let growth = self.run(py, bounds, |control| {
-            Growth::of(self.puzzle(), control, |_, _| ControlFlow::Continue(()))
+    fn growth(&self, py: Python, bounds: Bounds, on_disk: Option<OnDisk>) -> PyResult<Vec<u64>> {
+        let go_on = |_, _| ControlFlow::Continue(());
+        let growth = with_work(py, on_disk, |work| {
+            self.run(py, bounds, |control| match work {
+                Some(work) => work.growth(self.puzzle(), 0, control, go_on),
+                None => Growth::of(self.puzzle(), control, go_on),
+            })
         })?;
         if growth.limit == Some(Limit::Memory) {
             let last = growth.depths.len() - 1;
+            let disk = if Work::can_search(self.puzzle()) { ", or a folder as work=" } else { "" };
             return Err(PyMemoryError::new_err(format!(
-                "the level after {last} does not fit in memory; give max_depth={last}"
+                "the level after {last} does not fit in memory; give max_depth={last}{disk}"
             )));
         }
         Ok(growth.depths)
@@ -396,7 +403,13 @@ impl Engine {
     }
 
     /// Saves the complete table if it fits and no size is given, and else pattern tables.
-    fn build(&self, py: Python, size: Option<u64>, is_quick: bool) -> PyResult<PathBuf> {
+    fn build(
+        &self,
+        py: Python,
+        size: Option<u64>,
+        is_quick: bool,
+        on_disk: Option<OnDisk>,
+    ) -> PyResult<PathBuf> {
         let mut request = TableRequest::default();
         request.kind = match size {
             _ if is_quick => TableKind::Quick,
@@ -404,9 +417,18 @@ impl Engine {
             None => TableKind::Best,
         };
         request.size = size;
-        self.run(py, Bounds(None, None), |control| {
-            Ok(request.run(self.puzzle(), &self.shelf, control)?.0)
+        with_work(py, on_disk, |work| {
+            request.work = work;
+            self.run(py, Bounds(None, None), |control| {
+                Ok(request.run(self.puzzle(), &self.shelf, control)?.0)
+            })
         })
+    }
+
+    /// Does one of a cluster's tasks, and gives its report.
+    fn run_task(&self, py: Python, folder: PathBuf, task: &str) -> PyResult<String> {
+        let work = Work::new(folder);
+        self.run(py, Bounds(None, None), |control| work.run_task(self.puzzle(), task, control))
     }
 
     fn picture(&self, board: &str, moves: &str) -> PyResult<String> {

@@ -196,3 +196,16 @@ def test_a_shortened_solution_solves_the_board_and_is_no_longer():
     assert short.at_least <= len(short) <= 8
     with pytest.raises(ValueError, match="not the goal"):
         solver.shorten(board, "X")
+
+
+def test_a_search_in_a_folder_gives_what_one_in_memory_does(tmp_path):
+    in_memory, on_disk = Solver(dir=tmp_path / "memory"), Solver(dir=tmp_path / "disk")
+    work = tmp_path / "work"
+    assert on_disk.growth(work=work, memory=2_000_000) == in_memory.growth()
+    assert on_disk.build(work=work).read_bytes() == in_memory.build().read_bytes()
+    with pytest.raises(MemoryError):
+        on_disk.growth(work=work, memory=1000)
+    with pytest.raises(ValueError, match="work="):
+        on_disk.growth(memory=2_000_000)
+    with pytest.raises(ValueError, match="only for the complete table"):
+        on_disk.build(work=work, quick=True)
