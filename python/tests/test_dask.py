@@ -51,3 +51,39 @@ def test_the_work_of_a_killed_worker_is_done_again(client):
     threading.Thread(target=kill_at_work, daemon=True).start()
     assert permtable.dask.solve(client, cube, board) == cube.solve(board)
     assert killed.is_set()
+
+
+def test_a_cluster_counts_and_builds_what_one_process_does(client, tmp_path):
+    alone = Solver("pancake-11", dir=tmp_path / "alone")
+    shared = Solver("pancake-11", dir=tmp_path / "shared")
+    work = tmp_path / "work"
+    assert permtable.dask.growth(client, shared, work=work, max_depth=4) == alone.growth()[:5]
+    assert permtable.dask.growth(client, shared, work=work) == alone.growth()
+    table = permtable.dask.build(client, shared, work=work)
+    assert table.read_bytes() == alone.build().read_bytes()
+    assert list(work.iterdir()) == []
+
+
+def test_a_worker_that_is_killed_within_a_level_loses_no_boards(client, tmp_path, monkeypatch):
+    solver, work, died = Solver("pancake-11"), tmp_path / "work", tmp_path / "died"
+
+    def run_and_die_once(definition, folder, task):
+        report = permtable.dask._solver(definition)._engine.run_task(folder, task)
+        if any(folder.glob("*.level-9-shard-*")) and not died.exists():
+            died.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return report
+
+    monkeypatch.setattr(permtable.dask, "_run_task", run_and_die_once)
+    assert permtable.dask.growth(client, solver, work=work) == solver.growth()
+    assert died.exists()
+    assert list(work.iterdir()) == []
+
+
+def test_what_a_worker_raises_reaches_the_caller(client, tmp_path, monkeypatch):
+    def run_elsewhere(definition, _, task):
+        return permtable.dask._solver(definition)._engine.run_task(tmp_path / "elsewhere", task)
+
+    monkeypatch.setattr(permtable.dask, "_run_task", run_elsewhere)
+    with pytest.raises(OSError, match="a folder that all workers share"):
+        permtable.dask.growth(client, Solver("pancake-9"), work=tmp_path / "work")
