@@ -2,6 +2,7 @@
 
 mod deep;
 mod large;
+mod past_memory;
 mod peers;
 mod phases;
 mod quick;
@@ -61,6 +62,9 @@ fn main() {
         bench.twisty_tables(program("SAMPLES"));
         bench.few_colours();
         bench.growth(program("SAMPLES").as_deref());
+    }
+    if wants("disk") {
+        bench.past_memory();
     }
     if wants("searches") {
         bench.searches(&large::Peers {
