@@ -78,6 +78,7 @@ fn a_killed_count_goes_on_and_its_folder_is_refused_while_it_runs() {
 fn a_count_that_stops_at_a_bound_is_kept_from_other_work_and_mended() {
     let sandbox = Sandbox::new();
     let line = "lookup growth -p pancake-9 --work w";
+    assert_eq!(depths(&sandbox.run(&format!("{line} --max-time 0"))), [1]);
     let first = sandbox.run(&format!("{line} --max-depth 6"));
     assert_eq!(depths(first.notes("keeps the search as far as depth 6")), PANCAKE_9[..7]);
     let kept = files(&sandbox);

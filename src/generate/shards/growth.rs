@@ -37,7 +37,11 @@ impl Work {
         let mut count = || {
             let mut depth = 0;
             loop {
-                let boards = search.despite_damage(|search| search.level(depth))?;
+                // The goal is counted even if there is no time for any search.
+                let boards = match depth {
+                    0 => 1,
+                    _ => search.despite_damage(|search| search.level(depth))?,
+                };
                 if let ControlFlow::Break(limit) = tally.add(depth, boards) {
                     return tally
                         .end(limit, |most| search.despite_damage(|own| farthest(own, most)));
