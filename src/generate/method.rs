@@ -27,7 +27,8 @@ pub(super) struct Method<'a> {
 impl<'a> Method<'a> {
     pub fn new(graph: &'a Graph, planes: usize) -> Self {
         // With tiny groups the transitions would outgrow all else.
-        let most = PlainSearch::memory(graph).saturating_mul(4).max(NOT_WORTH_ASKING);
+        let most =
+            PlainSearch::memory(graph, planes.max(1)).saturating_mul(4).max(NOT_WORTH_ASKING);
         let blocks = Blocks::of(graph).filter(|blocks| blocks.memory(graph, planes) <= most);
         let record = Record { planes, keeps_depths: false, farthest: 0 };
         Self { graph, record, blocks, instructions: Instructions::best() }
@@ -47,7 +48,7 @@ impl<'a> Method<'a> {
 
     pub fn memory(&self) -> u64 {
         self.blocks.map_or_else(
-            || PlainSearch::memory(self.graph),
+            || PlainSearch::memory(self.graph, self.record.planes),
             |blocks| blocks.memory(self.graph, self.record.planes),
         )
     }

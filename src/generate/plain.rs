@@ -25,15 +25,16 @@ pub(super) struct PlainSearch<'a> {
     visited: Zeroed<u64>,
     frontier: Zeroed<u64>,
     found: Zeroed<u64>,
-    /// The complement of each board's code, so that fresh memory stands for "none".
+    /// The complement of each board's code, so that fresh memory stands for "none". A search that
+    /// only counts has none.
     best: Zeroed<u8>,
     record: Record,
     farthest: Vec<u64>,
 }
 
 impl<'a> PlainSearch<'a> {
-    pub fn memory(graph: &Graph) -> u64 {
-        graph.len().saturating_add(3 * graph.len().div_ceil(8))
+    pub fn memory(graph: &Graph, planes: usize) -> u64 {
+        code_bytes(graph, planes).saturating_add(3 * graph.len().div_ceil(8))
     }
 
     pub fn new(
@@ -45,7 +46,7 @@ impl<'a> PlainSearch<'a> {
         let visited = bitset()?;
         let frontier = bitset()?;
         let found = bitset()?;
-        let best = Zeroed::new(graph.len())?;
+        let best = Zeroed::new(code_bytes(graph, record.planes))?;
         let mut search = Self {
             graph,
             two_colours: TwoColours::of(graph),
@@ -60,9 +61,15 @@ impl<'a> PlainSearch<'a> {
         let (word, bit) = locate(graph.goal_rank);
         search.visited[word] = bit;
         search.frontier[word] = bit;
-        search.best[graph.goal_rank as usize] = !0;
+        if let Some(best) = search.best.get_mut(graph.goal_rank as usize) {
+            *best = !0;
+        }
         Ok(search)
     }
+}
+
+fn code_bytes(graph: &Graph, planes: usize) -> u64 {
+    if planes == 0 { 0 } else { graph.len() }
 }
 
 fn locate(rank: u64) -> (usize, u64) {
@@ -80,8 +87,10 @@ impl Bfs for PlainSearch<'_> {
             let (word, bit) = locate(origin);
             if visited[word] & bit == 0 {
                 found[word].fetch_or(bit, Relaxed);
-                // The first move in order wins, whichever thread comes first.
-                best[origin as usize].fetch_max(!code.unwrap_or(move_code), Relaxed);
+                if let Some(best) = best.get(origin as usize) {
+                    // The first move in order wins, whichever thread comes first.
+                    best.fetch_max(!code.unwrap_or(move_code), Relaxed);
+                }
             }
         };
         self.frontier.par_chunks(WORDS_A_TASK).enumerate().try_for_each_init(
