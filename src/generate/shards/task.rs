@@ -92,9 +92,10 @@ impl<'a> Worker<'a> {
         self.pull(shard, depth, is_late, source, control)
     }
 
-    /// A shard's visited boards are those that have a move to a board from before the last level.
-    /// Its neighbours still have files of those. So has the shard itself, but for the boards of its
-    /// own latest level, and no board of the shard is one move farther than those, or it had grown again.
+    /// Say that the ledger is at depth d, and that the shard last grew at depth k. The boards that
+    /// it gained then are those with a move to a board of depth k - 1. Its own previous file has
+    /// such boards within the shard. Each neighbour has a file of its boards up to depth d - 1, which
+    /// may be more than are wanted. But those lead to no other board, or the shard would have grown again.
     fn mend(&mut self, shard: usize, ledger: &Ledger, control: Control) -> Result<u64, Setback> {
         let own = ledger.shards[shard];
         let source = |slot: usize, shard: usize| {
