@@ -80,6 +80,7 @@ fn a_count_that_stops_at_a_bound_is_kept_from_other_work_and_mended() {
     let line = "lookup growth -p pancake-9 --work w";
     assert_eq!(depths(&sandbox.run(&format!("{line} --max-time 0"))), [1]);
     let first = sandbox.run(&format!("{line} --max-depth 6"));
+    assert!(!first.err.contains("damaged"), "{first:#?}");
     assert_eq!(depths(first.notes("keeps the search as far as depth 6")), PANCAKE_9[..7]);
     let kept = files(&sandbox);
     for other in [

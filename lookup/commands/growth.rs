@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use permtable::text::grouped;
+use permtable::text::counted;
 use permtable::{Growth, Limit, Puzzle, picture};
 use serde_json::json;
 
@@ -67,14 +67,14 @@ impl Options {
         self.print_rest(out, puzzle, &growth)?;
         let Growth { depths, limit, .. } = growth;
         let last = depths.len() - 1;
-        let boards = grouped(depths.iter().sum::<u64>());
+        let boards = counted(depths.iter().sum::<u64>(), "board");
         note(match limit {
-            None => format!("that is all: {boards} boards, and a diameter of {last}"),
+            None => format!("that is all: {boards}, and a diameter of {last}"),
             Some(Limit::Memory) => format!(
                 "stopped after depth {last}: the next level would not fit in the free memory{}",
                 self.on_disk.advice(puzzle)
             ),
-            Some(_) => format!("stopped after depth {last}, with {boards} boards"),
+            Some(_) => format!("stopped after depth {last}, with {boards}"),
         });
         if wanted > 0 && limit.is_some() {
             note("note: there are no antipodes to show, since the count did not reach its end");

@@ -114,8 +114,9 @@ impl<'a> Search<'a> {
             // The goal's file is made from nothing, just as when it is lost.
             let shard = (plan.graph.goal_rank / plan.frame.len) as usize;
             ledger.add_level(&[(shard, 1)]);
-            ledger.write(&self.folder)?;
-            return self.run(Task::Mend, Stage::Level(0), &[shard]).map(drop);
+            let made = self.workers[0].run(Task::Mend, shard, ledger, Control::default())?;
+            made.map_err(Setback::Damaged)?;
+            return Ok(ledger.write(&self.folder)?);
         }
         let may_grow = |&shard: &usize| {
             ledger.shards[shard].boards < plan.frame.len
