@@ -2,22 +2,20 @@
 
 use std::ops::ControlFlow;
 
-use super::plan::{Job, Plan};
+use super::plan::{Job, Plan, graph_of};
 use super::search::Search;
 use super::task::Setback;
 use super::work::Work;
-use crate::compact::too_large_for_tables;
 use crate::error::Error;
 use crate::generate::blocks::Offer;
 use crate::generate::growth::{Growth, Tally};
-use crate::index::Graph;
 use crate::progress::Control;
 use crate::puzzle::{Board, Puzzle};
 
 impl Work {
     /// Whether a puzzle can be cut into shards that fit in this machine's memory. No disk is asked.
     pub fn can_search(puzzle: &Puzzle) -> bool {
-        Graph::of(puzzle).is_some_and(|graph| {
+        graph_of(puzzle).is_ok_and(|graph| {
             Plan::new(&graph, Job::Growth, 0, None).is_ok_and(|plan| plan.threads(None).is_ok())
         })
     }
@@ -31,7 +29,7 @@ impl Work {
         mut visit: impl FnMut(usize, u64) -> ControlFlow<()>,
     ) -> Result<Growth, Error> {
         let control = control.starting_now();
-        let graph = Graph::of(puzzle).ok_or_else(|| too_large_for_tables(puzzle))?;
+        let graph = graph_of(puzzle)?;
         let mut search = Search::begin(self, &graph, (Job::Growth, 0), None, control)?;
         let mut tally = Tally::new(puzzle, antipodes, control, &mut visit);
         let mut count = || {

@@ -6,8 +6,8 @@ use crate::error::Error;
 use crate::generate::blocks::{Blocks, Frame};
 use crate::index::Graph;
 use crate::memory;
+use crate::puzzle::Puzzle;
 use crate::table::{LONGEST_RUN, Packing};
-use crate::text::grouped;
 
 /// A search of this many boards takes minutes, and its files no longer stay in the system's cache.
 pub(super) const MANY_BOARDS: u64 = 10_000_000_000;
@@ -68,12 +68,6 @@ impl<'a> Plan<'a> {
         planes: usize,
         memory_limit: Option<u64>,
     ) -> Result<Self, Error> {
-        if graph.len() == u64::MAX {
-            let (name, most) = (graph.puzzle.name(), grouped(u64::MAX));
-            let message =
-                format!("{name} has over {most} boards, which no disk holds; leave out --work");
-            return Err(Error::Limit { message });
-        }
         let whole = Self::cut(graph, job, planes, graph.len())?;
         // Neither the search nor the proof can cut one of its own runs in two.
         let least = (whole.blocks.group_len().max(graph.runs(LONGEST_RUN).len))
@@ -157,6 +151,17 @@ impl<'a> Plan<'a> {
         let table = if holds_table { self.packing().body_bytes() } else { 0 };
         searching.max(level.saturating_mul(2).saturating_add(entries).saturating_add(table))
     }
+}
+
+/// A puzzle's graph, unless its boards are too many even to number.
+pub(super) fn graph_of(puzzle: &Puzzle) -> Result<Graph, Error> {
+    Graph::of(puzzle).filter(|graph| graph.len() < u64::MAX).ok_or_else(|| {
+        let name = puzzle.name();
+        let message = format!(
+            "{name} is too large for a search of every board, even on a disk; leave out --work"
+        );
+        Error::Limit { message }
+    })
 }
 
 fn no_shards(graph: &Graph) -> Error {

@@ -4,12 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
 use super::ledger::Ledger;
-use super::plan::{Job, Plan};
+use super::plan::{Job, Plan, graph_of};
 use super::task::{Report, Task, Worker};
 use super::work::{Cluster, Work};
-use crate::compact::too_large_for_tables;
 use crate::error::{Error, WorkFault};
-use crate::index::Graph;
 use crate::progress::{Control, Meter};
 use crate::puzzle::Puzzle;
 
@@ -61,7 +59,7 @@ impl Work {
     #[doc(hidden)]
     pub fn run_task(&self, puzzle: &Puzzle, task: &str, control: Control) -> Result<String, Error> {
         let Batch { job, depth, task, shards } = from_text(task)?;
-        let graph = Graph::of(puzzle).ok_or_else(|| too_large_for_tables(puzzle))?;
+        let graph = graph_of(puzzle)?;
         let folder = Folder::new(&self.folder, puzzle, job);
         let ledger = Ledger::read(&folder, Ledger::part(depth))?;
         let ledger = ledger.filter(|ledger| ledger.depth() == depth);

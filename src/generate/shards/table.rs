@@ -5,17 +5,15 @@ use std::io;
 use std::path::Path;
 
 use super::folder::Folder;
-use super::plan::Job;
+use super::plan::{Job, graph_of};
 use super::search::Search;
 use super::task::{Setback, Task, lead};
 use super::work::Work;
-use crate::compact::too_large_for_tables;
 use crate::error::Error;
 use crate::generate::blocks::depth_planes;
 use crate::generate::complete::expected_bytes;
 use crate::generate::output::Sink;
 use crate::generate::replace::Replacement;
-use crate::index::Graph;
 use crate::progress::{Control, Stage};
 use crate::puzzle::Puzzle;
 use crate::table::{MOST_LEVELS, PAGE_ENTRIES, Packing, Storage, Table, checksum};
@@ -29,7 +27,7 @@ impl Work {
         control: Control,
     ) -> Result<Table, Error> {
         let path = path.as_ref();
-        let graph = Graph::of(puzzle).ok_or_else(|| too_large_for_tables(puzzle))?;
+        let graph = graph_of(puzzle)?;
         let mut replacement = Replacement::begin(path, expected_bytes(&graph))?;
         let job = (Job::Table, depth_planes(&graph));
         let mut search = Search::begin(self, &graph, job, Some(replacement.folder()), control)?;
