@@ -38,8 +38,10 @@ impl<'a> Method<'a> {
     pub fn for_moves(graph: &'a Graph) -> Self {
         let mut method = Self::new(graph, move_planes(graph));
         let planes = depth_planes(graph);
-        let is_worth_a_pass =
-            method.blocks.is_some_and(Blocks::are_large) && graph.degree() <= MOST_MOVES_FOR_A_PASS;
+        // A small search has too little memory to save.
+        let is_worth_a_pass = method.memory() > NOT_WORTH_ASKING
+            && method.blocks.is_some_and(Blocks::are_large)
+            && graph.degree() <= MOST_MOVES_FOR_A_PASS;
         if is_worth_a_pass && planes < method.record.planes {
             method.record = Record { planes, keeps_depths: true, ..method.record };
         }

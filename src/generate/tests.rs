@@ -69,6 +69,13 @@ fn the_families_give_the_same_bytes_on_both_searches() {
     }
 }
 
+#[test]
+fn moves_that_are_chosen_from_depths_are_those_of_the_plain_search() {
+    let puzzle = Puzzle::named("pancake-11").unwrap();
+    assert!(Builder::new(&puzzle).method().unwrap().record.keeps_depths);
+    assert_every_search_agrees(&puzzle);
+}
+
 fn textbook_depths(puzzle: &Puzzle) -> HashMap<Board, usize> {
     let undoings: Vec<_> =
         puzzle.moves().map(|step| puzzle.move_set().effect(step).inverse()).collect();
