@@ -126,8 +126,11 @@ impl<'a> Plan<'a> {
                 len.saturating_mul(around).saturating_add(self.packing().bytes_for(len))
             }
         };
+        // One more shard's entries wait in memory while the table is written.
+        let waiting = if self.job == Job::Table { beside_the_neighbourhood } else { 0 };
         let neighbourhood = self.blocks.neighbourhood_memory(self.graph, self.frame);
         (neighbourhood.saturating_add(beside_the_neighbourhood).saturating_mul(threads as u64))
+            .saturating_add(waiting)
             .saturating_add(self.shards() as u64 * BYTES_A_SHARD)
     }
 

@@ -94,8 +94,9 @@ impl<'a> Worker<'a> {
 
     /// Say that the ledger is at depth d, and that the shard last grew at depth k. The boards that
     /// it gained then are those with a move to a board of depth k - 1. Its own previous file has
-    /// such boards within the shard. Each neighbour has a file of its boards up to depth d - 1, which
-    /// may be more than are wanted. But those lead to no other board, or the shard would have grown again.
+    /// such boards within the shard. Each neighbour has a file of its boards up to depth d - 1,
+    /// which may be more than are wanted. But no unvisited board of the shard has a move to those,
+    /// or the shard would have grown again.
     fn mend(&mut self, shard: usize, ledger: &Ledger, control: Control) -> Result<u64, Setback> {
         let own = ledger.shards[shard];
         let source = |slot: usize, shard: usize| {
