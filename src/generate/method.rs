@@ -37,12 +37,12 @@ impl<'a> Method<'a> {
     /// The method that finds best moves.
     pub fn for_moves(graph: &'a Graph) -> Self {
         let mut method = Self::new(graph, move_planes(graph));
-        let planes = depth_planes(graph);
         // A small search has too little memory to save.
         let is_worth_a_pass = method.memory() > NOT_WORTH_ASKING
             && method.blocks.is_some_and(Blocks::are_large)
             && graph.degree() <= MOST_MOVES_FOR_A_PASS;
-        if is_worth_a_pass && planes < method.record.planes {
+        let planes = is_worth_a_pass.then(|| depth_planes(graph));
+        if let Some(planes) = planes.filter(|&planes| planes < method.record.planes) {
             method.record = Record { planes, keeps_depths: true, ..method.record };
         }
         method
