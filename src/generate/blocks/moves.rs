@@ -63,7 +63,7 @@ pub(super) fn record_first_moves<S: Simd, const V: usize, B: BlockLayout<V>>(
 }
 
 /// Chooses best moves from the depths that a finished search has kept, a block at a time.
-pub(super) struct Descent<'a, const V: usize, B: BlockLayout<V>> {
+pub(super) struct MoveChooser<'a, const V: usize, B: BlockLayout<V>> {
     transitions: &'a Transitions<B>,
     /// For each block, the low bits of its boards' depths, lowest first.
     depths: &'a [B::Block],
@@ -73,7 +73,7 @@ pub(super) struct Descent<'a, const V: usize, B: BlockLayout<V>> {
     codes: Vec<B::Block>,
 }
 
-impl<'a, const V: usize, B: BlockLayout<V>> Descent<'a, V, B> {
+impl<'a, const V: usize, B: BlockLayout<V>> MoveChooser<'a, V, B> {
     pub fn new(
         transitions: &'a Transitions<B>,
         depths: &'a [B::Block],

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::layout::BlockLayout;
-use super::moves::Descent;
+use super::moves::MoveChooser;
 use super::small::MEDIUM_BOARDS;
 use super::transitions::Transitions;
 use crate::simd::{LANE, Lane, LanePair, Simd};
@@ -38,15 +38,15 @@ impl<const V: usize, B: BlockLayout<V>> Recorded<'_, V, B> {
     ) {
         let &Self { block_boards: boards, visited, planes, plane_count, transitions } = self;
         let bits = unreachable.count_ones() as usize;
-        let mut descent =
-            transitions.map(|transitions| Descent::new(transitions, planes, plane_count, bits));
+        let mut chooser =
+            transitions.map(|transitions| MoveChooser::new(transitions, planes, plane_count, bits));
         let (first_block, skipped) = (first as usize / boards, first as usize % boards);
         for (block, at) in (first_block..).zip((0..skipped + count).step_by(boards)) {
             for plane in 0..plane_count {
                 simd.prefetch(planes, (block + 4) * plane_count + plane);
             }
-            let codes = match &mut descent {
-                Some(descent) => descent.best_moves(simd, block),
+            let codes = match &mut chooser {
+                Some(chooser) => chooser.best_moves(simd, block),
                 None => &planes[block * plane_count..][..plane_count],
             };
             let visited = [&visited[0][block], &visited[1][block]];

@@ -171,7 +171,7 @@ impl Folder {
         Ok(bytes)
     }
 
-    /// Deletes this search's other files.
+    /// Deletes each file of this search that is not to be kept, and any that was left half written.
     pub fn retain(&self, is_kept: impl Fn(Part) -> bool) -> Result<(), Error> {
         self.each_found(|Found { entry, owner, part }| {
             if owner != self.owner || part.is_some_and(&is_kept) {

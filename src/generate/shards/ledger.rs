@@ -29,7 +29,8 @@ impl History {
         (self.previous as usize).checked_sub(1)
     }
 
-    /// The last depth at which it grew before this one, which is that of the ledger.
+    /// The last depth below `depth` at which the shard grew. Only two are kept, so `depth` must be
+    /// the ledger's own.
     pub fn before(self, depth: usize) -> Option<usize> {
         self.latest().filter(|&latest| latest < depth).or(self.previous())
     }
@@ -79,7 +80,7 @@ impl Ledger {
         self.shards[shard].latest() == Some(self.depth())
     }
 
-    /// Whether a file is one that it lists, or else the start of what comes next.
+    /// Whether a file is still of use: the ledger lists it, or it belongs to work that is not finished.
     pub fn needs(&self, part: Part) -> bool {
         let Part::Level { depth, shard } = part else { return true };
         let is_listed = |own: &History| [own.latest(), own.previous()].contains(&Some(depth));

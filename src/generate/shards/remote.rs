@@ -20,7 +20,7 @@ const MOST_BOARDS_A_BATCH: u64 = 1 << 32;
 #[derive(Serialize, Deserialize)]
 struct Batch {
     job: Job,
-    /// That of the ledger to go by.
+    /// The depth of the last whole level, whose ledger lists the files to read.
     depth: usize,
     task: Task,
     shards: Vec<usize>,
@@ -29,10 +29,12 @@ struct Batch {
 /// Runs a task for each of some shards on a cluster.
 pub(super) fn run_on(
     cluster: &dyn Cluster,
-    (plan, ledger): (&Plan, &Ledger),
+    plan: &Plan,
+    ledger: &Ledger,
     task: Task,
     shards: &[usize],
-    (control, meter): (Control, &Meter),
+    control: Control,
+    meter: &Meter,
 ) -> Result<Vec<(usize, Report)>, Error> {
     let evenly = shards.len().div_ceil(BATCHES_A_THREAD * cluster.threads().max(1));
     let batch_shards = evenly.min((MOST_BOARDS_A_BATCH / plan.frame.len) as usize).max(1);

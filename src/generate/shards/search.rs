@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
         let meter = control.meter(stage, shards.len() as u64 * plan.frame.len);
         let reports = match &self.work.cluster {
             Some(cluster) => {
-                remote::run_on(cluster.as_ref(), (plan, ledger), task, shards, (*control, &meter))?
+                remote::run_on(cluster.as_ref(), plan, ledger, task, shards, *control, &meter)?
             }
             None => share_out(&mut self.workers, shards, |worker, shard| {
                 let report = worker.run(task, shard, ledger, *control)?;

@@ -152,7 +152,7 @@ impl<'a> Worker<'a> {
             let Some(depth) = ledger.shards[shard].latest() else { continue };
             self.read(depth, shard, |neighbourhood, file| neighbourhood.read_depths(slot, file))?;
         }
-        let packing = packing(&self.plan, ledger);
+        let packing = Table::header(self.plan.graph, ledger.depths.clone()).packing;
         let lead = lead(&self.plan, shard);
         let codes = |first: u64, count: usize, out: &mut [u8]| {
             let zeros = if first == 0 { lead as usize } else { 0 };
@@ -199,12 +199,8 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// How the finished search's table is packed.
-pub(super) fn packing(plan: &Plan, ledger: &Ledger) -> Packing {
-    Table::header(plan.graph, ledger.depths.clone()).packing
-}
-
-/// Eight entries fill whole bytes. This many of the eight in which a shard begins come before it.
+/// The number of zero entries that go before a shard's own. Eight entries fill whole bytes, so
+/// with these zeros the shard's bytes line up with the table's.
 pub(super) fn lead(plan: &Plan, shard: usize) -> u64 {
     shard as u64 * plan.frame.len % 8
 }
