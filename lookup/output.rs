@@ -1,10 +1,12 @@
 //! How boards, moves and JSON are written, whatever the command.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use permtable::text::{is_unprintable, printable};
+use permtable::text::{is_printable, is_unprintable, printable};
 use permtable::{Notation, Puzzle};
 use serde_json::Value;
 
@@ -81,38 +83,69 @@ impl NotationChoice {
     }
 }
 
+pub const IN_MEMORY: &str = "a write to memory cannot fail";
+
 /// Writes one row of CSV.
 pub fn write_csv(
     out: &mut dyn Write,
     cells: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> io::Result<()> {
-    let cells: Vec<_> = cells.into_iter().collect();
+    let mut row = Vec::new();
+    for cell in cells {
+        push_csv(cell.as_ref().as_bytes(), &mut row);
+        row.push(b',');
+    }
+    row.pop();
+    row.push(b'\n');
+    out.write_all(&row)
+}
+
+/// Appends one cell of CSV, in quotes if it needs them.
+#[inline]
+pub fn push_csv(cell: &[u8], out: &mut Vec<u8>) {
     // Where a spreadsheet splits at semicolons, an unquoted one would start a new cell. It is
     // named as the mark of a comment only so that it is quoted.
-    let mut writer =
-        csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells.iter().map(AsRef::as_ref))?;
-    out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
+    static DIALECT: LazyLock<csv_core::Writer> =
+        LazyLock::new(|| csv_core::WriterBuilder::new().comment(Some(b';')).build());
+    if !DIALECT.should_quote(cell) {
+        return out.extend_from_slice(cell);
+    }
+    // The room is filled with quotes, so the first and the last are there already.
+    let inside = out.len() + 1;
+    out.resize(inside + 2 * cell.len() + 1, b'"');
+    let (_, _, written) = csv_core::quote(cell, &mut out[inside..], b'"', b'"', true);
+    out.truncate(inside + written + 1);
+}
+
+/// Appends text as a string of JSON that cannot steer a terminal.
+#[inline]
+pub fn push_json(text: &str, out: &mut Vec<u8>) {
+    match is_printable(text) {
+        true => serde_json::to_writer(out, text),
+        false => serde_json::to_writer(Escaping(out), text),
+    }
+    .expect(IN_MEMORY);
 }
 
 /// A cell that a spreadsheet will neither run as a formula nor rob of digits.
-pub fn inert(text: &str) -> String {
+#[inline]
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if is_at_risk(text) { format!("'{}", printable(text)).into() } else { printable(text) }
+}
+
+fn is_at_risk(text: &str) -> bool {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let is_number = unsigned.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
         && unsigned.parse::<f64>().is_ok();
+    if is_number {
+        let digits = unsigned.trim_start_matches(['0', '.']).bytes().filter(u8::is_ascii_digit);
+        let has_leading_zero = matches!(unsigned.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        return digits.count() > 15 || has_leading_zero;
+    }
     let is_formula =
         |text: &str| text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let digits =
-        unsigned.trim_start_matches(['0', '.']).matches(|c: char| c.is_ascii_digit()).count();
-    let has_leading_zero =
-        unsigned.starts_with('0') && unsigned[1..].starts_with(|c: char| c.is_ascii_digit());
-    let is_at_risk = if is_number {
-        digits > 15 || has_leading_zero
-    } else {
-        is_formula(text)
-            || text.split(';').skip(1).any(|part| is_formula(part.trim_start_matches('"')))
-    };
-    format!("{}{}", if is_at_risk { "'" } else { "" }, printable(text))
+    let mut semicolons = memchr::memchr_iter(b';', text.as_bytes());
+    is_formula(text) || semicolons.any(|at| is_formula(text[at + 1..].trim_start_matches('"')))
 }
 
 /// Spells out whatever could steer a terminal, in text and in JSON alike. Names come from users'
@@ -121,15 +154,16 @@ pub struct Escaping<W>(pub W);
 
 impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // A net's colours are our own: no name may hold the escape that begins them.
-        let is_a_net =
-            memchr::memmem::find(bytes, b"\x1b[38;5;16;48;5;").is_some() && is_coloured();
-        let needs_escape =
-            |c: char| is_unprintable(c) && c != '\n' && c != '\t' && !(is_a_net && c == '\x1b');
-        let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains(needs_escape))
-        else {
+        let Some(text) = str::from_utf8(bytes).ok().filter(|text| !is_printable(text)) else {
             return self.0.write_all(bytes).map(|()| bytes.len());
         };
+        // A net's colours are our own: no name may hold the escape that begins them.
+        let is_a_net = text.contains("\x1b[38;5;16;48;5;") && is_coloured();
+        let needs_escape =
+            |c: char| is_unprintable(c) && c != '\n' && c != '\t' && !(is_a_net && c == '\x1b');
+        if !text.contains(needs_escape) {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
         let escaped = |c: char| {
             if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
         };

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdout};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use permtable::text::move_list;
+use permtable::text::{move_list, printable};
 use permtable::{Board, Puzzle};
 
 #[derive(Args, Clone, Copy, Default)]
@@ -33,6 +33,7 @@ pub fn is_coloured() -> bool {
 
 impl Show {
     /// Whether boards are written as their pieces.
+    #[inline]
     pub fn is_usual(self) -> bool {
         self.show.is_none_or(|form| form == Form::Pieces)
     }
@@ -53,13 +54,30 @@ impl Show {
         }
     }
 
-    /// With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
-    pub fn cell(self, puzzle: &Puzzle, board: &Board) -> Result<String> {
+    /// Appends a board's [line](Self::line). The caller has made sure that the goal can be shown.
+    #[inline(always)]
+    pub fn write_line(self, puzzle: &Puzzle, board: &Board, out: &mut Vec<u8>) {
         if self.is_usual() {
-            Ok(puzzle.board_words(board).join(" "))
+            puzzle.write_board(board, out);
         } else {
-            self.line(puzzle, board)
+            out.extend(printable(&self.line(puzzle, board).unwrap_or_default()).bytes());
         }
+    }
+
+    /// The same for a cell. With spaces in it, a board is text to a spreadsheet, and keeps its leading zero.
+    #[inline]
+    pub fn write_cell(self, puzzle: &Puzzle, board: &Board, out: &mut Vec<u8>) {
+        if self.is_usual() {
+            puzzle.write_board_words(board, out);
+        } else {
+            self.write_line(puzzle, board, out);
+        }
+    }
+
+    pub fn cell(self, puzzle: &Puzzle, board: &Board) -> String {
+        let mut text = Vec::new();
+        self.write_cell(puzzle, board, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
     }
 
     /// A board that stands by itself, so that a net may take several lines.

@@ -1,5 +1,7 @@
 //! Small pieces of wording, shared by the library's messages and the two programs.
 
+use std::borrow::Cow;
+
 use bytesize::ByteSize;
 
 /// Control characters, line separators, and those that are invisible or reverse the text.
@@ -8,8 +10,21 @@ pub fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
 }
 
+/// Whether text has no [unprintable](is_unprintable) character.
+#[inline]
+pub fn is_printable(text: &str) -> bool {
+    // With no early end, the compiler tests many bytes at a time.
+    let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    is_plain || !text.contains(is_unprintable)
+}
+
 /// Text with everything that could break a row or steer a terminal spelled out as an escape.
-pub fn printable(text: &str) -> String {
+#[inline]
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if is_printable(text) { text.into() } else { with_escapes(text).into() }
+}
+
+fn with_escapes(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

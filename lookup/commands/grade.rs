@@ -10,14 +10,14 @@ use clap::Args;
 use permtable::game::{AnyGame, Game, Sizes, TileGame, with_game};
 use permtable::input::{Reader, Record, Rejected, Settings, Source};
 use permtable::text::counted;
-use permtable::{Board, Control, Error, Grade, Notation, Oracle, Solutions, Verdict};
+use permtable::{Board, Control, Error, Grade, Notation, Oracle, Puzzle, Solutions, Verdict};
 
 use super::Answer;
 use super::check::{FACTS, answer, facts};
 use crate::cli::note;
 use crate::given::Given;
 use crate::output::{Format, FormatName};
-use crate::sheet::{Job, Rows, Sheet, Tally, with_target};
+use crate::sheet::{Cell, Job, RowWriter, Sheet, Tally, with_target};
 use crate::tables::with_advice;
 use crate::totals::Totals;
 
@@ -64,6 +64,21 @@ struct Grading<'a> {
     /// The answers that are solutions, and all their moves.
     solutions: AtomicUsize,
     moves: AtomicUsize,
+}
+
+/// A board, or the text of a state that is none.
+enum Start<'a> {
+    Board(&'a Puzzle, &'a Board),
+    Text(String),
+}
+
+impl Start<'_> {
+    fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Board(puzzle, board) => Cell::Board(puzzle, board),
+            Self::Text(text) => Cell::Text(text),
+        }
+    }
 }
 
 /// The boards of a key, in order.
@@ -191,13 +206,12 @@ impl Grading<'_> {
         }
     }
 
-    /// The text of a record's start, and its grade. `None` if it has no start that can be read.
-    fn grade(
-        &self,
-        record: &Record,
-        rows: &Rows,
+    /// A record's start, and its grade. `None` if it has no start that can be read.
+    fn grade<'r>(
+        &'r self,
+        record: &'r Record,
         control: Control,
-    ) -> Option<(String, Result<Grade, Error>)> {
+    ) -> Option<(Start<'r>, Result<Grade, Error>)> {
         let answer = self.answer_of(record);
         let control = self.max_time.map_or(control, |time| control.max_time(time));
         let AnyGame::Tiles(game) = self.game else {
@@ -206,8 +220,8 @@ impl Grading<'_> {
                 match answer.and_then(|answer| {
                     with_game!(self.game, |game| game.grade(state, &answer, control))
                 }) {
-                    Ok((start, grade)) => (start, Ok(grade)),
-                    Err(error) => (state.to_owned(), Err(error)),
+                    Ok((start, grade)) => (Start::Text(start), Ok(grade)),
+                    Err(error) => (Start::Text(state.to_owned()), Err(error)),
                 },
             );
         };
@@ -216,7 +230,7 @@ impl Grading<'_> {
             Err(Rejected { text, cause, .. }) => {
                 let replay = record.replay()?;
                 return Some((
-                    text.clone(),
+                    Start::Text(text.clone()),
                     answer.and_then(|own| Grade::of_replay(replay, &own, cause)),
                 ));
             }
@@ -224,7 +238,7 @@ impl Grading<'_> {
         let grade = with_target(game.oracle(), record, |target| {
             target.grade(board, &answer?, self.notation, control)
         });
-        Some((rows.board_text(record.puzzle().unwrap_or(game.oracle().puzzle()), board), grade))
+        Some((Start::Board(record.puzzle().unwrap_or(game.oracle().puzzle()), board), grade))
     }
 }
 
@@ -232,14 +246,13 @@ impl Job for Grading<'_> {
     fn work(
         &self,
         records: &[Record],
-        rows: &Rows,
         control: Control,
         _: &mut Solutions,
-        text: &mut Vec<u8>,
+        writer: &mut RowWriter,
     ) -> Result<Tally> {
         let mut tally = Tally::default();
         for record in records {
-            match self.grade(record, rows, control) {
+            match self.grade(record, control) {
                 Some((start, Ok(grade))) => {
                     grade.note.inspect(|how| note(format!("note: line {}: {how}", record.line())));
                     let status = grade.verdict.status();
@@ -248,16 +261,13 @@ impl Job for Grading<'_> {
                         self.moves.fetch_add(grade.length, Relaxed);
                     }
                     self.count(&mut tally, record, status, answer(grade.verdict))?;
-                    match rows.format {
-                        FormatName::Text => {
-                            rows.text(record, [&start, status, &grade.detail], text)?;
-                        }
-                        _ => rows.structured(
-                            record,
-                            &start,
-                            FACTS.into_iter().zip(facts(&grade)).collect(),
-                            text,
-                        )?,
+                    if writer.rows.format == FormatName::Text {
+                        let cells = [start.cell(), Cell::Text(status), Cell::Text(&grade.detail)];
+                        writer.text(record, cells);
+                    } else {
+                        let facts = facts(&grade);
+                        let values = FACTS.into_iter().zip(facts.iter().map(Cell::from));
+                        writer.structured(record, start.cell(), &Vec::from_iter(values));
                     }
                     continue;
                 }
@@ -266,14 +276,14 @@ impl Job for Grading<'_> {
                     let has_no_column =
                         self.given.is_none() && record.answer(self.answer_column).is_err();
                     let advice = if has_no_column { ", with --answer-column" } else { "" };
-                    rows.error(record, &start, ("detail", &format!("{error}{advice}")), text)?;
+                    writer.error(record, start.cell(), ("detail", &format!("{error}{advice}")));
                 }
                 Some((_, Err(error))) => return Err(error.into()),
                 None => record
                     .board()
                     .err()
                     .iter()
-                    .try_for_each(|rejected| rows.rejected(record, rejected, "detail", text))?,
+                    .for_each(|rejected| writer.rejected(record, rejected, "detail")),
             }
             self.count(&mut tally, record, "error", Answer::Incomplete)?;
         }

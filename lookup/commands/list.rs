@@ -48,10 +48,7 @@ impl Options {
                 written = match self.format.name {
                     FormatName::Csv => write_csv(
                         out,
-                        [
-                            inert(&self.show.cell(puzzle, &board).unwrap_or_default()),
-                            depth.to_string(),
-                        ],
+                        [inert(&self.show.cell(puzzle, &board)), depth.to_string().into()],
                     ),
                     FormatName::Json => {
                         writeln!(out, "{}", json!({ "board": text, "depth": depth }))

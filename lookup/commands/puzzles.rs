@@ -49,7 +49,8 @@ impl Options {
                 let (text, object) = describe(&path).unwrap_or_else(|error| {
                     (error.to_string(), json!({ "file": file, "error": error.to_string() }))
                 });
-                let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+                let name =
+                    printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned();
                 self.format.print(out, &format!("  {name}\n    {}", printable(&text)), object)?;
             }
         }

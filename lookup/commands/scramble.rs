@@ -109,6 +109,8 @@ impl Options {
             return Ok(Answer::Yes);
         }
 
+        // What can show the goal can show every board.
+        self.show.line(puzzle, &puzzle.goal())?;
         let has_answers = self.format.name != FormatName::Text;
         ensure!(
             self.as_moves || !self.effort.quick,
@@ -211,7 +213,7 @@ impl Options {
         match self.format.name {
             FormatName::Csv => {
                 let cells = [
-                    self.show.cell(puzzle, board)?,
+                    self.show.cell(puzzle, board),
                     length.map_or(String::new(), |n| n.to_string()),
                     names.map_or(String::new(), |names| self.join.list(names)),
                 ];
@@ -222,7 +224,7 @@ impl Options {
                         .chain(scramble)
                         .chain(at_least.map(|moves| moves.to_string()))
                         .chain(link)
-                        .map(|cell| inert(&cell)),
+                        .map(|cell| inert(&cell).into_owned()),
                 )?;
             }
             FormatName::Json => {

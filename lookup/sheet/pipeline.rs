@@ -13,6 +13,7 @@ use permtable::text::grouped;
 use permtable::{Control, Notation, Oracle, Siblings, Solutions};
 
 use super::in_order::{InOrder, lock};
+use super::row_writer::RowWriter;
 use super::rows::Rows;
 use crate::cli::work::{Unfinished, is_interrupted, watched};
 use crate::cli::{self, note};
@@ -69,10 +70,9 @@ pub trait Job: Sync {
     fn work(
         &self,
         records: &[Record],
-        rows: &Rows,
         control: Control,
         solutions: &mut Solutions,
-        text: &mut Vec<u8>,
+        writer: &mut RowWriter,
     ) -> Result<Tally>;
 }
 
@@ -236,9 +236,9 @@ impl Pipeline<'_> {
     fn work(&self) -> Result<()> {
         let mut records = Vec::new();
         let mut solutions = Solutions::default();
-        let mut text = Vec::new();
+        let mut writer = RowWriter::new(self.rows);
         loop {
-            text.clear();
+            writer.out.clear();
             let (read, chunk) = {
                 let mut reader = lock(&self.reader);
                 let read = reader
@@ -248,7 +248,7 @@ impl Pipeline<'_> {
                     self.rows.begin(
                         &records,
                         self.is_a_spreadsheets || reader.is_a_spreadsheets(),
-                        &mut text,
+                        &mut writer.out,
                     )?;
                 }
                 (read, chunk)
@@ -257,13 +257,7 @@ impl Pipeline<'_> {
             let is_quick = self.is_instant && !records.iter().any(Record::has_own_goal);
             let unfinished = (!is_quick).then(Unfinished::begin);
             let mut work = |control| {
-                self.job.work(
-                    &records,
-                    self.rows,
-                    self.sheet.bounds.on(control),
-                    &mut solutions,
-                    &mut text,
-                )
+                self.job.work(&records, self.sheet.bounds.on(control), &mut solutions, &mut writer)
             };
             let worked = if is_quick { work(Control::default()) } else { watched(true, work) };
             let count = |tally: Tally| {
@@ -273,7 +267,7 @@ impl Pipeline<'_> {
             };
             let failure = worked.map(count).and(read.map_err(Into::into)).err();
             let has_failed = failure.is_some();
-            text = self.output.submit(chunk, text, failure)?;
+            writer.out = self.output.submit(chunk, writer.out, failure)?;
             drop(unfinished);
             // A submission must have every row. Those that are left take no search.
             if is_interrupted() && self.rows.format != FormatName::Submission {

@@ -3,7 +3,6 @@
 //! A path may begin with `-f0`, and a scorer would not know the apostrophe that guards such a cell in
 //! CSV. So a submission has no guard, and instead holds nothing from which a formula could be made.
 
-use std::io;
 use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, ensure};
@@ -34,12 +33,6 @@ impl Submission {
             require_plain(text, |c| ".,_- ".contains(c), name).map(|()| text)
         };
         self.0.get().into_iter().flat_map(|layout| layout.keys).map(key).collect()
-    }
-
-    /// A row whose keys cannot be written is left out. That has been reported as its error.
-    pub fn write(&self, record: &Record, names: &[String], out: &mut Vec<u8>) -> io::Result<()> {
-        let path = names.join(".");
-        self.keys(record).map_or(Ok(()), |keys| write_csv(out, keys.into_iter().chain([&path[..]])))
     }
 }
 

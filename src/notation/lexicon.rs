@@ -36,7 +36,7 @@ impl Lexicon {
             let word = word.as_ref();
             if *lexicon.exact.entry(word.to_owned()).or_insert(number) == number {
                 // The programs print a name with its invisible characters spelled out.
-                lexicon.exact.entry(printable(word)).or_insert(number);
+                lexicon.exact.entry(printable(word).into_owned()).or_insert(number);
                 let known = lexicon.plain.entry(with_plain_marks(word)).or_insert(Some(number));
                 *known = known.filter(|&known| known == number);
             }

@@ -65,6 +65,18 @@ impl Puzzle {
         self.along(board, moves, |before, step, _| self.move_name(before, step, notation))
     }
 
+    /// Shows `visit` each of the [`move_names`](Self::move_names), and keeps none.
+    pub fn for_each_move_name(
+        &self,
+        board: &Board,
+        moves: &[Move],
+        notation: Notation,
+        mut visit: impl FnMut(&str),
+    ) -> Result<(), Error> {
+        self.along(board, moves, |before, step, _| visit(&self.move_name(before, step, notation)))
+            .map(drop)
+    }
+
     /// `board`, and the board after each move.
     pub fn boards_along(&self, board: &Board, moves: &[Move]) -> Result<Vec<Board>, Error> {
         let mut boards = self.along(board, moves, |_, _, after| after.clone())?;
@@ -78,7 +90,7 @@ impl Puzzle {
         &self,
         board: &Board,
         moves: &[Move],
-        describe: impl Fn(&Board, Move, &Board) -> T,
+        mut describe: impl FnMut(&Board, Move, &Board) -> T,
     ) -> Result<Vec<T>, Error> {
         let mut before = board.clone();
         let play = |(place, &step): (usize, &Move)| {

@@ -1,6 +1,7 @@
 //! The quick way between a board and its usual text, on which a batch spends much of its time.
 
 use std::fmt;
+use std::io::Write;
 
 use crate::puzzle::{Board, Label, NO_POSE, Poses, Puzzle, TWIST_MARK, Tiles, census};
 use crate::simd::LANE;
@@ -20,6 +21,21 @@ impl Puzzle {
         match self.extras().sticker_list {
             Some(_) => out.extend(self.board_words(board).join(" ").bytes()),
             None => self.tile_set().write(board, out),
+        }
+    }
+
+    /// Appends a board's [words](Self::board_words) to `out`, apart by spaces.
+    #[inline]
+    pub fn write_board_words(&self, board: &Board, out: &mut Vec<u8>) {
+        let tiles = self.tile_set();
+        match &tiles.one_lane {
+            _ if self.lists_stickers() || !tiles.runs_together => self.write_board(board, out),
+            Some((bytes, _)) => {
+                let poses = board.poses.iter().take(self.cells());
+                out.extend(poses.flat_map(|&pose| [bytes[usize::from(pose) % LANE], b' ']));
+                out.pop();
+            }
+            None => out.extend(self.board_words(board).join(" ").bytes()),
         }
     }
 }
@@ -120,7 +136,7 @@ impl Tiles {
             }
             out.extend_from_slice(self.label(pose).as_bytes());
             if self.twist(pose) > 0 {
-                out.extend(format!("{TWIST_MARK}{}", self.twist(pose)).bytes());
+                write!(out, "{TWIST_MARK}{}", self.twist(pose)).expect("memory takes any write");
             }
         }
     }

@@ -2,29 +2,27 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::Result;
 use permtable::Outcome;
 use permtable::input::Record;
 use permtable::text::counted;
-use serde_json::json;
+use smallvec::SmallVec;
 
 use crate::cli::note;
 use crate::output::FormatName;
-use crate::sheet::Rows;
-use crate::style::Join;
+use crate::sheet::{Cell, MoveLists, Moves, RowWriter};
 
-/// What became of a record, with the moves by their names.
-pub struct Finding {
-    pub board: String,
-    pub outcome: Outcome<Vec<String>>,
+/// What became of a record.
+pub struct Finding<'a> {
+    pub board: Cell<'a>,
+    pub outcome: Outcome<Moves<'a>>,
     /// If the search gave up, the best solution that it had.
-    pub best: Option<Vec<String>>,
+    pub best: Option<Moves<'a>>,
     /// The length of the record's best answer in `--answers`.
     pub given: Option<usize>,
 }
 
 pub struct Results<'a> {
-    join: &'a Join,
+    lists: MoveLists<'a>,
     is_quick: bool,
     has_answers: bool,
     /// The solutions that are not proved shortest, and how far the worst is from its bound.
@@ -36,65 +34,64 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn new(join: &'a Join, is_quick: bool, has_answers: bool) -> Self {
+    pub fn new(lists: MoveLists<'a>, is_quick: bool, has_answers: bool) -> Self {
         let (unproved, widest_gap, total, saved) = Default::default();
-        Self { join, is_quick, has_answers, unproved, widest_gap, total, saved }
+        Self { lists, is_quick, has_answers, unproved, widest_gap, total, saved }
     }
 
-    pub fn write(
-        &self,
-        record: &Record,
-        finding: Finding,
-        rows: &Rows,
-        out: &mut Vec<u8>,
-    ) -> Result<()> {
-        let Finding { board, outcome, best, given } = finding;
-        let (status, at_least) = (outcome.status(), outcome.at_least());
-        let names = outcome.solved();
-        let length = names.as_ref().map(Vec::len);
+    #[inline(always)]
+    pub fn write(&self, record: &Record, finding: &Finding, writer: &mut RowWriter) {
+        let &Finding { board, ref outcome, ref best, given } = finding;
+        let (status, at_least) = (Cell::Text(outcome.status()), outcome.at_least());
+        let moves = outcome.as_ref().solved();
+        let length = moves.map(Moves::count);
         if let Some((length, at_least)) = length.zip(at_least) {
             self.unproved.fetch_add(1, Relaxed);
             self.widest_gap.fetch_max(length - at_least, Relaxed);
         }
-        if self.has_a_total(rows.format) {
-            let written = length.or(best.as_ref().map(Vec::len)).unwrap_or(0);
+        let format = writer.rows.format;
+        if self.has_a_total(format) {
+            let written = length.or(best.as_ref().map(Moves::count)).unwrap_or(0);
             self.total.fetch_add(written, Relaxed);
             self.saved.fetch_add(given.map_or(0, |given| given - written), Relaxed);
         }
-        let moves = match (rows.format, names) {
-            (FormatName::Submission, names) => {
-                return Ok(rows.submission.write(
-                    record,
-                    &names.or(best).unwrap_or_default(),
-                    out,
-                )?);
+        match format {
+            FormatName::Submission => writer.submitted(record, self.cell(moves.or(best.as_ref()))),
+            FormatName::Text if moves.is_some() => {
+                writer.text(record, [board, Cell::count(length), self.cell(moves)]);
             }
-            (FormatName::Text, Some(names)) => {
-                let cells = [&board[..], &names.len().to_string(), &self.join.list(names)];
-                return Ok(rows.text(record, cells, out)?);
-            }
-            (FormatName::Text, None) => {
+            FormatName::Text => {
                 let bound = at_least.map_or(String::new(), |moves| format!("at least {moves}"));
-                return Ok(rows.text(record, [&board, status, &bound], out)?);
+                writer.text(record, [board, status, Cell::Text(&bound)]);
             }
-            (FormatName::Csv, Some(names)) if self.join.join.is_some() => {
-                json!(self.join.list(names))
+            _ => {
+                let mut values = SmallVec::<[_; 6]>::new();
+                values.push(("status", status));
+                values.push(("length", Cell::count(length)));
+                values.push(("moves", self.cell(moves)));
+                if let bound @ Some(_) = at_least.or(length.filter(|_| self.is_quick)) {
+                    values.push(("at_least", Cell::count(bound)));
+                }
+                let optimal = Cell::Json(if at_least.is_none() { "true" } else { "false" });
+                match length {
+                    Some(_) if self.is_quick => values.push(("optimal", optimal)),
+                    None if at_least.is_some() => values.push(("best", self.cell(best.as_ref()))),
+                    _ => {}
+                }
+                if self.has_answers {
+                    values.push(("given", Cell::count(given)));
+                }
+                writer.structured(record, board, &values);
             }
-            (_, names) => json!(names),
-        };
-        let mut values =
-            vec![("status", json!(status)), ("length", json!(length)), ("moves", moves)];
-        let bound = at_least.or(length.filter(|_| self.is_quick));
-        values.extend(bound.map(|moves| ("at_least", json!(moves))));
-        match length {
-            Some(_) if self.is_quick => values.push(("optimal", json!(at_least.is_none()))),
-            None if at_least.is_some() => values.push(("best", json!(best))),
-            _ => {}
         }
-        values.extend(self.has_answers.then(|| ("given", json!(given))));
-        Ok(rows.structured(record, &board, values, out)?)
     }
 
+    #[inline]
+    fn cell<'c>(&'c self, moves: Option<&'c Moves>) -> Cell<'c> {
+        moves.map_or(Cell::Empty, |moves| Cell::Moves(&self.lists, moves))
+    }
+
+    #[inline]
     fn has_a_total(&self, format: FormatName) -> bool {
         self.has_answers || format == FormatName::Submission
     }

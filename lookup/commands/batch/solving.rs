@@ -22,7 +22,8 @@ use crate::effort::Companion;
 use crate::given::Given;
 use crate::output::FormatName;
 use crate::sheet::{
-    Job, PlainRows, Rows, Tally, lock, require_plain_name, require_plain_names, with_target,
+    Cell, Job, MoveLists, Moves, RowWriter, Tally, lock, require_plain_name, require_plain_names,
+    with_target,
 };
 use crate::tables::with_advice;
 
@@ -34,8 +35,8 @@ pub struct Solving<'a> {
     oracle: &'a Oracle,
     freedom: &'a Freedom,
     notation: Notation,
+    format: FormatName,
     given: Option<&'a Given>,
-    plain_rows: PlainRows<'a>,
     pub results: Results<'a>,
     /// Whether the user has been told how a long search stands. Once is enough.
     has_told: AtomicBool,
@@ -51,22 +52,18 @@ impl Job for Solving<'_> {
     fn work(
         &self,
         records: &[Record],
-        rows: &Rows,
         control: Control,
         solutions: &mut Solutions,
-        text: &mut Vec<u8>,
+        writer: &mut RowWriter,
     ) -> Result<Tally> {
         let mut tally = Tally::default();
         if self.lists_solutions() || self.options.is_quick() || !self.oracle.has_table() {
             for record in records {
-                let (status, answer) = self.write_one(record, rows, control, text)?;
+                let (status, answer) = self.write_one(record, control, writer)?;
                 tally.add(status, 1, answer);
             }
             return Ok(tally);
         }
-        let is_plain_text = rows.format == FormatName::Text
-            && self.options.sheet.show.is_usual()
-            && self.options.join.join.is_none();
         let boards = records
             .iter()
             .filter(|record| !record.has_own_goal())
@@ -75,39 +72,33 @@ impl Job for Solving<'_> {
         let mut outcomes = solutions.outcomes();
         let mut solved = 0;
         for record in records {
-            let own;
-            let (board, outcome) = match record.board() {
+            let finding = match record.board() {
                 Ok(board) if record.has_own_goal() => {
-                    own = with_target(self.oracle, record, |target| target.solve(board, control))?;
-                    (board, own.as_ref().map(Vec::as_slice))
+                    let own =
+                        with_target(self.oracle, record, |target| target.solve(board, control))?;
+                    let found = (own.map(|moves| Algorithm::plain(board, &moves)), None);
+                    self.finding(record, board, found)?
                 }
-                Ok(board) => (board, outcomes.next().expect("each board has an outcome")),
+                Ok(board) => {
+                    let outcome = outcomes.next().expect("each board has an outcome");
+                    Finding {
+                        board: Cell::Board(self.oracle.puzzle(), board),
+                        outcome: outcome.map(|moves| Moves::Played(board, moves)),
+                        best: None,
+                        given: None,
+                    }
+                }
                 Err(rejected) => {
-                    rows.rejected(record, rejected, "error", text)?;
+                    writer.rejected(record, rejected, "error");
                     tally.add("error", 1, Answer::Incomplete);
                     continue;
                 }
             };
-            match outcome {
+            match &finding.outcome {
                 Outcome::Solved(_) => solved += 1,
-                _ => tally.add(outcome.status(), 1, Answer::of(&outcome)),
+                other => tally.add(other.status(), 1, Answer::of(other)),
             }
-            match outcome {
-                Outcome::Solved(moves)
-                    if is_plain_text && record.label().is_none() && record.puzzle().is_none() =>
-                {
-                    self.plain_rows.write(board, moves, text);
-                }
-                _ => {
-                    let found = (outcome.map(|moves| Algorithm::plain(board, moves)), None);
-                    self.results.write(
-                        record,
-                        self.finding(record, board, found, rows)?,
-                        rows,
-                        text,
-                    )?;
-                }
-            }
+            self.results.write(record, &finding, writer);
         }
         tally.add("solved", solved, Answer::Yes);
         Ok(tally)
@@ -122,15 +113,17 @@ impl<'a> Solving<'a> {
         notation: Notation,
         given: Option<&'a Given>,
     ) -> Self {
+        let format = options.format.name;
+        let lists = MoveLists::new(oracle.puzzle(), notation, format, &options.join);
         Self {
-            plain_rows: PlainRows::new(oracle.puzzle(), notation),
-            results: Results::new(&options.join, options.is_quick(), given.is_some()),
+            results: Results::new(lists, options.is_quick(), given.is_some()),
             has_told: false.into(),
             reasons_told: Mutex::default(),
             options,
             oracle,
             freedom,
             notation,
+            format,
             given,
         }
     }
@@ -144,35 +137,35 @@ impl<'a> Solving<'a> {
     fn write_one(
         &self,
         record: &Record,
-        rows: &Rows,
         control: Control,
-        text: &mut Vec<u8>,
+        writer: &mut RowWriter,
     ) -> Result<(&'static str, Answer)> {
-        let finding = match (record.board(), self.fault_of(record, rows)) {
-            (Ok(board), Some(fault)) => Err((self.board_text(record, board, rows), fault)),
-            (Ok(board), None) => Ok(self.search(record, board, rows, control, text)?),
+        let finding = match (record.board(), self.fault_of(record, writer)) {
+            (Ok(board), Some(fault)) => Err((self.board_cell(record, board), fault)),
+            (Ok(board), None) => Ok(self.search(record, board, control, writer)?),
             (Err(rejected), fault) => fault
                 .is_none()
-                .then(|| self.kept(record, rejected, rows))
+                .then(|| self.kept(record, rejected))
                 .flatten()
-                .ok_or_else(|| (rejected.text.clone(), with_advice(&rejected.cause))),
+                .ok_or_else(|| (Cell::Text(&rejected.text), with_advice(&rejected.cause))),
         };
         match finding {
             Ok(finding) => {
-                let status = (finding.outcome.status(), Answer::of(&finding.outcome));
-                self.results.write(record, finding, rows, text).map(|()| status)
+                self.results.write(record, &finding, writer);
+                Ok((finding.outcome.status(), Answer::of(&finding.outcome)))
             }
             Err((board, cause)) => {
-                rows.error(record, &board, ("error", &cause), text)?;
+                writer.error(record, board, ("error", &cause));
                 Ok(("error", Answer::Incomplete))
             }
         }
     }
 
     /// Why a record cannot be joined with its answers, or cannot be written in a submission.
-    fn fault_of(&self, record: &Record, rows: &Rows) -> Option<String> {
-        let fault = match rows.format {
-            FormatName::Submission => rows
+    fn fault_of(&self, record: &Record, writer: &RowWriter) -> Option<String> {
+        let fault = match self.format {
+            FormatName::Submission => writer
+                .rows
                 .submission
                 .keys(record)
                 .and_then(|_| record.puzzle().map_or(Ok(()), require_plain_names))
@@ -183,19 +176,20 @@ impl<'a> Solving<'a> {
     }
 
     /// The best answer of a row that cannot be solved here.
-    fn kept(&self, record: &Record, rejected: &Rejected, rows: &Rows) -> Option<Finding> {
+    fn kept<'r>(&self, record: &Record, rejected: &'r Rejected) -> Option<Finding<'r>> {
         let replay = record.replay()?;
         let names = self.given?.best(record, |answer| replay.solution(answer))?;
-        if rows.format == FormatName::Submission {
+        if self.format == FormatName::Submission {
             names.iter().try_for_each(|name| require_plain_name(name)).ok()?;
         }
         self.tell_once(format!("{}; such a row keeps its answer", rejected.cause));
-        let (given, best) = (names.len(), Vec::from_iter(names.into_iter().map(String::from)));
+        let given = names.len();
+        let best = Moves::Named(names.into_iter().map(String::from).collect());
         let outcome = match given {
             0 => Outcome::Solved(best),
             _ => Outcome::Unproved { best, at_least: 0 },
         };
-        Some(Finding { board: rejected.text.clone(), outcome, best: None, given: Some(given) })
+        Some(Finding { board: Cell::Text(&rejected.text), outcome, best: None, given: Some(given) })
     }
 
     fn tell_once(&self, reason: String) {
@@ -205,14 +199,13 @@ impl<'a> Solving<'a> {
     }
 
     /// Gives what became of a board. Of several solutions, it writes all but the last.
-    fn search(
-        &self,
-        record: &Record,
-        board: &Board,
-        rows: &Rows,
+    fn search<'r>(
+        &'r self,
+        record: &'r Record,
+        board: &'r Board,
         control: Control,
-        text: &mut Vec<u8>,
-    ) -> Result<Finding> {
+        writer: &mut RowWriter,
+    ) -> Result<Finding<'r>> {
         let steps = &self.options.steps;
         if record.has_own_goal() && steps.are_given() {
             bail!(
@@ -220,9 +213,9 @@ impl<'a> Solving<'a> {
                 record.line()
             );
         } else if self.options.is_quick() {
-            return self.quickly(record, board, rows, control);
+            return self.quickly(record, board, control);
         } else if steps.solutions.is_none() {
-            return self.finding(record, board, self.shortest(record, board, rows, control)?, rows);
+            return self.finding(record, board, self.shortest(record, board, control)?);
         }
         let mut listed = Vec::new();
         let outcome =
@@ -232,20 +225,19 @@ impl<'a> Solving<'a> {
             })?;
         let last = outcome.map(|()| listed.pop().unwrap_or(Algorithm::plain(board, &[])));
         for algorithm in listed {
-            let finding = self.finding(record, board, (Outcome::Solved(algorithm), None), rows)?;
-            self.results.write(record, finding, rows, text)?;
+            let finding = self.finding(record, board, (Outcome::Solved(algorithm), None))?;
+            self.results.write(record, &finding, writer);
         }
-        self.finding(record, board, (last, None), rows)
+        self.finding(record, board, (last, None))
     }
 
     /// A good solution, which is no longer than the record's scramble or any of its answers.
-    fn quickly(
-        &self,
-        record: &Record,
-        board: &Board,
-        rows: &Rows,
+    fn quickly<'r>(
+        &'r self,
+        record: &'r Record,
+        board: &'r Board,
         control: Control,
-    ) -> Result<Finding> {
+    ) -> Result<Finding<'r>> {
         let (outcome, given) = with_target(self.oracle, record, |target| {
             let given = self.given.and_then(|given| self.best_given(given, record, board, target));
             let undone = record.undone().filter(|moves| target.needed_of(board, moves).is_ok());
@@ -265,14 +257,14 @@ impl<'a> Solving<'a> {
                 };
                 Ok(outcome.map(|moves| Algorithm::plain(board, &moves)))
             };
-            let outcome = match rows.format {
+            let outcome = match self.format {
                 FormatName::Submission => self.at_any_cost(board, known, solve(control), solve),
                 _ => solve(control)?,
             };
             Ok((outcome, given.as_ref().map(Vec::len)))
         })?;
         let found = outcome.within(self.options.sheet.bounds.max_depth, |own| own.moves.len());
-        Ok(Finding { given, ..self.finding(record, board, found, rows)? })
+        Ok(Finding { given, ..self.finding(record, board, found)? })
     }
 
     /// A scorer refuses a whole submission for one row that has no solution. So such a row waits for
@@ -317,13 +309,7 @@ impl<'a> Solving<'a> {
     }
 
     /// A shortest solution. If that takes long, the user is told how the search stands.
-    fn shortest(
-        &self,
-        record: &Record,
-        board: &Board,
-        rows: &Rows,
-        control: Control,
-    ) -> Result<Found> {
+    fn shortest(&self, record: &Record, board: &Board, control: Control) -> Result<Found> {
         let Options { sheet, join, .. } = self.options;
         let solve = |control: Control| -> Result<_, Error> {
             match record.has_own_goal() {
@@ -333,7 +319,7 @@ impl<'a> Solving<'a> {
             }
         };
         let is_quiet = self.has_told.load(Relaxed);
-        let wants_the_best = rows.format == FormatName::Json && sheet.bounds.max_time.is_some();
+        let wants_the_best = self.format == FormatName::Json && sheet.bounds.max_time.is_some();
         if self.oracle.has_table() || is_quiet && !wants_the_best {
             return Ok(solve(control)?.within(sheet.bounds.max_depth, |found| found.moves.len()));
         }
@@ -355,26 +341,25 @@ impl<'a> Solving<'a> {
         Ok((outcome?, best))
     }
 
-    fn board_text(&self, record: &Record, board: &Board, rows: &Rows) -> String {
-        rows.board_text(record.puzzle().unwrap_or(self.freedom.puzzle()), board)
+    fn board_cell<'r>(&'r self, record: &'r Record, board: &'r Board) -> Cell<'r> {
+        Cell::Board(record.puzzle().unwrap_or(self.freedom.puzzle()), board)
     }
 
-    fn finding(
-        &self,
-        record: &Record,
-        board: &Board,
+    fn finding<'r>(
+        &'r self,
+        record: &'r Record,
+        board: &'r Board,
         (outcome, best): Found,
-        rows: &Rows,
-    ) -> Result<Finding> {
+    ) -> Result<Finding<'r>> {
         let puzzle = self.puzzle_of(record);
-        let prefix = if rows.format == FormatName::Submission { puzzle.move_prefix() } else { "" };
+        let prefix = if self.format == FormatName::Submission { puzzle.move_prefix() } else { "" };
         let names = |found: Algorithm| {
             let mut names = found.names(puzzle, self.notation)?;
             names.iter_mut().for_each(|name| name.insert_str(0, prefix));
-            Ok::<_, Error>(names)
+            Ok::<_, Error>(Moves::Named(names))
         };
         Ok(Finding {
-            board: self.board_text(record, board, rows),
+            board: self.board_cell(record, board),
             outcome: outcome.try_map(names)?,
             best: best.map(names).transpose()?,
             given: None,

@@ -49,7 +49,7 @@ struct Transformation {
 
 pub(super) fn parse(text: &str) -> Result<Definition, Error> {
     let file: KPuzzle = serde_json::from_str(text).map_err(|error| {
-        let cause = printable(&json_fault(&error));
+        let cause = printable(&json_fault(&error)).into_owned();
         Error::on_line(error.line().max(1), format!("this is not a KPuzzle definition: {cause}"))
     })?;
     file.other_keys.require_harmless()?;

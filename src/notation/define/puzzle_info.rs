@@ -48,7 +48,7 @@ pub(super) fn parse_csv(text: &str, wanted: Option<&str>) -> Result<Definition, 
     let chosen =
         rows.iter().find(|[name, _]| wanted.map_or(rows.len() == 1, |wanted| name == wanted));
     let [puzzle_type, allowed_moves] = chosen.ok_or_else(|| {
-        let types = printable(&move_list(rows.iter().map(|[name, _]| name)));
+        let types = printable(&move_list(rows.iter().map(|[name, _]| name))).into_owned();
         Error::definition(format!("put #TYPE after the file's name, with one of {types}"))
     })?;
     define(puzzle_type, allowed_moves).map_err(Error::definition)
@@ -65,7 +65,7 @@ pub(super) fn define(puzzle_type: &str, allowed_moves: &str) -> Result<Definitio
 
 pub(super) fn moves_in(allowed_moves: &str) -> Result<Moves, String> {
     serde_json::from_str(&allowed_moves.replace('\'', "\"")).map_err(|error| {
-        let cause = printable(&json_fault(&error));
+        let cause = printable(&json_fault(&error)).into_owned();
         format!("its allowed_moves must be like {{'f': [1, 0, 2]}}: {cause}")
     })
 }
