@@ -46,7 +46,16 @@ pub fn decoded(bytes: Vec<u8>) -> Result<String, Error> {
 
 /// Ends each line with a line feed alone, whichever system saved the text.
 pub(crate) fn with_line_feeds(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    let (mut plain, mut start) = (String::new(), 0);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        plain.reserve(text.len() - start);
+        plain.push_str(&text[start..at]);
+        if !text[at + 1..].starts_with('\n') {
+            plain.push('\n');
+        }
+        start = at + 1;
+    }
+    if start == 0 { text } else { plain + &text[start..] }
 }
 
 pub(crate) fn undecodable(line: u64) -> String {
