@@ -83,6 +83,8 @@ impl NotationChoice {
     }
 }
 
+/// A spreadsheet keeps no more digits of a number.
+const MOST_DIGITS: usize = 15;
 pub const IN_MEMORY: &str = "a write to memory cannot fail";
 
 /// Writes one row of CSV.
@@ -117,6 +119,22 @@ pub fn push_csv(cell: &[u8], out: &mut Vec<u8>) {
     out.truncate(inside + written + 1);
 }
 
+/// Appends a user's text as an [inert] cell of CSV.
+#[inline]
+pub fn push_inert_csv(text: &str, out: &mut Vec<u8>) {
+    // Most cells are a few words or a short number, and one look shows that they can stay as they are.
+    let begins_safely = match text.as_bytes().first() {
+        Some(b'1'..=b'9') => text.len() <= MOST_DIGITS,
+        first => first.is_none_or(u8::is_ascii_alphabetic),
+    };
+    let is_tame = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b',' | b';');
+    if begins_safely && text.bytes().all(is_tame) {
+        out.extend_from_slice(text.as_bytes());
+    } else {
+        push_csv(inert(text).as_bytes(), out);
+    }
+}
+
 /// Appends text as a string of JSON that cannot steer a terminal.
 #[inline]
 pub fn push_json(text: &str, out: &mut Vec<u8>) {
@@ -128,7 +146,6 @@ pub fn push_json(text: &str, out: &mut Vec<u8>) {
 }
 
 /// A cell that a spreadsheet will neither run as a formula nor rob of digits.
-#[inline]
 pub fn inert(text: &str) -> Cow<'_, str> {
     if is_at_risk(text) { format!("'{}", printable(text)).into() } else { printable(text) }
 }
@@ -140,12 +157,11 @@ fn is_at_risk(text: &str) -> bool {
     if is_number {
         let digits = unsigned.trim_start_matches(['0', '.']).bytes().filter(u8::is_ascii_digit);
         let has_leading_zero = matches!(unsigned.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        return digits.count() > 15 || has_leading_zero;
+        return digits.count() > MOST_DIGITS || has_leading_zero;
     }
     let is_formula =
         |text: &str| text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let mut semicolons = memchr::memchr_iter(b';', text.as_bytes());
-    is_formula(text) || semicolons.any(|at| is_formula(text[at + 1..].trim_start_matches('"')))
+    is_formula(text) || text.split(';').skip(1).any(|part| is_formula(part.trim_start_matches('"')))
 }
 
 /// Spells out whatever could steer a terminal, in text and in JSON alike. Names come from users'

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use bytesize::ByteSize;
 
 /// Control characters, line separators, and those that are invisible or reverse the text.
+#[inline]
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')

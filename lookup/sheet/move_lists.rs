@@ -9,15 +9,16 @@ use crate::style::Join;
 /// The room for a list that is written from snippets. More would take a call to clear.
 const LIST_BYTES: usize = 128 + size_of::<Snippet>();
 
+#[derive(Clone, Copy)]
 pub enum Moves<'a> {
     /// Moves of the usual puzzle, and the board that they start from.
     Played(&'a Board, &'a [Move]),
-    Named(Vec<String>),
+    Named(&'a [String]),
 }
 
 impl Moves<'_> {
     #[inline]
-    pub fn count(&self) -> usize {
+    pub fn count(self) -> usize {
         match self {
             Self::Played(_, moves) => moves.len(),
             Self::Named(names) => names.len(),
@@ -34,6 +35,8 @@ pub struct MoveLists<'a> {
     /// Each move's name and what follows it, if the names are few and short, and do not depend on
     /// the board. The array has room for every byte, so that the hot loop checks no bounds.
     snippets: Option<[Snippet; 256]>,
+    /// Whether some move's name has a quotation mark.
+    has_quotes: bool,
     /// The most moves whose snippets are sure to fit in [`LIST_BYTES`].
     most_snippets: usize,
 }
@@ -47,9 +50,20 @@ impl<'a> MoveLists<'a> {
             (_, None) => (", ".to_owned(), true),
         };
         let is_json = format == FormatName::Json;
+        let goal = puzzle.goal();
+        let has_quotes = !puzzle.slides()
+            && puzzle.moves().any(|step| puzzle.move_name(&goal, step, notation).contains('"'));
         let (snippets, most_snippets) = (None, 0);
-        let lists =
-            Self { puzzle, notation, is_json, has_brackets, between, snippets, most_snippets };
+        let lists = Self {
+            puzzle,
+            notation,
+            is_json,
+            has_brackets,
+            between,
+            snippets,
+            has_quotes,
+            most_snippets,
+        };
         let snippets = lists.snippets();
         let widest = snippets.iter().flatten().map(|name| name.len()).max().unwrap_or(1);
         Self { snippets, most_snippets: (LIST_BYTES - 2 * size_of::<Snippet>()) / widest, ..lists }
@@ -68,32 +82,43 @@ impl<'a> MoveLists<'a> {
             .then(|| std::array::from_fn(|step| all[step % all.len()]))
     }
 
+    /// Whether a list is sure to be a cell of CSV once it has quotes round it, and to need those.
     #[inline]
-    pub fn write(&self, moves: &Moves, out: &mut Vec<u8>) {
-        if self.has_brackets {
-            out.push(b'[');
+    pub fn lacks_only_quotes(&self, moves: Moves) -> bool {
+        self.has_brackets && !self.has_quotes && matches!(moves, Moves::Played(_, [_, _, ..]))
+    }
+
+    #[inline(always)]
+    pub fn write(&self, moves: Moves, out: &mut Vec<u8>) {
+        let (Moves::Played(_, played), Some(snippets)) = (moves, &self.snippets) else {
+            return self.write_by_names(moves, out);
+        };
+        if !(1..=self.most_snippets).contains(&played.len()) {
+            return self.write_by_names(moves, out);
         }
-        match (moves, &self.snippets) {
-            (Moves::Played(_, moves), Some(snippets)) if moves.len() <= self.most_snippets => {
-                let start = out.len();
-                out.extend_from_slice(&[0; LIST_BYTES]);
-                let list = out.last_chunk_mut().expect("the room was just added");
-                let end =
-                    moves.iter().fold(0, |at, step| snippets[step.index() % 256].put(list, at));
-                out.truncate(start + end);
-            }
-            (Moves::Played(board, moves), _) => self
+        let (start, bracket) = (out.len(), usize::from(self.has_brackets));
+        out.extend_from_slice(&[b'['; LIST_BYTES]);
+        let list = out.last_chunk_mut().expect("the room was just added");
+        let end =
+            played.iter().fold(bracket, |at, step| snippets[step.index() % 256].put(list, at));
+        let end = end - self.between.len();
+        list[end] = b']';
+        out.truncate(start + end + bracket);
+    }
+
+    fn write_by_names(&self, moves: Moves, out: &mut Vec<u8>) {
+        out.extend(self.has_brackets.then_some(b'['));
+        match moves {
+            Moves::Played(board, moves) => self
                 .puzzle
                 .for_each_move_name(board, moves, self.notation, |name| self.push(name, out))
                 .expect("a solution's moves are legal"),
-            (Moves::Named(names), _) => names.iter().for_each(|name| self.push(name, out)),
+            Moves::Named(names) => names.iter().for_each(|name| self.push(name, out)),
         }
         if moves.count() > 0 {
             out.truncate(out.len() - self.between.len());
         }
-        if self.has_brackets {
-            out.push(b']');
-        }
+        out.extend(self.has_brackets.then_some(b']'));
     }
 
     /// Writes a name, and what would stand between it and the next.

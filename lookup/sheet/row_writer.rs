@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::move_lists::{MoveLists, Moves};
 use super::rows::{Carried, Rows};
 use crate::cli::note;
-use crate::output::{Escaping, FormatName, IN_MEMORY, inert, push_csv, push_json};
+use crate::output::{Escaping, FormatName, IN_MEMORY, push_csv, push_inert_csv, push_json};
 use crate::tables::with_advice;
 
 /// A value of a row. Each format has its own way to write one.
@@ -22,7 +22,7 @@ pub enum Cell<'a> {
     /// Any other value, as it stands in JSON.
     Json(&'a str),
     Board(&'a Puzzle, &'a Board),
-    Moves(&'a MoveLists<'a>, &'a Moves<'a>),
+    Moves(&'a MoveLists<'a>, Moves<'a>),
 }
 
 impl Cell<'_> {
@@ -192,16 +192,25 @@ impl<'a> RowWriter<'a> {
             Cell::Empty => return,
             Cell::Number(number) => return push_number(number, out),
             Cell::Text(text) | Cell::Json(text) => text,
+            // No label has a character that CSV or a spreadsheet would take for more than text.
+            Cell::Board(puzzle, board) if self.rows.show.is_usual() && puzzle.cells() > 1 => {
+                return self.rows.show.write_cell(puzzle, board, out);
+            }
             Cell::Board(puzzle, board) => {
                 self.rows.show.write_cell(puzzle, board, unquoted);
                 as_text(unquoted)
+            }
+            Cell::Moves(lists, moves) if lists.lacks_only_quotes(moves) => {
+                out.push(b'"');
+                lists.write(moves, out);
+                return out.push(b'"');
             }
             Cell::Moves(lists, moves) => {
                 lists.write(moves, unquoted);
                 as_text(unquoted)
             }
         };
-        push_csv(inert(text).as_bytes(), out);
+        push_inert_csv(text, out);
     }
 
     #[inline]

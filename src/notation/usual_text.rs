@@ -16,7 +16,7 @@ impl Puzzle {
     }
 
     /// Appends the text of [`format_board`](Self::format_board) to `out`, as UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn write_board(&self, board: &Board, out: &mut Vec<u8>) {
         match self.extras().sticker_list {
             Some(_) => out.extend(self.board_words(board).join(" ").bytes()),
@@ -124,12 +124,16 @@ impl Tiles {
         self.board(poses).filter(|_| labels.next().is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, board: &Board, out: &mut Vec<u8>) {
         if let Some((bytes, _)) = &self.one_lane {
             let poses = board.poses.iter().take(self.cells.len());
             return out.extend(poses.map(|&pose| bytes[usize::from(pose) % LANE]));
         }
+        self.write_labels(board, out);
+    }
+
+    fn write_labels(&self, board: &Board, out: &mut Vec<u8>) {
         for (cell, &pose) in board.poses.iter().take(self.cells.len()).enumerate() {
             if cell > 0 && !self.runs_together {
                 out.push(b' ');

@@ -11,14 +11,25 @@ use crate::cli::note;
 use crate::output::FormatName;
 use crate::sheet::{Cell, MoveLists, Moves, RowWriter};
 
-/// What became of a record.
+/// What became of a record, with the moves by their names.
 pub struct Finding<'a> {
     pub board: Cell<'a>,
-    pub outcome: Outcome<Moves<'a>>,
+    pub outcome: Outcome<Vec<String>>,
     /// If the search gave up, the best solution that it had.
-    pub best: Option<Moves<'a>>,
+    pub best: Option<Vec<String>>,
     /// The length of the record's best answer in `--answers`.
     pub given: Option<usize>,
+}
+
+/// The same, as a row has it.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    board: Cell<'a>,
+    status: &'static str,
+    moves: Option<Moves<'a>>,
+    at_least: Option<usize>,
+    best: Option<Moves<'a>>,
+    given: Option<usize>,
 }
 
 pub struct Results<'a> {
@@ -39,11 +50,26 @@ impl<'a> Results<'a> {
         Self { lists, is_quick, has_answers, unproved, widest_gap, total, saved }
     }
 
-    #[inline(always)]
     pub fn write(&self, record: &Record, finding: &Finding, writer: &mut RowWriter) {
         let &Finding { board, ref outcome, ref best, given } = finding;
-        let (status, at_least) = (Cell::Text(outcome.status()), outcome.at_least());
-        let moves = outcome.as_ref().solved();
+        let (status, at_least) = (outcome.status(), outcome.at_least());
+        let moves = outcome.as_ref().solved().map(|names| Moves::Named(names));
+        let best = best.as_deref().map(Moves::Named);
+        self.write_row(record, Row { board, status, moves, at_least, best, given }, writer);
+    }
+
+    /// The row of a shortest solution, whose moves need not be named first.
+    #[inline(always)]
+    pub fn write_solved(&self, record: &Record, board: Cell, moves: Moves, writer: &mut RowWriter) {
+        let (status, moves) = ("solved", Some(moves));
+        let row = Row { board, status, moves, at_least: None, best: None, given: None };
+        self.write_row(record, row, writer);
+    }
+
+    #[inline(always)]
+    fn write_row(&self, record: &Record, row: Row, writer: &mut RowWriter) {
+        let Row { board, moves, at_least, best, given, .. } = row;
+        let status = Cell::Text(row.status);
         let length = moves.map(Moves::count);
         if let Some((length, at_least)) = length.zip(at_least) {
             self.unproved.fetch_add(1, Relaxed);
@@ -51,12 +77,12 @@ impl<'a> Results<'a> {
         }
         let format = writer.rows.format;
         if self.has_a_total(format) {
-            let written = length.or(best.as_ref().map(Moves::count)).unwrap_or(0);
+            let written = length.or(best.map(Moves::count)).unwrap_or(0);
             self.total.fetch_add(written, Relaxed);
             self.saved.fetch_add(given.map_or(0, |given| given - written), Relaxed);
         }
         match format {
-            FormatName::Submission => writer.submitted(record, self.cell(moves.or(best.as_ref()))),
+            FormatName::Submission => writer.submitted(record, self.cell(moves.or(best))),
             FormatName::Text if moves.is_some() => {
                 writer.text(record, [board, Cell::count(length), self.cell(moves)]);
             }
@@ -75,7 +101,7 @@ impl<'a> Results<'a> {
                 let optimal = Cell::Json(if at_least.is_none() { "true" } else { "false" });
                 match length {
                     Some(_) if self.is_quick => values.push(("optimal", optimal)),
-                    None if at_least.is_some() => values.push(("best", self.cell(best.as_ref()))),
+                    None if at_least.is_some() => values.push(("best", self.cell(best))),
                     _ => {}
                 }
                 if self.has_answers {
@@ -87,7 +113,7 @@ impl<'a> Results<'a> {
     }
 
     #[inline]
-    fn cell<'c>(&'c self, moves: Option<&'c Moves>) -> Cell<'c> {
+    fn cell<'c>(&'c self, moves: Option<Moves<'c>>) -> Cell<'c> {
         moves.map_or(Cell::Empty, |moves| Cell::Moves(&self.lists, moves))
     }
 

@@ -70,35 +70,30 @@ impl Job for Solving<'_> {
             .filter_map(|record| record.board().ok());
         self.oracle.solve_many(boards, solutions, control)?;
         let mut outcomes = solutions.outcomes();
-        let mut solved = 0;
+        let (mut solved, puzzle) = (0, self.oracle.puzzle());
         for record in records {
-            let finding = match record.board() {
+            let own;
+            let (board, outcome) = match record.board() {
                 Ok(board) if record.has_own_goal() => {
-                    let own =
-                        with_target(self.oracle, record, |target| target.solve(board, control))?;
-                    let found = (own.map(|moves| Algorithm::plain(board, &moves)), None);
-                    self.finding(record, board, found)?
+                    own = with_target(self.oracle, record, |target| target.solve(board, control))?;
+                    (board, own.as_ref().map(Vec::as_slice))
                 }
-                Ok(board) => {
-                    let outcome = outcomes.next().expect("each board has an outcome");
-                    Finding {
-                        board: Cell::Board(self.oracle.puzzle(), board),
-                        outcome: outcome.map(|moves| Moves::Played(board, moves)),
-                        best: None,
-                        given: None,
-                    }
-                }
+                Ok(board) => (board, outcomes.next().expect("each board has an outcome")),
                 Err(rejected) => {
                     writer.rejected(record, rejected, "error");
                     tally.add("error", 1, Answer::Incomplete);
                     continue;
                 }
             };
-            match &finding.outcome {
-                Outcome::Solved(_) => solved += 1,
-                other => tally.add(other.status(), 1, Answer::of(other)),
+            if let (&Outcome::Solved(moves), None) = (&outcome, record.puzzle()) {
+                let (board, moves) = (Cell::Board(puzzle, board), Moves::Played(board, moves));
+                self.results.write_solved(record, board, moves, writer);
+                solved += 1;
+                continue;
             }
-            self.results.write(record, &finding, writer);
+            tally.add(outcome.status(), 1, Answer::of(&outcome));
+            let found = (outcome.map(|moves| Algorithm::plain(board, moves)), None);
+            self.results.write(record, &self.finding(record, board, found)?, writer);
         }
         tally.add("solved", solved, Answer::Yes);
         Ok(tally)
@@ -183,8 +178,7 @@ impl<'a> Solving<'a> {
             names.iter().try_for_each(|name| require_plain_name(name)).ok()?;
         }
         self.tell_once(format!("{}; such a row keeps its answer", rejected.cause));
-        let given = names.len();
-        let best = Moves::Named(names.into_iter().map(String::from).collect());
+        let (given, best) = (names.len(), Vec::from_iter(names.into_iter().map(String::from)));
         let outcome = match given {
             0 => Outcome::Solved(best),
             _ => Outcome::Unproved { best, at_least: 0 },
@@ -356,7 +350,7 @@ impl<'a> Solving<'a> {
         let names = |found: Algorithm| {
             let mut names = found.names(puzzle, self.notation)?;
             names.iter_mut().for_each(|name| name.insert_str(0, prefix));
-            Ok::<_, Error>(Moves::Named(names))
+            Ok::<_, Error>(names)
         };
         Ok(Finding {
             board: self.board_cell(record, board),
