@@ -4,37 +4,74 @@
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io::{Cursor, SeekFrom};
 
 use csv::StringRecord;
+use csv_core::ReadRecordResult;
 
 /// A comma is late in the list, since a board or a number may have commas of its own.
 pub(crate) const DELIMITERS: [u8; 4] = *b"\t;,|";
 /// A header must come within this many lines of the top.
 pub(crate) const MAX_HEADER_LINE: u64 = 50;
 
-fn dialect(delimiter: u8) -> csv::ReaderBuilder {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    builder
+/// Cuts rows into fields, in room that serves for one row after another.
+pub(crate) struct Splitter {
+    reader: csv_core::Reader,
+    bytes: Vec<u8>,
+    /// Where each field starts in `bytes`, and where the last one ends.
+    bounds: Vec<usize>,
 }
 
-/// The fields of one row. A quote that is left open takes the rest of the text.
+pub(crate) struct Split<'a> {
+    text: &'a str,
+    bounds: &'a [usize],
+    /// Whether a line end outside quotes ended the row.
+    pub is_ended: bool,
+}
+
+impl Splitter {
+    pub fn new(delimiter: u8) -> Self {
+        let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+        Self { reader, bytes: Vec::new(), bounds: Vec::new() }
+    }
+
+    /// The first row of the text. A quote that is left open takes all the rest.
+    pub fn split(&mut self, text: &str) -> Split<'_> {
+        let Self { reader, bytes, bounds } = self;
+        if bytes.len() <= text.len() {
+            bytes.resize(text.len() + 1, 0);
+            bounds.resize(text.len() + 3, 0);
+        }
+        reader.reset();
+        let (result, _, _, mut fields) =
+            reader.read_record(text.as_bytes(), bytes, &mut bounds[1..]);
+        let is_ended = result == ReadRecordResult::Record;
+        if !is_ended {
+            // No input at all stands for its end, which closes the last field.
+            fields += reader.read_record(&[], &mut [0], &mut bounds[1 + fields..]).3;
+        }
+        let text =
+            str::from_utf8(&bytes[..bounds[fields]]).expect("only whole characters are left out");
+        Split { text, bounds: &bounds[..=fields], is_ended }
+    }
+}
+
+impl<'a> Split<'a> {
+    #[inline]
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
+        let text = self.text;
+        self.bounds.windows(2).map(move |field| &text[field[0]..field[1]])
+    }
+}
+
+/// The fields of [one row](Splitter::split).
 pub(crate) fn fields(text: &str, delimiter: u8) -> Vec<String> {
     thread_local! {
-        /// A reader is costly to make, and a large sheet is cut a row at a time.
-        static READERS: RefCell<HashMap<u8, csv::Reader<Cursor<Vec<u8>>>>> = RefCell::default();
+        /// A splitter is costly to make, and a large sheet is cut a row at a time.
+        static SPLITTERS: RefCell<HashMap<u8, Splitter>> = RefCell::default();
     }
-    READERS.with_borrow_mut(|readers| {
-        let new = || dialect(delimiter).from_reader(Cursor::default());
-        let reader = readers.entry(delimiter).or_insert_with(new);
-        text.as_bytes().clone_into(reader.get_mut().get_mut());
-        let mut record = StringRecord::new();
-        reader
-            .seek_raw(SeekFrom::Start(0), csv::Position::new())
-            .and_then(|()| reader.read_record(&mut record))
-            .expect("text in memory can be read");
-        record.iter().map(String::from).collect()
+    SPLITTERS.with_borrow_mut(|splitters| {
+        let splitter = splitters.entry(delimiter).or_insert_with(|| Splitter::new(delimiter));
+        splitter.split(text).fields().map(String::from).collect()
     })
 }
 
@@ -54,7 +91,9 @@ pub(crate) fn sheet(
     is_header: impl Fn(&[String]) -> bool,
 ) -> Option<(Vec<String>, impl Iterator<Item = StringRecord>)> {
     let from_its_header = |delimiter: u8| {
-        let rows = dialect(delimiter).from_reader(text.as_bytes()).into_records().flatten();
+        let mut dialect = csv::ReaderBuilder::new();
+        dialect.delimiter(delimiter).has_headers(false).flexible(true);
+        let rows = dialect.from_reader(text.as_bytes()).into_records().flatten();
         let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty()));
         let names = |row: StringRecord| Vec::from_iter(row.iter().map(|name| name.trim().into()));
         let mut top = rows.by_ref().take(MAX_HEADER_LINE as usize).map(names).enumerate();

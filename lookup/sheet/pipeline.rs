@@ -1,5 +1,5 @@
-//! Each thread takes a turn at the reader, works on what it got, and hands that to the output. So
-//! reading, solving and writing overlap, and only a few chunks are ever held.
+//! Each thread reads a chunk of records, works on it, and hands the rows to the output. So reading,
+//! solving and writing overlap, and only a few chunks are ever held.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use permtable::input::{Reader, Record, Settings, Source};
+use permtable::input::{Chunk, Reader, Record, Settings, SharedReader, Source};
 use permtable::text::grouped;
 use permtable::{Control, Notation, Oracle, Siblings, Solutions};
 
@@ -118,7 +118,7 @@ struct Pipeline<'a> {
     is_instant: bool,
     /// Whether some stored file is known to be a spreadsheet's own.
     is_a_spreadsheets: bool,
-    reader: Mutex<Reader<'a>>,
+    reader: SharedReader<'a>,
     /// The number of chunks that have been taken from the reader.
     taken: AtomicU64,
     output: InOrder<'a>,
@@ -193,8 +193,8 @@ impl Sheet {
         let tally = Mutex::default();
         for (file, source) in self.files.iter().zip(sources) {
             rows.file = (self.files.len() > 1).then(|| file.to_string_lossy().into_owned());
-            let reader =
-                Mutex::new(Reader::new(source.map_or_else(|| Source::open(file), Ok)?, settings));
+            let source = source.map_or_else(|| Source::open(file), Ok)?;
+            let reader = SharedReader::new(Reader::new(source, settings));
             // A hard board must not keep the other threads from the easy ones behind it.
             let output = InOrder::new(out, if is_instant { 2 * threads } else { 1000 });
             let pipeline = Pipeline {
@@ -221,7 +221,7 @@ impl Sheet {
             let in_file = |text: String| {
                 rows.file.as_ref().map_or(text.clone(), |file| format!("{text} (in {file})"))
             };
-            lock(&pipeline.reader).notes().into_iter().map(in_file).for_each(note);
+            pipeline.reader.into_inner().notes().into_iter().map(in_file).for_each(note);
         }
         rows.note().into_iter().for_each(note);
         let tally: Tally = std::mem::take(&mut lock(&tally));
@@ -234,30 +234,28 @@ impl Sheet {
 
 impl Pipeline<'_> {
     fn work(&self) -> Result<()> {
-        let mut records = Vec::new();
+        let mut chunk = Chunk::default();
+        let wanted = if self.is_instant { CHUNK_RECORDS } else { 1 };
         let mut solutions = Solutions::default();
         let mut writer = RowWriter::new(self.rows);
         loop {
             writer.out.clear();
-            let (read, chunk) = {
-                let mut reader = lock(&self.reader);
-                let read = reader
-                    .next_chunk(&mut records, if self.is_instant { CHUNK_RECORDS } else { 1 });
-                let chunk = self.taken.fetch_add(1, SeqCst);
-                if chunk == 0 && read.is_ok() {
-                    self.rows.begin(
-                        &records,
-                        self.is_a_spreadsheets || reader.is_a_spreadsheets(),
-                        &mut writer.out,
-                    )?;
-                }
-                (read, chunk)
-            };
+            let (read, number) =
+                self.reader.next_chunk(&mut chunk, wanted, |reader, records, read| {
+                    let number = self.taken.fetch_add(1, SeqCst);
+                    if number == 0 && read.is_ok() {
+                        let is_a_spreadsheets =
+                            self.is_a_spreadsheets || reader.is_a_spreadsheets();
+                        self.rows.begin(records, is_a_spreadsheets, &mut writer.out)?;
+                    }
+                    anyhow::Ok((read, number))
+                })?;
+            let records = chunk.records();
             // From here until its rows are handed on, Ctrl-C waits for this chunk.
             let is_quick = self.is_instant && !records.iter().any(Record::has_own_goal);
             let unfinished = (!is_quick).then(Unfinished::begin);
             let mut work = |control| {
-                self.job.work(&records, self.sheet.bounds.on(control), &mut solutions, &mut writer)
+                self.job.work(records, self.sheet.bounds.on(control), &mut solutions, &mut writer)
             };
             let worked = if is_quick { work(Control::default()) } else { watched(true, work) };
             let count = |tally: Tally| {
@@ -267,7 +265,7 @@ impl Pipeline<'_> {
             };
             let failure = worked.map(count).and(read.map_err(Into::into)).err();
             let has_failed = failure.is_some();
-            writer.out = self.output.submit(chunk, writer.out, failure)?;
+            writer.out = self.output.submit(number, writer.out, failure)?;
             drop(unfinished);
             // A submission must have every row. Those that are left take no search.
             if is_interrupted() && self.rows.format != FormatName::Submission {

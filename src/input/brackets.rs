@@ -12,7 +12,7 @@ use super::unread::{Stop, Unread};
 /// How many of a value's first elements may show that it is a list of boards.
 const TELLING_ELEMENTS: usize = 20;
 /// Without this, each line of a file of unclosed brackets would be searched far ahead for its end.
-const MAX_NESTING: usize = 32;
+pub(super) const MAX_NESTING: usize = 32;
 
 fn element_end(text: &str) -> Option<usize> {
     Scanner::new(MAX_NESTING).end(text)
@@ -32,12 +32,15 @@ fn value_start(text: &str) -> Option<usize> {
 }
 
 fn is_object(text: &str) -> bool {
-    let key = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix(['"', '\'']));
-    key.and_then(|key| key.split_once(['"', '\'']))
-        .is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+    let Some(entries) = text.strip_prefix('{').map(str::trim_start) else { return false };
+    // The other kind of quote may stand inside the first key.
+    let after_key = |quote: char| Some(entries.strip_prefix(quote)?.split_once(quote)?.1);
+    after_key('"')
+        .or_else(|| after_key('\''))
+        .is_some_and(|rest| rest.trim_start().starts_with(':'))
 }
 
-fn skip_separators(text: &str) -> &str {
+pub(super) fn skip_separators(text: &str) -> &str {
     text.trim_start_matches(|c: char| c == ',' || c.is_whitespace())
 }
 

@@ -79,6 +79,15 @@ impl Repairs {
         self.kinds |= damage;
     }
 
+    /// Adds those of some later text, which has so many lines before it.
+    pub fn add(&mut self, later: &Self, lines_before: u64) {
+        if self.boards == 0 {
+            self.first_line = lines_before + later.first_line;
+        }
+        self.boards += later.boards;
+        self.kinds |= later.kinds;
+    }
+
     pub fn note(&self) -> Option<String> {
         let kinds = (0..DAMAGE.len()).filter(|kind| self.kinds >> kind & 1 == 1);
         let kinds = kinds.map(|kind| DAMAGE[kind]).collect::<Vec<_>>().join(", ");

@@ -1,11 +1,12 @@
 //! The columns of a CSV or TSV table: which hold the board, and what the others are called.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::events::{EventFields, is_an_event_field};
 use super::goals::{GoalField, goals_among};
-use super::record::Field;
+use super::record::{Field, refill};
 
 /// How a table is laid out.
 pub struct Columns {
@@ -73,18 +74,28 @@ impl Columns {
         self.goals.iter().map(field).collect()
     }
 
-    /// A row's other fields, each with a name of its own.
-    pub fn others(&self, fields: Vec<String>) -> Vec<(String, Field)> {
-        let others = fields.into_iter().enumerate().filter(|(at, _)| !self.board.contains(at));
-        let named = others.filter_map(|(at, field)| {
-            let name = self
-                .names
-                .get(at)
-                .cloned()
-                .flatten()
-                .or_else(|| (!field.is_empty()).then(|| format!("column {}", at + 1)))?;
-            Some((name, Field::Text(field)))
-        });
-        named.collect()
+    /// Whether a row says nothing but what its board is: no goal, and no puzzle.
+    pub fn are_plain(&self) -> bool {
+        self.goals.is_empty() && self.event_columns.is_empty()
+    }
+
+    /// Makes `others` a row's other fields, each with a name of its own.
+    pub fn fill_others<'t>(
+        &self,
+        fields: impl Iterator<Item = &'t str>,
+        others: &mut Vec<(String, Field)>,
+    ) {
+        let named = |(at, field): (usize, &'t str)| {
+            let name = match self.names.get(at) {
+                Some(Some(name)) => Cow::Borrowed(name.as_str()),
+                _ if field.is_empty() => return None,
+                _ => Cow::Owned(format!("column {}", at + 1)),
+            };
+            Some((name, Field::Text, field))
+        };
+        refill(
+            others,
+            fields.enumerate().filter(|(at, _)| !self.board.contains(at)).filter_map(named),
+        );
     }
 }

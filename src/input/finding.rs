@@ -3,6 +3,8 @@
 //! A rule changes nothing. It looks at a line, at the text after that line and at a few facts about
 //! the text before it, and says what it has found. So each can be read and tested alone.
 
+use std::sync::Arc;
+
 use super::columns::Columns;
 use super::contest::Terms;
 use super::goals::GoalField;
@@ -89,11 +91,12 @@ pub(super) struct Entry {
 }
 
 /// What the text at hand is part of.
+#[derive(Clone)]
 pub(super) enum Mode {
     /// Boards a line, grids, and bracketed values.
     Lines,
     /// The rows of a CSV or TSV table.
-    Table(Columns),
+    Table(Arc<Columns>),
     /// The elements of a bracketed list that opened on this line.
     List(u64),
 }

@@ -1,6 +1,6 @@
 //! Reads the sheet that a form gives: a row for each student, and a column for each exercise.
 
-use super::record::{Extras, Field, Record};
+use super::record::{Field, Record};
 use super::source::Source;
 use crate::delimited;
 use crate::error::Error;
@@ -69,12 +69,9 @@ pub(super) fn records(
                     column("answer", at),
                 ])
                 .collect();
-            let extras = Extras {
-                label: Some(format!("{student}, exercise {number}")),
-                columns,
-                ..Extras::default()
-            };
-            records.push(Record { line, board: Ok(board.clone()), extras: Some(Box::new(extras)) });
+            let mut record = Record { columns, ..Record::new(line, Ok(board.clone())) };
+            record.extras().label = Some(format!("{student}, exercise {number}"));
+            records.push(record);
         }
     }
     Ok(records)

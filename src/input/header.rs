@@ -189,7 +189,7 @@ fn table_at(settings: &Settings, (number, line): Numbered, above: &[Numbered]) -
 }
 
 fn table(taken: usize, columns: Columns) -> Finding {
-    Finding::new(taken, [Fact::Enters(Mode::Table(columns))])
+    Finding::new(taken, [Fact::Enters(Mode::Table(columns.into()))])
 }
 
 /// The first of some lines that has `width` fields, with words over the board's; and its fields.

@@ -15,6 +15,9 @@
 
 mod brackets;
 mod cell;
+mod clean;
+#[cfg(test)]
+mod clean_tests;
 mod columns;
 mod contest;
 mod decoder;
@@ -30,6 +33,7 @@ mod objects;
 mod one_line;
 mod pairing;
 mod parser;
+mod plain_objects;
 mod quoted_rows;
 mod reader;
 mod record;
@@ -41,6 +45,7 @@ mod scanner;
 mod scramble_files;
 mod settings;
 mod shapes;
+mod shared;
 mod source;
 mod submission;
 mod timers;
@@ -52,5 +57,6 @@ pub use form::names_a_student;
 pub use reader::Reader;
 pub use record::{Field, Record, Rejected};
 pub use settings::Settings;
+pub use shared::{Chunk, SharedReader};
 pub use source::Source;
 pub use submission::{Layout, Submissions, Submitted};

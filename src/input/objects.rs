@@ -14,7 +14,7 @@ use crate::error::{BoardError, Error};
 use crate::text::{json_fault, quoted};
 
 /// Strict JSON on one line, from JSON as Python writes or prints it: `NaN`, `None`, `'text'`.
-fn strict(text: &str) -> String {
+pub(super) fn strict(text: &str) -> String {
     const WORDS: [(&str, &str); 7] = [
         ("NaN", "null"),
         ("nan", "null"),
@@ -28,7 +28,9 @@ fn strict(text: &str) -> String {
     let mut rest = text;
     let mut quote = None;
     while let Some(c) = rest.chars().next() {
-        let word = WORDS.iter().find(|(word, _)| quote.is_none() && rest.starts_with(word));
+        let word = (quote.is_none() && (c.is_ascii_alphabetic() || c == '-'))
+            .then(|| WORDS.iter().find(|(word, _)| rest.starts_with(word)))
+            .flatten();
         let length = match (c, quote) {
             ('\\', Some(_)) => rest.chars().take(2).map(char::len_utf8).sum(),
             _ => word.map_or(c.len_utf8(), |(word, _)| word.len()),

@@ -4,6 +4,7 @@
 //! The rules look ahead freely, and either take some text or ask for more. So the records do not
 //! depend on how the text was cut into chunks.
 
+use super::clean::{Stretch, Terrain};
 use super::finding::{Fact, Finding, Mode, Seen, Skip};
 use super::pairing::Pairing;
 use super::record::{Record, Rejected};
@@ -12,7 +13,7 @@ use super::settings::Settings;
 use super::unread::{Stop, Unread};
 use super::{brackets, lines, rows};
 use crate::error::Error;
-use crate::puzzle::Puzzle;
+use crate::notation::Siblings;
 use crate::text::counted;
 
 pub(super) struct Parser<'a> {
@@ -43,13 +44,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads what is at the start of the text, and gives the number of bytes taken.
-    pub fn step(&mut self, unread: Unread, wanted: usize) -> Result<usize, Stop> {
+    pub fn step(&mut self, unread: Unread) -> Result<usize, Stop> {
         if unread.text.is_empty() {
             return Err(Stop::NeedMore);
-        } else if let Some(puzzle) = self.puzzle_of_clean_lines()
-            && let taken @ 1.. = self.clean_lines(puzzle, unread.text, wanted)
-        {
-            return Ok(taken);
         }
         let Finding { taken, facts } = match (&mut self.skip, &self.mode) {
             (Some(skip), _) => {
@@ -76,7 +73,7 @@ impl<'a> Parser<'a> {
                 self.deliver(record);
             }
             Fact::Position(board, own_puzzle) => {
-                let mut record = Record { line, board: Ok(board), extras: None };
+                let mut record = Record::new(line, Ok(board));
                 record.extras().puzzle = own_puzzle;
                 self.deliver(record);
             }
@@ -102,61 +99,25 @@ impl<'a> Parser<'a> {
         self.pairing.deliver(&self.settings, record, self.seen.label.take());
     }
 
-    /// The puzzle, if a line that is one of its boards can now mean nothing else.
-    fn puzzle_of_clean_lines(&self) -> Option<&'a Puzzle> {
+    /// What the fast path needs, if nothing that has been read has a bearing on the next record.
+    pub fn terrain(&self) -> Option<Terrain<'a>> {
         let Self { settings, seen, .. } = self;
-        let is_plain = settings.column.is_none()
-            && settings.scrambles.is_none()
+        let is_plain = settings.scrambles.is_none()
             && !settings.pairs
-            && !settings.answers;
-        let is_between_lines = self.skip.is_none() && matches!(self.mode, Mode::Lines);
-        let is_clean = seen.has_board && seen.label.is_none() && self.pairing.is_idle();
-        settings.puzzle().filter(|_| is_plain && is_between_lines && is_clean)
+            && !settings.siblings.is_some_and(Siblings::has_types);
+        let is_clear =
+            self.skip.is_none() && seen.has_board && seen.label.is_none() && self.pairing.is_idle();
+        let puzzle = settings.puzzle().filter(|_| is_plain && is_clear)?;
+        Some(Terrain { settings: *settings, puzzle, mode: self.mode.clone() })
     }
 
-    /// The fast path: takes whole lines for as long as each is a board and nothing else.
-    fn clean_lines(&mut self, puzzle: &Puzzle, text: &str, wanted: usize) -> usize {
-        let records = &mut self.pairing.ready;
-        let tiles = puzzle.tile_set();
-        let mut rest = text;
-        let mut length = 0;
-        let mut line = self.seen.lines;
-        while records.len() < wanted {
-            // Clean lines are all of one length, so the last line says where this one ends.
-            let is_alike = rest.as_bytes().get(length) == Some(&b'\n') && length == puzzle.cells();
-            if !is_alike {
-                let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else { break };
-                length = end;
-            }
-            // These may begin a comment, a label or a spreadsheet's damage.
-            let is_doubtful = !is_alike
-                && rest.starts_with(|c: char| {
-                    "'\n/#".contains(c) || c.is_alphabetic() && rest[..length].contains(['=', '('])
-                });
-            if is_doubtful {
-                break;
-            }
-            records.push(Record {
-                line: line + 1,
-                board: Ok(tiles.unfilled_board()),
-                extras: None,
-            });
-            let Some(Record { board: Ok(board), .. }) = records.last_mut() else { break };
-            if puzzle.lists_stickers()
-                || !tiles.fill_run_together(&rest.as_bytes()[..length], board)
-            {
-                let Ok(read) = puzzle.parse_board(&rest[..length]) else {
-                    records.pop();
-                    break;
-                };
-                *board = read;
-            }
-            line += 1;
-            rest = &rest[length + 1..];
-        }
-        self.pairing.starts += line - self.seen.lines;
-        self.seen.lines = line;
-        text.len() - rest.len()
+    /// Counts what the fast path has read. The stretch's records are the last of these, and get their true lines.
+    pub fn pass(&mut self, stretch: &Stretch, records: &mut [Record]) {
+        let above = self.seen.lines;
+        records.iter_mut().rev().take(stretch.records).for_each(|record| record.line += above);
+        self.recorder.repairs.add(&stretch.repairs, above);
+        self.pairing.starts += stretch.records as u64;
+        self.seen.lines += stretch.lines;
     }
 
     /// Ends the file.
@@ -174,7 +135,7 @@ impl<'a> Parser<'a> {
                 counted(found, "board")
             ));
             let board = Err(Rejected::new(&boards.to_string(), cause));
-            self.pairing.ready.push(Record { line, board, extras: None });
+            self.pairing.ready.push(Record::new(line, board));
         }
         self.pairing.release_held(&self.settings);
     }

@@ -1,7 +1,9 @@
 //! Feeds the parser, and hands its records on a few at a time.
 
+use std::mem::discriminant;
 use std::time::Duration;
 
+use super::clean::{CleanReader, Stretch, Terrain};
 use super::parser::Parser;
 use super::record::Record;
 use super::settings::Settings;
@@ -10,7 +12,7 @@ use super::unread::{Stop, Unread};
 use crate::error::Error;
 use crate::puzzle::Puzzle;
 
-const CHUNK_BYTES: usize = 1 << 18;
+const CHUNK_BYTES: u64 = 1 << 18;
 /// How long a silent pipe is given to go on with what may be a grid, or a title above a header.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -18,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub struct Reader<'a> {
     source: Source,
     parser: Parser<'a>,
+    clean: CleanReader,
     finished: bool,
     /// The records of a form, which is read whole.
     of_a_form: std::vec::IntoIter<Record>,
@@ -29,6 +32,7 @@ impl<'a> Reader<'a> {
         Self {
             source,
             parser: Parser::new(settings),
+            clean: CleanReader::default(),
             finished: false,
             of_a_form: Default::default(),
         }
@@ -38,18 +42,10 @@ impl<'a> Reader<'a> {
     /// for input only while it has none, and leaves none only at the end. After an error they are
     /// those that came before it.
     pub fn next_chunk(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<(), Error> {
-        records.clear();
-        let settings = &self.parser.settings;
-        if let Some((puzzle, key)) = settings.puzzle().zip(settings.key) {
-            if !std::mem::replace(&mut self.finished, true) {
-                self.of_a_form = super::form::records(&mut self.source, puzzle, key)?.into_iter();
-            }
-            records.extend(self.of_a_form.by_ref().take(wanted.max(1)));
-            return Ok(());
-        }
-        std::mem::swap(records, &mut self.parser.pairing.ready);
-        let read = self.read_chunk(wanted.max(1)).inspect_err(|_| self.finished = true);
-        std::mem::swap(records, &mut self.parser.pairing.ready);
+        let mut clean = std::mem::take(&mut self.clean);
+        clean.recycle(records);
+        let read = self.read_a_chunk(&mut clean, records, wanted);
+        self.clean = clean;
         read
     }
 
@@ -63,7 +59,63 @@ impl<'a> Reader<'a> {
         self.source.origin().is_a_spreadsheets
     }
 
-    fn read_chunk(&mut self, wanted: usize) -> Result<(), Error> {
+    pub(super) fn source(&mut self) -> &mut Source {
+        &mut self.source
+    }
+
+    pub(super) fn terrain(&self) -> Option<Terrain<'a>> {
+        self.parser.terrain().filter(|_| !self.finished)
+    }
+
+    /// Whether the next text is that at `start`, and is to be read in this way.
+    pub(super) fn stands_at(&self, start: u64, terrain: &Terrain) -> bool {
+        let is_alike = |own: Terrain| discriminant(&own.mode) == discriminant(&terrain.mode);
+        self.source.position() == start && self.terrain().is_some_and(is_alike)
+    }
+
+    /// Goes past the text of some clean records, which another thread has read.
+    pub(super) fn pass(&mut self, stretch: Stretch, records: &mut [Record]) {
+        self.parser.pass(&stretch, records);
+        self.source.consume(stretch.bytes);
+    }
+
+    pub(super) fn read_a_chunk(
+        &mut self,
+        clean: &mut CleanReader,
+        records: &mut Vec<Record>,
+        wanted: usize,
+    ) -> Result<(), Error> {
+        let (settings, wanted) = (&self.parser.settings, wanted.max(1));
+        let Some((puzzle, key)) = settings.puzzle().zip(settings.key) else {
+            return self.read_on(clean, records, wanted, self.source.position() + CHUNK_BYTES);
+        };
+        if !std::mem::replace(&mut self.finished, true) {
+            self.of_a_form = super::form::records(&mut self.source, puzzle, key)?.into_iter();
+        }
+        records.extend(self.of_a_form.by_ref().take(wanted));
+        Ok(())
+    }
+
+    /// Adds records until there are `wanted`, or until there are some and the text up to `end` is read.
+    pub(super) fn read_on(
+        &mut self,
+        clean: &mut CleanReader,
+        records: &mut Vec<Record>,
+        wanted: usize,
+        end: u64,
+    ) -> Result<(), Error> {
+        std::mem::swap(records, &mut self.parser.pairing.ready);
+        let read = self.fill_ready(clean, wanted, end).inspect_err(|_| self.finished = true);
+        std::mem::swap(records, &mut self.parser.pairing.ready);
+        read
+    }
+
+    fn fill_ready(
+        &mut self,
+        clean: &mut CleanReader,
+        wanted: usize,
+        end: u64,
+    ) -> Result<(), Error> {
         let Self { source, parser, finished, .. } = self;
         let most_bytes = parser.settings.most_bytes();
         // The usual puzzle's table cannot serve such a record, so other threads should get the next.
@@ -71,12 +123,11 @@ impl<'a> Reader<'a> {
         let may_take_long = |record: &Record| {
             record.wildcards() > 0 || record.puzzle().is_some_and(|own| Some(own.name()) != usual)
         };
-        let mut bytes = 0;
         let mut out_of_patience = false;
         while !*finished
             && parser.pairing.ready.len() < wanted
             && !parser.pairing.ready.last().is_some_and(may_take_long)
-            && (bytes <= CHUNK_BYTES || parser.pairing.ready.is_empty())
+            && (source.position() < end || parser.pairing.ready.is_empty())
         {
             let text = source.text();
             if text.is_empty() && source.has_ended() {
@@ -85,10 +136,21 @@ impl<'a> Reader<'a> {
                 break;
             }
             let is_all = source.has_ended() || out_of_patience;
-            match parser.step(Unread { text, is_all, most_bytes }, wanted) {
+            let by_the_fast_path = parser.terrain().map_or(0, |terrain| {
+                let mut records = std::mem::take(&mut parser.pairing.ready);
+                let left = end.saturating_sub(source.position()).max(1) as usize;
+                let stretch = clean.read(&terrain, text, (wanted, left), &mut records);
+                parser.pass(&stretch, &mut records);
+                parser.pairing.ready = records;
+                stretch.bytes
+            });
+            let taken = match by_the_fast_path {
+                0 => parser.step(Unread { text, is_all, most_bytes }),
+                taken => Ok(taken),
+            };
+            match taken {
                 Ok(taken) => {
                     source.consume(taken);
-                    bytes += taken;
                     out_of_patience &= !source.text().is_empty();
                 }
                 Err(Stop::Ambiguous { message, needs_column }) => {

@@ -14,6 +14,7 @@ const ECHO_CHARACTERS: usize = 200;
 pub struct Record {
     pub(super) line: u64,
     pub(super) board: Result<Board, Box<Rejected>>,
+    pub(super) columns: Vec<(String, Field)>,
     /// Most records of a large batch have none, and are smaller without.
     pub(super) extras: Option<Box<Extras>>,
 }
@@ -27,7 +28,6 @@ pub(super) struct Extras {
     pub undone: Option<Vec<Move>>,
     pub label: Option<String>,
     pub state: Option<String>,
-    pub columns: Vec<(String, Field)>,
 }
 
 /// Something that is no board.
@@ -72,7 +72,33 @@ pub(super) fn unreadable_goal(why: &str) -> Error {
     Error::input(format!("its goal cannot be read: {why}"))
 }
 
+/// Makes `columns` those of these names, kinds and texts, in the strings that it has.
+#[inline]
+pub(super) fn refill(
+    columns: &mut Vec<(String, Field)>,
+    new: impl Iterator<Item = (impl AsRef<str>, impl Fn(String) -> Field, impl AsRef<str>)>,
+) {
+    let mut filled = 0;
+    for (name, kind, text) in new {
+        if filled == columns.len() {
+            columns.push((String::new(), Field::Text(String::new())));
+        }
+        let (old_name, field) = &mut columns[filled];
+        let (Field::Text(old_text) | Field::Json(old_text)) = field;
+        name.as_ref().clone_into(old_name);
+        text.as_ref().clone_into(old_text);
+        *field = kind(std::mem::take(old_text));
+        filled += 1;
+    }
+    columns.truncate(filled);
+}
+
 impl Record {
+    #[inline]
+    pub(super) fn new(line: u64, board: Result<Board, Box<Rejected>>) -> Self {
+        Self { line, board, columns: Vec::new(), extras: None }
+    }
+
     /// Where it starts, counted from 1.
     #[inline]
     pub fn line(&self) -> u64 {
@@ -132,8 +158,9 @@ impl Record {
     }
 
     /// The other columns or keys, by name. A label and a goal are among them.
+    #[inline]
     pub fn columns(&self) -> &[(String, Field)] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.columns)
+        &self.columns
     }
 
     /// The moves beside the board: in the column that is named, by its name or its number; or else
@@ -198,7 +225,7 @@ impl Record {
 
     pub(super) fn add_column(&mut self, settings: &Settings, name: &str, text: String) {
         if settings.keep_columns && self.columns().iter().all(|(known, _)| known != name) {
-            self.extras().columns.push((name.to_owned(), Field::Text(text)));
+            self.columns.push((name.to_owned(), Field::Text(text)));
         }
     }
 

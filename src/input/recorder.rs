@@ -13,7 +13,7 @@ use crate::puzzle::{Board, Move, Puzzle};
 pub(super) struct Recorder {
     goals: GoalReader,
     last_sibling: LastSibling,
-    repairs: Repairs,
+    pub repairs: Repairs,
     notes: Vec<String>,
 }
 
@@ -138,9 +138,6 @@ pub(super) fn with_columns(
     board: Result<Board, Box<Rejected>>,
     columns: Vec<(String, Field)>,
 ) -> Record {
-    let mut record = Record { line, board, extras: None };
-    if settings.keep_columns && !columns.is_empty() {
-        record.extras().columns = columns;
-    }
-    record
+    let columns = if settings.keep_columns { columns } else { Vec::new() };
+    Record { columns, ..Record::new(line, board) }
 }

@@ -41,10 +41,13 @@ pub(super) fn row(settings: &Settings, columns: &Columns, unread: Unread) -> Res
     let event_fields = columns.event_fields(&fields);
     let mismatch = settings.puzzle().and_then(|own| mismatch(own, &event_fields));
     let terms = event_fields.terms(columns.header.get(columns.board.start).map_or("", |own| own));
-    let columns = if settings.keep_columns { columns.others(fields) } else { Vec::new() };
+    let mut others = Vec::new();
+    if settings.keep_columns {
+        columns.fill_others(fields.iter().map(String::as_str), &mut others);
+    }
     let fact = match mismatch {
-        Some(why) => Fact::Fault { text, cause: Error::input(why), columns },
-        None => Fact::Board(Entry { text, goals, columns, terms }),
+        Some(why) => Fact::Fault { text, cause: Error::input(why), columns: others },
+        None => Fact::Board(Entry { text, goals, columns: others, terms }),
     };
     Ok(Finding::new(line.end, [fact]))
 }

@@ -24,8 +24,12 @@ pub struct Source {
     is_terminal: bool,
     origin: Origin,
     text: String,
+    /// The bytes of `text` that are done with, and those of the whole source.
     consumed: usize,
+    position: u64,
     has_ended: bool,
+    /// What reading ahead ran into. It is given when more text is next needed.
+    failure: Option<Error>,
 }
 
 impl Source {
@@ -59,7 +63,9 @@ impl Source {
             origin: Origin::default(),
             text: String::new(),
             consumed: 0,
+            position: 0,
             has_ended: false,
+            failure: None,
         }
     }
 
@@ -95,6 +101,21 @@ impl Source {
 
     pub(super) fn consume(&mut self, bytes: usize) {
         self.consumed += bytes;
+        self.position += bytes as u64;
+    }
+
+    pub(super) fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// Reads until the text has so many bytes, if that takes no waiting.
+    pub(super) fn read_ahead(&mut self, bytes: usize) {
+        while self.text().len() < bytes && !self.has_ended {
+            match self.fill(Some(Duration::ZERO)) {
+                Ok(true) => {}
+                stopped => return self.failure = stopped.err(),
+            }
+        }
     }
 
     /// Reads all the rest, for a file that is taken whole.
@@ -107,6 +128,7 @@ impl Source {
 
     /// Reads some more, or finds the end. Gives `false` if neither happened within `patience`.
     pub(super) fn fill(&mut self, patience: Option<Duration>) -> Result<bool, Error> {
+        self.failure.take().map_or(Ok(()), Err)?;
         let piece = match &mut self.feed {
             Feed::Stored(decoder) => decoder.next_piece(),
             Feed::Live(pieces) => match pieces.recv_timeout(patience.unwrap_or(Duration::MAX)) {

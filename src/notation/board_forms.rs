@@ -28,6 +28,12 @@ impl Puzzle {
         board.map_or_else(|| self.parse_any_form(text), Ok)
     }
 
+    /// The board that has a tile for each word, where no other form could read the text in another way.
+    pub(crate) fn read_usual_words(&self, text: &str) -> Option<Board> {
+        let is_plain = !self.lists_stickers() && self.extras().anchors.is_empty();
+        self.tile_set().read_spaced(text).filter(|_| is_plain)
+    }
+
     fn parse_any_form(&self, text: &str) -> Result<Board, BoardError> {
         if let Some(list) = &self.extras().sticker_list {
             return self.read_sticker_list(list, text);
