@@ -54,6 +54,7 @@ fn main() {
         let boards = all_boards_shuffled(&table);
         bench.generating_and_proving();
         bench.batch(table.puzzle(), &boards);
+        bench.sheets(table.puzzle(), &boards);
         bench.one_board(table.puzzle(), &boards);
         bench.counting();
     }
@@ -165,6 +166,33 @@ impl Bench {
             &[("twsearch, a board", twsearch), ("cp of the output", copy)],
         );
         self.report("batch, a board, 2 threads", two, &[("1 thread", one)]);
+    }
+
+    /// A million boards, in the forms that people's files have.
+    fn sheets(&mut self, puzzle: &Puzzle, boards: &[Board]) {
+        let boards = Vec::from_iter(boards[..1_000_000].iter().map(|own| puzzle.format_board(own)));
+        let write = |file: &str, header: &str, row: fn(usize, &str) -> String| {
+            let rows = boards.iter().enumerate().map(|(id, board)| row(id, board));
+            self.folder.write(file, &(header.to_owned() + &String::from_iter(rows)));
+        };
+        write("million", "", |_, board| format!("{board}\n"));
+        write("million.csv", "id,name,board\n", |id, board| format!("{id},Ann Lee,{board}\n"));
+        write("million.jsonl", "", |id, board| {
+            format!("{{\"id\": {id}, \"board\": \"{board}\"}}\n")
+        });
+        let jobs = [
+            "million",
+            "million --format csv",
+            "million --format json",
+            "million.csv --format csv",
+            "million.jsonl --format json",
+        ];
+        let jobs = jobs.map(|job| Some(Job::new(LOOKUP, &format!("batch {job} --threads 2"))));
+        let [text, others @ ..] = self.folder.medians(21, jobs);
+        let forms = ["CSV out", "JSON out", "CSV in and out", "JSON in and out"];
+        for (form, time) in forms.into_iter().zip(others) {
+            self.report(&format!("a million boards, {form}"), time, &[("as text", text)]);
+        }
     }
 
     fn one_board(&mut self, puzzle: &Puzzle, boards: &[Board]) {
