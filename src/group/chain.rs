@@ -23,6 +23,8 @@ pub(crate) struct Chain {
     /// The pieces' positions in the goal.
     pub base: Positions,
     pub stabilisers: Vec<Stabiliser>,
+    /// For each sticker, whether some element moves it.
+    moved: Vec<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +48,8 @@ impl Stabiliser {
 impl Chain {
     /// The group of the identity alone. Pieces will be fixed in the given order.
     pub fn trivial(cells: &Cells, base: Positions, order: &[usize]) -> Self {
-        let mut chain = Self { cells: cells.clone(), base, stabilisers: Vec::new() };
+        let moved = vec![false; cells.sticker_count()];
+        let mut chain = Self { cells: cells.clone(), base, stabilisers: Vec::new(), moved };
         let identity = Permutation::identity(cells.sticker_count());
         let twisted = order.iter().filter(|&&piece| cells.twists()[piece] > 1);
         for (&piece, is_twist) in order.iter().map(|p| (p, false)).chain(twisted.map(|p| (p, true)))
@@ -82,10 +85,36 @@ impl Chain {
     }
 
     pub fn add(&mut self, element: Permutation) {
-        self.add_at(0, element);
+        if self.sift(0, &mut self.positions_of(&element)).is_err() {
+            self.note_what_moves(&element);
+            let mut lacking = self.values_lacking();
+            self.add_at(0, element, &mut lacking);
+        }
     }
 
-    fn add_at(&mut self, level: usize, element: Permutation) {
+    fn note_what_moves(&mut self, element: &Permutation) {
+        for (sticker, moves) in (0..).zip(&mut self.moved) {
+            *moves |= element.source(sticker) != sticker;
+        }
+    }
+
+    /// For each level, how many values its transversal lacks of those that it would have in the group
+    /// of all permutations of the pieces that move. With twists, no level is ever taken to lack none.
+    fn values_lacking(&self) -> Vec<usize> {
+        if self.cells.have_twists() || self.stabilisers.len() < self.cells.len() {
+            return vec![usize::MAX; self.stabilisers.len()];
+        }
+        let mut left = self.moved.iter().filter(|&&moves| moves).count();
+        let lacking = |stabiliser: &Stabiliser| {
+            let moves = self.moved[usize::from(self.base[stabiliser.piece])];
+            let most = if moves { left } else { 1 };
+            left -= usize::from(moves);
+            most - stabiliser.radix()
+        };
+        self.stabilisers.iter().map(lacking).collect()
+    }
+
+    fn add_at(&mut self, level: usize, element: Permutation, lacking: &mut [usize]) {
         if self.sift(level, &mut self.positions_of(&element)).is_ok() {
             return;
         }
@@ -93,16 +122,21 @@ impl Chain {
         let mut waiting: Vec<_> =
             stabiliser.transversal.iter().flatten().map(|(known, _)| element.then(known)).collect();
         stabiliser.generators.push(element);
-        while let Some(product) = waiting.pop() {
+        // Levels that lack nothing hold every element, so no more need be tried there.
+        let is_whole = |lacking: &[usize]| lacking.iter().all(|&values| values == 0);
+        while let Some(product) = waiting.pop().filter(|_| !is_whole(&lacking[level..])) {
             let stabiliser = &self.stabilisers[level];
             let value = self.value(stabiliser, product.source(self.base[stabiliser.piece]));
-            if let Some((_, inverse)) = &stabiliser.transversal[value] {
-                self.add_at(level + 1, inverse.then(&product));
-            } else {
-                waiting
-                    .extend(stabiliser.generators.iter().map(|generator| generator.then(&product)));
-                self.stabilisers[level].transversal[value] =
-                    Some((product.clone(), product.inverse()));
+            match &stabiliser.transversal[value] {
+                Some(_) if is_whole(&lacking[level + 1..]) => {}
+                Some((_, inverse)) => self.add_at(level + 1, inverse.then(&product), lacking),
+                None => {
+                    let generators = stabiliser.generators.iter();
+                    waiting.extend(generators.map(|generator| generator.then(&product)));
+                    self.stabilisers[level].transversal[value] =
+                        Some((product.clone(), product.inverse()));
+                    lacking[level] -= 1;
+                }
             }
         }
     }
@@ -125,6 +159,7 @@ impl Chain {
         let mut positions = self.positions_of(element);
         let Err(last) = self.sift(0, &mut positions) else { return false };
         let remainder = self.cells.element(&self.base, &positions);
+        self.note_what_moves(element);
         self.stabilisers[last].generators.push(remainder.clone());
         // The groups of the earlier levels hold the remainder too, so their orbits may grow as well.
         for level in 0..=last {
