@@ -215,6 +215,36 @@ fn the_gap_bound_gives_the_complete_tables_solutions_and_counts() {
 }
 
 #[test]
+fn the_gap_bound_serves_over_64_moves_and_over_32_pieces() {
+    let reversal = |first: usize, end: usize| {
+        let source =
+            |cell| if (first..end).contains(&cell) { first + end - 1 - cell } else { cell };
+        (format!("r{first}_{end}"), Vec::from_iter((0..13).map(source)))
+    };
+    let reversals = (0..13).flat_map(|first| (first + 2..=13).map(move |end| reversal(first, end)));
+    let reversals = Definition::from_permutations("reversals", reversals).unwrap().build();
+    let mut random = Rng::with_seed(3);
+    for puzzle in [reversals, Puzzle::named("pancake-64"), Puzzle::named("burnt-40")] {
+        let puzzle = puzzle.unwrap();
+        let oracle = Oracle::from(PatternBuilder::within(&puzzle, 0).build().unwrap());
+        for _ in 0..10 {
+            let (_, board) = wander(&puzzle, &puzzle.goal(), 3, &mut random);
+            // A plain search of every sequence finds the first shortest one, if it has two moves or fewer.
+            let one = puzzle.successors(&board).map(|(step, next)| (vec![step], next));
+            let two = puzzle.successors(&board).flat_map(|(first, next)| {
+                let ends = Vec::from_iter(puzzle.successors(&next));
+                ends.into_iter().map(move |(second, end)| (vec![first, second], end))
+            });
+            let mut all = [(Vec::new(), board.clone())].into_iter().chain(one).chain(two);
+            let short = all.find(|(_, end)| *end == puzzle.goal()).map(|(moves, _)| moves);
+            let found = oracle.solve(&board, Control::default()).unwrap().solved().unwrap();
+            assert_eq!(puzzle.boards_along(&board, &found).unwrap().pop(), Some(puzzle.goal()));
+            assert!(short.map_or(found.len() == 3, |short| short == found), "{}", puzzle.name());
+        }
+    }
+}
+
+#[test]
 fn an_oracle_weighs_what_its_quick_searches_have_made() {
     // The first has phases, and the second a beam.
     for (name, least) in [("cube-3x3x3", 10 << 20), ("shift-5x5", 1 << 20)] {

@@ -64,6 +64,12 @@ impl Gaps {
         self.mended == 1 && self.flip == 0
     }
 
+    /// Each move's number, with each pair of places whose stickers it makes neighbours.
+    pub fn joined_pairs(&self) -> impl Iterator<Item = (usize, Pair)> {
+        let moves = self.joins.iter().enumerate();
+        moves.flat_map(|(step, [joined, _])| joined.iter().map(move |&pair| (step, pair)))
+    }
+
     /// Each pair of neighbouring places that counts.
     fn neighbours(&self) -> impl Iterator<Item = Pair> + use<> {
         (usize::from(!self.ends[0])..self.stickers + usize::from(self.ends[1]))

@@ -31,6 +31,9 @@ pub(crate) struct Automaton {
     pub degree: usize,
     /// Where each state's transitions start, and one more for the end.
     starts: Vec<u32>,
+    /// For each state, its moves as a set of `words` words. A sliding puzzle has none.
+    move_sets: Vec<u64>,
+    pub words: usize,
     /// The number of states in which no move has been made.
     roots: u32,
 }
@@ -56,8 +59,9 @@ impl Automaton {
     }
 
     pub fn bytes_held(&self) -> u64 {
-        (self.transitions.capacity() * size_of::<Transition>() + size_of_val(&self.starts[..]))
-            as u64
+        (self.transitions.capacity() * size_of::<Transition>()
+            + size_of_val(&self.starts[..])
+            + size_of_val(&self.move_sets[..])) as u64
     }
 
     /// Each move that may come first, with those that may come second.
@@ -79,6 +83,13 @@ impl Automaton {
     pub fn numbers_after(&self, state: u32) -> Range<u32> {
         self.starts[state as usize]..self.starts[state as usize + 1]
     }
+
+    /// The moves of a state's transitions, which are in the same order, as a set.
+    #[inline(always)]
+    pub fn moves_after(&self, state: u32) -> &[u64] {
+        &self.move_sets[state as usize * self.words..][..self.words]
+    }
+
     /// Looks at about `budget` sequences. With `keeps_ties`, every shortest solution is allowed.
     /// `renamings` are the puzzle's moves; or, if it has no blank, any others on its pieces.
     pub fn new(puzzle: &Compact, renamings: &[Renaming], budget: usize, keeps_ties: bool) -> Self {
@@ -101,8 +112,14 @@ impl Automaton {
             words.iter().map(|word| ((word.blank, word.effect), 0)).collect();
         // For each state, the state after each of its moves.
         let mut nexts: Vec<Vec<u32>> = Vec::new();
-        let mut automaton =
-            Self { transitions: Vec::new(), degree: 0, starts: vec![0], roots: roots.into() };
+        let mut automaton = Self {
+            transitions: Vec::new(),
+            degree: 0,
+            starts: vec![0],
+            move_sets: Vec::new(),
+            words: if puzzle.slides() { 0 } else { renamings.len().div_ceil(64) },
+            roots: roots.into(),
+        };
         let degree = renamings.len().div_ceil(roots.into());
         while nexts.len() < words.len() {
             let level = nexts.len()..words.len();
@@ -139,6 +156,10 @@ impl Automaton {
                     }));
                 }
                 automaton.degree = automaton.degree.max(next.len());
+                let allowed = |targets: &[u32]| {
+                    bits::set_of((0..targets.len()).filter(|&step| targets[step] != FORBIDDEN))
+                };
+                automaton.move_sets.extend(next.chunks(64).take(automaton.words).map(allowed));
                 nexts.push(next);
                 automaton.starts.push(automaton.transitions.len() as u32);
             }

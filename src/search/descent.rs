@@ -104,9 +104,10 @@ impl<W: NodeLayout> Levels<W> {
         let [level, below, ..] = &mut self.levels[depth..] else { unreachable!("both are there") };
         below.nodes.drain(..std::mem::take(&mut below.next));
         let first = level.next;
-        level.next = level.nodes.len().min(first + most_parents(round));
-        let parents = &level.nodes[first..level.next];
-        let has_cut = self.children.expand(round, parents, first as u16, left);
+        let waiting = &level.nodes[first..level.nodes.len().min(first + most_parents(round))];
+        let (taken, has_cut) = self.children.expand(round, waiting, first as u16, left);
+        let parents = &waiting[..taken];
+        level.next += taken;
         self.pruner.has_cut |= has_cut;
         self.nodes += self.children.len as u64;
         if left == 0 {

@@ -2,56 +2,86 @@
 
 use std::ops::Range;
 
-use super::bounds::{ByteGaps, move_bit};
+use super::bounds::ByteGaps;
 use super::node::{Children, EDGES_AT_ONCE, Edge, MOST_CHILDREN, Node, NodeLayout};
 use super::round::Round;
 use crate::index::ANY_LANES;
 use crate::simd::{LANE, LanePair, Simd, with_simd};
 
-/// As many parents as are sure to have their children fit one batch.
+/// Under the gap bound most parents have a child or two, so a batch may have this many.
+const PARENTS_BY_GAPS: usize = 32;
+
+/// The most parents of a batch. Without the gap bound, their children are sure to fit.
 pub(super) fn most_parents(round: &Round) -> usize {
-    MOST_CHILDREN / round.automaton.degree.max(1)
+    let fitting = MOST_CHILDREN / round.automaton.degree.max(1);
+    if round.bounds.gaps.is_some() { fitting.max(PARENTS_BY_GAPS) } else { fitting }
 }
 
 impl<W: NodeLayout> Children<W> {
-    /// Replaces these with the children of `parents`, which are numbered from `first` in their level.
-    /// Says whether it left out any as too far from the goal for `left` moves.
-    pub fn expand(&mut self, round: &Round, parents: &[Node<W>], first: u16, left: usize) -> bool {
+    /// Replaces these with the children of the first `parents`, which are numbered from `first` in
+    /// their level. Gives how many parents it took, and whether it left out any child as too far from
+    /// the goal for `left` moves.
+    pub fn expand(
+        &mut self,
+        round: &Round,
+        parents: &[Node<W>],
+        first: u16,
+        left: usize,
+    ) -> (usize, bool) {
         let instructions = round.bounds.instructions;
-        let has_cut = with_simd!(instructions, |_simd| match &round.bounds.gaps {
-            Some(gaps) => self.list_hopeful_edges(round, parents, gaps, left),
+        let listed = with_simd!(instructions, |simd| match &round.bounds.gaps {
+            Some(gaps) => self.list_hopeful_edges(simd, round, parents, gaps, left),
             None => {
                 self.list_edges(round, parents);
-                false
+                (parents.len(), false)
             }
         });
         with_simd!(instructions, |simd| self.make_moves(simd, round, parents, first));
-        has_cut
+        listed
     }
 
     #[inline(always)]
     fn list_hopeful_edges(
         &mut self,
+        simd: impl Simd,
         round: &Round,
         parents: &[Node<W>],
         gaps: &ByteGaps,
         left: usize,
-    ) -> bool {
-        let mut len = 0;
-        let mut has_cut = false;
-        for (parent, node) in (0..).zip(parents) {
-            let hopeful = gaps.hopeful_moves(node.positions.as_ref(), left);
-            has_cut |= hopeful != u64::MAX;
-            for transition in round.automaton.numbers_after(node.state) {
-                let step = round.automaton.transitions[transition as usize].step;
-                if hopeful & move_bit(step.into()) != 0 {
-                    self.edges[len] = Edge { parent, transition };
-                    len += 1;
-                }
+    ) -> (usize, bool) {
+        let (mut len, mut taken, mut has_cut) = (0, 0, false);
+        for node in parents {
+            if len + round.automaton.degree > MOST_CHILDREN {
+                break;
             }
+            let has_slack = gaps.allows(node.gaps, left);
+            has_cut |= !has_slack;
+            let mut first = round.automaton.numbers_after(node.state).start;
+            for (word, &allowed) in round.automaton.moves_after(node.state).iter().enumerate() {
+                let mut hopeful = allowed;
+                if !has_slack {
+                    hopeful &= gaps.menders(simd, node.positions.as_ref(), word);
+                }
+                // Two edges are written whether or not there are so many, which saves a branch.
+                let end = len + hopeful.count_ones() as usize;
+                loop {
+                    for edge in &mut self.edges[len..][..2] {
+                        let earlier = allowed & !hopeful & hopeful.wrapping_sub(1);
+                        *edge = Edge { parent: taken, transition: first + earlier.count_ones() };
+                        hopeful &= hopeful.wrapping_sub(1);
+                    }
+                    len += 2;
+                    if hopeful == 0 {
+                        break;
+                    }
+                }
+                len = end;
+                first += allowed.count_ones();
+            }
+            taken += 1;
         }
         self.len = len;
-        has_cut
+        (taken as usize, has_cut)
     }
 
     #[inline(always)]

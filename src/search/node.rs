@@ -55,6 +55,8 @@ pub(super) struct Node<W: NodeLayout = Wide> {
     /// Its parent's place in the level above, and the move from there.
     pub parent: u16,
     pub step: u8,
+    /// Where gaps are a bound, their number. It may be too low in a search's first node.
+    pub gaps: u8,
     width: PhantomData<W>,
 }
 
@@ -75,12 +77,16 @@ impl<W: NodeLayout> Node<W> {
             state,
             parent: 0,
             step: 0,
+            gaps: 0,
             width: PhantomData,
         }
     }
 
     pub fn in_layout<V: NodeLayout>(self) -> Node<V> {
-        Node::new(self.positions.as_ref(), self.values.as_ref(), self.state)
+        Node {
+            gaps: self.gaps,
+            ..Node::new(self.positions.as_ref(), self.values.as_ref(), self.state)
+        }
     }
 }
 

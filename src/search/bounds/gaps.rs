@@ -1,7 +1,9 @@
 //! The [gap bound](Gaps) on a compact board, in a few vector instructions.
 
+use crate::bits::bits_of;
 use crate::compact::{COMPACT_CELLS, Compact};
 use crate::puzzle::Gaps;
+use crate::simd::{LanePair, Simd};
 
 pub(in crate::search) struct ByteGaps {
     pieces: usize,
@@ -11,20 +13,17 @@ pub(in crate::search) struct ByteGaps {
     mended: usize,
     /// Whether it is so near the truth that no small table would add to it.
     pub is_tight: bool,
-    /// For each pair of stickers, the moves that make them neighbours, as a set of [`move_bit`].
-    joiners: Vec<u64>,
-}
-
-/// Moves share a bit where there are over 64, which can only make a set larger.
-#[inline(always)]
-pub(in crate::search) fn move_bit(step: usize) -> u64 {
-    1 << (step % 64)
+    /// For each 64 moves and each pair of places, the moves that make the two neighbours. Places are
+    /// the stickers, counted from 1, so that a sentinel can stand at each end of the row.
+    joiners: Vec<Vec<u64>>,
+    /// A set of cells that has one of every such pair. For pancakes it is the top alone.
+    hubs: u64,
 }
 
 impl ByteGaps {
     pub fn of(puzzle: &Compact) -> Option<Self> {
         let gaps = Gaps::of(puzzle)?;
-        let in_bytes = Self {
+        let mut in_bytes = Self {
             pieces: puzzle.cells(),
             flip: gaps.flip as u8,
             ends: gaps.ends,
@@ -32,24 +31,19 @@ impl ByteGaps {
             mended: gaps.mended,
             is_tight: gaps.is_tight(),
             joiners: Vec::new(),
+            hubs: 0,
         };
-        Some(in_bytes.with_joiners(puzzle))
-    }
-
-    /// Stickers are counted from 1 here, so that a sentinel can stand at each end of the row.
-    fn with_joiners(mut self, puzzle: &Compact) -> Self {
-        let width = self.width();
-        self.joiners = vec![0; width * width];
-        for (step, moved) in puzzle.renamings().iter().enumerate() {
-            let mut sources = Vec::from_iter(0..width);
-            (1..width - 1)
-                .for_each(|sticker| sources[usize::from(moved[sticker - 1]) + 1] = sticker);
-            for &[a, b] in sources.array_windows().filter(|[a, b]| a.abs_diff(*b) != 1) {
-                self.joiners[a * width + b] |= move_bit(step);
-                self.joiners[b * width + a] |= move_bit(step);
-            }
+        let width = in_bytes.width();
+        in_bytes.joiners = vec![vec![0; width * width]; puzzle.renamings().len().div_ceil(64)];
+        let mut pairs_of_cells = Vec::new();
+        for (step, [a, b]) in gaps.joined_pairs() {
+            let joiners = &mut in_bytes.joiners[step / 64];
+            joiners[a * width + b] |= 1 << (step % 64);
+            joiners[b * width + a] |= 1 << (step % 64);
+            let cells = [a, b].into_iter().filter(|place| (1..width - 1).contains(place));
+            pairs_of_cells.push(crate::bits::set_of(cells.map(|place| (place - 1) >> gaps.flip)));
         }
-        self
+        Some(Self { hubs: cover(pairs_of_cells), ..in_bytes })
     }
 
     /// The number of stickers, with the two sentinels.
@@ -57,44 +51,76 @@ impl ByteGaps {
         usize::from(self.last_sticker) + 3
     }
 
-    /// The moves after which `left` more may be enough. A board with no slack must mend a gap, and
-    /// few moves do, so most of its children need never be made.
+    /// Of the 64 moves that have this number, those that mend a gap. A board with no slack must make
+    /// one of them, and they are few, so most of its children need never be made.
     #[inline(always)]
-    pub fn hopeful_moves(&self, positions: &[u8], left: usize) -> u64 {
-        if self.allows(positions, left) {
-            return u64::MAX;
-        }
-        let width = self.width();
-        let mut before = 0;
+    pub fn menders(&self, simd: impl Simd, positions: &[u8], word: usize) -> u64 {
+        let (width, joiners) = (self.width(), &self.joiners[word][..]);
+        let first_place = |sticker: u8| usize::from(sticker) + 1;
+        let last_place = |sticker: u8| usize::from(sticker ^ self.flip) + 1;
         let mut moves = 0;
-        for &sticker in &positions[..self.pieces] {
-            moves |= self.joiners[before * width + usize::from(sticker) + 1];
-            before = usize::from(sticker ^ self.flip) + 1;
+        for hub in bits_of(self.hubs) {
+            let piece = self.piece_on(simd, positions, hub as u8);
+            let own = positions[piece];
+            let before = piece.checked_sub(1).map_or(0, |before| last_place(positions[before]));
+            let is_last = piece + 1 == self.pieces;
+            let after = if is_last { width - 1 } else { first_place(positions[piece + 1]) };
+            moves |= joiners[first_place(own) * width + before];
+            moves |= joiners[last_place(own) * width + after];
         }
-        moves | self.joiners[before * width + width - 1]
+        moves
     }
 
     #[inline(always)]
-    fn count(&self, positions: &[u8]) -> usize {
-        // A loop of a fixed length becomes a few vector instructions.
-        let mut row = [0; COMPACT_CELLS + 1];
-        row[..positions.len()].copy_from_slice(positions);
-        let mut between = 0u8;
-        for piece in 0..positions.len() {
-            let is_gap = (row[piece] ^ self.flip).abs_diff(row[piece + 1]) != 1;
-            between += u8::from(is_gap & (piece as u8 + 1 < self.pieces as u8));
+    fn piece_on(&self, simd: impl Simd, positions: &[u8], cell: u8) -> usize {
+        let mut found = 0;
+        for (vector, &stickers) in positions.as_chunks::<32>().0.iter().enumerate() {
+            let stickers: LanePair = bytemuck::cast(stickers);
+            let differences = simd.xor(simd.load(&stickers), simd.splat(cell << self.flip));
+            let are_there = simd.lower_bits(differences, simd.splat(1 + self.flip));
+            found |= u64::from(are_there) << (32 * vector);
         }
-        let at_start = self.ends[0] && row[0] != 0;
-        let at_end = self.ends[1] && row[self.pieces - 1] ^ self.flip != self.last_sticker;
-        usize::from(between) + usize::from(at_start) + usize::from(at_end)
+        // The bytes past the last piece may hold anything, but they come last.
+        found.trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    pub fn count(&self, positions: &[u8]) -> u8 {
+        // Loops of a fixed length become a few vector instructions. The second half of the joints
+        // starts one early, so that it ends with the last byte.
+        let half = positions.len().min(COMPACT_CELLS) / 2;
+        let last_joint = self.pieces as u8 - 1;
+        let mut between = 0u8;
+        for at in 0..half {
+            let is_gap = |piece: usize| {
+                let are_apart = (positions[piece] ^ self.flip).abs_diff(positions[piece + 1]) != 1;
+                u8::from(are_apart & ((piece as u8) < last_joint))
+            };
+            between += is_gap(at) + (is_gap(half - 1 + at) & u8::from(at as u8 > 0));
+        }
+        let at_start = self.ends[0] & (positions[0] != 0);
+        let at_end = self.ends[1] & (positions[self.pieces - 1] ^ self.flip != self.last_sticker);
+        between + u8::from(at_start) + u8::from(at_end)
     }
 
     pub fn at_least(&self, positions: &[u8]) -> usize {
-        self.count(positions).div_ceil(self.mended)
+        usize::from(self.count(positions)).div_ceil(self.mended)
     }
 
+    /// Whether so many gaps could be mended in `left` moves.
     #[inline(always)]
-    pub fn allows(&self, positions: &[u8], left: usize) -> bool {
-        self.count(positions) <= left * self.mended
+    pub fn allows(&self, gaps: u8, left: usize) -> bool {
+        usize::from(gaps) <= left * self.mended
     }
+}
+
+/// Few cells that meet each of some sets, chosen greedily.
+fn cover(mut sets: Vec<u64>) -> u64 {
+    let mut chosen = 0;
+    while let Some(&first) = sets.first() {
+        let meetings = |cell: &usize| sets.iter().filter(|&&set| set >> cell & 1 == 1).count();
+        chosen |= bits_of(first).max_by_key(meetings).map_or(0, |cell| 1 << cell);
+        sets.retain(|&set| set & chosen == 0 && set != 0);
+    }
+    chosen
 }

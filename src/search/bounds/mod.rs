@@ -5,5 +5,5 @@ mod gaps;
 mod pruner;
 
 pub(super) use conjugates::Bounds;
-pub(super) use gaps::{ByteGaps, move_bit};
+pub(super) use gaps::ByteGaps;
 pub(super) use pruner::Pruner;

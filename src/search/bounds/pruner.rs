@@ -50,15 +50,18 @@ impl Pruner {
         left: usize,
     ) -> Result<&[u8], Error> {
         let entries = bounds.patterns.pages.entries();
-        with_simd!(bounds.instructions, |_simd| self
-            .order_conjugates(bounds, parents, children, left));
+        if bounds.conjugates > 0 || bounds.gaps.is_none() {
+            with_simd!(bounds.instructions, |_simd| self
+                .order_conjugates(bounds, parents, children, left));
+        }
         let mut alive = children.len;
         if let Some(gaps) = &bounds.gaps {
             alive = with_simd!(bounds.instructions, |_simd| {
                 let mut kept = 0;
-                for (at, child) in children.nodes[..alive].iter().enumerate() {
+                for (at, child) in children.nodes[..alive].iter_mut().enumerate() {
+                    child.gaps = gaps.count(child.positions.as_ref());
                     self.alive[kept % MOST_CHILDREN] = at as u8;
-                    kept += usize::from(gaps.allows(child.positions.as_ref(), left));
+                    kept += usize::from(gaps.allows(child.gaps, left));
                 }
                 kept
             });
