@@ -210,6 +210,17 @@ impl Simd for Avx2 {
         if lanes == 1 {
             return self.pick_in_lanes(self.in_both_lanes(table.as_chunks::<16>().0[0]), picks);
         }
+        if lanes <= 8 {
+            // A pick below a lane is negative there, and gives zero. So each pick gathers the
+            // differences between the lanes up to its own, which add up to that lane's byte.
+            let (mut found, mut last) = (self.splat(0), self.splat(0));
+            for &lane in table.as_chunks::<16>().0.iter().take(lanes) {
+                let lane = self.in_both_lanes(lane);
+                found = self.xor(found, self.pick_in_lanes(self.xor(lane, last), picks));
+                (last, picks) = (lane, avx2!(self, _mm256_sub_epi8(picks, self.splat(16))));
+            }
+            return found;
+        }
         avx2!(self, {
             let mut found = _mm256_setzero_si256();
             for &lane in table.as_chunks::<16>().0.iter().take(lanes) {

@@ -32,6 +32,7 @@ fn check<S: Simd>(simd: S, random: &mut fastrand::Rng) {
         stored(simd.translate(&table, 6, load(wide))),
         wide.map(|pick| table[usize::from(pick)])
     );
+    assert_eq!(stored(simd.translate(&table, 16, load(b))), b.map(|pick| table[usize::from(pick)]));
     assert_eq!(simd.lower_bits(load(small), load(wide)), bits(&|at| small[at] < wide[at]));
     assert_eq!(simd.test_bits(load(a), load(masks)), bits(&|at| a[at] & masks[at] != 0));
     assert_eq!(
