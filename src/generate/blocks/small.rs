@@ -21,15 +21,16 @@ const IN_ORDER: Locations = {
     locations(&bits)
 };
 
-/// A reordering of a block: for each 32 boards, the bytes and the bits that they take.
+/// A reordering of a block: for 32 boards at a time, the bytes and the bits that they take.
 pub(super) struct Picks<const VECTORS: usize>([[LanePair; 2]; VECTORS]);
 
 pub(super) type Small = Picks<{ SMALL_BOARDS as usize / 32 }>;
 pub(super) type Medium = Picks<{ MEDIUM_BOARDS as usize / 32 }>;
 
 impl<const VECTORS: usize> Picks<VECTORS> {
+    /// `place` gives the vector and the byte that pick for a board.
     #[inline(always)]
-    fn of(simd: impl Simd, reordering: &Reordering) -> Self {
+    fn of(simd: impl Simd, reordering: &Reordering, place: fn(usize) -> (usize, usize)) -> Self {
         let &Reordering { graph, members, boards, first_rank, step, .. } = reordering;
         let mut ranks: Vec<u64> = (0..boards).collect();
         if step != NO_STEP {
@@ -45,9 +46,10 @@ impl<const VECTORS: usize> Picks<VECTORS> {
         }
         let mut picks = [[LanePair::zeroed(), LanePair([[1; 16]; 2])]; VECTORS];
         for (board, source) in ranks.iter().map(|rank| rank % boards).enumerate() {
-            let [bytes, masks] = picks[board / 32].each_mut().map(bytemuck::bytes_of_mut);
-            bytes[board % 32] = (source / 8) as u8;
-            masks[board % 32] = 1 << (source % 8);
+            let (vector, byte) = place(board);
+            let [bytes, masks] = picks[vector].each_mut().map(bytemuck::bytes_of_mut);
+            bytes[byte] = (source / 8) as u8;
+            masks[byte] = 1 << (source % 8);
         }
         Self(picks)
     }
@@ -60,7 +62,7 @@ impl BlockLayout<1> for Small {
 
     #[inline(always)]
     fn new(simd: impl Simd, reordering: &Reordering) -> Self {
-        Self::of(simd, reordering)
+        Self::of(simd, reordering, |board| (board / 32, board % 32))
     }
 
     #[inline(always)]
@@ -92,7 +94,8 @@ impl BlockLayout<2> for Medium {
 
     #[inline(always)]
     fn new(simd: impl Simd, reordering: &Reordering) -> Self {
-        Self::of(simd, reordering)
+        // Each vector of picks gives one bit of 32 bytes, the highest first, so no bit leaves the vectors.
+        Self::of(simd, reordering, |board| (board / 256 * 8 + 7 - board % 8, board / 8 % 32))
     }
 
     #[inline(always)]
@@ -107,11 +110,11 @@ impl BlockLayout<2> for Medium {
 
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, source: &Self::Block, vector: usize) -> S::Vector {
-        let mut bits = [0u32; 8];
-        for (bits, [bytes, masks]) in bits.iter_mut().zip(&self.0[8 * vector..]) {
+        let mut bits = simd.splat(0);
+        for [bytes, masks] in &self.0[8 * vector..][..8] {
             let holding = simd.translate(bytemuck::bytes_of(source), 4, simd.load(bytes));
-            *bits = simd.test_bits(holding, simd.load(masks)).to_le();
+            bits = simd.append_bit(bits, holding, simd.load(masks));
         }
-        simd.load(&bytemuck::cast(bits))
+        bits
     }
 }
