@@ -166,6 +166,20 @@ impl Ranking {
         first_digits.map(|digits| digits.weights[0].saturating_mul(digits.modulus))
     }
 
+    /// The weights of the first few orbits' twists, as one digit each. These are the twists of all an
+    /// orbit's cells, so what a move makes of them depends on no other digit, nor any other on them.
+    pub fn lone_twist_weights(&self) -> impl Iterator<Item = u64> {
+        let fills_its_orbit = |digits: &&TwistDigits| {
+            self.sections.iter().any(|section| {
+                let first = section.classes[0].first_slot;
+                digits.slots == (first..first + section.places.count_ones() as usize)
+                    && section.sets.is_none()
+            })
+        };
+        let least = |digits: &TwistDigits| digits.weights.into_iter().filter(|&own| own > 0).min();
+        self.twists.iter().take_while(fills_its_orbit).filter_map(least)
+    }
+
     #[inline(always)]
     pub fn bit_of(&self, sticker: u8) -> u64 {
         1 << (self.place_of[usize::from(sticker)] % 64)

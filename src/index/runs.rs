@@ -75,6 +75,16 @@ impl Graph {
         lengths
     }
 
+    /// The lengths of the runs that every move reorders in one way, whichever run it is.
+    pub fn alike_run_lengths(&self) -> Vec<u64> {
+        match &self.numbering {
+            Numbering::Ranked(ranking) if !self.puzzle.slides() => {
+                ranking.lone_twist_weights().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The runs of this length that the edges of one such run lead to, by their numbers. That run
     /// itself is the first, whether or not an edge stays within it.
     pub fn neighbouring_runs(&self, len: u64, run: usize) -> Vec<usize> {

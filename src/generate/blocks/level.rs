@@ -2,10 +2,11 @@
 
 use bytemuck::{Zeroable, zeroed_vec};
 
+use super::joining::Transition;
 use super::layout::{BlockLayout, add, remove};
 use super::marks::{MarkLayout, Marks};
 use super::moves::record_first_moves;
-use super::transitions::{Transition, Transitions, UNCHANGED};
+use super::transitions::{Transitions, UNCHANGED};
 use crate::bits::bits_of;
 use crate::simd::{Instructions, Simd, with_simd};
 
@@ -119,7 +120,9 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
                 self.prepare(simd, mark_layout, blocks, out.first_group + next, work);
                 if are_single && work.wanted != 0 {
                     simd.prefetch(out.visited, next);
-                    simd.prefetch(out.planes, next * plane_count);
+                    for plane in 0..plane_count {
+                        simd.prefetch(out.planes, next * plane_count + plane);
+                    }
                 }
             }
             let Some(at) = next.checked_sub(ahead) else { continue };
@@ -182,24 +185,25 @@ impl<const V: usize, B: BlockLayout<V>> Level<'_, V, B> {
     ) {
         work.listed = 0;
         work.wanted = 0;
-        self.transitions.prefetch(simd, group + 2 * GROUPS_AHEAD);
+        self.transitions.joins.prefetch(simd, group + 2 * GROUPS_AHEAD);
         let unfinished = mark_layout.unfinished(self.marks, group);
-        if unfinished == 0 || self.transitions.is_idle(group, self.depth) {
+        if unfinished == 0 || self.transitions.joins.is_idle(group, self.depth) {
             return;
         }
         let room = &mut work.neighbours[..];
         let mut listed = 0;
         let mut growth = 0;
-        let first_block = |transition: &Transition| transition.group as usize * blocks;
-        let mut upcoming =
-            if blocks > 1 { self.transitions.of_group(group + 1) } else { &[] }.iter();
-        for transition in self.transitions.of_group(group) {
+        let first_block = |transition: Transition| transition.group as usize * blocks;
+        let mut upcoming = (blocks > 1).then(|| self.transitions.joins.of_group(group + 1));
+        for transition in self.transitions.joins.of_group(group) {
             let grown = mark_layout.grown(self.marks, transition.group as usize);
             room[listed] = Neighbour {
                 first_transition: transition.route as usize * blocks,
                 first_block: first_block(transition),
                 grown,
-                upcoming: first_block(upcoming.next().unwrap_or(transition)),
+                upcoming: first_block(
+                    upcoming.as_mut().and_then(Iterator::next).unwrap_or(transition),
+                ),
             };
             // A move's place in the list is its code, where that is what is recorded.
             listed += usize::from((grown != 0) | self.code.is_none());

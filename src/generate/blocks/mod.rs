@@ -4,6 +4,7 @@
 //! ranked: whole blocks of bits are fetched and reordered.
 
 mod choice;
+mod joining;
 mod layout;
 mod level;
 mod marks;

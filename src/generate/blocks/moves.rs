@@ -118,10 +118,11 @@ impl<'a, const V: usize, B: BlockLayout<V>> MoveChooser<'a, V, B> {
 
         let blocks = self.transitions.group_blocks;
         let (group, at) = (block / blocks, block % blocks);
-        let transitions = self.transitions.of_group(group);
-        let mut upcoming = self.transitions.of_group(group + 1).iter();
+        let transitions = self.transitions.joins.of_group(group);
+        let degree = transitions.len();
+        let mut upcoming = self.transitions.joins.of_group(group + 1);
         let mut left = all;
-        for (transition, left_after) in transitions.iter().zip(&mut self.left_after) {
+        for (transition, left_after) in transitions.zip(&mut self.left_after) {
             let upcoming = upcoming.next().unwrap_or(transition).group as usize * blocks + at;
             (0..planes).for_each(|plane| simd.prefetch(self.depths, upcoming * planes + plane));
             let way = self.transitions.block_transitions[transition.route as usize * blocks + at];
@@ -147,7 +148,7 @@ impl<'a, const V: usize, B: BlockLayout<V>> MoveChooser<'a, V, B> {
         let mut won = all;
         remove(simd, &mut won, left);
         self.codes.fill(B::Block::zeroed());
-        let left_after = &self.left_after[..transitions.len()];
+        let left_after = &self.left_after[..degree];
         record_first_moves::<S, V, B>(simd, won, left_after, &mut self.codes);
     }
 }

@@ -9,12 +9,13 @@ use std::io;
 
 use bytemuck::{Zeroable, bytes_of, bytes_of_mut, zeroed_vec};
 
+use super::joining::Span;
 use super::layout::BlockLayout;
 use super::level::{Level, Output, Scratch};
 use super::marks::{MarkLayout, Marks};
 use super::moves::low_bits;
 use super::stored::{self, stored_bytes};
-use super::transitions::{Partition, Span, Transitions};
+use super::transitions::{Partition, Transitions};
 use super::unpack::Recorded;
 use crate::error::Error;
 use crate::generate::records::{Reader, Writer};

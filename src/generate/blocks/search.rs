@@ -3,11 +3,12 @@
 use rayon::iter::Either;
 use rayon::prelude::*;
 
+use super::joining::Span;
 use super::layout::BlockLayout;
 use super::level::{Level, Output, Scratch};
 use super::marks::{MarkLayout, Marks};
 use super::moves::low_bits;
-use super::transitions::{Partition, Span, Transitions};
+use super::transitions::{Partition, Transitions};
 use super::unpack::Recorded;
 use crate::error::Error;
 use crate::generate::bfs::{Bfs, Record};
