@@ -1,7 +1,7 @@
 //! How hard a board is worked on, and what a user is told while that takes long.
 
-use std::sync::Mutex;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -16,6 +16,11 @@ use crate::sheet::lock;
 const LONG: Duration = Duration::from_secs(2);
 /// The time for the quick solution that it then shows.
 const FOR_THE_BEST: Duration = Duration::from_millis(400);
+/// Most boards of a batch are solved sooner than this, and to start a thread for each would show.
+const WORTH_A_THREAD: Duration = Duration::from_millis(20);
+
+/// The first and the latest progress of the round that a search is in, each with its time.
+type Round = [(Instant, Progress); 2];
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Effort {
@@ -61,55 +66,67 @@ impl Companion<'_> {
         control: Control,
         search: impl FnOnce(Control) -> R,
     ) -> (R, Option<Algorithm>) {
-        let first_and_last = Mutex::new(None::<[(Instant, Progress); 2]>);
-        let observer = |progress: Progress| {
-            cli::work::report(progress);
-            if let (Stage::Searching(_), Ok(mut known)) =
-                (progress.stage, first_and_last.try_lock())
-            {
-                let now = (Instant::now(), progress);
-                *known = Some([
-                    known
-                        .map(|[first, _]| first)
-                        .filter(|first| first.1.stage == progress.stage)
-                        .unwrap_or(now),
-                    now,
-                ]);
-            }
-        };
+        let started = Instant::now();
         let (is_searching, ended) = mpsc::channel::<()>();
-        let first_and_last = &first_and_last;
-        // The quick solution must be ready by the deadline.
-        let wait = self.max_time.map_or(LONG, |time| time / 2).min(LONG - 2 * FOR_THE_BEST);
-        let ended = Mutex::new(ended);
-        let has_ended = |wait| lock(&ended).recv_timeout(wait) != Err(RecvTimeoutError::Timeout);
+        let (ended, first_and_last) = (Mutex::new(ended), Mutex::new(None::<Round>));
+        let watch = || self.watch(started, &ended, &first_and_last);
         std::thread::scope(|scope| {
-            let watch = || {
-                let started = Instant::now();
-                if has_ended(wait) {
-                    return None;
-                }
-                let is_over = || has_ended(Duration::ZERO);
-                // The search has all of the usual threads, and would not let this one in.
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
-                let quick =
-                    Control::default().cancel_when(&is_over).quick_for(FOR_THE_BEST.min(wait / 2));
-                let best = pool.install(|| (self.solve)(quick)).ok()?;
-                let at_least = best.proved_length(|best| best.moves.len());
-                let best = best.solved()?;
-                if !self.is_quiet && !has_ended(LONG.saturating_sub(started.elapsed())) {
-                    self.tell(&best, at_least, *lock(first_and_last));
-                }
-                Some(best)
+            let watcher = OnceLock::new();
+            let start_watching = || {
+                watcher.get_or_init(|| std::thread::Builder::new().spawn_scoped(scope, watch));
             };
-            let watcher = std::thread::Builder::new().spawn_scoped(scope, watch);
+            // A deadline may come before any progress does.
+            self.max_time.inspect(|_| start_watching());
+            let observer = |progress: Progress| {
+                cli::work::report(progress);
+                let now = (Instant::now(), progress);
+                if now.0 > started + WORTH_A_THREAD {
+                    start_watching();
+                }
+                if let (Stage::Searching(_), Ok(mut known)) =
+                    (progress.stage, first_and_last.try_lock())
+                {
+                    let first = known.map(|[first, _]| first);
+                    let first = first.filter(|first| first.1.stage == progress.stage);
+                    *known = Some([first.unwrap_or(now), now]);
+                }
+            };
             let result = search(control.progress(&observer));
             drop(is_searching);
-            (result, watcher.ok().and_then(|watcher| watcher.join().ok()?))
+            (result, watcher.into_inner().and_then(|watcher| watcher.ok()?.join().ok()?))
         })
     }
 
-    fn tell(&self, best: &Algorithm, mut at_least: usize, round: Option<[(Instant, Progress); 2]>) {
+    /// Finds a quick solution and tells of it, unless the search has `ended` by then.
+    fn watch(
+        &self,
+        started: Instant,
+        ended: &Mutex<Receiver<()>>,
+        round: &Mutex<Option<Round>>,
+    ) -> Option<Algorithm> {
+        let ends_within = |time: Duration| {
+            let left = time.saturating_sub(started.elapsed());
+            lock(ended).recv_timeout(left) != Err(RecvTimeoutError::Timeout)
+        };
+        // The quick solution must be ready by the deadline.
+        let wait = self.max_time.map_or(LONG, |time| time / 2).min(LONG - 2 * FOR_THE_BEST);
+        if ends_within(wait) {
+            return None;
+        }
+        let is_over = || ends_within(Duration::ZERO);
+        // The search has all of the usual threads, and would not let this one in.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
+        let quick = Control::default().cancel_when(&is_over).quick_for(FOR_THE_BEST.min(wait / 2));
+        let best = pool.install(|| (self.solve)(quick)).ok()?;
+        let at_least = best.proved_length(|best| best.moves.len());
+        let best = best.solved()?;
+        if !self.is_quiet && !ends_within(LONG) {
+            self.tell(&best, at_least, *lock(round));
+        }
+        Some(best)
+    }
+
+    fn tell(&self, best: &Algorithm, mut at_least: usize, round: Option<Round>) {
         let mut estimate = String::new();
         if let Some([(since, first), (now, last)]) = round
             && let Stage::Searching(length) = last.stage
