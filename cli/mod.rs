@@ -1,12 +1,14 @@
 //! What `gen` and `lookup` share: options, long work, and how a run ends.
 
+pub mod help;
 pub mod on_disk;
 pub mod system;
+pub mod threads;
 pub mod work;
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use permtable::text::printable;
 use permtable::{Definition, Puzzle, Variant};
 
@@ -24,18 +26,6 @@ pub fn puzzle(name: &str, variant: &Variant) -> Result<Puzzle, permtable::Error>
         .chain(&unused)
         .for_each(|skipped| note(format!("note: {name}: {skipped}")));
     Ok(puzzle)
-}
-
-pub fn thread_count() -> clap::builder::RangedU64ValueParser<usize> {
-    (1..=1024).into()
-}
-
-/// Sets up rayon's threads: this many, or one a core.
-pub fn thread_pool(threads: Option<usize>, with_this_one: bool) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    if with_this_one { pool.use_current_thread() } else { pool }
-        .build_global()
-        .context("cannot start the threads")
 }
 
 pub fn parse_size(text: &str) -> Result<u64, &'static str> {

@@ -12,7 +12,9 @@ use clap::{Parser, ValueEnum};
 use permtable::text::printable;
 use permtable::{Error, Notice, Puzzle, Shelf, Stored, TableKind, TableRequest, Work};
 
+use crate::cli::help::{LIMITS, TABLES};
 use crate::cli::on_disk::{WORK_HELP, work_in};
+use crate::cli::threads::Threads;
 use crate::cli::work::watched;
 use crate::cli::{note, parse_size};
 
@@ -22,6 +24,7 @@ use crate::cli::{note, parse_size};
 #[command(
     name = "gen",
     version,
+    mut_arg("phases", |option| option.requires("quick")),
     after_help = "\
 Examples:
   gen                       the 2x5 puzzle, into your cache folder
@@ -39,9 +42,6 @@ struct Options {
     #[arg(value_name = "PUZZLE", default_value = cli::DEFAULT_PUZZLE)]
     puzzles: Vec<String>,
 
-    #[command(flatten)]
-    variant: permtable::Variant,
-
     /// Write the table to this file
     #[arg(short, long, value_name = "FILE", conflicts_with = "dir")]
     output: Option<PathBuf>,
@@ -50,37 +50,6 @@ struct Options {
     #[arg(long)]
     dir: Option<PathBuf>,
 
-    /// Build pattern tables, even if the complete table would fit
-    #[arg(long)]
-    patterns: bool,
-
-    /// Build the tables for `lookup --quick`: those of a chain of subgroups
-    #[arg(long, conflicts_with_all = ["patterns", "pattern", "search"])]
-    quick: bool,
-
-    /// The most that pattern tables may take on disk [default: 512M], or those of --quick [default: 400M]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    size: Option<u64>,
-
-    /// Build a pattern of just these tiles, such as 1,2,5,6; give it once for each pattern
-    #[arg(long, value_name = "TILES", conflicts_with = "size")]
-    pattern: Vec<String>,
-
-    /// How to search for a complete table; the bytes are the same
-    #[arg(long, value_enum, default_value_t = SearchName::Block, conflicts_with_all = ["patterns", "pattern"])]
-    search: SearchName,
-
-    /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = cli::thread_count())]
-    threads: Option<usize>,
-
-    #[arg(long, value_name = "DIR", help = WORK_HELP, conflicts_with_all = ["patterns", "pattern", "quick", "size", "search"])]
-    work: Option<PathBuf>,
-
-    /// The most memory to use, such as 500M or 2GiB; without --work, a table that needs more is refused
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory: Option<u64>,
-
     /// Replace a current table, or better pattern tables; with -o, overwrite a file that is not a table
     #[arg(long)]
     force: bool,
@@ -88,6 +57,39 @@ struct Options {
     /// Print nothing but errors
     #[arg(short, long)]
     quiet: bool,
+
+    #[command(flatten)]
+    variant: permtable::Variant,
+
+    /// Build pattern tables, even if the complete table would fit
+    #[arg(long, help_heading = TABLES)]
+    patterns: bool,
+
+    /// Build the tables for `lookup --quick`: those of a chain of subgroups
+    #[arg(long, conflicts_with_all = ["patterns", "pattern", "search"], help_heading = TABLES)]
+    quick: bool,
+
+    /// The most that pattern tables may take on disk [default: 512M], or those of --quick [default: 400M]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = TABLES)]
+    size: Option<u64>,
+
+    /// Build a pattern of just these tiles, such as 1,2,5,6; give it once for each pattern
+    #[arg(long, value_name = "TILES", conflicts_with = "size", help_heading = TABLES)]
+    pattern: Vec<String>,
+
+    /// How to search for a complete table; the bytes are the same
+    #[arg(long, value_enum, default_value_t = SearchName::Block, conflicts_with_all = ["patterns", "pattern"], help_heading = TABLES)]
+    search: SearchName,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    #[arg(long, value_name = "DIR", help = WORK_HELP, conflicts_with_all = ["patterns", "pattern", "quick", "size", "search"], help_heading = LIMITS)]
+    work: Option<PathBuf>,
+
+    /// The most memory to use, such as 500M or 2GiB; without --work, a table that needs more is refused
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = LIMITS)]
+    memory: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -113,7 +115,7 @@ impl Options {
         // A mistake in the last name should not wait for the first search.
         let puzzle = |name: &String| cli::puzzle(name, &self.variant);
         let puzzles: Vec<Puzzle> = self.puzzles.iter().map(puzzle).collect::<Result<_, _>>()?;
-        cli::thread_pool(self.threads, true)?;
+        self.threads.start(true)?;
 
         // A reader that has left is no reason to leave the other tables unbuilt.
         let mut printed = Ok(());

@@ -10,13 +10,13 @@ use permtable::text::{is_printable, is_unprintable, printable};
 use permtable::{Notation, Puzzle};
 use serde_json::Value;
 
-use crate::style::is_coloured;
+use crate::style::{WRITING, is_coloured};
 
 // Every command has text and JSON. Some have CSV or SVG as well, and one has Kaggle's submissions.
 #[derive(Args)]
 pub struct Format<const CSV: bool = false, const SVG: bool = false, const KAGGLE: bool = false> {
     /// How to print the result
-    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", value_parser = formats(CSV, SVG, KAGGLE))]
+    #[arg(long = "format", id = "format", value_name = "FORMAT", default_value = "text", display_order = 1, value_parser = formats(CSV, SVG, KAGGLE))]
     pub name: FormatName,
 }
 
@@ -56,7 +56,7 @@ impl<const CSV: bool, const SVG: bool, const KAGGLE: bool> Format<CSV, SVG, KAGG
 #[derive(Args)]
 pub struct NotationChoice {
     /// Write and read sliding moves as U, D, L, R [default: the tile that slides]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, help_heading = WRITING)]
     notation: Option<NotationName>,
 }
 

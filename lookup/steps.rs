@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use clap::Args;
 use permtable::{Algorithm, Board, Control, Error, Freedom, Oracle, Outcome, Puzzle};
 
+pub const STEPS: &str = "Steps and algorithms";
+
 #[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Steps and algorithms")]
+#[command(next_help_heading = STEPS)]
 pub struct Steps {
     /// The best over every way to hold the puzzle; the rotation comes first, and costs nothing
     #[arg(long)]

@@ -7,10 +7,12 @@ use clap::{Args, ValueEnum};
 use permtable::text::{move_list, printable};
 use permtable::{Board, Puzzle};
 
+pub const WRITING: &str = "Writing boards and moves";
+
 #[derive(Args, Clone, Copy, Default)]
 pub struct Show {
     /// How to write boards [default: pieces]
-    #[arg(long, value_enum, value_name = "FORM")]
+    #[arg(long, value_enum, value_name = "FORM", help_heading = WRITING)]
     show: Option<Form>,
 }
 
@@ -103,7 +105,7 @@ impl Show {
 #[derive(Args, Clone, Default)]
 pub struct Join {
     /// Write moves apart by this text, with no brackets: ' ' for cubers
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", help_heading = WRITING)]
     pub join: Option<String>,
 }
 

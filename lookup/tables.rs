@@ -4,29 +4,30 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::Args;
+use clap::{Arg, Args};
 use permtable::{
     BoardError, Control, Definition, Error, Notice, Oracle, PatternBuilder, Puzzle, Shelf,
     Siblings, TableFault, Variant, Work,
 };
 
+use crate::cli::help::{LIMITS, TABLES};
 use crate::cli::on_disk::{WORK_HELP, work_in};
+use crate::cli::threads::Threads;
 use crate::cli::work::watched;
 use crate::cli::{self, note};
 
 // Which puzzle a command is about.
 #[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Puzzle")]
 pub struct Choice {
     /// A built-in puzzle (see `lookup puzzles`), or a puzzle file [default: shift-2x5]
-    #[arg(short, long)]
+    #[arg(short, long, display_order = 0)]
     pub puzzle: Option<String>,
 
     #[command(flatten)]
     pub variant: Variant,
 
     /// Use this file of tables, which says which puzzle it is
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["dir", "phases"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["dir", "phases"], help_heading = TABLES)]
     pub table: Option<PathBuf>,
 
     #[command(flatten)]
@@ -37,7 +38,7 @@ pub struct Choice {
 #[derive(Args, Clone, Default)]
 pub struct Folder {
     /// The folder of tables [default: $PERMTABLE_DIR, else ./data and then your cache folder]
-    #[arg(long)]
+    #[arg(long, help_heading = TABLES)]
     pub dir: Option<PathBuf>,
 }
 
@@ -56,11 +57,11 @@ pub struct OnDisk {
 #[derive(Args, Clone, Copy, Default)]
 pub struct Bounds {
     /// Give up on a board after searching for this long
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = LIMITS)]
     pub max_time: Option<Duration>,
 
     /// Give up on a board that needs more moves than this
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
     pub max_depth: Option<usize>,
 }
 
@@ -70,6 +71,24 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("give a number of seconds, such as 0.5 or 60")
+}
+
+impl Threads {
+    /// A lookup in a table needs no threads, so none are started unless their number is given.
+    pub fn start_if_given(self) -> Result<()> {
+        self.threads.map_or(Ok(()), |_| self.start(false))
+    }
+}
+
+/// For `next_display_order`: a command's own options follow `--puzzle` and `--format` in its help.
+pub const AFTER_THE_USUAL: usize = 2;
+
+/// For `mut_args`: keeps these of a [`Choice`]'s options out of the help of a command that they do not affect.
+pub fn hiding(ids: &[&str]) -> impl FnMut(Arg) -> Arg {
+    |option| {
+        let is_hidden = ids.contains(&option.get_id().as_str());
+        option.hide(is_hidden)
+    }
 }
 
 impl Bounds {
@@ -223,7 +242,9 @@ impl Choice {
 
     fn remedy(&self, path: &Path) -> String {
         let name = path.to_string_lossy();
-        let kinds = [(".patterns.ptab", "--patterns "), (".quick.ptab", "--quick ")];
+        let phases = self.variant.phases.iter().map(|own| format!("--phases {} ", shell_word(own)));
+        let quick = format!("--quick {}", String::from_iter(phases));
+        let kinds = [(".patterns.ptab", "--patterns "), (".quick.ptab", &quick)];
         let kind = kinds.iter().find(|(ending, _)| name.ends_with(ending)).map_or("", |own| own.1);
         let command = match (&self.table, path.parent()) {
             (None, Some(folder)) => self.gen_command(&format!("{kind}--force --dir"), folder),
@@ -257,14 +278,13 @@ impl Choice {
     }
 
     fn gen_words(&self) -> String {
-        let Variant { goal, metric, moves, phases } = &self.variant;
+        let Variant { goal, metric, moves, .. } = &self.variant;
         let is_unknown = self.puzzle.is_none() && self.table.is_some();
         let mut words =
             vec!["gen".to_owned(), shell_word(if is_unknown { "PUZZLE" } else { self.name() })];
         words.extend(goal.iter().map(|goal| format!("--goal {}", shell_word(goal))));
         words.extend(metric.map(|metric| format!("--metric {metric}")));
         words.extend(moves.iter().map(|moves| format!("--moves {}", shell_word(moves))));
-        words.extend(phases.iter().map(|phases| format!("--phases {}", shell_word(phases))));
         words.join(" ")
     }
 }

@@ -140,6 +140,29 @@ fn scrambles_are_uniform_solvable_and_repeatable() {
 }
 
 #[test]
+fn help_begins_with_the_usual_options_and_leaves_out_those_that_do_not_apply() {
+    let sandbox = Sandbox::new();
+    let options = |command: &str| {
+        let help = sandbox.run(&format!("lookup {command} -h")).out;
+        let lines = help.lines().filter(|line| line.trim_start().starts_with('-'));
+        let long =
+            |line: &str| line.split(' ').find(|word| word.starts_with("--")).map(String::from);
+        Vec::from_iter(lines.filter_map(long))
+    };
+    let has = |command: &str, option: &str| options(command).iter().any(|own| own == option);
+    for command in ["solve", "batch", "grade", "growth", "scramble"] {
+        let first = &options(command)[..3];
+        assert!(first[0] == "--puzzle" && first.iter().any(|own| own == "--format"), "{first:?}");
+    }
+    for command in ["apply", "order", "growth"] {
+        assert!(!has(command, "--dir") && !has(command, "--phases") && has(command, "--goal"));
+    }
+    assert!(has("solve", "--phases") && has("verify", "--dir") && !has("verify", "--phases"));
+    let refusal = sandbox.run("gen cube-2x2x2 --phases U,R2,F2");
+    assert!(refusal.code == Some(2) && refusal.err.contains("--quick"), "{}", refusal.err);
+}
+
+#[test]
 fn each_command_has_its_own_help() {
     let sandbox = Sandbox::new();
     let help = sandbox.run("lookup --help").out;

@@ -12,9 +12,10 @@ use crate::cli::note;
 use crate::output::{Format, NotationChoice};
 use crate::start::Attempt;
 use crate::style::Show;
-use crate::tables::Choice;
+use crate::tables::{Choice, hiding};
 
 #[derive(Args)]
+#[command(mut_args = hiding(&["dir", "phases"]))]
 pub struct Options {
     #[command(flatten)]
     attempt: Attempt,

@@ -13,13 +13,14 @@ use crate::cli::note;
 use crate::output::{Format, NotationChoice};
 use crate::start::Attempt;
 use crate::style::Show;
-use crate::tables::{Bounds, Choice};
+use crate::tables::{Bounds, Choice, hiding};
 
 /// What [`facts`] gives, in order.
 pub const FACTS: [&str; 8] =
     ["status", "end", "length", "optimum", "excess", "at_least", "illegal_at", "detail"];
 
 #[derive(Args)]
+#[command(mut_args = hiding(&["phases"]))]
 pub struct Options {
     #[command(flatten)]
     attempt: Attempt,

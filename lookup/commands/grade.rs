@@ -18,13 +18,14 @@ use crate::cli::note;
 use crate::given::Given;
 use crate::output::{Format, FormatName};
 use crate::sheet::{Cell, Job, RowWriter, Sheet, Tally, with_target};
-use crate::tables::with_advice;
+use crate::tables::{AFTER_THE_USUAL, hiding, with_advice};
 use crate::totals::Totals;
 
 /// A competition has hundreds of boards whose optimum is beyond anyone.
 const TIME_FOR_A_SUBMISSIONS_ROW: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
+#[command(next_display_order = AFTER_THE_USUAL, mut_args = hiding(&["phases"]))]
 pub struct Options {
     /// The column (by name or number) or JSON key that holds the moves [default: answer, moves or solution]
     #[arg(long, value_name = "NAME")]

@@ -11,9 +11,10 @@ use permtable::{Growth, Limit, Puzzle, picture};
 use serde_json::json;
 
 use super::Answer;
+use crate::cli::threads::Threads;
 use crate::cli::{self, note};
 use crate::output::{Format, FormatName};
-use crate::tables::{Bounds, Choice, OnDisk};
+use crate::tables::{Bounds, Choice, OnDisk, hiding};
 
 const MOST_ANTIPODES: u64 = 1_000_000;
 
@@ -22,6 +23,7 @@ const MOST_ANTIPODES: u64 = 1_000_000;
     mut_arg("max_time", |option| option.help("Stop counting after this long")),
     mut_arg("max_depth", |option| option.help("Count as far as this distance"))
 )]
+#[command(mut_args = hiding(&["dir", "phases"]))]
 pub struct Options {
     #[command(flatten)]
     bounds: Bounds,
@@ -33,9 +35,8 @@ pub struct Options {
     #[command(flatten)]
     on_disk: OnDisk,
 
-    /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = cli::thread_count())]
-    threads: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
 
     #[command(flatten)]
     format: Format<true, true>,
@@ -46,7 +47,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
-        cli::thread_pool(self.threads, false)?;
+        self.threads.start(false)?;
         let oracle = self.choice.oracle()?;
         let puzzle = oracle.puzzle();
         if self.format.name == FormatName::Csv {

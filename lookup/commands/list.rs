@@ -12,9 +12,10 @@ use super::Answer;
 use crate::cli::work::watched;
 use crate::output::{Format, FormatName, inert, write_csv};
 use crate::style::Show;
-use crate::tables::Choice;
+use crate::tables::{AFTER_THE_USUAL, Choice, hiding};
 
 #[derive(Args)]
+#[command(next_display_order = AFTER_THE_USUAL, mut_args = hiding(&["phases"]))]
 pub struct Options {
     /// The length of the boards' shortest solutions; with a range or all, each is printed with its own
     #[arg(long, value_name = "N|max|A-B|all")]

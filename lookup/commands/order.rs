@@ -10,9 +10,10 @@ use serde_json::json;
 use super::Answer;
 use crate::output::{Format, NotationChoice};
 use crate::style::Join;
-use crate::tables::Choice;
+use crate::tables::{Choice, hiding};
 
 #[derive(Args)]
+#[command(mut_args = hiding(&["dir", "phases"]))]
 pub struct Options {
     /// The moves, as in a scramble: "R U R' U'" or "[R, U]2"
     #[arg(required = true)]

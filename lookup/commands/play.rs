@@ -14,12 +14,13 @@ use super::Answer;
 use crate::cli::work::is_interrupted;
 use crate::problem::ProblemChoice;
 use crate::style::{Join, is_coloured};
-use crate::tables::Bounds;
+use crate::tables::{AFTER_THE_USUAL, Bounds};
 
 const MAX_LINE_BYTES: u64 = 65_536;
 const COMMANDS: &str = "Type a move, or hint, undo, reset, solve, help or quit.";
 
 #[derive(Args)]
+#[command(next_display_order = AFTER_THE_USUAL)]
 pub struct Options {
     /// Start from a random board this many moves from the goal
     #[arg(long, value_name = "N|max", conflicts_with_all = ["from", "scramble"])]

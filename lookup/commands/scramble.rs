@@ -17,11 +17,12 @@ use crate::cli::{exit_if_interrupted, note};
 use crate::effort::Effort;
 use crate::output::{Format, FormatName, NotationChoice, inert, write_csv};
 use crate::style::{Join, Show};
-use crate::tables::{Bounds, Choice};
+use crate::tables::{AFTER_THE_USUAL, Bounds, Choice};
 
 const MOST_PICTURED: usize = 10_000;
 
 #[derive(Args)]
+#[command(next_display_order = AFTER_THE_USUAL)]
 pub struct Options {
     /// Only boards whose shortest solutions have this length; the depths of a range take turns
     #[arg(long, value_name = "N|max|A-B")]

@@ -13,16 +13,22 @@ use permtable::text::grouped;
 use serde_json::{Value, json};
 
 use super::Answer;
+use crate::cli::help::LIMITS;
 use crate::cli::{note, parse_size};
 use crate::output::Format;
 use crate::problem::ProblemChoice;
 use crate::style::Join;
+use crate::tables::{AFTER_THE_USUAL, hiding};
 
 /// On a terminal, a longer solution is shown by this many of its moves, half from each end.
 const MOST_MOVES_SHOWN: usize = 100;
 
 #[derive(Args)]
+#[command(next_display_order = AFTER_THE_USUAL, mut_args = hiding(&["phases"]))]
 pub struct Options {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+
     /// Which state comes off the frontier next
     #[arg(long, value_enum, default_value_t = Method::BreadthFirst)]
     method: Method,
@@ -44,11 +50,11 @@ pub struct Options {
     trace: Option<u16>,
 
     /// Give up after this many deque operations [default: 300000000; with --compare, 5000000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_ops: Option<u64>,
 
     /// Give up before using more memory than this
-    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = parse_size, help_heading = LIMITS)]
     memory: u64,
 
     #[command(flatten)]
@@ -56,9 +62,6 @@ pub struct Options {
 
     #[command(flatten)]
     join: Join,
-
-    #[command(flatten)]
-    pub problem: ProblemChoice,
 }
 
 impl Options {

@@ -9,7 +9,8 @@ use clap::Args;
 use permtable::Algorithm;
 
 use super::Answer;
-use crate::cli;
+use crate::cli::help::LIMITS;
+use crate::cli::threads::Threads;
 use crate::output::{Format, NotationChoice};
 use crate::printer::Printer;
 use crate::start::Attempt;
@@ -22,12 +23,11 @@ pub struct Options {
     attempt: Attempt,
 
     /// Improve the solution for this long [default: about a second]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = LIMITS)]
     max_time: Option<Duration>,
 
-    /// Threads to search with [default: all cores]
-    #[arg(long, value_name = "N", value_parser = cli::thread_count())]
-    threads: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
 
     #[command(flatten)]
     notation: NotationChoice,
@@ -47,9 +47,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(&self, out: &mut dyn Write) -> Result<Answer> {
-        if self.threads.is_some() {
-            cli::thread_pool(self.threads, false)?;
-        }
+        self.threads.start_if_given()?;
         // The process ends with the answer, and frees it all sooner than dropping would.
         let oracle = ManuallyDrop::new(self.choice.oracle()?);
         let (puzzle, target) = (oracle.puzzle(), oracle.target(None)?);

@@ -11,9 +11,10 @@ use serde_json::json;
 use super::Answer;
 use crate::cli::work::watched;
 use crate::output::Format;
-use crate::tables::{Choice, OnDisk};
+use crate::tables::{Choice, OnDisk, hiding};
 
 #[derive(Args)]
+#[command(mut_args = hiding(&["phases"]))]
 pub struct Options {
     #[command(flatten)]
     on_disk: OnDisk,

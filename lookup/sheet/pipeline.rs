@@ -15,6 +15,7 @@ use permtable::{Control, Notation, Oracle, Siblings, Solutions};
 use super::in_order::{InOrder, lock};
 use super::row_writer::RowWriter;
 use super::rows::Rows;
+use crate::cli::threads::Threads;
 use crate::cli::work::{Unfinished, is_interrupted, watched};
 use crate::cli::{self, note};
 use crate::commands::Answer;
@@ -26,7 +27,7 @@ const CHUNK_RECORDS: usize = 2048;
 
 #[derive(Args)]
 pub struct Sheet {
-    /// Boards as lines, grids, CSV, TSV or JSON; - reads standard input
+    /// Boards as lines, grids, CSV, TSV, JSON or a workbook; - reads standard input
     #[arg(value_name = "FILE|-", required = true)]
     files: Vec<PathBuf>,
 
@@ -42,9 +43,8 @@ pub struct Sheet {
     #[arg(long)]
     pairs: bool,
 
-    /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = cli::thread_count())]
-    threads: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
 
     #[command(flatten)]
     pub bounds: Bounds,
@@ -128,7 +128,7 @@ struct Pipeline<'a> {
 impl Sheet {
     /// This must come before any work, which would start the usual number of threads.
     pub fn start_threads(&self) -> Result<()> {
-        self.threads.map_or(Ok(()), |threads| cli::thread_pool(Some(threads), false))
+        self.threads.start_if_given()
     }
 
     /// What [`Choice::siblings`] gives, once it is known that their boards can be shown.
@@ -187,6 +187,7 @@ impl Sheet {
             None => false,
         };
         let threads = self
+            .threads
             .threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let mut rows = Rows::new(format, self.show, fields);

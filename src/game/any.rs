@@ -27,28 +27,31 @@ macro_rules! with_game {
 }
 pub use with_game;
 
+#[cfg(feature = "cli")]
+const HEADING: &str = "Bridge and jugs";
+
 // The options of the bridge and the jugs.
 #[derive(Default)]
-#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Bridge and jugs"))]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Sizes {
     /// The minutes that each person takes to cross [default: 1,2,5,10]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "MINUTES", value_delimiter = ','))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MINUTES", value_delimiter = ',', help_heading = HEADING))]
     pub times: Option<Vec<u32>>,
 
     /// The minutes allowed for all to cross [default: 17]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "MINUTES"))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MINUTES", help_heading = HEADING))]
     pub limit: Option<u32>,
 
     /// What the two to four jugs hold [default: 3,4]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "X,Y", value_delimiter = ','))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X,Y", value_delimiter = ',', help_heading = HEADING))]
     pub sizes: Option<Vec<u32>>,
 
     /// The amount to measure, or several for as many jugs [default: 2; with --no-tap, two halves]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "AMOUNT", value_delimiter = ','))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "AMOUNT", value_delimiter = ',', help_heading = HEADING))]
     pub target: Option<Vec<u32>>,
 
     /// Start with the largest jug full, and only pour
-    #[cfg_attr(feature = "cli", arg(long))]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = HEADING))]
     pub no_tap: bool,
 }
 

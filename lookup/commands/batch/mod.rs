@@ -24,23 +24,23 @@ use crate::style::Join;
 
 #[derive(Args)]
 pub struct Options {
-    /// At the end, say how many boards the searches looked at
-    #[arg(long)]
-    nodes: bool,
-
     #[command(flatten)]
     effort: Effort,
-
-    /// Start each board from its shortest answer in this file, as --quick, and never give a longer one.
-    /// Rows are joined by their id. It may be repeated
-    #[arg(long, value_name = "SUBMISSION", conflicts_with_all = ["any_side", "free", "solutions"])]
-    answers: Vec<PathBuf>,
 
     #[command(flatten)]
     format: Format<true, false, true>,
 
     #[command(flatten)]
     pub sheet: Sheet,
+
+    /// Start each board from its shortest answer in this file, as --quick, and never give a longer one.
+    /// Rows are joined by their id. It may be repeated
+    #[arg(long, value_name = "SUBMISSION", conflicts_with_all = ["any_side", "free", "solutions"])]
+    answers: Vec<PathBuf>,
+
+    /// At the end, say how many boards the searches looked at
+    #[arg(long)]
+    nodes: bool,
 
     #[command(flatten)]
     join: Join,

@@ -15,12 +15,13 @@ use serde_json::json;
 
 use self::confirm::confirm;
 use super::Answer;
-use crate::cli;
+use crate::cli::help::LIMITS;
+use crate::cli::threads::Threads;
 use crate::effort::{Companion, Effort};
 use crate::output::{Format, NotationChoice};
 use crate::printer::Printer;
 use crate::start::{Scramble, text_or_stdin};
-use crate::steps::Steps;
+use crate::steps::{STEPS, Steps};
 use crate::style::{Join, Show};
 use crate::tables::{Bounds, Choice, with_advice};
 
@@ -32,6 +33,9 @@ pub struct Options {
 
     #[command(flatten)]
     scramble: Scramble,
+
+    #[command(flatten)]
+    effort: Effort,
 
     /// Also draw the board after each move, and say what a numbered move does
     #[arg(long, conflicts_with = "count")]
@@ -46,7 +50,7 @@ pub struct Options {
     count: bool,
 
     /// With --all or --count: also solutions up to N moves longer, shortest first
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = STEPS)]
     slack: Option<usize>,
 
     /// Confirm the length by a search that does not use the table
@@ -54,15 +58,11 @@ pub struct Options {
     verify: bool,
 
     /// Go on from this lower bound, which an earlier run has proved
-    #[arg(long, value_name = "N", conflicts_with = "quick")]
+    #[arg(long, value_name = "N", conflicts_with = "quick", help_heading = LIMITS)]
     min_depth: Option<usize>,
 
     #[command(flatten)]
-    effort: Effort,
-
-    /// Threads to search with [default: all cores]
-    #[arg(long, value_name = "N", value_parser = cli::thread_count())]
-    threads: Option<usize>,
+    threads: Threads,
 
     #[command(flatten)]
     bounds: Bounds,
@@ -104,9 +104,7 @@ impl Options {
             !(self.effort.quick && (self.lists() || self.count || self.verify)),
             "--quick gives one solution, which need not be the shortest; leave out --all, --count, --slack, --solutions and --verify"
         );
-        if self.threads.is_some() {
-            cli::thread_pool(self.threads, false)?;
-        }
+        self.threads.start_if_given()?;
         // The process ends with the answer, and frees it all sooner than dropping would.
         let oracle = ManuallyDrop::new(self.choice.oracle()?);
         let puzzle = oracle.puzzle();
