@@ -16,9 +16,6 @@ use crate::progress::Control;
 use crate::puzzle::{Board, Move, Puzzle};
 use crate::table::Table;
 
-/// The start of the 8-puzzle's games, with its usual goal.
-const EIGHT_START: &str = "283164705";
-
 pub struct TileGame {
     problem: TilePuzzle,
     oracle: Oracle,
@@ -30,10 +27,8 @@ pub struct TileGame {
 impl TileGame {
     pub fn new(oracle: Oracle) -> Self {
         let puzzle = oracle.puzzle();
-        let is_eight = Puzzle::named("eight")
-            .is_ok_and(|eight| (eight.name(), eight.goal()) == (puzzle.name(), puzzle.goal()));
-        let start =
-            puzzle.parse_board(EIGHT_START).ok().filter(|_| is_eight).unwrap_or(puzzle.goal());
+        let start = puzzle.extras().game_start.filter(|_| puzzle.extras().first_goal.is_none());
+        let start = start.and_then(|text| puzzle.parse_board(text).ok()).unwrap_or(puzzle.goal());
         Self {
             problem: TilePuzzle::new(puzzle.clone(), start),
             oracle,
@@ -266,7 +261,7 @@ impl Game for TileGame {
     }
 
     fn loses_by_repeating(&self) -> bool {
-        self.name() == "shift-2x5" && self.puzzle().rows() == [5, 5]
+        self.puzzle().extras().repeating_loses
     }
 
     fn obstacle(&self, board: &Board) -> Option<String> {

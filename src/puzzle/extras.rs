@@ -44,6 +44,10 @@ pub(crate) struct Extras {
     /// The stages through which a quick solution is to go.
     pub phases: Vec<NamedStage>,
     pub sticker_list: Option<StickerList>,
+    /// Where a game towards the definition's own goal starts, if not from a random board.
+    pub game_start: Option<&'static str>,
+    /// Whether a player loses by repeating a position.
+    pub repeating_loses: bool,
     /// What was skipped in its file.
     pub notes: Vec<String>,
 }

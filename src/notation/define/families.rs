@@ -50,7 +50,7 @@ pub(super) const FAMILIES: &[Family] = &[
         title: |_, _| "8-puzzle".to_owned(),
         usual: &["eight"],
         sizes: 1..=MAX_CELLS,
-        define: |name, _, _| sliding(name, 3, 3, &[1, 2, 3, 8, 0, 4, 7, 6, 5]),
+        define: eight,
     },
     Family {
         form: "pancake-N",
@@ -220,7 +220,16 @@ fn shift(name: String, rows: usize, columns: usize) -> Definition {
             moves.push(Rule::new(format!("-{number}"), forwards.inverse()));
         }
     }
-    Definition::of_moves(name, vec![columns; rows], Cells::plain(cells), 0..cells, moves)
+    let mut shift =
+        Definition::of_moves(name, vec![columns; rows], Cells::plain(cells), 0..cells, moves);
+    shift.extras.repeating_loses = (rows, columns) == (2, 5);
+    shift
+}
+
+fn eight(name: String, _: usize, _: usize) -> Definition {
+    let mut eight = sliding(name, 3, 3, &[1, 2, 3, 8, 0, 4, 7, 6, 5]);
+    eight.extras.game_start = Some("283164705");
+    eight
 }
 
 fn pancake(name: String, _: usize, tiles: usize) -> Definition {
