@@ -26,6 +26,8 @@ const TOO_GOOD_TO_RACE: f64 = 1.2;
 /// One labelling of a partial goal's pieces is drawn for this much of a board's time, within these bounds.
 const TIME_A_DRAW: Duration = Duration::from_micros(10);
 const DRAWS: [usize; 2] = [2000, 300_000];
+/// The most time for a last resort to finish a beam that has got lost, before a wider one is tried.
+const TIME_TO_FINISH: Duration = Duration::from_millis(300);
 
 /// What the quick methods make for a puzzle, when a board first needs it.
 #[derive(Default)]
@@ -301,6 +303,11 @@ impl<'a> Effort<'a> {
             self.run_phases(most, control)?;
         } else {
             self.run_beam(control)?;
+            while self.widening.is_worth_finishing && !self.incumbent.is_over(control) {
+                let time = (control.time_left().unwrap_or_default() / 8).min(TIME_TO_FINISH);
+                self.sift(control.max_time(time).starting_now())?;
+                self.run_beam(control)?;
+            }
             if !self.widening.has_arrived
                 && !self.incumbent.is_enough()
                 && (self.tables.beam.get().is_none() || !control.is_stopped())
@@ -360,11 +367,12 @@ impl<'a> Effort<'a> {
         let all = Vec::from_iter(all);
         self.prove(all.iter().map(|positions| beam.at_least(positions)).min().unwrap_or(0));
         let Some(positions) = all.iter().min_by_key(|own| beam.score(own)) else { return Ok(()) };
+        self.widening.is_worth_finishing = false;
         let half = || control.max_time(control.time_left().unwrap_or_default() / 2).starting_now();
         if !self.widening.has_arrived {
             beam.improve(positions, &mut self.widening, &self.incumbent, half())?;
         }
-        if self.widening.has_arrived {
+        if self.widening.has_arrived && !self.widening.is_worth_finishing {
             beam.improve(positions, &mut self.widening, &self.incumbent, control)?;
         }
         Ok(())

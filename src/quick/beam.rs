@@ -51,6 +51,8 @@ pub(crate) struct Widening {
     pub has_arrived: bool,
     /// The way to the best board of one that did not.
     pub nearest: Vec<Move>,
+    /// Whether the last got lost so early that its way, finished by any means, may beat the best solution.
+    pub is_worth_finishing: bool,
 }
 
 /// A node's parent, by its place in the level above; and in the low bits the move from there, by
@@ -150,7 +152,8 @@ impl Beam {
         self.guide.score(&self.mover, &self.mover.transposed(positions)).score
     }
 
-    /// Runs ever wider beams, the last of which is made to fit the time that is left.
+    /// Runs ever wider beams, the last of which is made to fit the time that is left. It pauses after
+    /// one that [is worth finishing](Widening::is_worth_finishing).
     pub fn improve(
         &self,
         positions: &[Sticker],
@@ -160,7 +163,7 @@ impl Beam {
     ) -> Result<(), Error> {
         const GROWTH: usize = 4;
         let start = self.mover.transposed(positions);
-        while !incumbent.is_over(control) {
+        while !incumbent.is_over(control) && !widening.is_worth_finishing {
             let width = widening.last.map_or(FIRST_WIDTH, |(width, depth, time)| {
                 let left = control.time_left().unwrap_or(Duration::MAX);
                 let in_time = (0.9 * width as f64 * left.div_duration_f64(time)) as usize;
@@ -231,6 +234,8 @@ impl Beam {
                 if !is_stopped || widening.nearest.is_empty() {
                     widening.nearest = self.way_to(&root, &history[..best.1], best.2);
                 }
+                widening.is_worth_finishing =
+                    is_lost && incumbent.has_solution() && best.1 + best.1 / 4 < incumbent.length();
                 return Ok((!is_stopped).then_some(depth));
             }
             let tasks = self.expand(&level, widening.runs << 32, &mut shares);
