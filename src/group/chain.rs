@@ -119,22 +119,26 @@ impl Chain {
             return;
         }
         let stabiliser = &mut self.stabilisers[level];
-        let mut waiting: Vec<_> =
-            stabiliser.transversal.iter().flatten().map(|(known, _)| element.then(known)).collect();
+        let (home, newest) = (self.base[stabiliser.piece], stabiliser.generators.len());
         stabiliser.generators.push(element);
+        // Each is a generator's number, and a value whose element it is to follow.
+        let values = (0..).zip(&stabiliser.transversal).filter(|(_, known)| known.is_some());
+        let mut waiting = Vec::from_iter(values.map(|(value, _)| (newest, value)));
         // Levels that lack nothing hold every element, so no more need be tried there.
         let is_whole = |lacking: &[usize]| lacking.iter().all(|&values| values == 0);
-        while let Some(product) = waiting.pop().filter(|_| !is_whole(&lacking[level..])) {
-            let stabiliser = &self.stabilisers[level];
-            let value = self.value(stabiliser, product.source(self.base[stabiliser.piece]));
-            match &stabiliser.transversal[value] {
+        while let Some((number, from)) = waiting.pop().filter(|_| !is_whole(&lacking[level..])) {
+            let stabiliser @ Stabiliser { generators, transversal, .. } = &self.stabilisers[level];
+            let (known, _) = transversal[from].as_ref().expect("only known values wait");
+            let value = self.value(stabiliser, generators[number].source(known.source(home)));
+            let product = || generators[number].then(known);
+            match &transversal[value] {
                 Some(_) if is_whole(&lacking[level + 1..]) => {}
-                Some((_, inverse)) => self.add_at(level + 1, inverse.then(&product), lacking),
+                Some((_, inverse)) => self.add_at(level + 1, inverse.then(&product()), lacking),
                 None => {
-                    let generators = stabiliser.generators.iter();
-                    waiting.extend(generators.map(|generator| generator.then(&product)));
-                    self.stabilisers[level].transversal[value] =
-                        Some((product.clone(), product.inverse()));
+                    waiting.extend((0..generators.len()).map(|number| (number, value)));
+                    let product = product();
+                    let inverse = product.inverse();
+                    self.stabilisers[level].transversal[value] = Some((product, inverse));
                     lacking[level] -= 1;
                 }
             }
