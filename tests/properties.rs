@@ -1,15 +1,16 @@
 //! What must hold of each reader for any bytes at all. `readers.rs` and `fuzz/` both call these.
 
 use std::collections::HashMap;
+use std::fs;
 use std::io::{self, Read};
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use permtable::game::{Catalogue, Route};
-use permtable::input::{Reader, Settings, Source};
+use permtable::input::{Chunk, Reader, Record, Settings, SharedReader, Source, Submissions};
 use permtable::{
     Board, Control, Definition, Error, Notation, Oracle, Outcome, PageLink, Puzzle, Shelf,
-    Solutions, Table,
+    Solutions, Table, Work,
 };
 use serde_json::json;
 
@@ -109,15 +110,29 @@ pub fn records(
     let (mut all, mut chunk) = (Vec::new(), Vec::new());
     loop {
         let read = reader.next_chunk(&mut chunk, 100);
-        let is_last = chunk.is_empty();
-        all.extend(chunk.drain(..).map(|record| {
-            (record.line(), record.board().cloned().map_err(|r| r.cause.to_string()))
-        }));
-        all.extend(read.err().map(|error| (u64::MAX, Err(error.to_string()))));
-        if is_last {
+        all.extend(summary(&chunk, read));
+        if chunk.is_empty() {
             return all;
         }
     }
+}
+
+/// The same, by the reader that threads share, a few lines at a time.
+fn shared_records(settings: Settings, bytes: &[u8]) -> Vec<(u64, Result<Board, String>)> {
+    let source = Source::stored("file", io::Cursor::new(bytes.to_vec()));
+    let reader = SharedReader::new(Reader::new(source, settings));
+    let (mut all, mut chunk) = (Vec::new(), Chunk::default());
+    while reader.next_chunk(&mut chunk, 3, |_, records, read| {
+        all.extend(summary(records, read));
+        !records.is_empty()
+    }) {}
+    all
+}
+
+fn summary(records: &[Record], read: Result<(), Error>) -> Vec<(u64, Result<Board, String>)> {
+    let board = |record: &Record| record.board().cloned().map_err(|own| own.cause.to_string());
+    let boards = records.iter().map(|record| (record.line(), board(record)));
+    boards.chain(read.err().map(|error| (u64::MAX, Err(error.to_string())))).collect()
 }
 
 /// Records come in order, and do not depend on how the text was cut into pieces.
@@ -133,6 +148,7 @@ pub fn batch_reader(bytes: &[u8]) {
             "{whole:?}"
         );
         assert_eq!(whole, records(settings, bytes, 7), "{:?}", String::from_utf8_lossy(bytes));
+        assert_eq!(whole, shared_records(settings, bytes), "{:?}", String::from_utf8_lossy(bytes));
     }
 
     // As a form, it has an answer to each exercise from every student, or is refused.
@@ -146,6 +162,66 @@ pub fn batch_reader(bytes: &[u8]) {
                 && answers.iter().all(|record| record.answer(None).is_ok())
         );
     }
+}
+
+/// A submission is refused, or a row's answers each name their place, and twice the file has each twice.
+pub fn submission_reader(bytes: &[u8]) {
+    let source = |bytes: &[u8]| Source::stored("file", io::Cursor::new(bytes.to_vec()));
+    let (mut boards, mut submissions) = (Vec::new(), Submissions::default());
+    let sheet = source(b"id,board\n0,1230\n1,1203\n7,0123\n");
+    Reader::new(sheet, Settings::new(&PUZZLES[3])).next_chunk(&mut boards, 3).unwrap();
+    if submissions.read(source(bytes)).is_err() {
+        return;
+    }
+    let answers = |submissions: &Submissions, record: &Record| {
+        let own = submissions.of(record).unwrap().iter();
+        Vec::from_iter(own.map(|answer| [answer.place.clone(), answer.moves.clone()]))
+    };
+    let once = Vec::from_iter(boards.iter().map(|record| answers(&submissions, record)));
+    submissions.read(source(bytes)).unwrap();
+    for (record, once) in boards.iter().zip(once) {
+        assert!(once.iter().all(|[place, _]| place.starts_with("line ")));
+        let agree = once.iter().all(|[_, moves]| *moves == once[0][1]);
+        assert_eq!(submissions.only_one_of(record).is_ok(), agree && !once.is_empty());
+        assert_eq!(answers(&submissions, record), [&once[..], &once].concat());
+    }
+}
+
+/// The bytes say where a search on files stops, and what then happens to those files. Its counts stay true.
+pub fn work_reader(bytes: &[u8]) {
+    static TRUTH: LazyLock<(Puzzle, Vec<u64>)> = LazyLock::new(|| {
+        let puzzle = Puzzle::named("pancake-8").unwrap();
+        let mut depths = vec![0; 10];
+        distances(&puzzle).into_values().for_each(|distance| depths[distance] += 1);
+        (puzzle, depths)
+    });
+    let Some((&stop, edits)) = bytes.split_first() else { return };
+    let ((puzzle, depths), folder) = (&*TRUTH, tempfile::tempdir().unwrap());
+    let count = |control| {
+        let go_on = |_, _| std::ops::ControlFlow::Continue(());
+        Work::new(folder.path()).growth(puzzle, 0, control, go_on).unwrap().depths
+    };
+    count(Control::default().max_depth(usize::from(1 + stop % 7)));
+    let mut paths =
+        Vec::from_iter(folder.path().read_dir().unwrap().map(|own| own.unwrap().path()));
+    paths.sort();
+    for &[file, edit, low, high, value] in edits.as_chunks().0.iter().take(20) {
+        let [path, other] = [file, value].map(|number| &paths[usize::from(number) % paths.len()]);
+        let mut contents = fs::read(path).unwrap_or_default();
+        let at = usize::from(u16::from_le_bytes([low, high])) % (contents.len() + 1);
+        match edit % 5 {
+            0 => contents.truncate(at),
+            1 => contents.insert(at, value),
+            2 => contents = fs::read(other).unwrap_or_default(),
+            3 => contents.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= value),
+            _ => {
+                let _ = fs::remove_file(path);
+                continue;
+            }
+        }
+        fs::write(path, contents).unwrap();
+    }
+    assert_eq!(count(Control::default()), *depths);
 }
 
 /// Any text is moves or an error, and the moves that it is said to be lead where it does.

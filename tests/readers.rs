@@ -1,4 +1,4 @@
-//! Seeded properties of the board, batch, puzzle-file and table readers.
+//! Seeded properties of each reader.
 
 use fastrand::Rng;
 use permtable::input::Settings;
@@ -111,6 +111,19 @@ fn any_text_is_a_board_or_an_error() {
 #[test]
 fn any_batch_reads_the_same_in_pieces() {
     with_mutations("batch", 4000, properties::batch_reader);
+}
+
+#[test]
+fn any_submission_is_refused_or_joined() {
+    with_mutations("submission", 2000, properties::submission_reader);
+}
+
+#[test]
+fn any_damage_to_a_search_on_files_leaves_its_counts_true() {
+    let random = &mut Rng::with_seed(4);
+    for edits in 0..30 {
+        properties::work_reader(&Vec::from_iter((0..=5 * (edits % 6)).map(|_| random.u8(..))));
+    }
 }
 
 #[test]
