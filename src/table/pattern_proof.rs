@@ -7,7 +7,8 @@
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::patterns::{Code, Pattern, Patterns};
+use super::pattern_set::Code;
+use super::patterns::{Pattern, Patterns};
 use super::sweep::{Depths, INFINITE, Sweep, with_room_for_depths};
 use crate::error::Error;
 use crate::index::Places;
