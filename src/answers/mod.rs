@@ -1,5 +1,6 @@
 //! One way to ask for shortest solutions, whichever table serves; and finding or making that table.
 
+mod all_solutions;
 mod cache;
 mod depths;
 mod draft;

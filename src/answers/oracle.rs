@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 use std::fmt;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,7 +21,7 @@ use crate::error::Error;
 use crate::generate::Builder;
 use crate::outcome::Outcome;
 use crate::progress::Control;
-use crate::puzzle::{Board, Move, Puzzle, Unsolvable, relabelled, usual_goal_like, with_goal};
+use crate::puzzle::{Board, Puzzle, Unsolvable, relabelled, usual_goal_like, with_goal};
 use crate::quick::{PhaseOutline, Phases};
 use crate::search::{Budget, Searcher};
 use crate::table::{Bytes, Kind, Patterns, Solutions, Storage, Table};
@@ -47,8 +46,8 @@ use crate::wide::WideSearch;
 /// ```
 pub struct Oracle {
     puzzle: Puzzle,
-    tables: Tables,
-    growing: GrowingTables,
+    pub(super) tables: Tables,
+    pub(super) growing: GrowingTables,
     /// In place of growing tables, for a puzzle that has no compact form.
     wide: Lazy<WideSearch>,
     quick: QuickTables,
@@ -320,70 +319,6 @@ impl Oracle {
         Ok(())
     }
 
-    /// Visits every shortest solution, in order, until `visit` breaks.
-    pub fn each_solution(
-        &self,
-        board: &Board,
-        control: Control,
-        mut visit: impl FnMut(&[Move]) -> ControlFlow<()>,
-    ) -> Result<Outcome<()>, Error> {
-        let budget = &Budget::starting_now(control.shortest());
-        self.solve(board, budget.control)?
-            .and_then(|first| self.each_of_length(board, first.len(), budget, &mut visit))
-    }
-
-    /// The first shortest solution, and how many there are. A complete table can count far more
-    /// of them than could be listed; a search counts them one by one.
-    pub fn count(
-        &self,
-        board: &Board,
-        control: Control,
-    ) -> Result<Outcome<(Vec<Move>, u128)>, Error> {
-        let budget = &Budget::starting_now(control.shortest());
-        self.solve(board, budget.control)?.and_then(|first| {
-            if let Some(table) = self.tables.at_hand()?
-                && self.puzzle.has_one_ending()
-            {
-                let counted = table.count_solutions(board, first.len(), budget.control);
-                return Ok(unless_stopped(counted, first.len())?.map(|count| (first, count)));
-            }
-            let mut count = 0;
-            let listed = self.each_of_length(board, first.len(), budget, &mut |_| {
-                count += 1;
-                ControlFlow::Continue(())
-            });
-            Ok(listed?.map(|()| (first, count)))
-        })
-    }
-
-    fn each_of_length(
-        &self,
-        board: &Board,
-        length: usize,
-        budget: &Budget,
-        visit: &mut dyn FnMut(&[Move]) -> ControlFlow<()>,
-    ) -> Result<Outcome<()>, Error> {
-        let by_distances = |visit| {
-            let listed =
-                self.listing(budget.control).each(board, self.puzzle.endings(), length, visit);
-            unless_stopped(listed.map(drop), length)
-        };
-        if !self.puzzle.has_one_ending() {
-            return by_distances(visit);
-        } else if let Some(table) = self.tables.at_hand()? {
-            return unless_stopped(
-                table.each_solution(board, length, budget.control, visit),
-                length,
-            );
-        }
-        let searcher = self.tables.searcher()?.or_else(|| Some(self.growing.best()?.1));
-        let Some(searcher) = searcher.filter(|searcher| searcher.can_list()) else {
-            return by_distances(visit);
-        };
-        let is_whole = searcher.each_solution(board, length, budget, visit)?;
-        Ok(if is_whole { Outcome::Solved(()) } else { Outcome::stopped(length) })
-    }
-
     fn solve_to_own_goal(&self, board: &Board, control: Control) -> Result<Outcome, Error> {
         let puzzle = &self.puzzle;
         // An obstacle takes the puzzle's group to find: longer than a table takes to answer.
@@ -471,7 +406,10 @@ impl Weighed for Oracle {
 }
 
 /// Work that was stopped has given up, with the bound that was known before it.
-fn unless_stopped<T>(result: Result<T, Error>, at_least: usize) -> Result<Outcome<T>, Error> {
+pub(super) fn unless_stopped<T>(
+    result: Result<T, Error>,
+    at_least: usize,
+) -> Result<Outcome<T>, Error> {
     match result {
         Err(Error::Cancelled) => Ok(Outcome::stopped(at_least)),
         result => result.map(Outcome::Solved),
