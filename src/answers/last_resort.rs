@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::quick::Effort;
 use crate::error::Error;
 use crate::progress::Control;
 use crate::puzzle::{Board, Move, positions_in_the_group};
-use crate::quick::{LastResort, Route, needs_tables, solve_by_lines};
+use crate::quick::{Incumbent, LastResort, Route, solve_by_lines};
 
 /// A small puzzle's chain is given this long to become complete, before 3-cycles are tried.
 const CHAIN_PATIENCE: Duration = Duration::from_secs(1);
@@ -34,40 +33,28 @@ impl LastResorts {
     }
 }
 
-impl Effort<'_> {
-    /// Takes any solution from the stabilizer chain, if to build a table might use up all the time
-    /// until the deadline. The chain needs some hundredths of a second for most puzzles.
-    pub fn sift_before_tables(&mut self) -> Result<(), Error> {
-        let has_table =
-            self.tables.beam.get().is_some() || self.question.phases.at_hand()?.is_some();
-        let left =
-            self.patient.time_left().filter(|&left| left < self.question.phases.time_for_small());
-        let is_at_risk =
-            || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
-        let Some(left) = left.filter(|_| is_at_risk()) else {
-            return Ok(());
-        };
-        // The deadline is brought forward for the chain alone, so that the tables keep half the time.
-        let patient = self.patient;
-        self.patient = patient.max_time(left / 2).starting_now();
-        let sifted = self.sift(self.patient.max_time(Duration::ZERO).starting_now());
-        self.patient = patient;
-        match sifted {
-            Err(Error::Cancelled) => patient.go_on(),
-            sifted => sifted,
-        }
-    }
+/// One board's turn with the last resorts.
+pub(super) struct Sifter<'a> {
+    pub last_resorts: &'a LastResorts,
+    pub incumbent: &'a Incumbent<'a>,
+    /// The way to the best board of a beam that did not arrive.
+    pub nearest: &'a [Move],
+    pub counting_bound: &'a dyn Fn() -> Option<f64>,
+    /// It ends only at the caller's own deadline, if there is one.
+    pub patient: Control<'a>,
+}
 
+impl Sifter<'_> {
     /// Finishes the board by a method that cannot fail, and also the nearest board that a beam has
     /// come to. Until there is a solution, this goes on past its own share of the time.
-    pub fn sift(&mut self, control: Control) -> Result<(), Error> {
+    pub fn sift(&self, control: Control) -> Result<(), Error> {
         self.patient.go_on()?;
         if self.is_outdone() {
             return Ok(());
         }
-        let incumbent = &self.incumbent;
+        let incumbent = self.incumbent;
         let puzzle = incumbent.puzzle;
-        let ways = [&[][..], &self.widening.nearest];
+        let ways = [&[][..], self.nearest];
         let starts =
             Vec::from_iter(ways.into_iter().filter_map(|way| Some((way, incumbent.after(way)?))));
         let until = || if incumbent.has_solution() { control } else { self.patient };
@@ -83,9 +70,7 @@ impl Effort<'_> {
                 let until = until().max_time(time.min(CHAIN_PATIENCE)).starting_now();
                 self.spell(false, &starts, control, until)?;
             }
-            if !is_small
-                || !incumbent.has_solution()
-                || lock(&self.tables.last_resorts.made[1]).is_some()
+            if !is_small || !incumbent.has_solution() || lock(&self.last_resorts.made[1]).is_some()
             {
                 self.spell(true, &starts, control, until())?;
             }
@@ -102,10 +87,10 @@ impl Effort<'_> {
 
     /// Whether the caller holds a solution that is far shorter than a last resort's.
     fn is_outdone(&self) -> bool {
-        let (known, last_resorts) = (self.incumbent.least_known(), &self.tables.last_resorts);
+        let (known, last_resorts) = (self.incumbent.least_known(), self.last_resorts);
         known < self.incumbent.length()
             && (known < last_resorts.last_length.load(Relaxed) / 2
-                || self.counting_bound().is_some_and(|bound| (known as f64) < 2.0 * bound))
+                || (self.counting_bound)().is_some_and(|bound| (known as f64) < 2.0 * bound))
     }
 
     /// Offers the words of a last resort for each start. It has the time of `control` to make them
@@ -117,8 +102,8 @@ impl Effort<'_> {
         control: Control,
         until: Control,
     ) -> Result<(), Error> {
-        let incumbent = &self.incumbent;
-        let slot = &self.tables.last_resorts.made[usize::from(takes_giants)];
+        let incumbent = self.incumbent;
+        let slot = &self.last_resorts.made[usize::from(takes_giants)];
         let stored = lock(slot).clone();
         let mut words = match stored
             .map_or_else(|| LastResort::new(incumbent.puzzle, takes_giants, until), Ok)
@@ -154,7 +139,7 @@ impl Effort<'_> {
                 );
                 if let Some(moves) = rest.map(|rest| [way, &rest[..]].concat()) {
                     let tidied = Route::new(incumbent.puzzle, &incumbent.board, moves, control);
-                    self.tables.last_resorts.last_length.store(tidied.len(), Relaxed);
+                    self.last_resorts.last_length.store(tidied.len(), Relaxed);
                     incumbent.offer(tidied.moves().to_vec());
                 }
             }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::last_resort::LastResorts;
+use super::last_resort::{LastResorts, Sifter};
 use super::lazy::Lazy;
 use super::phases::PhaseSource;
 use crate::clock;
@@ -13,7 +13,7 @@ use crate::outcome::{Limit, Outcome};
 use crate::progress::{Control, QUICK_TIME, Rivals};
 use crate::puzzle::{Board, Puzzle};
 use crate::quick::{
-    Beam, Incumbent, Phases, Rounds, Widening, counting_bound, labellings, looks_near,
+    Beam, Incumbent, Phases, Rounds, Widening, counting_bound, labellings, looks_near, needs_tables,
 };
 
 /// A board whose bound is this near its best solution is likely to be solved perfectly.
@@ -33,8 +33,8 @@ const TIME_TO_FINISH: Duration = Duration::from_millis(300);
 #[derive(Default)]
 pub(super) struct QuickTables {
     counting_bound: OnceLock<Option<f64>>,
-    pub beam: Lazy<Beam>,
-    pub last_resorts: LastResorts,
+    beam: Lazy<Beam>,
+    last_resorts: LastResorts,
 }
 
 /// A board to solve, with the methods that its oracle has.
@@ -48,18 +48,18 @@ pub(super) struct Question<'a> {
 }
 
 /// The work on one board.
-pub(super) struct Effort<'a> {
-    pub tables: &'a QuickTables,
-    pub question: &'a Question<'a>,
+struct Effort<'a> {
+    tables: &'a QuickTables,
+    question: &'a Question<'a>,
     /// The phases' tables, once there are any, and how far they have come with this board.
     phases: Option<Rounds<'a>>,
     /// Whether the phases are to have the time, since nothing has yet done better than they.
     phases_lead: bool,
-    pub incumbent: Incumbent<'a>,
+    incumbent: Incumbent<'a>,
     at_least: usize,
-    pub widening: Widening,
+    widening: Widening,
     /// It ends only at the caller's own deadline, if there is one. The first solution may take that long.
-    pub patient: Control<'a>,
+    patient: Control<'a>,
     wanted: Option<usize>,
 }
 
@@ -203,7 +203,7 @@ impl<'a> Effort<'a> {
         self.incumbent.is_enough() || self.counting_bound().is_none_or(|own| length <= own * factor)
     }
 
-    pub fn counting_bound(&self) -> Option<f64> {
+    fn counting_bound(&self) -> Option<f64> {
         *self.tables.counting_bound.get_or_init(|| counting_bound(self.question.puzzle))
     }
 
@@ -317,6 +317,43 @@ impl<'a> Effort<'a> {
         }
         self.question.phases.count_time(clock::now() - started);
         Ok(())
+    }
+
+    /// Gives the board to the last resorts, which may take until `patient` ends to have any solution.
+    fn sift_until(&self, control: Control, patient: Control) -> Result<(), Error> {
+        let sifter = Sifter {
+            last_resorts: &self.tables.last_resorts,
+            incumbent: &self.incumbent,
+            nearest: &self.widening.nearest,
+            counting_bound: &|| self.counting_bound(),
+            patient,
+        };
+        sifter.sift(control)
+    }
+
+    fn sift(&self, control: Control) -> Result<(), Error> {
+        self.sift_until(control, self.patient)
+    }
+
+    /// Takes any solution from the stabiliser chain, if to build a table might use up all the time
+    /// until the deadline. The chain needs some hundredths of a second for most puzzles.
+    fn sift_before_tables(&self) -> Result<(), Error> {
+        let has_table =
+            self.tables.beam.get().is_some() || self.question.phases.at_hand()?.is_some();
+        let left =
+            self.patient.time_left().filter(|&left| left < self.question.phases.time_for_small());
+        let is_at_risk =
+            || !has_table && !self.incumbent.has_solution() && needs_tables(self.incumbent.puzzle);
+        let Some(left) = left.filter(|_| is_at_risk()) else {
+            return Ok(());
+        };
+        // The deadline is brought forward for the chain alone, so that the tables keep half the time.
+        let patient = self.patient.max_time(left / 2).starting_now();
+        let sifted = self.sift_until(patient.max_time(Duration::ZERO).starting_now(), patient);
+        match sifted {
+            Err(Error::Cancelled) => self.patient.go_on(),
+            sifted => sifted,
+        }
     }
 
     /// Has the phases look for a first solution, or a shorter one, which gives them the lead. Under a
