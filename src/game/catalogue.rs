@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::any::{AnyGame, Sizes, with_game};
 use super::rules::Game;
 use super::tiles::TileGame;
-use crate::Table;
 use crate::answers::{Cache, Oracle, Shelf, Weighed};
 use crate::error::Error;
 use crate::notation::{Definition, Variant, usual_puzzle_called};
 use crate::puzzle::Metric;
+use crate::table::file_stem;
 use crate::text::quoted;
 
 pub const USUAL_TABS: [&str; 6] =
@@ -89,14 +89,7 @@ fn id_of(game: &AnyGame) -> String {
             listed(jugs.targets()),
             if jugs.has_tap() { "" } else { ";tap=no" }
         ),
-        AnyGame::Tiles(game) => {
-            let puzzle = game.oracle().puzzle();
-            if puzzle.is_usual() {
-                puzzle.name().to_owned()
-            } else {
-                Table::file_name(puzzle).replace(".ptab", "")
-            }
-        }
+        AnyGame::Tiles(game) => file_stem(game.oracle().puzzle()),
     }
 }
 
