@@ -22,16 +22,19 @@ pub(super) struct Token {
 pub(super) struct Ambiguous;
 
 /// The names that a sequence may use.
+#[derive(Default)]
 pub(super) struct Lexicon {
     exact: FxHashMap<String, usize>,
     /// By [`with_plain_marks`] of each name; `None` where two names are then alike.
     plain: FxHashMap<String, Option<usize>>,
+    /// The most characters in any of its names.
+    longest_name: usize,
 }
 
 impl Lexicon {
     /// Takes each word with the number that it stands for. Of equal words the first counts.
     pub fn new(words: impl IntoIterator<Item = (impl AsRef<str>, usize)>) -> Self {
-        let mut lexicon = Self { exact: FxHashMap::default(), plain: FxHashMap::default() };
+        let mut lexicon = Self::default();
         for (word, number) in words {
             let word = word.as_ref();
             if *lexicon.exact.entry(word.to_owned()).or_insert(number) == number {
@@ -41,7 +44,8 @@ impl Lexicon {
                 *known = known.filter(|&known| known == number);
             }
         }
-        lexicon
+        let lengths = lexicon.exact.keys().map(|name| name.chars().count());
+        Self { longest_name: lengths.max().unwrap_or(0), ..lexicon }
     }
 
     /// Numbers the names in order.
@@ -87,9 +91,9 @@ impl Lexicon {
         prefixes[0].readings = 1;
         for (start, _) in word.char_indices() {
             let readings = prefixes[start].readings;
-            let ends = (start + 1..=word.len().min(start + LONGEST_WORD))
-                .filter(|&end| readings > 0 && word.is_char_boundary(end));
-            for end in ends {
+            let longest = if readings > 0 { self.longest_name + LONGEST_SUFFIX } else { 0 };
+            let ends = word[start..].char_indices().map(|(at, c)| start + at + c.len_utf8());
+            for end in ends.take(longest) {
                 if let Some(token) = self.counted(&word[start..end]) {
                     let readings = (prefixes[end].readings + readings).min(2);
                     prefixes[end] = Prefix { readings, last: Some((start, token)) };
