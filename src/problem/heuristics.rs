@@ -38,10 +38,8 @@ pub(super) struct Estimator {
 
 impl Estimator {
     pub fn new(puzzle: &Puzzle, heuristic: Heuristic) -> Result<Self, Error> {
-        let is_grid = puzzle.names_moves_by_tile()
-            && puzzle.rows().iter().all(|&row| row == puzzle.rows()[0]);
         match &heuristic {
-            Heuristic::Conflict if !is_grid => {
+            Heuristic::Conflict if !puzzle.names_moves_by_tile() => {
                 return Err(Error::definition(
                     "conflict is for sliding puzzles whose tiles all differ; choose manhattan",
                 ));

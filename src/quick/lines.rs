@@ -40,7 +40,8 @@ pub(crate) fn solve_by_lines(
     else {
         return Ok(None);
     };
-    let with_blank_home = moves_along(graph, &[vec![blank], graph.walk(blank, home)].concat());
+    let trail = [vec![blank], graph.walk(blank, home)].concat();
+    let with_blank_home = moves_along(graph, &trail);
     let board = puzzle.permuted(board, &puzzle.move_set().product(&with_blank_home));
     let Some(positions) = positions_in_the_group(puzzle, &board, &mut || control.go_on())? else {
         return Ok(None);
@@ -57,7 +58,6 @@ pub(crate) fn solve_by_lines(
         .enumerate()
         .for_each(|(cell, &piece)| bound_for[usize::from(positions[piece])] = cell);
 
-    let trail = [vec![blank], graph.walk(blank, home)].concat();
     let mut solver =
         Solver { graph, columns: puzzle.rows()[0], bound_for, trail, locked: CellSet::default() };
     let solved = solver.solve(puzzle.rows().len());

@@ -13,7 +13,7 @@ use crate::puzzle::{Move, Puzzle, Symmetry};
 
 /// A bit for each turn.
 pub(super) type TurnSet = u128;
-pub(crate) const MOST_TURNS: usize = TurnSet::BITS as usize;
+pub(super) const MOST_TURNS: usize = TurnSet::BITS as usize;
 pub(super) const MOST_COST: usize = 8;
 
 pub(super) fn members(mut set: TurnSet) -> impl Iterator<Item = usize> + Clone {
