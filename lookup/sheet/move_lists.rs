@@ -35,8 +35,6 @@ pub struct MoveLists<'a> {
     /// Each move's name and what follows it, if the names are few and short, and do not depend on
     /// the board. The array has room for every byte, so that the hot loop checks no bounds.
     snippets: Option<[Snippet; 256]>,
-    /// Whether some move's name has a quotation mark.
-    has_quotes: bool,
     /// The most moves whose snippets are sure to fit in [`LIST_BYTES`].
     most_snippets: usize,
 }
@@ -50,20 +48,9 @@ impl<'a> MoveLists<'a> {
             (_, None) => (", ".to_owned(), true),
         };
         let is_json = format == FormatName::Json;
-        let goal = puzzle.goal();
-        let has_quotes = !puzzle.slides()
-            && puzzle.moves().any(|step| puzzle.move_name(&goal, step, notation).contains('"'));
         let (snippets, most_snippets) = (None, 0);
-        let lists = Self {
-            puzzle,
-            notation,
-            is_json,
-            has_brackets,
-            between,
-            snippets,
-            has_quotes,
-            most_snippets,
-        };
+        let lists =
+            Self { puzzle, notation, is_json, has_brackets, between, snippets, most_snippets };
         let snippets = lists.snippets();
         let widest = snippets.iter().flatten().map(|name| name.len()).max().unwrap_or(1);
         Self { snippets, most_snippets: (LIST_BYTES - 2 * size_of::<Snippet>()) / widest, ..lists }
@@ -83,9 +70,10 @@ impl<'a> MoveLists<'a> {
     }
 
     /// Whether a list is sure to be a cell of CSV once it has quotes round it, and to need those.
+    /// No move's name has a quotation mark of its own.
     #[inline]
     pub fn lacks_only_quotes(&self, moves: Moves) -> bool {
-        self.has_brackets && !self.has_quotes && matches!(moves, Moves::Played(_, [_, _, ..]))
+        self.has_brackets && matches!(moves, Moves::Played(_, [_, _, ..]))
     }
 
     #[inline(always)]
