@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::guide::{Guide, Scorer};
-use super::{LastResort, solve_by_lines};
+use super::{Beam, Incumbent, LastResort, Widening, solve_by_lines};
 use crate::notation::Definition;
 use crate::progress::Control;
 use crate::puzzle::{Board, Metric, Move, Puzzle, positions_in_the_group};
@@ -92,4 +92,32 @@ fn three_cycles_solve_giants_with_twists_and_equal_tiles() {
             assert_solves(&puzzle, &board, &moves);
         }
     }
+}
+
+#[test]
+fn a_beam_that_gets_lost_pauses_where_a_last_resort_has_far_less_to_do() {
+    let (puzzle, control) = (Puzzle::named("shift-10x10").unwrap(), Control::default());
+    let mut words = LastResort::new(&puzzle, true, control).unwrap();
+    while !words.chain.is_complete() {
+        words.chain.improve(control);
+    }
+    let spelt =
+        |board: &Board| words.solve(board, &puzzle.positions(board).unwrap(), 4, control).unwrap();
+    let beam = Beam::new(&puzzle, control).unwrap();
+    let by_way_of_a_lost_beam = |board: Board| {
+        let (incumbent, mut widening) = (Incumbent::new(&puzzle, &board, 0), Widening::default());
+        incumbent.offer(spelt(&board));
+        let first_length = incumbent.length();
+        // The beams end at the pause, or else once one has arrived.
+        let has_arrived = || incumbent.length() < first_length;
+        let positions = puzzle.positions(&board).unwrap();
+        beam.improve(&positions, &mut widening, &incumbent, control.cancel_when(&has_arrived))
+            .unwrap();
+        let way = widening.is_worth_finishing.then_some(widening.nearest)?;
+        let moves = [&way[..], &spelt(&incumbent.after(&way).unwrap())].concat();
+        assert_solves(&puzzle, &board, &moves);
+        Some((moves.len(), first_length))
+    };
+    let lengths = puzzle.random_boards(5).take(10).find_map(by_way_of_a_lost_beam);
+    assert!(lengths.is_some_and(|(finished, first)| finished < first), "{lengths:?}");
 }
