@@ -110,7 +110,7 @@ impl Options {
             return Ok(Answer::Yes);
         }
 
-        // What can show the goal can show every board.
+        // A form that cannot be shown is refused here, so that the rows need no check of their own.
         self.show.line(puzzle, &puzzle.goal())?;
         let has_answers = self.format.name != FormatName::Text;
         ensure!(

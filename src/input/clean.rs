@@ -19,7 +19,7 @@ use crate::puzzle::{Board, Puzzle};
 
 /// All that the fast path knows of a file, at a place where no earlier text has a bearing on the next record.
 #[derive(Clone)]
-pub(super) struct Terrain<'a> {
+pub(super) struct CleanContext<'a> {
     pub settings: Settings<'a>,
     pub puzzle: &'a Puzzle,
     pub mode: Mode,
@@ -46,7 +46,7 @@ pub(super) struct CleanReader {
 }
 
 /// A record that is being read. Its board is filled where it will lie, since to copy fresh poses would stall.
-struct Blank<'r> {
+struct NewRecord<'r> {
     puzzle: &'r Puzzle,
     line: u64,
     board: &'r mut Board,
@@ -54,7 +54,7 @@ struct Blank<'r> {
     repairs: &'r mut Repairs,
 }
 
-impl Blank<'_> {
+impl NewRecord<'_> {
     #[inline(always)]
     fn fill_run_together(&mut self, text: &[u8]) -> bool {
         !self.puzzle.lists_stickers() && self.puzzle.tile_set().fill_run_together(text, self.board)
@@ -85,7 +85,7 @@ impl CleanReader {
     /// Adds the clean records at the start of the text, until there are `wanted` or `most_bytes` are taken.
     pub fn read(
         &mut self,
-        Terrain { settings, puzzle, mode }: &Terrain,
+        CleanContext { settings, puzzle, mode }: &CleanContext,
         text: &str,
         (wanted, most_bytes): (usize, usize),
         records: &mut Vec<Record>,
@@ -97,16 +97,16 @@ impl CleanReader {
             let (rest, line) = (&text[stretch.bytes..], stretch.lines + 1);
             records.push(Record::new(line, Ok(puzzle.tile_set().unfilled_board())));
             let Some(Record { board: Ok(board), columns, .. }) = records.last_mut() else { break };
-            let blank = Blank { puzzle, line, board, columns, repairs: &mut stretch.repairs };
+            let record = NewRecord { puzzle, line, board, columns, repairs: &mut stretch.repairs };
             let within_limit = || &rest[..rest.floor_char_boundary(longest)];
             let taken = match mode {
                 Mode::Lines if rest.starts_with("{\"") => {
-                    self.object_line(settings, within_limit(), blank)
+                    self.object_line(settings, within_limit(), record)
                 }
-                Mode::Lines if takes_lines => board_line(rest, blank),
+                Mode::Lines if takes_lines => board_line(rest, record),
                 Mode::Lines => None,
-                Mode::Table(columns) => self.row(settings, columns, within_limit(), blank),
-                Mode::List(_) => self.element(settings, within_limit(), blank),
+                Mode::Table(columns) => self.row(settings, columns, within_limit(), record),
+                Mode::List(_) => self.element(settings, within_limit(), record),
             };
             let Some(taken) = taken else {
                 records.pop();
@@ -130,7 +130,7 @@ impl CleanReader {
         settings: &Settings,
         columns: &Columns,
         text: &str,
-        mut blank: Blank,
+        mut record: NewRecord,
     ) -> Option<usize> {
         let line = first_line(text).filter(|line| columns.are_plain() && !is_comment(line))?;
         let splitter = self.splitter.get_or_insert_with(|| Splitter::new(columns.delimiter));
@@ -140,36 +140,36 @@ impl CleanReader {
             return None;
         }
         if settings.keep_columns {
-            *blank.columns = self.spare_columns.pop().unwrap_or_default();
-            columns.fill_others(row.fields(), blank.columns);
+            *record.columns = self.spare_columns.pop().unwrap_or_default();
+            columns.fill_others(row.fields(), record.columns);
         }
         let mut cells = row.fields().skip(columns.board.start).take(columns.board.len());
         if columns.board.len() == 1 {
-            blank.fill(cells.next()?)?;
+            record.fill(cells.next()?)?;
         } else {
             // With a word in each of so many cells, a board can only be read a tile from each.
-            (cells.len() == blank.puzzle.cells()).then_some(())?;
+            (cells.len() == record.puzzle.cells()).then_some(())?;
             self.joined.clear();
             cells.for_each(|cell| self.joined.extend([cell.trim(), " "]));
-            *blank.board = blank.puzzle.read_usual_words(self.joined.strip_suffix(' ')?)?;
+            *record.board = record.puzzle.read_usual_words(self.joined.strip_suffix(' ')?)?;
         }
         Some(line.len() + 1)
     }
 
     /// A line that is an object of JSON.
-    fn object_line(&mut self, settings: &Settings, text: &str, blank: Blank) -> Option<usize> {
+    fn object_line(&mut self, settings: &Settings, text: &str, record: NewRecord) -> Option<usize> {
         let line = first_line(text)?;
         let (object, _) = PlainObject::at(line).filter(|&(_, end)| end == line.len())?;
-        self.object(settings, &object, blank).map(|()| line.len() + 1)
+        self.object(settings, &object, record).map(|()| line.len() + 1)
     }
 
     /// A string or an object in a list of JSON, and the comma after it.
-    fn element(&mut self, settings: &Settings, text: &str, mut blank: Blank) -> Option<usize> {
+    fn element(&mut self, settings: &Settings, text: &str, mut record: NewRecord) -> Option<usize> {
         let end = if let Some(string) = plain_string(text) {
-            blank.fill(string).map(|()| string.len() + 2)?
+            record.fill(string).map(|()| string.len() + 2)?
         } else {
             let (object, end) = PlainObject::at(text)?;
-            self.object(settings, &object, blank).map(|()| end)?
+            self.object(settings, &object, record).map(|()| end)?
         };
         Some(text.len() - skip_separators(&text[end..]).len())
     }
@@ -178,23 +178,23 @@ impl CleanReader {
         &mut self,
         settings: &Settings,
         object: &PlainObject,
-        mut blank: Blank,
+        mut record: NewRecord,
     ) -> Option<()> {
         let board = self.keys.of_the_board(settings, object)?;
         if settings.keep_columns {
-            *blank.columns = self.spare_columns.pop().unwrap_or_default();
-            object.fill_others(board, blank.columns)?;
+            *record.columns = self.spare_columns.pop().unwrap_or_default();
+            object.fill_others(board, record.columns)?;
         }
-        blank.fill(&object.text_of(board)?)
+        record.fill(&object.text_of(board)?)
     }
 }
 
 /// A line that is a board.
 #[inline(always)]
-fn board_line(text: &str, mut blank: Blank) -> Option<usize> {
+fn board_line(text: &str, mut record: NewRecord) -> Option<usize> {
     // Most such lines have a byte a tile, which says where the line ends.
-    if let Some((b'\n', tiles)) = text.as_bytes().get(..=blank.puzzle.cells())?.split_last()
-        && blank.fill_run_together(tiles)
+    if let Some((b'\n', tiles)) = text.as_bytes().get(..=record.puzzle.cells())?.split_last()
+        && record.fill_run_together(tiles)
     {
         return Some(tiles.len() + 1);
     }
@@ -205,7 +205,7 @@ fn board_line(text: &str, mut blank: Blank) -> Option<usize> {
         || line.contains("//")
         || line.starts_with(char::is_alphabetic) && line.contains(['=', '(']);
     (!is_doubtful).then_some(())?;
-    blank.fill(line).map(|()| line.len() + 1)
+    record.fill(line).map(|()| line.len() + 1)
 }
 
 /// `None` if the line has no end yet.

@@ -108,9 +108,9 @@ fn the_fast_path_takes_every_usual_form() {
             let unread = Unread { text, is_all: true, most_bytes: 1 << 16 };
             text = &text[parser.step(unread).ok().unwrap()..];
         }
-        let (terrain, limits) = (parser.terrain().unwrap(), (usize::MAX, text.len()));
+        let (context, limits) = (parser.clean_context().unwrap(), (usize::MAX, text.len()));
         let stretch =
-            super::clean::CleanReader::default().read(&terrain, text, limits, &mut vec![]);
+            super::clean::CleanReader::default().read(&context, text, limits, &mut vec![]);
         assert_eq!(stretch.bytes, text.len(), "{form:?}");
     }
 }

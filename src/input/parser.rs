@@ -4,7 +4,7 @@
 //! The rules look ahead freely, and either take some text or ask for more. So the records do not
 //! depend on how the text was cut into chunks.
 
-use super::clean::{Stretch, Terrain};
+use super::clean::{CleanContext, Stretch};
 use super::finding::{Fact, Finding, Mode, Seen, Skip};
 use super::pairing::Pairing;
 use super::record::{Record, Rejected};
@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What the fast path needs, if nothing that has been read has a bearing on the next record.
-    pub fn terrain(&self) -> Option<Terrain<'a>> {
+    pub fn clean_context(&self) -> Option<CleanContext<'a>> {
         let Self { settings, seen, .. } = self;
         let is_plain = settings.scrambles.is_none()
             && !settings.pairs
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         let is_clear =
             self.skip.is_none() && seen.has_board && seen.label.is_none() && self.pairing.is_idle();
         let puzzle = settings.puzzle().filter(|_| is_plain && is_clear)?;
-        Some(Terrain { settings: *settings, puzzle, mode: self.mode.clone() })
+        Some(CleanContext { settings: *settings, puzzle, mode: self.mode.clone() })
     }
 
     /// Counts what the fast path has read. The stretch's records are the last of these, and get their true lines.

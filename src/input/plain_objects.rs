@@ -17,9 +17,13 @@ use super::shapes::{OPENERS, names_a_goal};
 /// Its keys, and the text of each one's value.
 pub(super) struct PlainObject<'t>(SmallVec<[(&'t str, &'t str); 8]>);
 
-/// The keys of the last object, and the place of the board's if they are plain.
+/// The keys of the last object. Most objects of a file have the same, so they are judged only once.
 #[derive(Default)]
-pub(super) struct PlainKeys(Vec<String>, Option<usize>);
+pub(super) struct PlainKeys {
+    names: Vec<String>,
+    /// The place of the board's key, if the keys are plain.
+    board: Option<usize>,
+}
 
 /// What stands in the string at the start of the text, if that has no escape.
 pub(super) fn plain_string(text: &str) -> Option<&str> {
@@ -69,17 +73,18 @@ impl PlainKeys {
     /// The place of the one key that names the board, unless another key has a bearing on it.
     pub fn of_the_board(&mut self, settings: &Settings, object: &PlainObject) -> Option<usize> {
         let keys = || object.0.iter().map(|&(key, _)| key);
-        if !keys().eq(&self.0) {
-            self.0 = keys().map(String::from).collect();
+        if !keys().eq(&self.names) {
+            self.names = keys().map(String::from).collect();
             let orbits = &settings.puzzle()?.extras().set_names;
             let has_a_bearing =
                 |key: &String| names_a_goal(key) || is_an_event_field(key) || orbits.contains(key);
-            let are_plain = !self.0.iter().any(has_a_bearing)
-                && indexmap::IndexSet::<&str>::from_iter(keys()).len() == self.0.len();
-            let mut named = (0..self.0.len()).filter(|&at| settings.is_board_name(&self.0[at]));
-            self.1 = named.next().filter(|_| are_plain && named.next().is_none());
+            let are_plain = !self.names.iter().any(has_a_bearing)
+                && indexmap::IndexSet::<&str>::from_iter(keys()).len() == self.names.len();
+            let mut named =
+                (0..self.names.len()).filter(|&at| settings.is_board_name(&self.names[at]));
+            self.board = named.next().filter(|_| are_plain && named.next().is_none());
         }
-        self.1
+        self.board
     }
 }
 

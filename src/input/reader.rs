@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::time::Duration;
 
-use super::clean::{CleanReader, Stretch, Terrain};
+use super::clean::{CleanContext, CleanReader, Stretch};
 use super::parser::Parser;
 use super::record::Record;
 use super::settings::Settings;
@@ -63,14 +63,14 @@ impl<'a> Reader<'a> {
         &mut self.source
     }
 
-    pub(super) fn terrain(&self) -> Option<Terrain<'a>> {
-        self.parser.terrain().filter(|_| !self.finished)
+    pub(super) fn clean_context(&self) -> Option<CleanContext<'a>> {
+        self.parser.clean_context().filter(|_| !self.finished)
     }
 
     /// Whether the next text is that at `start`, and is to be read in this way.
-    pub(super) fn stands_at(&self, start: u64, terrain: &Terrain) -> bool {
-        let is_alike = |own: Terrain| discriminant(&own.mode) == discriminant(&terrain.mode);
-        self.source.position() == start && self.terrain().is_some_and(is_alike)
+    pub(super) fn stands_at(&self, start: u64, context: &CleanContext) -> bool {
+        let is_alike = |own: CleanContext| discriminant(&own.mode) == discriminant(&context.mode);
+        self.source.position() == start && self.clean_context().is_some_and(is_alike)
     }
 
     /// Goes past the text of some clean records, which another thread has read.
@@ -136,10 +136,10 @@ impl<'a> Reader<'a> {
                 break;
             }
             let is_all = source.has_ended() || out_of_patience;
-            let by_the_fast_path = parser.terrain().map_or(0, |terrain| {
+            let by_the_fast_path = parser.clean_context().map_or(0, |context| {
                 let mut records = std::mem::take(&mut parser.pairing.ready);
                 let left = end.saturating_sub(source.position()).max(1) as usize;
-                let stretch = clean.read(&terrain, text, (wanted, left), &mut records);
+                let stretch = clean.read(&context, text, (wanted, left), &mut records);
                 parser.pass(&stretch, &mut records);
                 parser.pairing.ready = records;
                 stretch.bytes

@@ -6,7 +6,7 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard};
 
-use super::clean::{CleanReader, Terrain};
+use super::clean::{CleanContext, CleanReader};
 use super::reader::Reader;
 use super::record::Record;
 use crate::error::Error;
@@ -67,17 +67,17 @@ impl<'a> SharedReader<'a> {
         let loan = state.lend(lines, wanted);
         drop(state);
 
-        let loan = loan.map(|(terrain, start)| {
-            let stretch = clean.read(&terrain, lines, (usize::MAX, lines.len()), records);
-            (terrain, start, stretch)
+        let loan = loan.map(|(context, start)| {
+            let stretch = clean.read(&context, lines, (usize::MAX, lines.len()), records);
+            (context, start, stretch)
         });
 
         let waited = self.next_turn.wait_while(self.lock(), |state| state.turn != turn);
         let mut state = waited.expect("no reader panics");
         let reader = &mut state.reader;
         let read = match loan {
-            Some((terrain, start, stretch)) => {
-                if reader.stands_at(start, &terrain) {
+            Some((context, start, stretch)) => {
+                if reader.stands_at(start, &context) {
                     reader.pass(stretch, records);
                 } else {
                     clean.recycle(records);
@@ -104,9 +104,9 @@ impl<'a> SharedReader<'a> {
 
 impl<'a> State<'a> {
     /// Copies the next whole lines that are at hand. Gives how they are read, and where they start.
-    fn lend(&mut self, lines: &mut String, wanted: usize) -> Option<(Terrain<'a>, u64)> {
+    fn lend(&mut self, lines: &mut String, wanted: usize) -> Option<(CleanContext<'a>, u64)> {
         // Whoever wants one record has long work with each, and must not get two.
-        let terrain = self.reader.terrain().filter(|_| wanted > 1)?;
+        let context = self.reader.clean_context().filter(|_| wanted > 1)?;
         let source = self.reader.source();
         let start = self.lent.max(source.position());
         let ahead = Some(start - source.position()).filter(|&ahead| ahead < MOST_AHEAD)? as usize;
@@ -115,6 +115,6 @@ impl<'a> State<'a> {
         let text = &source.text()[ahead..source.text().floor_char_boundary(end)];
         text[..=text.rfind('\n')?].clone_into(lines);
         self.lent = start + lines.len() as u64;
-        Some((terrain, start))
+        Some((context, start))
     }
 }

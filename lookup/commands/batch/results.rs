@@ -21,7 +21,7 @@ pub struct Finding<'a> {
     pub given: Option<usize>,
 }
 
-/// The same, as a row has it.
+/// The values of one row. They are borrowed, so that a solved board needs no [`Finding`].
 #[derive(Clone, Copy)]
 struct Row<'a> {
     board: Cell<'a>,

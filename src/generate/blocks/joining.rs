@@ -23,8 +23,8 @@ pub(super) struct Transition {
 /// Some consecutive groups, which are then numbered from 0.
 pub(super) struct Span<'a> {
     pub groups: Range<u64>,
-    /// Gives each group that their moves lead to the number by which the search knows it. The groups
-    /// of a run that is no longer than the span must keep their distances.
+    /// Gives each group that their moves lead to the number by which the search knows it. Within
+    /// a run that is no longer than the span, consecutive groups must get consecutive numbers.
     pub number: &'a (dyn Fn(u64) -> u32 + Sync),
 }
 
@@ -66,7 +66,7 @@ impl Joins {
         low.iter().zip(high).map(|(low, high)| Transition { group: low.group + high.group, ..*low })
     }
 
-    /// Has the first few of a group's transitions fetched. With a period they are few, and at hand.
+    /// Has the first few of a group's transitions fetched. With a period, all transitions fit in the cache.
     #[inline(always)]
     pub fn prefetch(&self, simd: impl Simd, group: usize) {
         simd.prefetch(self.low.of_group(group).as_chunks::<16>().0, 0);
