@@ -409,7 +409,7 @@ impl<'a> Effort<'a> {
         if !self.widening.has_arrived {
             beam.improve(positions, &mut self.widening, &self.incumbent, half())?;
         }
-        if self.widening.has_arrived && !self.widening.is_worth_finishing {
+        if self.widening.has_arrived {
             beam.improve(positions, &mut self.widening, &self.incumbent, control)?;
         }
         Ok(())

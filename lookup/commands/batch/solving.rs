@@ -35,7 +35,6 @@ pub struct Solving<'a> {
     oracle: &'a Oracle,
     freedom: &'a Freedom,
     notation: Notation,
-    format: FormatName,
     given: Option<&'a Given>,
     pub results: Results<'a>,
     /// Whether the user has been told how a long search stands. Once is enough.
@@ -108,8 +107,7 @@ impl<'a> Solving<'a> {
         notation: Notation,
         given: Option<&'a Given>,
     ) -> Self {
-        let format = options.format.name;
-        let lists = MoveLists::new(oracle.puzzle(), notation, format, &options.join);
+        let lists = MoveLists::new(oracle.puzzle(), notation, options.format.name, &options.join);
         Self {
             results: Results::new(lists, options.is_quick(), given.is_some()),
             has_told: false.into(),
@@ -118,7 +116,6 @@ impl<'a> Solving<'a> {
             oracle,
             freedom,
             notation,
-            format,
             given,
         }
     }
@@ -158,7 +155,7 @@ impl<'a> Solving<'a> {
 
     /// Why a record cannot be joined with its answers, or cannot be written in a submission.
     fn fault_of(&self, record: &Record, writer: &RowWriter) -> Option<String> {
-        let fault = match self.format {
+        let fault = match self.options.format.name {
             FormatName::Submission => writer
                 .rows
                 .submission
@@ -174,7 +171,7 @@ impl<'a> Solving<'a> {
     fn kept<'r>(&self, record: &Record, rejected: &'r Rejected) -> Option<Finding<'r>> {
         let replay = record.replay()?;
         let names = self.given?.best(record, |answer| replay.solution(answer))?;
-        if self.format == FormatName::Submission {
+        if self.options.format.name == FormatName::Submission {
             names.iter().try_for_each(|name| require_plain_name(name)).ok()?;
         }
         self.tell_once(format!("{}; such a row keeps its answer", rejected.cause));
@@ -251,7 +248,7 @@ impl<'a> Solving<'a> {
                 };
                 Ok(outcome.map(|moves| Algorithm::plain(board, &moves)))
             };
-            let outcome = match self.format {
+            let outcome = match self.options.format.name {
                 FormatName::Submission => self.at_any_cost(board, known, solve(control), solve),
                 _ => solve(control)?,
             };
@@ -313,7 +310,8 @@ impl<'a> Solving<'a> {
             }
         };
         let is_quiet = self.has_told.load(Relaxed);
-        let wants_the_best = self.format == FormatName::Json && sheet.bounds.max_time.is_some();
+        let wants_the_best =
+            self.options.format.name == FormatName::Json && sheet.bounds.max_time.is_some();
         if self.oracle.has_table() || is_quiet && !wants_the_best {
             return Ok(solve(control)?.within(sheet.bounds.max_depth, |found| found.moves.len()));
         }
@@ -346,7 +344,11 @@ impl<'a> Solving<'a> {
         (outcome, best): Found,
     ) -> Result<Finding<'r>> {
         let puzzle = self.puzzle_of(record);
-        let prefix = if self.format == FormatName::Submission { puzzle.move_prefix() } else { "" };
+        let prefix = if self.options.format.name == FormatName::Submission {
+            puzzle.move_prefix()
+        } else {
+            ""
+        };
         let names = |found: Algorithm| {
             let mut names = found.names(puzzle, self.notation)?;
             names.iter_mut().for_each(|name| name.insert_str(0, prefix));
