@@ -66,7 +66,7 @@ impl Joins {
         low.iter().zip(high).map(|(low, high)| Transition { group: low.group + high.group, ..*low })
     }
 
-    /// Has the first few of a group's transitions fetched. With a period, all transitions fit in the cache.
+    /// Has the first few of a group's transitions fetched. With a period, so few are kept that this matters little.
     #[inline(always)]
     pub fn prefetch(&self, simd: impl Simd, group: usize) {
         simd.prefetch(self.low.of_group(group).as_chunks::<16>().0, 0);
